@@ -1,0 +1,167 @@
+// Package syntax reads JSON with comments, and TOML, into one tree that keeps
+// every position, and changes a file by splicing its text.
+//
+// Parsing never fails: a half-typed file gives a tree and a list of problems.
+// Whether comments, trailing commas or a byte order mark are allowed is for the
+// host to judge, so they are listed apart from the problems.
+package syntax
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// Span is a range of bytes, without End.
+type Span struct{ Start, End int }
+
+// Contains reports whether a cursor at offset is in the span or touches it.
+func (s Span) Contains(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Kind is the type of a value.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Missing Kind = iota // a key with no value yet, or a word that is no value
+	Object
+	Array
+	String
+	Number
+	Bool
+	Null
+	Date        // TOML only
+	Placeholder // an unquoted {env:NAME} or {file:PATH}
+)
+
+// Node is a value, together with its key when it is a member of an object.
+type Node struct {
+	Kind Kind
+	// Broken is set when a syntax problem lies in this node or below it.
+	Broken bool
+	// Shadowed is set on a member whose key comes again later; the last one wins.
+	Shadowed bool
+
+	Span Span
+	// Text is a string's decoded content. For other scalars it is the JSON spelling.
+	Text string
+
+	Key     string
+	KeySpan Span // with its quotes
+
+	Parent   *Node
+	Children []*Node
+}
+
+// Get follows keys down from n. It returns nil when one is absent, or n is nil.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		if !n.Is(Object) {
+			return nil
+		}
+		n = n.member(key)
+	}
+	return n
+}
+
+func (n *Node) member(key string) *Node {
+	for i := len(n.Children) - 1; i >= 0; i-- {
+		if n.Children[i].Key == key {
+			return n.Children[i]
+		}
+	}
+	return nil
+}
+
+// Is reports whether n exists and is of that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// IsTrue reports whether n is the boolean true.
+func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
+
+// IsMember reports whether n has a key.
+func (n *Node) IsMember() bool { return n != nil && n.Parent.Is(Object) }
+
+// Str returns a string's content, and "" for anything else.
+func (n *Node) Str() string {
+	if !n.Is(String) {
+		return ""
+	}
+	return n.Text
+}
+
+// Members yields the members of an object that take effect.
+func (n *Node) Members() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if !n.Is(Object) {
+			return
+		}
+		for _, child := range n.Children {
+			if !child.Shadowed && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Items returns the items of an array, and nothing for anything else.
+func (n *Node) Items() []*Node {
+	if !n.Is(Array) {
+		return nil
+	}
+	return n.Children
+}
+
+// All yields n and everything below it, in the order of the text.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if n != nil {
+			n.walk(yield)
+		}
+	}
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Within reports whether n is ancestor or lies below it.
+func (n *Node) Within(ancestor *Node) bool {
+	for ; n != nil; n = n.Parent {
+		if n == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// Index is the position of n among its parent's children.
+func (n *Node) Index() int {
+	for i, sibling := range n.Parent.Children {
+		if sibling == n {
+			return i
+		}
+	}
+	return -1
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// Pointer returns the JSON pointer of n.
+func (n *Node) Pointer() string {
+	switch {
+	case n == nil || n.Parent == nil:
+		return ""
+	case n.IsMember():
+		return n.Parent.Pointer() + "/" + pointerEscaper.Replace(n.Key)
+	}
+	return n.Parent.Pointer() + "/" + strconv.Itoa(n.Index())
+}
