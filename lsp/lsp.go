@@ -1,0 +1,31 @@
+// Package lsp is the language server: it speaks the protocol and leaves every judgement to package analysis.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"mcpconf/analysis"
+)
+
+// Options connect the server to the machine that it runs on.
+type Options struct {
+	// Version is reported to the client.
+	Version string
+	// Log receives what goes wrong outside any request. It may be nil.
+	Log io.Writer
+	// Disk returns a file system rooted at the top of the volume that holds an
+	// absolute path, the file's path in it, and the machine as seen from there.
+	Disk func(osPath string) (fsys fs.FS, path string, machine analysis.Machine)
+	// Write makes all of the changes or none, and refuses any that leads out of
+	// root. The root and the path of each change are absolute, as the system spells them.
+	Write func(root string, changes []analysis.Change) error
+}
+
+// Serve talks to one client until it exits or ctx ends. The error is for a
+// client that left without a shutdown request, or for a broken stream.
+func Serve(_ context.Context, _ io.Reader, _ io.Writer, _ Options) error {
+	return errors.New("not built yet")
+}
