@@ -22,6 +22,21 @@ type Options struct {
 	// Write makes all of the changes or none, and refuses any that leads out of
 	// root. The root and the path of each change are absolute, as the system spells them.
 	Write func(root string, changes []analysis.Change) error
+	// Environment returns what a host started in root would find around it.
+	Environment func(root string) analysis.Environment
+	// Probe starts or dials one server. It is called only after the user has agreed.
+	Probe func(ctx context.Context, launch analysis.Launch) ProbeResult
+}
+
+// ProbeResult is what came of starting or dialling a server.
+type ProbeResult struct {
+	// Status is "ok", "failed", "needs-auth" or "skipped".
+	Status string
+	// Message says what happened, in plain text with no secret in it.
+	Message string
+	Tools   []string
+	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
+	WorkingTransport string
 }
 
 // Serve talks to one client until it exits or ctx ends. The error is for a
