@@ -1,0 +1,89 @@
+package shape
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/tidwall/gjson"
+)
+
+// checker validates values against one schema.
+type checker struct {
+	validator *jsonschema.Schema
+	clean     memo
+}
+
+// compile panics on failure: the schemas are embedded, and a test compiles them all.
+func (b *body) compile() *checker {
+	s := stripper{doc: b.doc, defs: map[string]any{}}
+	text, err := json.Marshal(map[string]any{"root": s.strip(b.source), "$defs": s.defs})
+	if err != nil {
+		panic(fmt.Errorf("shape: %w", err))
+	}
+	const url = "mcpconf:///schema.json"
+	compiler := newCompiler()
+	// The keywords in use mean the same in draft 7, which compiles three times as fast.
+	compiler.Draft = jsonschema.Draft7
+	if err := compiler.AddResource(url, bytes.NewReader(text)); err != nil {
+		panic(fmt.Errorf("shape: %w", err))
+	}
+	return &checker{validator: compiler.MustCompile(url + "#/root")}
+}
+
+func newCompiler() *jsonschema.Compiler {
+	compiler := jsonschema.NewCompiler()
+	compiler.LoadURL = func(string) (io.ReadCloser, error) { return nil, errors.New("schemas are self-contained") }
+	compiler.AssertFormat = true
+	compiler.Formats["whatwg-url"] = stringFormat(isURL)
+	compiler.Formats["utc-date-time"] = stringFormat(isDateTime)
+	return compiler
+}
+
+// stripper copies a schema without its annotations, and collects the definitions it needs.
+type stripper struct {
+	doc  *document
+	defs map[string]any
+}
+
+func (s stripper) strip(source gjson.Result) any {
+	if !source.IsObject() {
+		return source.Value()
+	}
+	bare := map[string]any{}
+	for key, value := range source.ForEach {
+		switch keyword := key.Str; keyword {
+		case "type", "enum", "const", "required", "pattern", "format", "minimum", "maximum", "minLength", "minItems":
+			bare[keyword] = value.Value()
+		case "items", "additionalProperties", "not", "if", "then", "else":
+			bare[keyword] = s.strip(value)
+		case "anyOf", "allOf":
+			var branches []any
+			for _, branch := range value.Array() {
+				branches = append(branches, s.strip(branch))
+			}
+			bare[keyword] = branches
+		case "properties":
+			properties := map[string]any{}
+			for name, property := range value.ForEach {
+				properties[name.Str] = s.strip(property)
+			}
+			bare[keyword] = properties
+		case "$ref":
+			bare[keyword] = value.Str
+			s.include(strings.TrimPrefix(value.Str, refPrefix))
+		}
+	}
+	return bare
+}
+
+func (s stripper) include(name string) {
+	if _, seen := s.defs[name]; !seen {
+		s.defs[name] = nil // a definition may refer to itself
+		s.defs[name] = s.strip(s.doc.def(name).body.source)
+	}
+}
