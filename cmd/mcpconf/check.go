@@ -1,0 +1,235 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/cmd/mcpconf/internal/report"
+)
+
+// checker is one run of "check".
+type checker struct {
+	*console
+	*workspace
+	host, format, failOn, stdinPath string
+	fix, unsafeFixes, diff          bool
+	user, local                     bool
+
+	// status only rises.
+	status exitStatus
+	// own holds the user-level files, which may be links to anywhere.
+	own map[location]bool
+	// fixed holds the files that this run rewrote.
+	fixed map[location]bool
+}
+
+func newCheckCommand(c *console) *cobra.Command {
+	k := &checker{console: c, own: map[location]bool{}, fixed: map[location]bool{}}
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Check files, or every MCP config under a folder",
+		Example: `  mcpconf check
+  mcpconf check --fix .cursor/mcp.json
+  mcpconf check --user --local`,
+		PreRunE: func(_ *cobra.Command, args []string) error { return k.validate(args) },
+		RunE:    func(_ *cobra.Command, args []string) error { return k.run(args) },
+	}
+	addHostFlag(command, &k.host, "read the files as the host with this `ID` does")
+	addChoice(command, &k.format, "format", "output format", "text", "json", "sarif", "github")
+	addChoice(command, &k.failOn, "fail-on", "the least severity that gives status 1", "warning", "error")
+	flags := command.Flags()
+	flags.BoolVar(&k.fix, "fix", false, "apply the safe fixes, and report what is left")
+	flags.BoolVar(&k.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take fixes that are a guess or lose something")
+	flags.BoolVar(&k.diff, "diff", false, "show the fixes as a diff, and write nothing")
+	flags.StringVar(&k.stdinPath, "stdin-path", "", "check standard input as if it were the file at `PATH`")
+	flags.BoolVar(&k.user, "user", false, "check the user-level files")
+	flags.BoolVar(&k.local, "local", false, "also report programs, files and variables that this machine lacks")
+	return command
+}
+
+func (k *checker) validate(args []string) error {
+	switch {
+	case k.unsafeFixes && !k.fix && !k.diff:
+		return errors.New("--unsafe-fixes needs --fix or --diff")
+	case k.diff && k.format != "text":
+		return errors.New("--diff cannot be used with --format " + k.format)
+	case k.stdinPath != "" && (len(args) > 0 || k.user):
+		return errors.New("--stdin-path cannot be used with a PATH or --user")
+	}
+	return nil
+}
+
+func (k *checker) run(args []string) (err error) {
+	k.workspace, err = newWorkspace(analysis.Options{Host: k.host, Local: k.local}, append([]string{k.stdinPath}, args...)...)
+	if err != nil {
+		return err
+	}
+	var files []location
+	if k.stdinPath == "" {
+		files = k.find(args)
+	} else if files, err = k.readStdin(); err != nil {
+		return err
+	}
+
+	out, style := io.Writer(k.out), k.style
+	if k.diff || k.fix && k.stdinPath != "" { // standard output is taken by the diff or the fixed text
+		out, style = k.stderr, k.errStyle
+	}
+	if k.fix || k.diff {
+		files = k.fixAll(files)
+	}
+	checked := k.checkAll(files)
+	k.print(out, style, checked)
+	if len(checked) == 0 && k.status == 0 {
+		if k.format == "json" || k.format == "sarif" {
+			out = k.stderr
+		}
+		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.places(args)))
+	}
+
+	if counts := report.Severities(checked); counts["error"] > 0 || k.failOn == "warning" && counts["warning"] > 0 {
+		k.status = max(k.status, statusFindings)
+	}
+	return k.status
+}
+
+// fail reports trouble with one file, and lets the others be checked.
+func (k *checker) fail(err error) {
+	k.complain(err)
+	if _, refused := errors.AsType[*disk.Refusal](err); refused {
+		k.status = max(k.status, statusFindings)
+	} else {
+		k.status = statusTrouble
+	}
+}
+
+func (k *checker) find(args []string) []location {
+	if len(args) == 0 && !k.user {
+		args = []string{"."}
+	}
+	var files []location
+	seen := map[location]bool{}
+	add := func(found []location) {
+		for _, file := range found {
+			if !seen[file] {
+				seen[file] = true
+				files = append(files, file)
+			}
+		}
+	}
+	for _, argument := range args {
+		found, err := k.expand(argument)
+		if err != nil {
+			k.fail(err)
+		}
+		add(found)
+	}
+	if k.user {
+		found := k.userFiles()
+		for _, file := range found {
+			k.own[file] = true
+		}
+		add(found)
+	}
+	return files
+}
+
+func (k *checker) places(args []string) string {
+	switch {
+	case k.stdinPath != "":
+		return "standard input"
+	case k.user:
+		args = append(args, "the user-level files")
+	case len(args) == 0:
+		return "this folder"
+	}
+	return strings.Join(args, ", ")
+}
+
+func (k *checker) readStdin() ([]location, error) {
+	// One byte past the limit is enough to get the diagnostic that names it.
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, disk.MaxFileSize+1))
+	if err == nil && len(text) > disk.MaxFileSize && k.fix && !k.diff {
+		err = errors.New("standard input is larger than 16 MiB")
+	}
+	file := k.locate(k.stdinPath)
+	k.options.Buffers = map[string]string{file.path: string(text)}
+	return []location{file}, err
+}
+
+// each calls work for all files in parallel. It returns the results in order, without those that failed.
+func each[T any](k *checker, files []location, work func(*analysis.Project, location) (T, error)) ([]location, []T) {
+	results, failures := make([]T, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		project := k.project(file)
+		group.Go(func() error {
+			results[i], failures[i] = work(project, file)
+			return nil
+		})
+	}
+	_ = group.Wait()
+
+	var done []location
+	kept := results[:0]
+	for i, err := range failures {
+		if err != nil {
+			k.fail(err)
+			continue
+		}
+		done, kept = append(done, files[i]), append(kept, results[i])
+	}
+	return done, kept
+}
+
+func (k *checker) checkAll(files []location) []report.File {
+	_, checked := each(k, files, func(project *analysis.Project, file location) (report.File, error) {
+		diagnostics, err := project.Check(file.path)
+		if err != nil {
+			return report.File{}, err
+		}
+		// A file past a limit has a diagnostic, but may have no description.
+		described, _ := project.Describe(file.path)
+		result := report.NewFile(file.path, described.Host, diagnostics, func(path string) (string, string) {
+			if path == file.path {
+				return k.name(file), described.Text
+			}
+			other, _ := project.Describe(path)
+			return k.name(file.at(path)), other.Text
+		})
+		result.Fixed = k.fixed[file]
+		return result, nil
+	})
+	var configs []report.File
+	for _, file := range checked {
+		if file.Host != "" || len(file.Diagnostics) > 0 || file.Fixed {
+			configs = append(configs, file)
+		}
+	}
+	return configs
+}
+
+func (k *checker) print(out io.Writer, style report.Style, files []report.File) {
+	switch {
+	case k.diff:
+		report.Summary(out, files)
+	case k.format == "json":
+		report.CheckJSON(out, files)
+	case k.format == "sarif":
+		report.SARIF(out, files, analysis.Rules(), currentVersion())
+	case k.format == "github":
+		report.GitHub(out, files)
+	default:
+		style.CheckText(out, files)
+	}
+}

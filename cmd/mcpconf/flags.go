@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcpconf/analysis"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	*c.value = word
+	return nil
+}
+
+// addChoice adds a flag whose default is the first of its words.
+func addChoice(command *cobra.Command, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	command.Flags().Var(choice{value, words}, name, usage)
+	completeFlag(command, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func addHostFlag(command *cobra.Command, value *string, usage string) {
+	command.Flags().StringVar(value, "host", "", usage)
+	completeFlag(command, "host", completeHosts)
+}
+
+func completeFlag(command *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := command.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // the flag's name is misspelt
+	}
+}
+
+// completeHosts completes the last id of a comma-separated list.
+func completeHosts(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	var completions []cobra.Completion
+	for _, host := range analysis.Hosts() {
+		if strings.HasPrefix(earlier+host.ID, typed) && !slices.Contains(strings.Split(earlier, ","), host.ID) {
+			completions = append(completions, cobra.CompletionWithDesc(earlier+host.ID, host.Name))
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}
+
+// knownHost accepts the id of a host, and any of the other words.
+func knownHost(id string, others ...string) error {
+	var ids []string
+	for _, host := range analysis.Hosts() {
+		ids = append(ids, host.ID)
+	}
+	if slices.Contains(ids, id) || slices.Contains(others, id) {
+		return nil
+	}
+	return fmt.Errorf("unknown host %q; use one of %s", id, strings.Join(ids, ", "))
+}

@@ -1,0 +1,54 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"mcpconf/analysis"
+)
+
+// Machine describes this computer as seen from the volume.
+func (v Volume) Machine() analysis.Machine {
+	return analysis.Machine{
+		OS:     runtime.GOOS,
+		Folder: v.folder,
+		HasProgram: func(name string) bool {
+			_, err := exec.LookPath(name)
+			return err == nil || errors.Is(err, exec.ErrDot)
+		},
+		HasFile: func(name string) bool {
+			// A file that cannot be seen from here may still be there for its host.
+			_, err := os.Stat(name)
+			return err == nil || errors.Is(err, fs.ErrPermission)
+		},
+		HasVariable: func(name string) bool {
+			_, set := os.LookupEnv(name)
+			return set
+		},
+	}
+}
+
+func (v Volume) folder(variable string) string {
+	osPath := os.Getenv(variable)
+	if variable == "HOME" {
+		osPath = home()
+	}
+	if volume, name := Locate(osPath); filepath.IsAbs(osPath) && volume == v {
+		return name
+	}
+	return ""
+}
+
+// Environment returns what a host started in root would find around it.
+func Environment(root string) analysis.Environment {
+	return analysis.Environment{Variables: os.Environ(), Root: root, Home: home(), ReadFile: readFile}
+}
+
+func home() string {
+	folder, _ := os.UserHomeDir() // without one there are no user-level files
+	return folder
+}

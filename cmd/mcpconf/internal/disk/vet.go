@@ -1,0 +1,139 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"mcpconf/analysis"
+)
+
+// Refusal is a reason not to touch a file, as opposed to a failure of the disk.
+type Refusal struct{ Path, Reason string }
+
+func (r *Refusal) Error() string { return r.Path + ": " + r.Reason }
+
+// Vet returns the error that [Write] would give before it writes anything.
+func Vet(root string, changes []analysis.Change) error {
+	_, err := plan(root, changes)
+	return err
+}
+
+// Contains reports whether a path is a folder or lies under it, without following links.
+func Contains(folder, osPath string) bool {
+	relative, err := filepath.Rel(folder, osPath)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func plan(root string, changes []analysis.Change) ([]*step, error) {
+	var steps []*step
+	taken := map[string]bool{}
+	for _, change := range changes {
+		if !change.Create && !change.Delete && change.After == change.Before {
+			continue
+		}
+		file, err := destination(root, change)
+		if err != nil {
+			return nil, err
+		}
+		if taken[file] {
+			return nil, &Refusal{change.Path, "it is the same file as another target; remove the link, or leave one of them out"}
+		}
+		taken[file] = true
+		s := &step{Change: change, file: file}
+		if err := s.verify(); err != nil {
+			return nil, err
+		}
+		steps = append(steps, s)
+	}
+	return steps, nil
+}
+
+// destination returns the folder entry that a change replaces or removes.
+func destination(root string, change analysis.Change) (string, error) {
+	file, err := followLinks(change.Path)
+	if change.Delete { // remove a link itself, not what it points to
+		file, err = followLinks(filepath.Dir(change.Path))
+		file = filepath.Join(file, filepath.Base(change.Path))
+	}
+	if err != nil || root == "" {
+		return file, err
+	}
+	realRoot, err := followLinks(root)
+	switch {
+	case err != nil:
+		return "", err
+	case Contains(realRoot, file):
+		return file, nil
+	case Contains(root, change.Path):
+		return "", &Refusal{change.Path, "a link leads out of the project; replace the link, or edit the file that it points to"}
+	}
+	return "", &Refusal{change.Path, "it is outside the project"}
+}
+
+// followLinks is [filepath.EvalSymlinks] for a path whose end need not exist yet.
+func followLinks(osPath string) (string, error) {
+	missing := ""
+	for links := 0; links < 255; {
+		resolved, err := filepath.EvalSymlinks(osPath)
+		if err == nil {
+			return filepath.Join(resolved, missing), nil
+		}
+		parent := filepath.Dir(osPath)
+		if !errors.Is(err, fs.ErrNotExist) || parent == osPath {
+			return "", &fs.PathError{Op: "open", Path: osPath, Err: cause(err)}
+		}
+		target, err := os.Readlink(osPath)
+		if err != nil {
+			osPath, missing = parent, filepath.Join(filepath.Base(osPath), missing)
+			continue
+		}
+		if !filepath.IsAbs(target) {
+			if parent, err = filepath.EvalSymlinks(parent); err != nil {
+				return "", err
+			}
+			target = filepath.Join(parent, target)
+		}
+		osPath = filepath.Clean(target)
+		links++
+	}
+	return "", &fs.PathError{Op: "open", Path: osPath, Err: errors.New("too many links")}
+}
+
+// verify checks that the file is as the change expects it, and may be replaced.
+func (s *step) verify() error {
+	info, err := os.Stat(s.file)
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case missing && s.Create:
+		return nil
+	case missing:
+		return &Refusal{s.Path, "it was removed after it was read; try again"}
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return &Refusal{s.Path, "it is not a regular file"}
+	case s.Create:
+		return &Refusal{s.Path, "another program has just created it; try again"}
+	case info.Mode()&0o200 == 0 || !writable(s.file):
+		return &Refusal{s.Path, "it is read-only"}
+	}
+	text, err := readFile(s.file)
+	if err != nil {
+		return err
+	}
+	if string(text) != s.Before {
+		return &Refusal{s.Path, "it changed after it was read; try again"}
+	}
+	s.old = info
+	return nil
+}
+
+// cause strips the path from an error, which may be that of a temporary file.
+func cause(err error) error {
+	if inner := errors.Unwrap(err); inner != nil {
+		return inner
+	}
+	return err
+}

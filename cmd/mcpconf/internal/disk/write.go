@@ -1,0 +1,158 @@
+package disk
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mcpconf/analysis"
+)
+
+// step is one change on its way to the disk.
+type step struct {
+	analysis.Change
+	file           string      // Path with its links followed
+	old            fs.FileInfo // nil for a new file
+	staged, backup string      // temporary files beside file
+	folders        []string    // made for it, outermost first
+}
+
+// Write makes all of the changes or none. Paths are absolute, as the system
+// spells them. A change that leads out of root is refused, unless root is "".
+func Write(root string, changes []analysis.Change) error {
+	steps, err := plan(root, changes)
+	if err != nil {
+		return err
+	}
+	defer cleanUp(steps)
+	if err := stageAll(steps); err != nil {
+		return err
+	}
+	return commitAll(steps)
+}
+
+func stageAll(steps []*step) error {
+	for _, s := range steps {
+		if err := s.stage(); err != nil {
+			return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
+		}
+	}
+	return nil
+}
+
+func commitAll(steps []*step) error {
+	for i, s := range steps {
+		if err := s.commit(); err != nil {
+			for _, done := range slices.Backward(steps[:i]) {
+				err = errors.Join(err, done.undo())
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// stage does everything that needs room on the disk, so that committing and undoing are renames.
+func (s *step) stage() error {
+	if s.Delete {
+		return nil
+	}
+	if err := s.makeFolder(filepath.Dir(s.file)); err != nil {
+		return err
+	}
+	s.staged = s.temporaryName()
+	if err := writeNew(s.staged, s.After, s.old); err != nil || s.Create {
+		return err
+	}
+	s.backup = s.temporaryName()
+	if os.Link(s.file, s.backup) == nil {
+		return nil
+	}
+	return writeNew(s.backup, s.Before, s.old)
+}
+
+func (s *step) commit() error {
+	if err := s.verify(); err != nil {
+		return err
+	}
+	from, to := s.staged, s.file
+	if s.Delete {
+		s.backup = s.temporaryName()
+		from, to = s.file, s.backup
+	}
+	if err := os.Rename(from, to); err != nil {
+		return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
+	}
+	return nil
+}
+
+func (s *step) undo() error {
+	if s.Create {
+		return os.Remove(s.file)
+	}
+	backup := s.backup
+	s.backup = "" // if it cannot be moved back, it is the only copy
+	if err := os.Rename(backup, s.file); err != nil {
+		return fmt.Errorf("%s could not be put back (%w); its old text is in %s", s.Path, cause(err), backup)
+	}
+	return nil
+}
+
+func cleanUp(steps []*step) {
+	for _, s := range slices.Backward(steps) {
+		for _, temporary := range []string{s.staged, s.backup} {
+			if temporary != "" {
+				_ = os.Remove(temporary)
+			}
+		}
+		for _, folder := range slices.Backward(s.folders) {
+			_ = os.Remove(folder) // only goes if nothing was committed into it
+		}
+	}
+}
+
+// temporaryName matches no host's pattern, so that no watcher loads the file.
+func (s *step) temporaryName() string {
+	return filepath.Join(filepath.Dir(s.file), ".mcpconf-"+rand.Text()+".tmp")
+}
+
+func (s *step) makeFolder(folder string) error {
+	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
+		return err
+	}
+	if err := s.makeFolder(filepath.Dir(folder)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	s.folders = append(s.folders, folder)
+	return nil
+}
+
+// writeNew creates a file with the mode and owner of another, or the usual ones if like is nil.
+func writeNew(osPath, text string, like fs.FileInfo) error {
+	mode := fs.FileMode(0o666)
+	if like != nil {
+		mode = like.Mode().Perm()
+	}
+	file, err := os.OpenFile(osPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if like != nil {
+		keepOwner(file, like)
+		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
+	}
+	if _, err = file.WriteString(text); err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"mcpconf/analysis"
+)
+
+// Unified returns the diff of a change to the file shown as name, with its secrets masked.
+func Unified(name string, change analysis.Change) string {
+	name = Plain(name)
+	from, to := "a/"+name, "b/"+name
+	if change.Create {
+		from = "/dev/null"
+	}
+	if change.Delete {
+		to = "/dev/null"
+	}
+	if strings.Contains(change.Before, "\x00") && change.Before != change.After {
+		return fmt.Sprintf("Binary files %s and %s differ\n", from, to)
+	}
+
+	// Compare the real texts and show the masked ones, or a secret that changes would not show at all.
+	edits := udiff.Lines(change.Before, change.After)
+	after, shift := masked(change.After), 0
+	for i, edit := range edits {
+		edits[i].New = after[edit.Start+shift:][:len(edit.New)]
+		shift += len(edit.New) - (edit.End - edit.Start)
+	}
+	diff, err := udiff.ToUnified(from, to, masked(change.Before), edits, udiff.DefaultContextLines)
+	if err != nil {
+		panic(err) // the edits come from the same library, and masking keeps every offset
+	}
+	return diff
+}
+
+// Diff writes a unified diff. Tabs and line ends stay, so that one without secrets can be applied as a patch.
+func (s Style) Diff(w io.Writer, diff string) {
+	acts := func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	colors := map[byte]string{'+': green, '-': red, '@': cyan}
+	number := 0
+	for line := range strings.Lines(diff) {
+		color := colors[line[0]]
+		if number++; number <= 2 {
+			color = bold
+		}
+		text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		fmt.Fprint(w, s.paint(color, defuse(escape(text, acts))), line[len(text):])
+	}
+}

@@ -1,0 +1,53 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mcpconf/analysis"
+)
+
+const byteOrderMark = "\ufeff"
+
+// position counts from 1. A column counts code points.
+type position struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+type region struct {
+	Start position `json:"start"`
+	End   position `json:"end"`
+}
+
+// locate finds every span in one pass, since a file can be one long line with a thousand findings.
+func locate(text string, spans []analysis.Span) map[analysis.Span]region {
+	var offsets []int
+	for _, span := range spans {
+		offsets = append(offsets, span.Start, span.End)
+	}
+	slices.Sort(offsets)
+
+	positions := make(map[int]position, len(offsets))
+	here := position{1, 1}
+	i := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	for _, offset := range offsets {
+		for i < min(offset, len(text)) {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			i += size
+			if r == '\n' || r == '\r' && !strings.HasPrefix(text[i:], "\n") {
+				here = position{here.Line + 1, 1}
+			} else {
+				here.Column++
+			}
+		}
+		positions[offset] = here
+	}
+
+	regions := make(map[analysis.Span]region, len(spans))
+	for _, span := range spans {
+		regions[span] = region{positions[span.Start], positions[span.End]}
+	}
+	return regions
+}

@@ -1,0 +1,72 @@
+// Command mcpconf checks, converts and tests MCP config files, from the command line or as a language server.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	statusFindings = 1 // findings, drift, a refusal or a failed server
+	statusTrouble  = 2 // wrong usage, or a file could not be read or written
+)
+
+// exitStatus ends a command that has already said why.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	// Turn a closed pipe into a write error, so that servers are still stopped and the status still means something.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	c := newConsole()
+	root := newRootCommand(c)
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+
+	status, said := errors.AsType[exitStatus](err)
+	if err != nil && !said {
+		status = statusTrouble
+		c.complain(err)
+		if !command.SilenceUsage || !command.HasParent() {
+			fmt.Fprintf(c.stderr, "Run %q for usage.\n", command.CommandPath()+" --help")
+		}
+	}
+	if err := c.out.Flush(); err != nil && !isClosedPipe(err) {
+		status = statusTrouble
+		c.complain(err)
+	}
+	return int(status)
+}
+
+func newRootCommand(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mcpconf",
+		Short: "Check, convert and test MCP config files",
+		Long: `mcpconf checks MCP config files as the tools that read them do, and writes one tool's config from another's.
+
+Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
+2 wrong usage, or a file could not be read or written.`,
+		Version:       currentVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// From here on the command line has been understood, and --help is no answer to an error.
+		PersistentPreRun: func(command *cobra.Command, _ []string) { command.SilenceUsage = true },
+	}
+	root.SetOut(c.out)
+	root.SetErr(c.stderr)
+	root.AddCommand(
+		newCheckCommand(c), newGenerateCommand(c), newLSPCommand(c),
+		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
+	)
+	return root
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/report"
+)
+
+// version is set by the linker in a release.
+var version string
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	return "devel"
+}
+
+func newVersionCommand(c *console) *cobra.Command {
+	return &cobra.Command{
+		Use:               "version",
+		Short:             "Print the version",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Run:               func(*cobra.Command, []string) { fmt.Fprintln(c.out, "mcpconf version", currentVersion()) },
+	}
+}
+
+func newHostsCommand(c *console) *cobra.Command {
+	var format string
+	command := &cobra.Command{
+		Use:               "hosts",
+		Short:             "List the hosts, their files and the versions they were checked against",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Run: func(*cobra.Command, []string) {
+			if format == "json" {
+				report.HostsJSON(c.out, analysis.Hosts())
+			} else {
+				c.style.HostsText(c.out, analysis.Hosts())
+			}
+		},
+	}
+	addChoice(command, &format, "format", "output format", "text", "json")
+	return command
+}
+
+func newExplainCommand(c *console) *cobra.Command {
+	return &cobra.Command{
+		Use:               "explain [RULE]",
+		Short:             "Show a rule's page, or list the rules",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeRules,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return explain(c, args[0])
+			}
+			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+			for _, rule := range analysis.Rules() {
+				fmt.Fprintf(table, "%s\t%s\n", rule.ID, rule.Summary)
+			}
+			_ = table.Flush() // c.out keeps the error
+			return nil
+		},
+	}
+}
+
+func explain(c *console, id string) error {
+	var similar []string
+	for _, rule := range analysis.Rules() {
+		if rule.ID == id {
+			fmt.Fprintln(c.out, strings.TrimSpace(rule.Page))
+			return nil
+		}
+		if strings.Contains(rule.ID, id) {
+			similar = append(similar, rule.ID)
+		}
+	}
+	if similar != nil {
+		return fmt.Errorf("unknown rule %q; did you mean %s?", id, strings.Join(similar, " or "))
+	}
+	return fmt.Errorf(`unknown rule %q; "mcpconf explain" lists them`, id)
+}
+
+func completeRules(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var completions []cobra.Completion
+	for _, rule := range analysis.Rules() {
+		if len(args) == 0 && strings.HasPrefix(rule.ID, typed) {
+			completions = append(completions, cobra.CompletionWithDesc(rule.ID, rule.Summary))
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}
+
+// newCompletionCommand stands in for cobra's own, which takes an unknown shell as a request for help and exits with 0.
+func newCompletionCommand(c *console) *cobra.Command {
+	return &cobra.Command{
+		Use:   "completion SHELL",
+		Short: "Print the completion script for bash, zsh, fish or powershell",
+		Example: `  source <(mcpconf completion bash)
+  mcpconf completion fish > ~/.config/fish/completions/mcpconf.fish`,
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		RunE: func(command *cobra.Command, args []string) error {
+			var script strings.Builder
+			defer func() { fmt.Fprint(c.out, script.String()) }()
+			switch root := command.Root(); args[0] {
+			case "bash":
+				return root.GenBashCompletionV2(&script, true)
+			case "zsh":
+				return root.GenZshCompletion(&script)
+			case "fish":
+				return root.GenFishCompletion(&script, true)
+			case "powershell":
+				return root.GenPowerShellCompletionWithDesc(&script)
+			}
+			return fmt.Errorf("unknown shell %q; use one of %s", args[0], strings.Join(command.ValidArgs, ", "))
+		},
+	}
+}
