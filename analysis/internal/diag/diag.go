@@ -1,0 +1,71 @@
+// Package diag holds findings, and turns what a host does about a mistake into a severity and words.
+package diag
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"mcpconf/analysis/internal/syntax"
+)
+
+// Severity is how much a finding matters, spelt as in reports and settings.
+type Severity string
+
+// The severities. Info and Hint are advice, and never fail a run.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+	Hint    Severity = "hint"
+	Off     Severity = "off"
+)
+
+// Finding is one mistake in a file.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	Message  string
+	Span     syntax.Span
+	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
+	Node    *syntax.Node
+	Server  string
+	Related []Related
+	Fixes   []Fix
+}
+
+// Related is another place that has a part in a finding.
+type Related struct {
+	Path    string
+	Span    syntax.Span
+	Message string
+}
+
+// Fix is one way to repair a finding. It is safe when it is certainly what was meant, and loses nothing.
+type Fix struct {
+	Title string
+	Safe  bool
+	Edits []syntax.Edit
+}
+
+// Quote makes text from a config fit for a message: quoted, escaped and short.
+func Quote(text string) string {
+	const longest = 60
+	if utf8.RuneCountInString(text) > longest {
+		cut := longest - 1
+		for !utf8.RuneStart(text[cut]) && cut > 0 {
+			cut--
+		}
+		text = text[:cut] + "…"
+	}
+	return strconv.Quote(text)
+}
+
+// List joins words as a sentence does: "a, b or c".
+func List(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}

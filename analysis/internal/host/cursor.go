@@ -1,0 +1,26 @@
+package host
+
+import (
+	"mcpconf/analysis/internal/model"
+)
+
+var cursor = &Host{
+	ID: "cursor", Name: "Cursor", Main: true,
+	Version: "2026", Evidence: "docs", Docs: "https://cursor.com/docs/mcp",
+	Files:  []File{project(".cursor/mcp.json"), home(".cursor/mcp.json")},
+	Layout: Layout{Key: "mcpServers"},
+	// The editor does not read the type, and the command line drops the file for one that it does not know: none is written.
+	Picks: byPresence,
+	Keys: usualKeys(
+		envFileKey, cwdKey,
+		key("auth.CLIENT_ID", model.ClientID), key("auth.CLIENT_SECRET", model.ClientSecret), key("auth.scopes", model.Scopes),
+	),
+	Vars: cursorVars,
+}
+
+var cursorVars = Vars{
+	Expand:   []Usage{{cursorForms, model.Launching | model.EnvFile | model.OAuth, Unknown}},
+	Tolerate: []Usage{{cursorForms, model.Cwd, Unknown}},
+}
+
+const cursorForms = model.EnvColon | model.Workspace | model.UserHome | model.PathPart

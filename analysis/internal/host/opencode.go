@@ -1,0 +1,158 @@
+package host
+
+import (
+	"slices"
+	"time"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var opencode = &Host{
+	ID: "opencode", Name: "OpenCode", Main: true,
+	Version: "1.19.5", Evidence: "ran", Docs: "https://opencode.ai/docs/mcp-servers/",
+	Files: []File{
+		project("opencode.json"), project("opencode.jsonc"),
+		project(".opencode/opencode.json"), project(".opencode/opencode.jsonc"),
+		{Path: "opencode/opencode.json", Base: "XDG_CONFIG_HOME"}, {Path: "opencode/opencode.jsonc", Base: "XDG_CONFIG_HOME"},
+		home(".config/opencode/opencode.json"), home(".config/opencode/opencode.jsonc"),
+		home(".config/opencode/config.json").known(".config/opencode/config.json"),
+	},
+	Strays: []Stray{{".opencode.json", diag.LoadsNothing, "opencode.json"}, {".opencode/mcp.json", diag.LoadsNothing, "opencode.json"}},
+	Syntax: Syntax{
+		Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts,
+		Empty: diag.Accepts, Blank: diag.RejectsFile, Substitutes: true,
+	},
+	// OpenCode adds "$schema" to a file that lacks it.
+	Layout: Layout{Key: "mcp", Shared: true, Entries: opencodeEntries, SchemaURL: "https://opencode.ai/config.json"},
+	Picks: []Pick{
+		{Type: "local", Is: model.Stdio, Writes: true},
+		{Type: "remote", Is: model.HTTP, Fallback: true, Writes: true},
+		{Type: Absent, Has: "enabled", Variant: "switch"},
+	},
+	Keys: []Key{
+		typeKey, {Path: "command", Role: model.Command, Joined: true}, key("environment", model.Env), cwdKey, urlKey, headersKey,
+		enabledKey, disabledKey.readOnly(),
+		milliseconds("timeout", model.CallTimeout), milliseconds("timeout", model.StartupTimeout),
+		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
+		{Path: "oauth.scope", Role: model.Scopes, Joined: true},
+		key("oauth.callbackPort", model.CallbackPort), key("oauth.redirectUri", model.RedirectURI),
+		key("oauth.client_id", model.ClientID).readOnly(), key("oauth.client_secret", model.ClientSecret).readOnly(),
+		key("oauth.callback_port", model.CallbackPort).readOnly(), key("oauth.redirect_uri", model.RedirectURI).readOnly(),
+	},
+	Vars: Vars{
+		Expand: []Usage{{model.Curly, model.AnyRole, Empty}, {model.CurlyFile, model.AnyRole, Fails}},
+		Misread: []Usage{
+			{model.EnvColon | model.EnvColonDefault | model.DollarFile, model.AnyRole, DollarAndValue},
+			{model.CurlyDefault, model.AnyRole, Empty},
+		},
+		Otherwise: AsWritten,
+	},
+	On: Effects{
+		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
+		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		// An invalid entry still passes for a mere switch if it has "enabled", and then vanishes.
+		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
+			if usual == diag.RejectsFile && (s.Node.Get("enabled").Is(syntax.Bool) || inServersGroup(s)) {
+				return diag.SkipsServer
+			}
+			return usual
+		},
+	},
+	Clashes: opencodeClashes,
+	Names:   Names{Fold: toolPrefix},
+	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns},
+	Process: Process{StartLimit: 30 * time.Second},
+}
+
+// OpenCode 1 translates the spellings of OpenCode 2, but only in an entry that is wholly in them.
+var opencodeClashes = []Clash{
+	{
+		Key: "timeout", Effect: diag.SkipsServer, Message: `under "mcp.servers" a number is no valid "timeout"`,
+		When: func(s *model.Server) bool {
+			return inServersGroup(s) && numericTimeout(s) && s.Node.Get("enabled") == nil
+		},
+		Title: `Add "enabled", which makes OpenCode read the entry in the older way`,
+		Repair: func(e *syntax.Editor, timeout *syntax.Node) {
+			disabled := timeout.Parent.Get("disabled")
+			if disabled != nil {
+				e.Remove(disabled)
+			}
+			e.Add(timeout.Parent, "enabled", !disabled.IsTrue())
+		},
+	},
+	{
+		Key: "disabled", Message: `beside a numeric "timeout", OpenCode ignores "disabled" and starts the server; use "enabled": false`,
+		When: func(s *model.Server) bool {
+			return s.Node.Get("disabled").IsTrue() && numericTimeout(s) && s.Node.Get("enabled") == nil && !inServersGroup(s)
+		},
+		Title: `Write "enabled": false`,
+		Repair: func(e *syntax.Editor, disabled *syntax.Node) {
+			e.Rename(disabled, "enabled")
+			e.Set(disabled, false)
+		},
+	},
+	{
+		Key: "disabled", Effect: diag.Ignores, Message: `"disabled" contradicts "enabled"`,
+		When: func(s *model.Server) bool {
+			return s.Node.Get("enabled").Is(syntax.Bool) && s.Node.Get("enabled").IsTrue() == s.Node.Get("disabled").IsTrue()
+		},
+		Title: `Remove "disabled"`, Repair: remove,
+	},
+	{
+		Key: "oauth.client_id", When: numericTimeout, Effect: diag.Ignores, Message: `"client_id" is not translated beside a numeric "timeout"`,
+		Title: `Rename to "clientId"`, Repair: func(e *syntax.Editor, id *syntax.Node) { e.Rename(id, "clientId") },
+	},
+	{
+		Key: "oauth.clientId", Effect: diag.Ignores, Message: `"clientId" is lost where OpenCode 2's spellings, such as "client_id", are expected`,
+		When: func(s *model.Server) bool {
+			oauth := s.Node.Get("oauth")
+			snake := oauth.Get("client_secret") != nil || oauth.Get("callback_port") != nil || oauth.Get("redirect_uri") != nil
+			return !numericTimeout(s) && s.Node.Get("enabled") == nil && (snake || inServersGroup(s))
+		},
+		Title: `Rename to "client_id"`, Repair: func(e *syntax.Editor, id *syntax.Node) { e.Rename(id, "client_id") },
+	},
+	{
+		Key: "timeout", Note: true, Message: `OpenCode 1 uses this "timeout" only when "catalog" equals "execution" and there is no "startup"`,
+		When: func(s *model.Server) bool {
+			timeout := s.Node.Get("timeout")
+			catalog, execution := timeout.Get("catalog"), timeout.Get("execution")
+			return timeout.Is(syntax.Object) && (timeout.Get("startup") != nil || catalog == nil || execution == nil || catalog.Text != execution.Text)
+		},
+	},
+}
+
+func numericTimeout(s *model.Server) bool { return s.Node.Get("timeout").Is(syntax.Number) }
+
+func inServersGroup(s *model.Server) bool {
+	return s.Node.Parent != nil && s.Node.Parent.Key == "servers"
+}
+
+// opencodeEntries passes over "mcp.timeout" and looks into "mcp.servers", unless they are servers with those names.
+func opencodeEntries(root *syntax.Node) []*syntax.Node {
+	isScalar := func(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Object && n.Kind != syntax.Array }
+	var entries []*syntax.Node
+	for member := range root.Get("mcp").Members() {
+		switch {
+		case member.Key != "servers" && member.Key != "timeout", member.Kind != syntax.Object,
+			isScalar(member.Get("type")), isScalar(member.Get("enabled")):
+			entries = append(entries, member)
+		case member.Key == "servers":
+			entries = slices.AppendSeq(entries, member.Members())
+		}
+	}
+	return entries
+}
+
+// opencodePatterns lists the top level's rules before the agents', and "tools" before "permission": the last match wins.
+func opencodePatterns(root *syntax.Node) []*syntax.Node {
+	scopes := slices.AppendSeq([]*syntax.Node{root}, root.Get("agent").Members())
+	scopes = slices.AppendSeq(scopes, root.Get("agents").Members())
+	var patterns []*syntax.Node
+	for _, scope := range scopes {
+		patterns = slices.AppendSeq(patterns, scope.Get("tools").Members())
+		patterns = slices.AppendSeq(patterns, scope.Get("permission").Members())
+	}
+	return patterns
+}

@@ -1,0 +1,27 @@
+package host
+
+import (
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+)
+
+var roo = &Host{
+	ID: "roo", Name: "Roo Code",
+	Version: "3.52.1", Evidence: "source", Docs: "https://github.com/RooCodeInc/Roo-Code",
+	Files: append([]File{project(".roo/mcp.json")},
+		appData("Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json", "rooveterinaryinc.roo-cline/settings/mcp_settings.json")...),
+	Syntax: strictJSON,
+	Layout: Layout{Key: "mcpServers"},
+	Picks: []Pick{
+		{Type: Absent, Has: "command", Is: model.Stdio, Writes: true},
+		{Type: "stdio", Is: model.Stdio},
+		{Type: "streamable-http", Is: model.HTTP, Writes: true},
+		{Type: "sse", Is: model.SSE, Writes: true},
+		{Type: Absent, Has: "url", Is: model.SSE},
+	},
+	Keys:    usualKeys(cwdKey, disabledKey, seconds("timeout", model.CallTimeout), key("alwaysAllow", model.Approve), key("disabledTools", model.DenyTools)),
+	Vars:    Vars{Expand: []Usage{{model.EnvColon | model.Workspace, model.AnyRole, AsWritten}}, Otherwise: AsWritten},
+	On:      Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
+	URLs:    URLs{Validated: true, ParsedFirst: diag.RejectsFile, PortVariable: true},
+	Process: Process{Inherits: InheritsBasics},
+}

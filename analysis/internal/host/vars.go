@@ -1,0 +1,142 @@
+package host
+
+import (
+	"strings"
+
+	"mcpconf/analysis/internal/model"
+)
+
+// Outcome is what becomes of a variable that gets no value.
+type Outcome uint8
+
+// The outcomes. The zero value makes no claim about the host.
+const (
+	Unknown Outcome = iota
+	AsWritten
+	Empty
+	DollarAndValue // the host expands what follows the "$"
+	Fails
+)
+
+// Usage is a set of forms in a set of fields.
+type Usage struct {
+	Forms model.Form
+	In    model.Role
+	// Outcome is what an unset variable gives in Vars.Expand, and what the form gives in Vars.Misread.
+	Outcome Outcome
+}
+
+func (u Usage) covers(form model.Form, role model.Role) bool {
+	return u.Forms.Has(form) && u.In.Has(role)
+}
+
+// Vars says which variables a host expands, and what it does with the rest.
+type Vars struct {
+	Expand []Usage
+	// Tolerate may or may not be expanded: it is neither reported nor written.
+	Tolerate []Usage
+	// Misread overrides Otherwise, the outcome of a form that is not expanded.
+	Misread   []Usage
+	Otherwise Outcome
+	// Project spells the project folder in a host that lacks ${workspaceFolder}.
+	Project string
+	// Withheld are globs for the names that expand to nothing in a URL or a header.
+	Withheld []string
+}
+
+func find(usages []Usage, form model.Form, role model.Role) (Usage, bool) {
+	for _, usage := range usages {
+		if usage.covers(form, role) {
+			return usage, true
+		}
+	}
+	return Usage{}, false
+}
+
+// Expands reports whether the host is known to expand one of the forms in that field.
+func (v *Vars) Expands(form model.Form, role model.Role) bool {
+	_, ok := find(v.Expand, form, role)
+	return ok
+}
+
+// Reads reports whether the form is expanded or tolerated in that field.
+func (v *Vars) Reads(form model.Form, role model.Role) bool {
+	_, tolerated := find(v.Tolerate, form, role)
+	return tolerated || v.Expands(form, role)
+}
+
+// Unset returns what an expanded form gives when its variable is not set.
+func (v *Vars) Unset(form model.Form, role model.Role) Outcome {
+	usage, _ := find(v.Expand, form, role)
+	return usage.Outcome
+}
+
+// Misreading returns what becomes of a form that the host does not expand in that field.
+func (v *Vars) Misreading(form model.Form, role model.Role) Outcome {
+	if usage, ok := find(v.Misread, form, role); ok {
+		return usage.Outcome
+	}
+	return v.Otherwise
+}
+
+// Withholds reports whether the host refuses to send that variable in that field.
+func (v *Vars) Withholds(name string, role model.Role) bool {
+	if len(v.Withheld) == 0 || !role.Has(model.URL|model.Headers) {
+		return false
+	}
+	name = strings.TrimPrefix(strings.ToUpper(name), "INPUT_")
+	for _, glob := range v.Withheld {
+		prefix, suffix, wild := strings.Cut(glob, "*")
+		if name == glob || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Spell writes a variable in the host's own syntax for that field. It fails when some of the meaning would be lost.
+func (v *Vars) Spell(variable model.Var, role model.Role) (string, bool) {
+	name := variable.Name
+	first := func(choices ...spelling) (string, bool) {
+		for _, choice := range choices {
+			if v.Expands(choice.form, role) {
+				return choice.text, true
+			}
+		}
+		return "", false
+	}
+	switch variable.Source {
+	case model.FromEnv:
+		if !model.IsName(name) || strings.ContainsAny(variable.Default, "{}") {
+			return "", false
+		}
+		if variable.HasDefault {
+			return first(spelling{model.BracedDefault, "${" + name + ":-" + variable.Default + "}"})
+		}
+		return first(spelling{model.Braced, "${" + name + "}"}, spelling{model.EnvColon, "${env:" + name + "}"}, spelling{model.Curly, "{env:" + name + "}"})
+	case model.FromInput:
+		return first(spelling{model.Prompt, "${input:" + name + "}"})
+	case model.FromFile:
+		return first(spelling{model.CurlyFile, "{file:" + name + "}"}, spelling{model.DollarFile, "${file:" + name + "}"})
+	case model.ProjectFolder:
+		if v.Project != "" {
+			return first(spelling{model.BracedDefault, v.Project})
+		}
+		return first(spelling{model.Workspace, "${workspaceFolder}"})
+	case model.ProjectName:
+		return first(spelling{model.PathPart, "${workspaceFolderBasename}"})
+	case model.Separator:
+		return first(spelling{model.PathPart, "${/}"})
+	case model.HomeFolder:
+		if text, ok := first(spelling{model.UserHome, "${userHome}"}); ok {
+			return text, true
+		}
+		return v.Spell(model.Var{Source: model.FromEnv, Name: "HOME"}, role)
+	}
+	return "", false
+}
+
+type spelling struct {
+	form model.Form
+	text string
+}

@@ -1,0 +1,52 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+)
+
+var vscode = &Host{
+	ID: "vscode", Name: "VS Code", Main: true,
+	Version: "1.139.1", Evidence: "ran", Docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
+	Files: slices.Concat(
+		[]File{project(".vscode/mcp.json")},
+		appData("Code/User/mcp.json", "Code/User/mcp.json"),
+		appData("Code - Insiders/User/mcp.json", "Code - Insiders/User/mcp.json"),
+		appData("Code/User/profiles/*/mcp.json", "User/profiles/*/mcp.json"),
+	),
+	Strays: []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
+	Syntax: lenientJSON,
+	Layout: Layout{Key: "servers"},
+	Picks: []Pick{
+		{Type: "stdio", Is: model.Stdio, Writes: true},
+		{Type: "http", Is: model.HTTP, Fallback: true, Writes: true},
+		{Has: "command", Is: model.Stdio},
+		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},
+		{Has: "url", Is: model.HTTP, Fallback: true},
+	},
+	Keys: usualKeys(envFileKey, cwdKey, key("oauth.clientId", model.ClientID)),
+	Vars: Vars{
+		Expand: []Usage{
+			{vscodeForms, model.Launching | model.EnvFile | model.Cwd, Empty},
+			{model.Tilde, model.Command | model.Args | model.Cwd, Unknown},
+		},
+		Misread:   []Usage{{model.EnvColonDefault, model.AnyRole, Empty}, {model.EmptyEnv, model.AnyRole, Fails}},
+		Otherwise: AsWritten,
+	},
+	On: Effects{
+		BadServer: diag.FailsToStart, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
+		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+	},
+	Clashes: []Clash{{
+		Key: "config", When: always, Effect: diag.Unverified,
+		Message: `VS Code takes the value of "config" for the whole entry, and reads none of the keys beside it`,
+	}},
+	Names:   Names{Fold: strings.ToLower},
+	URLs:    URLs{ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
+	Process: Process{Unanchored: model.EnvFile},
+}
+
+const vscodeForms = model.EnvColon | model.Prompt | model.Workspace | model.UserHome | model.PathPart | model.Editor

@@ -1,0 +1,25 @@
+package host
+
+import (
+	"mcpconf/analysis/internal/model"
+)
+
+var windsurf = &Host{
+	ID: "windsurf", Name: "Windsurf",
+	Version: "2026", Evidence: "docs", Docs: "https://docs.devin.ai/desktop/cascade/mcp",
+	Files: []File{
+		home(".codeium/windsurf/mcp_config.json").known(".codeium/windsurf/mcp_config.json"),
+		{Path: "devin/mcp_config.json", Base: "XDG_CONFIG_HOME", OS: "unix"},
+		{Path: ".config/devin/mcp_config.json", Base: "HOME", OS: "unix", Known: "devin/mcp_config.json"},
+		{Path: "devin/mcp_config.json", Base: "APPDATA", OS: "windows"},
+		project(".devin/mcp_config.json"), project(".devin/mcp_config.local.json"),
+	},
+	Layout: Layout{Key: "mcpServers"},
+	Picks: []Pick{
+		{Has: "command", Is: model.Stdio, Writes: true},
+		{Has: "serverUrl", Is: model.HTTP, Fallback: true, Writes: true},
+		{Has: "url", Is: model.HTTP, Fallback: true},
+	},
+	Keys: usualKeys(key("serverUrl", model.URL), key("disabledTools", model.DenyTools), disabledKey.readOnly()),
+	Vars: Vars{Expand: []Usage{{model.EnvColon, model.Launching, Empty}, {model.DollarFile, model.Launching, AsWritten}}},
+}

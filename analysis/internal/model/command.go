@@ -1,0 +1,160 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Invocation is a program with its arguments.
+type Invocation struct {
+	// Program is the base name in lower case, without a Windows extension.
+	Program string
+	Args    []Value
+}
+
+// ProgramName reduces a command to the name that it has on every system.
+func ProgramName(command string) string {
+	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	for _, extension := range []string{".exe", ".cmd", ".bat"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// Invocation returns what the server runs, looking through "cmd /c".
+func (s *Server) Invocation() Invocation {
+	run := Invocation{ProgramName(s.Text(Command)), s.Values(Args)}
+	if run.Program == "cmd" {
+		if i := slices.IndexFunc(run.Args, isCmdSwitch); i >= 0 && i+1 < len(run.Args) {
+			return Invocation{ProgramName(run.Args[i+1].Text), run.Args[i+2:]}
+		}
+	}
+	return run
+}
+
+func isCmdSwitch(arg Value) bool { return strings.EqualFold(arg.Text, "/c") }
+
+// Package is what a launcher such as npx fetches and runs.
+type Package struct {
+	// Registry is "npm" or "pypi".
+	Registry      string
+	Name, Version string
+	Value         *Value
+	// Args follow the package.
+	Args []Value
+}
+
+// launcherOptions take a value, which is not the package.
+var launcherOptions = []string{
+	"--registry", "--cache", "--prefix", "--loglevel", "--userconfig", "--node-options", "-c", "--call", "-w", "--workspace",
+	"--python", "--with", "--index", "--index-url", "--extra-index-url", "--default-index", "--directory", "--project",
+	"--env-file", "--with-requirements", "--with-editable", "--cache-dir", "--constraints", "--prerelease", "--refresh-package",
+}
+
+// Package returns the package that the invocation launches, if it is one of a launcher.
+func (run Invocation) Package() (Package, bool) {
+	args, registry := run.Args, "npm"
+	switch {
+	case run.Program == "npx" || run.Program == "bunx" || run.Program == "pnpx":
+	case run.Program == "uvx":
+		registry = "pypi"
+	case (run.Program == "pnpm" || run.Program == "yarn") && len(args) > 0 && args[0].Text == "dlx":
+		args = args[1:]
+	default:
+		return Package{}, false
+	}
+	for i := 0; i < len(args); i++ {
+		switch text := args[i].Text; {
+		case slices.Contains(launcherOptions, text), text == "-p" && registry == "pypi":
+			i++
+		case strings.HasPrefix(text, "--package="), strings.HasPrefix(text, "--from="):
+			_, spec, _ := strings.Cut(text, "=")
+			return newPackage(registry, spec, args[i:]), true
+		case !strings.HasPrefix(text, "-"):
+			return newPackage(registry, text, args[i:]), true
+		}
+	}
+	return Package{}, false
+}
+
+func newPackage(registry, spec string, from []Value) Package {
+	name, version, pinned := strings.Cut(spec, "==")
+	if at := strings.LastIndexByte(spec, '@'); !pinned && at > 0 {
+		name, version = spec[:at], spec[at+1:]
+	}
+	return Package{Registry: registry, Name: name, Version: version, Value: &from[0], Args: from[1:]}
+}
+
+// Bridge returns the arguments of mcp-remote, if that is what the invocation runs.
+func (run Invocation) Bridge() ([]Value, bool) {
+	if run.Program == "mcp-remote" {
+		return run.Args, true
+	}
+	pkg, ok := run.Package()
+	if !ok || pkg.Name != "mcp-remote" {
+		return nil, false
+	}
+	if len(pkg.Args) > 0 && pkg.Args[0].Text == "mcp-remote" { // after --package
+		return pkg.Args[1:], true
+	}
+	return pkg.Args, true
+}
+
+const shellForms = Braced | BracedDefault | Bare | Nested | Shell | Tilde
+
+// SelfExpanded returns, for each argument, the forms that the started program expands by itself.
+// It returns nil when there are none.
+func (s *Server) SelfExpanded() []Form {
+	args := s.Values(Args)
+	var forms []Form
+	mark := func(from, to int, set Form) {
+		if forms == nil {
+			forms = make([]Form, len(args))
+		}
+		for i := from; i < min(to, len(args)); i++ {
+			forms[i] |= set
+		}
+	}
+	// A shell may stand anywhere: after docker run, env or another wrapper.
+	program, restMarked := ProgramName(s.Text(Command)), false
+	for i, arg := range args {
+		if set := expandsAllArguments[program]; set != 0 && !restMarked {
+			mark(i, len(args), set)
+			restMarked = true
+		}
+		if set := scriptForms(program, arg.Text); set != 0 {
+			mark(i+1, i+2, set)
+		}
+		if !strings.HasPrefix(arg.Text, "-") {
+			program = ProgramName(arg.Text)
+		}
+	}
+	if bridged, ok := s.Invocation().Bridge(); ok {
+		for i := len(args) - len(bridged); i < len(args); i++ {
+			if args[i].Text == "--header" {
+				mark(i+1, i+2, Braced)
+			}
+		}
+	}
+	return forms
+}
+
+var expandsAllArguments = map[string]Form{
+	"cmd": Percent, "powershell": shellForms | Garbled | EnvColon, "pwsh": shellForms | Garbled | EnvColon,
+	"wsl": shellForms, "ssh": shellForms, "envmcp": Bare, "cross-env": Bare | Braced,
+}
+
+// scriptForms returns the forms that belong to the script after an option such as -c.
+func scriptForms(program, option string) Form {
+	switch program {
+	case "sh", "bash", "zsh", "dash", "ash", "ksh", "fish":
+		if strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.Contains(option, "c") {
+			return shellForms | Plugin
+		}
+	case "node", "bun", "deno", "python", "python3", "ruby", "perl", "php":
+		if option == "-e" || option == "-c" || option == "-r" || option == "--eval" {
+			return shellForms | Garbled | Percent
+		}
+	}
+	return 0
+}

@@ -1,0 +1,147 @@
+// Package model describes a server in terms that every host shares, while
+// keeping the place in the file that each setting came from.
+package model
+
+import (
+	"iter"
+	"time"
+
+	"mcpconf/analysis/internal/syntax"
+)
+
+// Transport is how a host talks to a server.
+type Transport string
+
+// The transports.
+const (
+	NoTransport Transport = "" // a switch for a server defined elsewhere, or an entry with nothing to run
+	Stdio       Transport = "stdio"
+	HTTP        Transport = "http"
+	SSE         Transport = "sse"
+	WebSocket   Transport = "websocket"
+	GRPC        Transport = "grpc"
+)
+
+// Remote reports whether the server is reached by URL.
+func (t Transport) Remote() bool { return t != NoTransport && t != Stdio }
+
+// Server is one entry of a config.
+type Server struct {
+	Name     string
+	NameSpan syntax.Span
+	Node     *syntax.Node
+
+	Transport Transport
+	// Fallback is set when the host tries SSE after HTTP fails.
+	Fallback bool
+	// Variant names the definition in the host's schema that the entry is read by.
+	Variant string
+	// Guessed is set when the host finds no transport that fits the entry. Transport is then what was evidently meant.
+	Guessed bool
+
+	Fields []Field
+}
+
+// Field is one setting of a server.
+type Field struct {
+	Role Role
+	// Invalid is set when the value has a type that says nothing of use; only Node is then filled in.
+	Invalid bool
+	// On is the meaning of a switch.
+	On   bool
+	Node *syntax.Node
+	// Duration is the length of a timeout, and Unit what the file counts it in.
+	Duration, Unit time.Duration
+	// Values holds a scalar, the items of a list or the members of a map.
+	Values []Value
+}
+
+// Value is one scalar of a field.
+type Value struct {
+	Role Role
+	// Name is the key of a map's member.
+	Name string
+	Text string
+	Node *syntax.Node
+	Vars []Var
+}
+
+// Field returns the field with that role, or nil.
+func (s *Server) Field(role Role) *Field {
+	for i := range s.Fields {
+		if s.Fields[i].Role == role {
+			return &s.Fields[i]
+		}
+	}
+	return nil
+}
+
+// Values returns the values of a role's field, if it has any.
+func (s *Server) Values(role Role) []Value {
+	if field := s.Field(role); field != nil {
+		return field.Values
+	}
+	return nil
+}
+
+// Value returns the first value of a role's field, or nil.
+func (s *Server) Value(role Role) *Value {
+	if values := s.Values(role); len(values) > 0 {
+		return &values[0]
+	}
+	return nil
+}
+
+// Text returns the text of a role's first value, or "".
+func (s *Server) Text(role Role) string {
+	if value := s.Value(role); value != nil {
+		return value.Text
+	}
+	return ""
+}
+
+// Named returns the member of a map with that name, or nil.
+func (s *Server) Named(role Role, name string) *Value {
+	values := s.Values(role)
+	for i := range values {
+		if values[i].Name == name {
+			return &values[i]
+		}
+	}
+	return nil
+}
+
+// Strings yields every string value of those roles.
+func (s *Server) Strings(roles Role) iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for i := range s.Fields {
+			if !roles.Has(s.Fields[i].Role) {
+				continue
+			}
+			for j := range s.Fields[i].Values {
+				if value := &s.Fields[i].Values[j]; value.Node.Kind == syntax.String && !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Disabled reports whether the file switches the server off in a way that its host obeys.
+func (s *Server) Disabled() bool {
+	field := s.Field(Enabled)
+	return field != nil && !field.Invalid && !field.On
+}
+
+// Dynamic reports whether the value holds a variable other than a leading "~", whoever expands it.
+func (v *Value) Dynamic() bool {
+	return len(v.Vars) > 1 || len(v.Vars) == 1 && v.Vars[0].Form != Tilde
+}
+
+// Whole returns the variable that is the whole of the value, or nil.
+func (v *Value) Whole() *Var {
+	if len(v.Vars) == 1 && v.Vars[0].Start == 0 && v.Vars[0].End == len(v.Text) {
+		return &v.Vars[0]
+	}
+	return nil
+}
