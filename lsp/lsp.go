@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 
+	"go.lsp.dev/jsonrpc2"
+
 	"mcpconf/analysis"
 )
 
@@ -41,6 +43,28 @@ type ProbeResult struct {
 
 // Serve talks to one client until it exits or ctx ends. The error is for a
 // client that left without a shutdown request, or for a broken stream.
-func Serve(_ context.Context, _ io.Reader, _ io.Writer, _ Options) error {
-	return errors.New("not built yet")
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	session, end := context.WithCancelCause(ctx)
+	defer end(nil)
+
+	conn := jsonrpc2.NewConn(newStream(in, out, end), jsonrpc2.WithCodec(codec{}))
+	s := newServer(session, end, conn, options)
+	conn.Go(session, s.handle)
+
+	// conn.Close would wait for the client to close its end first.
+	<-session.Done()
+	// Commands have been cancelled; they get to stop the programs that they started.
+	s.commandsRunning.Lock()
+	defer s.commandsRunning.Unlock()
+
+	cause := context.Cause(session)
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case !errors.Is(cause, errClientLeft):
+		return cause
+	case s.shutDown.Load():
+		return nil
+	}
+	return errors.New("the client left without a shutdown request")
 }

@@ -1,0 +1,161 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// methodSave asks one of our plug-ins to save files. It answers with those that it could not save.
+const methodSave = "mcpconf/save"
+
+type saveParams struct {
+	URIs []uri.URI `json:"uris"`
+}
+
+// apply makes all of the changes or none, and returns the files that the user has yet to save.
+// The editor changes existing files, so that undo works. New ones are written
+// from here, because Neovim and Helix would leave them empty on disk.
+func (s *server) apply(ctx context.Context, source *document, root string, changes []analysis.Change) (unsaved []string, err error) {
+	var written []analysis.Change
+	var edited []string
+	edit := &protocol.WorkspaceEdit{}
+	for _, change := range changes {
+		change.Path = source.osPath(change.Path)
+		open := s.workspace.documents[change.Path]
+		if change.Delete || open == nil && (change.Create || !s.client.Workspace.ApplyEdit) {
+			written = append(written, change)
+			continue
+		}
+		if len(change.Edits) == 0 {
+			continue
+		}
+		if err := checkEditable(root, change.Path); err != nil {
+			return nil, err
+		}
+		if open != nil {
+			s.addEdits(edit, open.uri, new(open.version), open.textEdits(change.Edits))
+		} else {
+			s.addEdits(edit, uri.File(change.Path), nil, newDiskMapper(change.Before).textEdits(change.Edits))
+		}
+		edited = append(edited, change.Path)
+	}
+
+	defer s.didSave()
+	if len(written) > 0 {
+		if err := s.options.Write(root, written); err != nil {
+			return nil, err
+		}
+	}
+	if len(edited) == 0 {
+		return nil, nil
+	}
+	if err := s.applyEdit(ctx, edit); err != nil {
+		if len(written) > 0 {
+			err = errors.Join(err, s.options.Write(root, reversed(written)))
+		}
+		return nil, err
+	}
+	return s.save(ctx, edited), nil
+}
+
+func reversed(changes []analysis.Change) []analysis.Change {
+	var undo []analysis.Change
+	for _, c := range changes {
+		undo = append(undo, analysis.Change{
+			Path: c.Path, Create: c.Delete, Delete: c.Create, Before: c.After, After: c.Before,
+			Edits: []analysis.Edit{{Span: analysis.Span{End: len(c.After)}, Text: c.Before}},
+		})
+	}
+	return undo
+}
+
+// checkEditable refuses what Options.Write would, since the editor follows any link and our plug-ins then save.
+func checkEditable(root, osPath string) error {
+	if !isWithin(followLinks(root), followLinks(osPath)) {
+		return fmt.Errorf("%s leads out of the project, so nothing was changed", osPath)
+	}
+	if info, err := os.Stat(osPath); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return fmt.Errorf("%s is read-only, so nothing was changed", osPath)
+	}
+	return nil
+}
+
+// followLinks resolves as much of a path as exists.
+func followLinks(osPath string) string {
+	resolved, err := filepath.EvalSymlinks(osPath)
+	if err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(osPath); errors.Is(err, fs.ErrNotExist) && parent != osPath {
+		return filepath.Join(followLinks(parent), filepath.Base(osPath))
+	}
+	return osPath
+}
+
+func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) error {
+	var result protocol.ApplyWorkspaceEditResult
+	if err := s.call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Edit: *edit}, &result); err != nil {
+		return fmt.Errorf("the editor did not make the edit: %w", err)
+	}
+	if result.Applied {
+		return nil
+	}
+	reason := "a file may have changed meanwhile"
+	if result.FailureReason != nil {
+		reason = *result.FailureReason
+	}
+	return fmt.Errorf("the editor did not make the edit: %s", reason)
+}
+
+// save returns the files that are still unsaved.
+func (s *server) save(ctx context.Context, osPaths []string) []string {
+	if !s.client.Experimental.Save {
+		return osPaths
+	}
+	var params, failed saveParams
+	for _, osPath := range osPaths {
+		params.URIs = append(params.URIs, s.workspace.uriOf(osPath))
+	}
+	if s.call(ctx, methodSave, &params, &failed) != nil {
+		return osPaths
+	}
+	var unsaved []string
+	for _, u := range failed.URIs {
+		if osPath, ok := osPathOf(u); ok {
+			unsaved = append(unsaved, osPath)
+		}
+	}
+	return unsaved
+}
+
+func (s *server) editOf(d *document, edits []analysis.Edit) *protocol.WorkspaceEdit {
+	edit := &protocol.WorkspaceEdit{}
+	s.addEdits(edit, d.uri, new(d.version), d.textEdits(edits))
+	return edit
+}
+
+func (s *server) addEdits(to *protocol.WorkspaceEdit, u uri.URI, version *int32, edits []protocol.TextEdit) {
+	// Neovim takes versioned edits without saying so. Resource operations imply them.
+	if can := s.client.Workspace.WorkspaceEdit; !can.DocumentChanges && len(can.ResourceOperations) == 0 {
+		if to.Changes == nil {
+			to.Changes = map[uri.URI][]protocol.TextEdit{}
+		}
+		to.Changes[u] = edits
+		return
+	}
+	change := &protocol.TextDocumentEdit{}
+	change.TextDocument.URI, change.TextDocument.Version = u, version
+	for i := range edits {
+		change.Edits = append(change.Edits, &edits[i])
+	}
+	to.DocumentChanges = append(to.DocumentChanges, change)
+}

@@ -1,0 +1,84 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"mcpconf/analysis"
+)
+
+var completionKinds = map[string]protocol.CompletionItemKind{
+	"key":      protocol.CompletionItemKindProperty,
+	"value":    protocol.CompletionItemKindValue,
+	"variable": protocol.CompletionItemKindVariable,
+	"snippet":  protocol.CompletionItemKindSnippet,
+}
+
+func (s *server) completion(params *protocol.CompletionParams) (any, error) {
+	d := s.workspace.find(params.TextDocument.URI)
+	if d == nil {
+		return nil, nil
+	}
+	// After the brace that opens an object, a menu would swallow the Enter that follows.
+	trigger := params.Context.TriggerCharacter
+	onlyVariables := trigger != nil && (*trigger == "{" || *trigger == "$")
+
+	line := d.line(params.Position.Line)
+	text := d.text[line.Start:line.End]
+	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+
+	list := &protocol.CompletionList{}
+	for i, c := range s.workspace.project(d).Complete(d.path, d.offset(params.Position), d.tools) {
+		if onlyVariables && c.Kind != "variable" {
+			continue
+		}
+		item := s.completionItem(d, c, indent)
+		item.SortText = protocol.NewOptional(fmt.Sprintf("%05d", i))
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
+
+func (s *server) completionItem(d *document, c analysis.Completion, indent string) protocol.CompletionItem {
+	edit := &protocol.TextEdit{Range: d.rangeOf(c.Span), NewText: c.Text}
+	item := protocol.CompletionItem{
+		Label:               plain(c.Label),
+		Kind:                completionKinds[c.Kind],
+		TextEdit:            edit,
+		AdditionalTextEdits: d.textEdits(c.Also),
+	}
+	if s.client.TextDocument.Completion.Item.Snippets && c.Snippet != "" {
+		// Snippet engines add the line's indentation themselves, and only some can be told not to.
+		edit.NewText = strings.ReplaceAll(c.Snippet, "\n"+indent, "\n")
+		item.InsertTextFormat = protocol.InsertTextFormatSnippet
+		item.InsertTextMode = protocol.InsertTextModeAdjustIndentation
+	}
+	if c.Filter != "" {
+		item.FilterText = protocol.NewOptional(c.Filter)
+	}
+	if c.Detail != "" {
+		item.Detail = protocol.NewOptional(plain(c.Detail))
+	}
+	if c.Documentation != "" {
+		item.Documentation = markdown(c.Documentation)
+	}
+	return item
+}
+
+func (s *server) hover(params *protocol.HoverParams) (any, error) {
+	d := s.workspace.find(params.TextDocument.URI)
+	if d == nil {
+		return nil, nil
+	}
+	hover, ok := s.workspace.project(d).Hover(d.path, d.offset(params.Position))
+	if !ok {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: markdown(hover.Markdown), Range: new(d.rangeOf(hover.Span))}, nil
+}
+
+func markdown(text string) *protocol.MarkupContent {
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+}

@@ -1,0 +1,128 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"go.lsp.dev/protocol"
+)
+
+// notify has no error to return: a failed write ends the session.
+func (s *server) notify(method string, params any) {
+	if err := s.conn.Notify(s.session, method, params); err != nil && s.session.Err() == nil {
+		s.logf("%s: %v", method, err)
+	}
+}
+
+// call waits for the client's answer, so only commands may use it.
+func (s *server) call(ctx context.Context, method string, params, result any) (err error) {
+	s.await(func() { _, err = s.conn.Call(ctx, method, params, result) })
+	return err
+}
+
+// callInBackground is for a request that the server does as well without.
+func (s *server) callInBackground(method string, params any) {
+	go func() { _, _ = s.conn.Call(s.session, method, params, nil) }()
+}
+
+func (s *server) show(kind protocol.MessageType, message string) {
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: plainLines(message)})
+}
+
+// choose returns the index of the user's choice, or errDeclined.
+func (s *server) choose(ctx context.Context, question string, choices ...string) (int, error) {
+	params := protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: plainLines(question)}
+	for _, choice := range choices {
+		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: plain(choice)})
+	}
+	var answer protocol.MessageActionItem
+	if err := s.call(ctx, protocol.MethodWindowShowMessageRequest, &params, &answer); err != nil {
+		return 0, fmt.Errorf("the editor could not ask a question: %w", err)
+	}
+	index := slices.Index(params.Actions, answer)
+	if index < 0 {
+		return 0, errDeclined
+	}
+	return index, nil
+}
+
+// confirm returns errDeclined unless the user picks yes.
+func (s *server) confirm(ctx context.Context, question, yes string) error {
+	index, err := s.choose(ctx, question, yes, "Cancel")
+	if err == nil && index != 0 {
+		return errDeclined
+	}
+	return err
+}
+
+// withProgress runs work beside the read loop, under a progress report from which the user can cancel it.
+func (s *server) withProgress(ctx context.Context, title string, work func(context.Context)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	s.lastToken++
+	token := protocol.String(serverName + "-" + strconv.Itoa(s.lastToken))
+	create := &protocol.WorkDoneProgressCreateParams{Token: token}
+	s.progress[token] = cancel
+	defer delete(s.progress, token)
+	if s.client.Window.Progress && s.call(ctx, protocol.MethodWindowWorkDoneProgressCreate, create, nil) == nil {
+		report := func(value any) {
+			s.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: token, Value: encode(value)})
+		}
+		report(protocol.WorkDoneProgressBegin{Kind: "begin", Title: plain(title), Cancellable: new(true)})
+		defer report(protocol.WorkDoneProgressEnd{Kind: "end"})
+	}
+	if ctx.Err() == nil {
+		s.await(func() { work(ctx) })
+	}
+	return ctx.Err()
+}
+
+func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) {
+	if cancel, ok := s.progress[params.Token]; ok {
+		cancel()
+	}
+}
+
+// encode is for the server's own values, which always encode.
+func encode(value any) protocol.LSPAny {
+	raw, err := protocol.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return raw
+}
+
+// plain keeps text from a config on one line, and stops it from acting as
+// a terminal escape, a change of writing direction or a link in a notification.
+func plain(text string) string {
+	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "](", "] (")
+	if !strings.ContainsFunc(text, isHidden) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if isHidden(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func isHidden(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func plainLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = plain(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,146 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+const (
+	commandGenerate  = "mcpconf.generate"
+	commandSetUpSync = "mcpconf.setUpSync"
+	commandIgnore    = "mcpconf.ignore"
+	commandFixAll    = "mcpconf.fixAll"
+	commandTest      = "mcpconf.test"
+)
+
+var commands = map[string]func(*server, context.Context, *document, arguments) error{
+	commandGenerate:  (*server).generate,
+	commandSetUpSync: (*server).setUpSync,
+	commandIgnore:    (*server).ignore,
+	commandFixAll:    (*server).fixAll,
+	commandTest:      (*server).test,
+}
+
+// arguments is the one argument of every command.
+type arguments struct {
+	URI   uri.URI  `json:"uri"`
+	Hosts []string `json:"hosts,omitzero"`
+	// Server is a pointer because a server's name can be empty.
+	Server  *string `json:"server,omitzero"`
+	Rule    string  `json:"rule,omitzero"`
+	Pointer string  `json:"pointer,omitzero"`
+}
+
+// errDeclined ends a command without a word: the user has just said no.
+var errDeclined = errors.New("declined")
+
+var errNotOpen = errors.New("the file is not open in the editor")
+
+func newCommand(title, name string, args arguments) protocol.Command {
+	return protocol.Command{Title: plain(title), Command: name, Arguments: []protocol.LSPAny{encode(args)}}
+}
+
+func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
+	var params struct {
+		Command   string      `json:"command"`
+		Arguments []arguments `json:"arguments"`
+	}
+	if err := decodeParams(raw, &params); err != nil {
+		return nil, err
+	}
+	run, ok := commands[params.Command]
+	if !ok || len(params.Arguments) != 1 {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%q is unknown, or does not have one argument", params.Command)
+	}
+	d := s.workspace.find(params.Arguments[0].URI)
+	if d == nil {
+		return nil, requestFailed(errNotOpen)
+	}
+
+	s.workspace.invalidate() // not every editor reports changes on disk
+	err := run(s, ctx, d, params.Arguments[0])
+	switch {
+	case ctx.Err() != nil:
+		return nil, protocol.ErrRequestCancelled
+	case err != nil && !errors.Is(err, errDeclined) && !errors.Is(err, context.Canceled):
+		// Some editors only log an error response.
+		s.show(protocol.MessageTypeError, sentence(err.Error()))
+	}
+	return nil, nil
+}
+
+// startCommand makes a request cancellable. Both it and finish need the turn.
+func (s *server) startCommand(id jsonrpc2.ID) (ctx context.Context, finish func()) {
+	ctx, cancel := context.WithCancel(s.session)
+	s.requests[id] = cancel
+	// This fails only once Serve is leaving, and then ctx has ended.
+	counted := s.commandsRunning.TryRLock()
+	return ctx, func() {
+		cancel()
+		delete(s.requests, id)
+		if counted {
+			s.commandsRunning.RUnlock()
+		}
+	}
+}
+
+func (s *server) cancelRequest(params *protocol.CancelParams) {
+	var id jsonrpc2.ID
+	switch value := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(value))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(value))
+	}
+	if cancel, ok := s.requests[id]; ok {
+		cancel()
+	}
+}
+
+func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
+	change, err := s.workspace.project(d).Fix(d.path, false)
+	if err != nil || len(change.Edits) == 0 {
+		return err
+	}
+	return s.applyEdit(ctx, s.editOf(d, change.Edits))
+}
+
+func (s *server) ignore(ctx context.Context, d *document, args arguments) error {
+	i := slices.IndexFunc(d.findings, func(finding analysis.Diagnostic) bool {
+		return finding.Rule == args.Rule && finding.Pointer == args.Pointer
+	})
+	if i < 0 {
+		return errors.New("that finding is no longer in the file")
+	}
+	change, err := s.workspace.project(d).Ignore(d.path, d.findings[i])
+	if err != nil {
+		return err
+	}
+	return s.changeSettings(ctx, d, change, args.Rule+" is now ignored here")
+}
+
+func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error {
+	change, err := s.workspace.project(d).SetUpSync(d.path)
+	if err != nil {
+		return err
+	}
+	return s.changeSettings(ctx, d, change, "the other configs are now checked against this file")
+}
+
+func (s *server) changeSettings(ctx context.Context, d *document, change analysis.Change, outcome string) error {
+	unsaved, err := s.apply(ctx, d, d.osPath(path.Dir(change.Path)), []analysis.Change{change})
+	if err != nil {
+		return err
+	}
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(unsaved)))
+	return nil
+}

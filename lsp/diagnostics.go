@@ -1,0 +1,106 @@
+package lsp
+
+import (
+	"reflect"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"mcpconf/analysis"
+)
+
+var severities = map[string]protocol.DiagnosticSeverity{
+	"error":   protocol.DiagnosticSeverityError,
+	"warning": protocol.DiagnosticSeverityWarning,
+	"info":    protocol.DiagnosticSeverityInformation,
+	"hint":    protocol.DiagnosticSeverityHint,
+}
+
+func (s *server) publish(d *document) {
+	s.check(d)
+	s.sendDiagnostics(d)
+}
+
+func (s *server) publishIfChanged(d *document) {
+	before := d.published
+	s.check(d)
+	if !reflect.DeepEqual(before, d.published) {
+		s.sendDiagnostics(d)
+	}
+}
+
+func (s *server) sendDiagnostics(d *document) {
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
+		URI:         d.uri,
+		Version:     protocol.NewOptional(d.version),
+		Diagnostics: d.published,
+	})
+}
+
+// check brings the document's findings up to date.
+func (s *server) check(d *document) {
+	d.findings, d.published = nil, nil // should the check panic, no fix for older text is left on offer
+	findings, err := s.workspace.project(d).Check(d.path)
+	if err != nil {
+		s.logf("checking %s: %v", plain(d.osPath(d.path)), err)
+	}
+	findings = slices.Concat(findings, d.local, s.testFindings(d))
+
+	var published []protocol.Diagnostic
+	mappers := map[string]*mapper{d.path: d.mapper}
+	for _, finding := range findings {
+		diagnostic := protocol.Diagnostic{
+			Range:    d.rangeOf(finding.Span),
+			Severity: severities[finding.Severity],
+			Code:     protocol.String(finding.Rule),
+			Source:   protocol.NewOptional(serverName),
+			Message:  protocol.String(plainLines(finding.Message)),
+		}
+		for _, related := range finding.Related {
+			if mappers[related.Path] == nil {
+				mappers[related.Path] = s.mapperOf(d, related.Path)
+			}
+			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
+				Location: protocol.Location{
+					URI:   s.workspace.uriOf(d.osPath(related.Path)),
+					Range: mappers[related.Path].rangeOf(related.Span),
+				},
+				Message: plain(related.Message),
+			})
+		}
+		published = append(published, diagnostic)
+	}
+	d.findings, d.published = findings, published
+}
+
+// mapperOf maps another file of the document's project. One that cannot be read maps to its start.
+func (s *server) mapperOf(d *document, path string) *mapper {
+	if open := s.workspace.documents[d.osPath(path)]; open != nil {
+		return open.mapper
+	}
+	file, _ := s.workspace.project(d).Describe(path)
+	return newDiskMapper(file.Text)
+}
+
+// checkMachine looks for missing programs, files and variables. Doing so on
+// every keystroke would be slow, and would flag each half-typed name.
+func (s *server) checkMachine(d *document) {
+	type place struct {
+		rule string
+		span analysis.Span
+	}
+	// An unreadable file is logged by check.
+	ordinary, _ := s.workspace.project(d).Check(d.path)
+	all, _ := s.workspace.newProject(d, true).Check(d.path)
+
+	known := make(map[place]bool, len(ordinary))
+	for _, finding := range ordinary {
+		known[place{finding.Rule, finding.Span}] = true
+	}
+	d.local = nil
+	for _, finding := range all {
+		if !known[place{finding.Rule, finding.Span}] {
+			d.local = append(d.local, finding)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+)
+
+type handler func(s *server, ctx context.Context, params []byte) (any, error)
+
+var handlers = map[string]handler{
+	protocol.MethodInitialize:                     request((*server).initialize),
+	protocol.MethodInitialized:                    signal((*server).watchFiles),
+	protocol.MethodShutdown:                       signal((*server).shutdown),
+	protocol.MethodCancelRequest:                  notification((*server).cancelRequest),
+	protocol.MethodWindowWorkDoneProgressCancel:   notification((*server).cancelProgress),
+	protocol.MethodTextDocumentDidOpen:            notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange:          notification((*server).didChange),
+	protocol.MethodTextDocumentDidSave:            signal((*server).didSave),
+	protocol.MethodTextDocumentDidClose:           notification((*server).didClose),
+	protocol.MethodWorkspaceDidChangeWatchedFiles: signal((*server).didChangeOnDisk),
+	protocol.MethodTextDocumentCompletion:         request((*server).completion),
+	protocol.MethodTextDocumentHover:              request((*server).hover),
+	protocol.MethodTextDocumentDocumentSymbol:     request((*server).outline),
+	protocol.MethodTextDocumentDefinition:         request((*server).definition),
+	protocol.MethodTextDocumentReferences:         request((*server).references),
+	protocol.MethodTextDocumentPrepareRename:      request((*server).prepareRename),
+	protocol.MethodTextDocumentRename:             request((*server).rename),
+	protocol.MethodTextDocumentDocumentLink:       request((*server).links),
+	protocol.MethodTextDocumentCodeAction:         request((*server).codeActions),
+	protocol.MethodTextDocumentCodeLens:           request((*server).codeLenses),
+	protocol.MethodWorkspaceExecuteCommand:        (*server).executeCommand,
+	methodDestinations:                            request((*server).destinations),
+	methodPreview:                                 request((*server).preview),
+}
+
+func request[P any](answer func(*server, *P) (any, error)) handler {
+	return func(s *server, _ context.Context, raw []byte) (any, error) {
+		var params P
+		if err := decodeParams(raw, &params); err != nil {
+			return nil, err
+		}
+		return answer(s, &params)
+	}
+}
+
+func notification[P any](react func(*server, *P)) handler {
+	return request(func(s *server, params *P) (any, error) {
+		react(s, params)
+		return nil, nil
+	})
+}
+
+// signal is for a message whose parameters do not matter.
+func signal(react func(*server)) handler {
+	return func(s *server, _ context.Context, _ []byte) (any, error) {
+		react(s)
+		return nil, nil
+	}
+}
+
+func decodeParams(raw []byte, params any) error {
+	if protocol.Unmarshal(raw, params) != nil {
+		// The decoder's own words may quote the document.
+		return jsonrpc2.NewError(jsonrpc2.InvalidParams, "invalid parameters")
+	}
+	return nil
+}
+
+// handle runs each message on the read loop, so that no answer is about older text than the client has sent.
+func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any, err error) {
+	method, isCall := strings.Clone(r.Method()), r.IsCall()
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.logf("%s: panic: %v\n%s", method, cause, debug.Stack())
+			result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "mcpconf failed on %s; its log has the details", method)
+		}
+		if err != nil && !isCall {
+			// The library hangs up when a notification fails.
+			if !errors.Is(err, jsonrpc2.ErrMethodNotFound) {
+				s.logf("%s: %v", method, err)
+			}
+			err = nil
+		}
+	}()
+
+	if method == protocol.MethodExit {
+		s.end(errClientLeft)
+		return nil, nil
+	}
+	if err := s.admit(method); err != nil {
+		return nil, err
+	}
+	run, ok := handlers[method]
+	if !ok {
+		return nil, fmt.Errorf("%w: %q", jsonrpc2.ErrMethodNotFound, method)
+	}
+	if method != protocol.MethodWorkspaceExecuteCommand {
+		return run(s, s.session, r.Params())
+	}
+
+	// A command may wait for the user, so it leaves the loop. It keeps its turn until then.
+	ctx, finish := s.startCommand(r.ID())
+	defer finish()
+	jsonrpc2.Async(pooled)
+	return run(s, ctx, r.Params())
+}
+
+// admit refuses a message that comes at the wrong point of the session.
+func (s *server) admit(method string) error {
+	switch {
+	case s.shutDown.Load() || s.session.Err() != nil:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")
+	case s.initialized && method == protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case !s.initialized && method != protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the server is not initialized")
+	}
+	return nil
+}
+
+// await lets other messages be handled while a command waits. Documents may have changed when it returns.
+func (s *server) await(wait func()) {
+	s.turn.Unlock()
+	defer s.turn.Lock()
+	wait()
+}
+
+func (s *server) logf(format string, args ...any) {
+	if s.options.Log != nil {
+		fmt.Fprintf(s.options.Log, "mcpconf: "+format+"\n", args...)
+	}
+}

@@ -1,0 +1,218 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// With these requests a plug-in builds its own picker and preview. Both take [arguments].
+const (
+	methodDestinations = "mcpconf/destinations"
+	methodPreview      = "mcpconf/preview"
+)
+
+// generation is a plan that nothing stands in the way of.
+type generation struct {
+	// root is the folder that no change may lead out of.
+	root    string
+	targets []target
+}
+
+type target struct {
+	analysis.Target
+	to analysis.Destination
+}
+
+func (s *server) generate(ctx context.Context, d *document, args arguments) error {
+	if len(args.Hosts) == 0 {
+		host, err := s.chooseOtherHost(ctx, d)
+		if err != nil {
+			return err
+		}
+		args.Hosts = []string{host}
+	}
+	// Planning first spares the user a question about something that would be refused.
+	planned, err := s.plan(d, args)
+	if err != nil {
+		return err
+	}
+	if files := planned.userFiles(); len(files) > 0 {
+		question := fmt.Sprintf("Change %s? This is your own configuration, outside the project.", strings.Join(files, " and "))
+		if err := s.confirm(ctx, question, "Change"); err != nil {
+			return err
+		}
+		if planned, err = s.plan(d, args); err != nil {
+			return err
+		}
+	}
+
+	var changes []analysis.Change
+	for _, t := range planned.targets {
+		changes = append(changes, t.Changes...)
+	}
+	unsaved, err := s.apply(ctx, d, planned.root, changes)
+	if err != nil {
+		return err
+	}
+	s.report(planned, unsaved)
+	return nil
+}
+
+func (s *server) chooseOtherHost(ctx context.Context, d *document) (string, error) {
+	_, others := splitDestinations(s.workspace.project(d).Destinations(d.path))
+	if len(others) == 0 {
+		return "", errors.New("there is no other host to generate this file for")
+	}
+	var choices []string
+	for _, to := range others {
+		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
+	}
+	i, err := s.choose(ctx, "Generate a config for which host?", choices...)
+	return others[i].Host, err
+}
+
+// plan reads the disk afresh, since a question may have been open for a long time.
+func (s *server) plan(d *document, args arguments) (generation, error) {
+	if s.workspace.find(args.URI) != d {
+		return generation{}, errNotOpen
+	}
+	s.workspace.invalidate()
+	file, ok := s.workspace.describe(d)
+	if !ok {
+		return generation{}, errors.New("this file is not an MCP config")
+	}
+	project := s.workspace.project(d)
+	destinations := project.Destinations(d.path)
+
+	planned := generation{root: d.osPath(file.Root)}
+	for _, host := range args.Hosts {
+		i := slices.IndexFunc(destinations, func(to analysis.Destination) bool { return to.Host == host })
+		if i < 0 {
+			return generation{}, fmt.Errorf("%q is not a host that this file can be generated for", host)
+		}
+		to := destinations[i]
+		if slices.ContainsFunc(planned.targets, func(t target) bool { return t.to.Path == to.Path }) {
+			continue // two hosts can read one file
+		}
+		t, err := planTarget(project, d.path, to, args.Server)
+		if err != nil {
+			return generation{}, err
+		}
+		planned.targets = append(planned.targets, t)
+	}
+	return planned, planned.widenRoot(d)
+}
+
+func planTarget(project *analysis.Project, source string, to analysis.Destination, server *string) (target, error) {
+	options := analysis.GenerateOptions{To: []string{to.Host}, User: to.User}
+	if server != nil {
+		options.Servers = []string{*server}
+	}
+	plan, err := project.Generate(source, options)
+	switch {
+	case err != nil:
+		return target{}, err
+	case plan.Refusal != "":
+		return target{}, fmt.Errorf("nothing was generated: %s", plan.Refusal)
+	case len(plan.Servers) == 0:
+		return target{}, errors.New("nothing was generated: this file has no servers")
+	case len(plan.Targets) == 0: // the target is the source itself
+		return target{Target: analysis.Target{Action: "unchanged"}, to: to}, nil
+	case plan.Targets[0].Action == "refused":
+		return target{}, fmt.Errorf("nothing was generated, because of %s: %s", to.Label, plan.Targets[0].Refusal)
+	}
+	return target{Target: plan.Targets[0], to: to}, nil
+}
+
+// widenRoot lets the user's own files lie anywhere, and still holds the project's files inside the project.
+func (g *generation) widenRoot(d *document) error {
+	if len(g.userFiles()) == 0 {
+		return nil
+	}
+	for _, t := range g.targets {
+		for _, change := range t.Changes {
+			if !t.to.User {
+				if err := checkEditable(g.root, d.osPath(change.Path)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	g.root = d.volume
+	return nil
+}
+
+// userFiles names the user-level files that would change.
+func (g *generation) userFiles() []string {
+	var labels []string
+	for _, t := range g.targets {
+		if t.to.User && len(t.Changes) > 0 {
+			labels = append(labels, t.to.Label)
+		}
+	}
+	return labels
+}
+
+type destination struct {
+	Host   string `json:"host"`
+	Name   string `json:"name"`
+	Label  string `json:"label"`
+	Main   bool   `json:"main"`
+	Exists bool   `json:"exists"`
+	User   bool   `json:"user"`
+}
+
+func (s *server) destinations(args *arguments) (any, error) {
+	d := s.workspace.find(args.URI)
+	if d == nil {
+		return nil, requestFailed(errNotOpen)
+	}
+	s.workspace.invalidate()
+	var all []destination
+	for _, to := range s.workspace.project(d).Destinations(d.path) {
+		all = append(all, destination{Host: to.Host, Name: to.Name, Label: to.Label, Main: to.Main, Exists: to.Exists, User: to.User})
+	}
+	return all, nil
+}
+
+type previewResult struct {
+	Files []previewFile `json:"files"`
+	// Notes are the lines of the loss report.
+	Notes []string `json:"notes"`
+}
+
+// previewFile has its secrets masked.
+type previewFile struct {
+	URI    uri.URI `json:"uri"`
+	Before string  `json:"before"`
+	After  string  `json:"after"`
+}
+
+func (s *server) preview(args *arguments) (any, error) {
+	d := s.workspace.find(args.URI)
+	if d == nil {
+		return nil, requestFailed(errNotOpen)
+	}
+	planned, err := s.plan(d, *args)
+	if err != nil {
+		return nil, requestFailed(errors.New(sentence(err.Error())))
+	}
+	result := previewResult{Notes: planned.notes()}
+	for _, t := range planned.targets {
+		for _, change := range t.Changes {
+			result.Files = append(result.Files, previewFile{
+				URI:    s.workspace.uriOf(d.osPath(change.Path)),
+				Before: analysis.Mask(change.Before),
+				After:  analysis.Mask(change.After),
+			})
+		}
+	}
+	return result, nil
+}

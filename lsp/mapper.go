@@ -1,0 +1,128 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+
+	"mcpconf/analysis"
+)
+
+// mapper converts between the byte offsets of one text and the protocol's lines and UTF-16 columns.
+type mapper struct {
+	text       string
+	lineStarts []int
+	// last is the latest answer of position. Counting on from it keeps a file of one long line linear.
+	last struct{ line, offset, column int }
+}
+
+func newMapper(text string) *mapper {
+	m := &mapper{text: text, lineStarts: make([]int, 1, strings.Count(text, "\n")+1)}
+	hasReturn := strings.Contains(text, "\r")
+	for start := 0; ; {
+		var n int
+		if hasReturn {
+			n = strings.IndexAny(text[start:], "\r\n")
+		} else {
+			n = strings.IndexByte(text[start:], '\n')
+		}
+		if n < 0 {
+			return m
+		}
+		start += n + 1
+		if hasReturn && strings.HasPrefix(text[start-1:], "\r\n") {
+			start++
+		}
+		m.lineStarts = append(m.lineStarts, start)
+	}
+}
+
+// newDiskMapper is for a file that the editor has yet to load. Editors do not count a byte order mark as a column.
+func newDiskMapper(text string) *mapper {
+	const mark = "\uFEFF"
+	m := newMapper(text)
+	if strings.HasPrefix(text, mark) {
+		m.lineStarts[0], m.last.offset = len(mark), len(mark)
+	}
+	return m
+}
+
+// line returns the span of a line, without its line end.
+func (m *mapper) line(number uint32) analysis.Span {
+	if int64(number) >= int64(len(m.lineStarts)) {
+		return analysis.Span{Start: len(m.text), End: len(m.text)}
+	}
+	start, end := m.lineStarts[number], len(m.text)
+	if int(number)+1 < len(m.lineStarts) {
+		end = m.lineStarts[number+1]
+	}
+	return analysis.Span{Start: start, End: start + len(strings.TrimRight(m.text[start:end], "\r\n"))}
+}
+
+// offset clamps a position to the end of its line, or of the text.
+func (m *mapper) offset(p protocol.Position) int {
+	line := m.line(p.Line)
+	remaining := int64(p.Character)
+	for i, r := range m.text[line.Start:line.End] {
+		if remaining -= int64(utf16.RuneLen(r)); remaining < 0 {
+			return line.Start + i
+		}
+	}
+	return line.End
+}
+
+func (m *mapper) position(offset int) protocol.Position {
+	offset = max(min(offset, len(m.text)), m.lineStarts[0])
+	line, exact := slices.BinarySearch(m.lineStarts, offset)
+	if !exact {
+		line--
+	}
+	bounds := m.line(uint32(line))
+	offset = min(offset, bounds.End)
+	for offset > bounds.Start && offset < bounds.End && !utf8.RuneStart(m.text[offset]) {
+		offset--
+	}
+
+	last := &m.last
+	if last.line != line {
+		last.line, last.offset, last.column = line, bounds.Start, 0
+	}
+	if offset >= last.offset {
+		last.column += utf16Length(m.text[last.offset:offset])
+	} else {
+		last.column -= utf16Length(m.text[offset:last.offset])
+	}
+	last.offset = offset
+	return protocol.Position{Line: uint32(line), Character: uint32(last.column)}
+}
+
+func utf16Length(text string) int {
+	n := 0
+	for _, r := range text {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+func (m *mapper) span(r protocol.Range) analysis.Span {
+	start, end := m.offset(r.Start), m.offset(r.End)
+	return analysis.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func (m *mapper) rangeOf(span analysis.Span) protocol.Range {
+	return protocol.Range{Start: m.position(span.Start), End: m.position(span.End)}
+}
+
+func (m *mapper) textEdits(edits []analysis.Edit) []protocol.TextEdit {
+	var converted []protocol.TextEdit
+	for _, edit := range edits {
+		converted = append(converted, protocol.TextEdit{Range: m.rangeOf(edit.Span), NewText: edit.Text})
+	}
+	return converted
+}
+
+// touches also holds for spans that only meet, since a cursor at the end of a word is on that word.
+func touches(a, b analysis.Span) bool { return a.Start <= b.End && b.Start <= a.End }

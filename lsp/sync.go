@@ -1,0 +1,141 @@
+package lsp
+
+import (
+	"path"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// didOpenParams keeps the URI as a string, because the library's type respells it.
+type didOpenParams struct {
+	TextDocument struct {
+		URI     string `json:"uri"`
+		Version int32  `json:"version"`
+		Text    string `json:"text"`
+	} `json:"textDocument"`
+}
+
+func (s *server) didOpen(params *didOpenParams) {
+	item := params.TextDocument
+	parsed, err := uri.ParseStrict(item.URI)
+	if err != nil {
+		return
+	}
+	osPath, ok := osPathOf(parsed)
+	if !ok {
+		return
+	}
+	d := s.workspace.open(osPath, uri.URI(item.URI), item.Version, item.Text)
+	s.publish(d)
+
+	// Searching the machine can be slow, so the findings about the text have gone first.
+	s.checkMachine(d)
+	for _, open := range s.workspace.all() {
+		s.publishIfChanged(open)
+	}
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+	d := s.workspace.find(params.TextDocument.URI)
+	if d == nil {
+		return
+	}
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangePartial:
+			d.replace(d.span(change.Range), change.Text)
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			d.replace(difference(d.text, change.Text))
+		}
+	}
+	d.version = params.TextDocument.Version
+	s.workspace.invalidate()
+	s.publish(d)
+	s.publishNeighbours(d)
+}
+
+// publishNeighbours rechecks the open files that an edit can affect: those under the same project folder.
+func (s *server) publishNeighbours(d *document) {
+	if len(s.workspace.documents) == 1 {
+		return
+	}
+	root := path.Dir(d.path)
+	if file, ok := s.workspace.describe(d); ok && file.Root != "" {
+		root = file.Root
+	}
+	for _, other := range s.workspace.all() {
+		if other != d && isWithin(d.osPath(root), other.osPath(other.path)) {
+			s.publishIfChanged(other)
+		}
+	}
+}
+
+// didSave looks at every open file, because the saved one may be the settings.
+func (s *server) didSave() {
+	s.workspace.invalidate()
+	for _, d := range s.workspace.all() {
+		s.checkMachine(d)
+	}
+	s.publishAll()
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
+	osPath, _ := osPathOf(params.TextDocument.URI)
+	d := s.workspace.documents[osPath]
+	if d == nil {
+		return
+	}
+	delete(s.workspace.documents, osPath)
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: d.uri})
+	s.didChangeOnDisk()
+}
+
+func (s *server) didChangeOnDisk() {
+	s.workspace.invalidate()
+	s.publishAll()
+}
+
+func (s *server) publishAll() {
+	for _, d := range s.workspace.all() {
+		s.publishIfChanged(d)
+	}
+	if s.client.Workspace.CodeLens.Refresh {
+		s.callInBackground(protocol.MethodWorkspaceCodeLensRefresh, nil) // lenses say which files exist
+	}
+}
+
+// replace edits the text. Findings about the machine move with it, and go when their own text is edited.
+func (d *document) replace(span analysis.Span, text string) {
+	d.mapper = newMapper(d.text[:span.Start] + text + d.text[span.End:])
+
+	shift := len(text) - (span.End - span.Start)
+	var kept []analysis.Diagnostic
+	for _, finding := range d.local {
+		if touches(finding.Span, span) {
+			continue
+		}
+		if finding.Span.Start > span.End {
+			finding.Span.Start += shift
+			finding.Span.End += shift
+		}
+		finding.Fixes, finding.Related = nil, nil // their spans are of the old text
+		kept = append(kept, finding)
+	}
+	d.local = kept
+}
+
+// difference returns the one replacement that turns before into after.
+func difference(before, after string) (analysis.Span, string) {
+	shorter := min(len(before), len(after))
+	prefix, suffix := 0, 0
+	for prefix < shorter && before[prefix] == after[prefix] {
+		prefix++
+	}
+	for prefix+suffix < shorter && before[len(before)-1-suffix] == after[len(after)-1-suffix] {
+		suffix++
+	}
+	return analysis.Span{Start: prefix, End: len(before) - suffix}, after[prefix : len(after)-suffix]
+}
