@@ -2,10 +2,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,8 +38,11 @@ func run(args []string) int {
 	status, said := errors.AsType[exitStatus](err)
 	if err != nil && !said {
 		status = statusTrouble
-		c.complain(err)
-		if !command.SilenceUsage || !command.HasParent() {
+		if command.SilenceUsage && command.HasParent() {
+			c.complain(err)
+		} else {
+			// cobra's suggestions come on lines of their own.
+			c.complain(errors.New(strings.Join(strings.Fields(err.Error()), " ")))
 			fmt.Fprintf(c.stderr, "Run %q for usage.\n", command.CommandPath()+" --help")
 		}
 	}
@@ -46,6 +51,11 @@ func run(args []string) int {
 		c.complain(err)
 	}
 	return int(status)
+}
+
+// untilInterrupted turns Ctrl-C and its kin into the end of a context, so that the caller can clean up.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 }
 
 func newRootCommand(c *console) *cobra.Command {
@@ -65,7 +75,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetOut(c.out)
 	root.SetErr(c.stderr)
 	root.AddCommand(
-		newCheckCommand(c), newGenerateCommand(c), newLSPCommand(c),
+		newCheckCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

@@ -1,14 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"mcpconf/analysis"
 	"mcpconf/cmd/mcpconf/internal/disk"
@@ -162,8 +161,7 @@ func (w *workspace) source(arguments []string) (location, error) {
 
 // write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.
 func write(root string, changes []analysis.Change) error {
-	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer signal.Stop(held)
+	_, release := untilInterrupted(context.Background())
+	defer release()
 	return disk.Write(root, changes)
 }

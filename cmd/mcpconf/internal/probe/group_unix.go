@@ -1,0 +1,26 @@
+//go:build unix
+
+package probe
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// group is the id of a process group.
+type group int
+
+func startGroup(command *exec.Cmd) (group, error) {
+	// A session of its own also keeps the server away from the user's terminal.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	adoptOrphans(command.SysProcAttr)
+	if err := command.Start(); err != nil {
+		endOrphans()
+		return 0, err
+	}
+	return group(command.Process.Pid), nil
+}
+
+func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
+func (g group) kill()      { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
+func (g group) release()   { endOrphans() }

@@ -1,0 +1,55 @@
+package probe
+
+import (
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// group is a job object. Windows ends its processes when it is closed, also if mcpconf is killed.
+type group windows.Handle
+
+func startGroup(command *exec.Cmd) (group, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err == nil {
+		err = startInJob(command, job)
+	}
+	if err != nil {
+		group(job).release()
+		return 0, err
+	}
+	return group(job), nil
+}
+
+func startInJob(command *exec.Cmd, job windows.Handle) error {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	var assigned error
+	err := command.Process.WithHandle(func(process uintptr) {
+		assigned = windows.AssignProcessToJobObject(job, windows.Handle(process))
+	})
+	if err == nil {
+		err = assigned
+	}
+	if err != nil {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+	}
+	return err
+}
+
+// terminate has no gentler form here.
+func (g group) terminate() { g.kill() }
+func (g group) kill()      { _ = windows.TerminateJobObject(windows.Handle(g), 1) }
+func (g group) release()   { _ = windows.CloseHandle(windows.Handle(g)) }

@@ -1,0 +1,119 @@
+// Package probe starts or dials one MCP server, lists what it offers, and says why it fails. It never calls a tool.
+package probe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"mcpconf/analysis"
+)
+
+// The statuses of a [Result].
+const (
+	OK        = "ok"
+	Failed    = "failed"
+	NeedsAuth = "needs-auth"
+	Skipped   = "skipped"
+)
+
+// defaultTimeout is for a host whose own limit is not known.
+const defaultTimeout = 30 * time.Second
+
+// Options adjust a probe.
+type Options struct {
+	// Timeout takes the place of the host's limit.
+	Timeout time.Duration
+	// Version is mcpconf's own, which the server is told.
+	Version string
+}
+
+// Result is what came of a probe. Secrets are masked in all of it, but a server's text may hold control characters.
+type Result struct {
+	Status string
+	// Message has the cause of a failure on its first line, and then any details.
+	Message string
+	// Startup is the time until the handshake was over, or zero if it never was.
+	Startup        time.Duration
+	Tools, Prompts []string
+	Resources      []Resource
+	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
+	WorkingTransport string
+}
+
+// Resource is one resource of a server.
+type Resource struct{ Name, URI string }
+
+// say adds a line to the message.
+func (r *Result) say(format string, args ...any) {
+	r.Message = strings.TrimPrefix(r.Message+"\n"+fmt.Sprintf(format, args...), "\n")
+}
+
+// fail puts the cause before whatever has been said.
+func (r *Result) fail(format string, args ...any) {
+	r.Status = Failed
+	r.Message = strings.TrimSuffix(fmt.Sprintf(format, args...)+"\n"+r.Message, "\n")
+}
+
+type prober struct {
+	analysis.Launch
+	version string
+	limit   time.Duration
+	started time.Time
+	secrets secrets
+}
+
+var errTimeout = errors.New("timed out")
+
+// Run probes one server. When it returns, every process that it started has ended.
+func Run(ctx context.Context, launch analysis.Launch, options Options) Result {
+	switch {
+	case launch.Skip != "":
+		return Result{Status: Skipped, Message: launch.Skip}
+	case launch.Failure != "":
+		return Result{Status: Failed, Message: launch.Failure}
+	}
+	p := &prober{
+		Launch:  launch,
+		version: options.Version,
+		limit:   cmp.Or(options.Timeout, launch.Timeout, defaultTimeout),
+		started: time.Now(),
+		secrets: secretsOf(launch),
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, p.limit, errTimeout)
+	defer cancel()
+
+	var result Result
+	switch {
+	case ctx.Err() != nil:
+	case launch.Transport == "stdio":
+		result = p.stdio(limited)
+	case launch.Transport == "http", launch.Transport == "sse":
+		result = p.remote(limited)
+	default:
+		return Result{Status: Skipped, Message: fmt.Sprintf("the %s transport cannot be probed", launch.Transport)}
+	}
+	if ctx.Err() != nil && result.Status != OK {
+		return Result{Status: Skipped, Message: "the probe was cancelled"}
+	}
+	if result.Status == OK && launch.Timeout > 0 && result.Startup > launch.Timeout {
+		result.fail("it took %v to start, but %s gives up after %v", result.Startup.Round(time.Millisecond), launch.HostName, launch.Timeout)
+	}
+	return result
+}
+
+// explain words a failure that any transport can have.
+func (p *prober) explain(err error, started bool) string {
+	switch {
+	case !errors.Is(err, errTimeout):
+		return p.secrets.line(err.Error())
+	case started:
+		return fmt.Sprintf("timed out: it started, but did not list its tools within %v", p.limit)
+	case p.limit == p.Timeout:
+		return fmt.Sprintf("timed out: no answer within %v, which is %s's limit; a longer --timeout shows whether it is only slow", p.limit, p.HostName)
+	}
+	return fmt.Sprintf("timed out: no answer within %v", p.limit)
+}

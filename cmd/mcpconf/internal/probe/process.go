@@ -1,0 +1,126 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// settle is how long a process gets for each step of ending.
+const settle = 300 * time.Millisecond
+
+// process is a running program, with all that it starts.
+type process struct {
+	*exec.Cmd
+	group  group
+	stdin  io.WriteCloser
+	stdout io.ReadCloser
+	stderr tail
+	exited chan struct{}
+}
+
+// start runs a program in the server's folder and environment. Its errors are worded and masked.
+func (p *prober) start(command string, args ...string) (*process, error) {
+	if info, err := os.Stat(p.Dir); p.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, fmt.Errorf("its working folder does not exist: %s", p.secrets.line(p.Dir))
+	}
+	program, err := p.findProgram(command)
+	if err != nil {
+		return nil, err
+	}
+	child := &process{Cmd: exec.Command(program, args...), exited: make(chan struct{})}
+	child.Dir = p.Dir
+	child.Env = append([]string{}, p.Env...) // nil would pass on our own
+	child.Stderr = &child.stderr
+	child.WaitDelay = settle / 3
+
+	// Not StdoutPipe, which Wait closes before the last lines are read.
+	stdout, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirs.Close() }()
+	child.stdout, child.Stdout = stdout, theirs
+	if child.stdin, err = child.StdinPipe(); err == nil {
+		child.group, err = startGroup(child.Cmd)
+	}
+	if err != nil {
+		_ = stdout.Close()
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf(`the interpreter that "%s" names was not found`, p.secrets.line(command))
+		}
+		return nil, fmt.Errorf("it could not be started: %s", p.secrets.line(err.Error()))
+	}
+	go func() {
+		_ = child.Wait() // ProcessState has the outcome
+		close(child.exited)
+	}()
+	return child, nil
+}
+
+// findProgram looks where the server's own PATH and folder say, which exec.LookPath alone does not.
+func (p *prober) findProgram(command string) (string, error) {
+	candidates, where := []string{command}, ""
+	if filepath.Base(command) == command {
+		candidates, where = nil, " on PATH"
+		for _, folder := range filepath.SplitList(p.searchPath()) {
+			candidates = append(candidates, filepath.Join(folder, command))
+		}
+	}
+	denied := false
+	for _, candidate := range candidates {
+		if !filepath.IsAbs(candidate) {
+			candidate = filepath.Join(p.Dir, candidate)
+		}
+		program, err := exec.LookPath(candidate)
+		if err == nil {
+			return program, nil
+		}
+		if _, err := os.Stat(candidate); err == nil {
+			denied = true
+		}
+	}
+	if denied {
+		return "", fmt.Errorf(`program "%s" is not executable`, p.secrets.line(command))
+	}
+	return "", fmt.Errorf(`program "%s" was not found%s`, p.secrets.line(command), where)
+}
+
+func (p *prober) searchPath() string {
+	path := os.Getenv("PATH")
+	for _, variable := range p.Env {
+		if name, value, _ := strings.Cut(variable, "="); name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
+			path = value
+		}
+	}
+	return path
+}
+
+func (c *process) endsWithin(limit time.Duration) bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// stop ends the process and all that it started. One that works is first given the time to leave by itself.
+func (c *process) stop(works bool) {
+	_ = c.stdin.Close()
+	if !works || !c.endsWithin(settle) {
+		c.group.terminate()
+		c.endsWithin(settle)
+	}
+	c.group.kill()
+	<-c.exited
+	c.group.release()
+	_ = c.stdout.Close()
+}

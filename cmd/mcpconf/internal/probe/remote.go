@@ -1,0 +1,120 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+var (
+	otherTransport = map[string]string{"http": "sse", "sse": "http"}
+	transportNames = map[string]string{"http": "streamable HTTP", "sse": "SSE"}
+)
+
+func (p *prober) remote(ctx context.Context) Result {
+	address, err := url.Parse(p.URL)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+		return Result{Status: Failed, Message: "its URL is not a valid http or https address"}
+	}
+	if p.HeadersHelper != "" {
+		if result := p.runHeadersHelper(ctx); result.Status == Failed {
+			return result
+		}
+	}
+
+	other := otherTransport[p.Transport]
+	tryOther := sync.OnceValue(func() Result { return p.dial(ctx, address, other) })
+	// The wrong transport can hang rather than fail, so the other one does not wait until the time is up.
+	early := time.AfterFunc(p.limit/2, func() { tryOther() })
+	result := p.dial(ctx, address, p.Transport)
+	early.Stop()
+	if result.Status != Failed || result.Startup > 0 {
+		return result
+	}
+
+	fallsBack := p.Fallback && p.Transport == "http" && ctx.Err() == nil
+	second := tryOther()
+	switch {
+	case fallsBack && second.Status == OK:
+		second.WorkingTransport = other
+		second.say("it speaks SSE, which %s falls back to after streamable HTTP fails", p.HostName)
+		return second
+	case fallsBack && (second.Status == NeedsAuth || second.Startup > 0):
+		return second
+	case second.Startup > 0:
+		result.WorkingTransport = other
+		result.fail(`it speaks %s, not %s; the "%s" transport would work`, transportNames[other], transportNames[p.Transport], other)
+	}
+	return result
+}
+
+// dial tries one transport.
+func (p *prober) dial(ctx context.Context, address *url.URL, kind string) Result {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	wire := newWire(ctx, address, p.Headers, &budget{stop: cancel})
+	defer wire.base.CloseIdleConnections()
+	client := &http.Client{Transport: wire, CheckRedirect: fewRedirects}
+
+	var transport mcp.Transport = &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}
+	if kind == "http" {
+		transport = &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
+	}
+	result, session, err := p.converse(ctx, transport)
+	status, failure := wire.outcome()
+	if session != nil {
+		// Saying goodbye is a courtesy, and worth little time.
+		defer time.AfterFunc(settle, func() { cancel(nil) }).Stop()
+		_ = session.Close()
+	}
+
+	_, unresolved := errors.AsType[*net.DNSError](failure)
+	switch {
+	case err == nil:
+		result.Status = OK
+	case status == http.StatusUnauthorized:
+		result.Status = NeedsAuth
+		result.say("it answered 401 Unauthorized: it needs a login, which probe does not do, or other credentials")
+	case errors.Is(err, errTimeout), errors.Is(err, errFlood):
+		result.fail("%s", p.explain(err, result.Startup > 0))
+	case isRefused(failure):
+		result.fail("connection refused: nothing listens at that address")
+	case unresolved:
+		result.fail("the host name in its URL could not be resolved")
+	case failure != nil:
+		result.fail("the request failed: %s", p.secrets.line(withoutAddress(failure).Error()))
+	case status >= http.StatusBadRequest:
+		result.fail("it answered %d %s", status, http.StatusText(status))
+	default:
+		result.fail("%s", p.explain(err, result.Startup > 0))
+	}
+	return result
+}
+
+func fewRedirects(_ *http.Request, via []*http.Request) error {
+	if len(via) >= 10 {
+		return errors.New("too many redirects")
+	}
+	return nil
+}
+
+func isRefused(err error) bool {
+	const refusedOnWindows = syscall.Errno(10061)
+	return errors.Is(err, syscall.ECONNREFUSED) || runtime.GOOS == "windows" && errors.Is(err, refusedOnWindows)
+}
+
+// withoutAddress drops what a URL with variables in it resolved to.
+func withoutAddress(err error) error {
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		return network.Err
+	}
+	return err
+}

@@ -1,0 +1,102 @@
+package probe
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis"
+)
+
+const (
+	// A shorter value, such as "1" or "dev", is masked only where it stands as a word.
+	shortSecret = 8
+	lineLength  = 400
+)
+
+// secrets holds every spelling of the values that no output may repeat.
+type secrets []string
+
+func secretsOf(launch analysis.Launch) secrets {
+	var s secrets
+	for _, value := range launch.Secrets {
+		s.add(value)
+	}
+	// A server that prints its environment also prints what it inherited.
+	for _, variable := range launch.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		says := func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }
+		if len(value) >= shortSecret && slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL"}, says) {
+			s.add(value)
+		}
+	}
+	return s
+}
+
+func (s *secrets) add(value string) {
+	inJSON, _ := json.Marshal(value)
+	inGo := strconv.Quote(value)
+	spellings := []string{value, string(inJSON[1 : len(inJSON)-1]), inGo[1 : len(inGo)-1], url.QueryEscape(value), url.PathEscape(value)}
+	for line := range strings.Lines(value) { // a key of several lines can be printed one line at a time
+		spellings = append(spellings, strings.TrimSpace(line))
+	}
+	if scheme, token, _ := strings.Cut(value, " "); strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic") {
+		spellings = append(spellings, token)
+	}
+	slices.Sort(spellings)
+	for _, spelling := range slices.Compact(spellings) {
+		if strings.TrimSpace(spelling) != "" {
+			*s = append(*s, spelling)
+		}
+	}
+}
+
+// mask returns text[from:to] with "***" for each secret, also for one that the cut runs through.
+func (s secrets) mask(text string, from, to int) string {
+	hidden := make([]bool, to-from)
+	for _, secret := range s {
+		window := text[:min(len(text), to+len(secret))]
+		for at := max(0, from-len(secret)); ; at++ {
+			found := strings.Index(window[at:], secret)
+			if found < 0 {
+				break
+			}
+			at += found
+			end := at + len(secret)
+			if len(secret) < shortSecret && (inWord(text, at-1) || inWord(text, end)) {
+				continue
+			}
+			for i := max(at, from); i < min(end, to); i++ {
+				hidden[i-from] = true
+			}
+		}
+	}
+	var out strings.Builder
+	for i := range hidden {
+		if !hidden[i] {
+			out.WriteByte(text[from+i])
+		} else if i == 0 || !hidden[i-1] {
+			out.WriteString("***")
+		}
+	}
+	return strings.ToValidUTF8(out.String(), "\ufffd")
+}
+
+func inWord(text string, i int) bool {
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	b := text[i]
+	return b == '_' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+}
+
+// line makes one short line of a server's text.
+func (s secrets) line(text string) string {
+	out := strings.ReplaceAll(s.mask(text, 0, min(len(text), lineLength)), "\n", " ")
+	if len(text) > lineLength {
+		out += "..."
+	}
+	return out
+}
