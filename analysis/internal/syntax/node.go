@@ -8,6 +8,7 @@ package syntax
 
 import (
 	"iter"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -34,6 +35,18 @@ const (
 	Placeholder // an unquoted {env:NAME} or {file:PATH}
 )
 
+// form is how a TOML table or array is written.
+type form uint8
+
+const (
+	inline       form = iota // in one piece, as all of JSON is
+	headed                   // the root, [table] or one [[item]]
+	implied                  // a in [a.b]
+	dotted                   // a in a.b = 1
+	dottedInline             // a in { a.b = 1 }
+	tableArray               // all the [[item]] tables of one name
+)
+
 // Node is a value, together with its key when it is a member of an object.
 type Node struct {
 	Kind Kind
@@ -41,9 +54,11 @@ type Node struct {
 	Broken bool
 	// Shadowed is set on a member whose key comes again later; the last one wins.
 	Shadowed bool
+	form     form
 
 	Span Span
-	// Text is a string's decoded content. For other scalars it is the JSON spelling.
+	// Text is a string's decoded content. For other scalars it is the JSON
+	// spelling, or TOML's where JSON has none (dates, inf, nan).
 	Text string
 
 	Key     string
@@ -164,4 +179,69 @@ func (n *Node) Pointer() string {
 		return n.Parent.Pointer() + "/" + pointerEscaper.Replace(n.Key)
 	}
 	return n.Parent.Pointer() + "/" + strconv.Itoa(n.Index())
+}
+
+// Float returns a number, clamped to the finite ones, and 0 for anything else.
+func (n *Node) Float() float64 {
+	if !n.Is(Number) {
+		return 0
+	}
+	f, _ := strconv.ParseFloat(n.Text, 64) // out of range gives an infinity
+	if math.IsNaN(f) {
+		return 0
+	}
+	return max(-math.MaxFloat64, min(f, math.MaxFloat64))
+}
+
+// Any returns n as encoding/json would decode it. Dates and placeholders are strings.
+func (n *Node) Any() any {
+	if n == nil {
+		return nil
+	}
+	switch n.Kind {
+	case Object:
+		object := make(map[string]any, len(n.Children))
+		for member := range n.Members() {
+			object[member.Key] = member.Any()
+		}
+		return object
+	case Array:
+		array := make([]any, len(n.Children))
+		for i, item := range n.Children {
+			array[i] = item.Any()
+		}
+		return array
+	case String, Date, Placeholder:
+		return n.Text
+	case Number:
+		return n.Float()
+	case Bool:
+		return n.IsTrue()
+	}
+	return nil
+}
+
+// start is where n begins, with its key.
+func (n *Node) start() int {
+	if n.IsMember() {
+		return min(n.KeySpan.Start, n.Span.Start)
+	}
+	return n.Span.Start
+}
+
+func (n *Node) depth() int {
+	depth := 0
+	for ; n.Parent != nil; n = n.Parent {
+		depth++
+	}
+	return depth
+}
+
+// isBlock reports whether n is made of whole lines of TOML.
+func (n *Node) isBlock() bool { return n != nil && n.form != inline && n.form != dottedInline }
+
+func (n *Node) markBroken() {
+	for ; n != nil && !n.Broken; n = n.Parent {
+		n.Broken = true
+	}
 }

@@ -1,0 +1,251 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+)
+
+// outdented reports whether the next token is indented too little to be in the list.
+func (p *jsonParser) outdented(l *openList) bool {
+	switch c := p.peek(); {
+	case !p.startsLine() || l.node.Parent == nil || c == ',':
+		return false
+	case c == '}' || c == ']':
+		return p.indent < l.indent
+	}
+	return p.indent <= l.indent
+}
+
+// continues reports whether the line after the closing bracket at hand is indented as a part of the list.
+func (p *jsonParser) continues(l *openList) bool {
+	if p.first <= l.node.Span.Start || p.startsLine() && p.indent <= l.indent {
+		return false
+	}
+	defer func(saved cursor) { p.cursor = saved }(p.cursor)
+	p.pos++
+	if p.skip(); p.peek() == ',' {
+		p.pos++
+		p.skip()
+	}
+	return !p.atEnd() && p.startsLine() && (p.indent > l.indent || p.indent == l.indent && p.peek() == l.closer)
+}
+
+// close reads a closing bracket, and reports whether the list has ended.
+func (p *jsonParser) close(l *openList) bool {
+	n, found, span := l.node, p.peek(), Span{p.pos, p.pos + 1}
+	switch {
+	case p.byIndent && p.continues(l):
+		p.surplus(n)
+		return false
+	case found == l.closer || l.closer == 0 && found == '}':
+	case p.byIndent && l.closer != 0:
+		p.fault(malformed(n, span, fmt.Sprintf(`"%c" stands in place of "%c"`, found, l.closer)).
+			repaired(fmt.Sprintf(`Replace it with "%c"`, l.closer), false, Edit{span, string(l.closer)}))
+	case closesAncestor(n, found):
+		p.unclosed(l)
+		return true
+	default:
+		p.surplus(n)
+		return false
+	}
+	if p.comma >= 0 && p.text[p.comma] == ',' {
+		p.doc.TrailingCommas = append(p.doc.TrailingCommas, Span{p.comma, p.comma + 1})
+	}
+	p.pos++
+	p.last, p.comma = p.pos, -1
+	if n.Kind == Object && l.closer == ']' {
+		p.faults++
+		opener := Span{n.Span.Start, n.Span.Start + 1}
+		p.report(malformed(n, opener, "keys stand between square brackets, not braces").
+			repaired("Replace the brackets with braces", false, Edit{opener, "{"}, Edit{span, "}"}))
+	}
+	return true
+}
+
+func closesAncestor(n *Node, closer byte) bool {
+	for n = n.Parent; n != nil; n = n.Parent {
+		if (n.Kind == Object) == (closer == '}') {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *jsonParser) surplus(n *Node) {
+	span := Span{p.pos, p.pos + 1}
+	removed := span
+	if after := skipBlanks(p.text, span.End); p.startsLine() && atLineEnd(p.text, after) {
+		removed = Span{blanksBefore(p.text, p.pos), nextLine(p.text, after)}
+	}
+	p.unbalanced = true
+	p.fault(malformed(n, span, fmt.Sprintf(`there is one "%c" too many`, p.peek())).repaired("Remove it", false, Edit{Span: removed}))
+	p.pos++
+}
+
+// unclosed reports a list that ends without its bracket. All that end in one place are one problem.
+func (p *jsonParser) unclosed(l *openList) {
+	n := l.node
+	if l.closer == 0 {
+		return
+	}
+	p.unbalanced = true
+	if p.full() || p.lostAt >= p.last && (p.atEnd() || p.lostAt >= p.first) {
+		p.faults++
+		n.markBroken()
+		return
+	}
+	closer := string(l.closer)
+	if strings.Contains(p.text[n.Span.Start:max(p.last, n.Span.Start)], "\n") {
+		closer = newlineOf(p.text) + p.doc.IndentAt(n.Span.Start) + closer
+	}
+	if p.unclosedAt == p.pos {
+		p.faults++
+		problem := &p.doc.Problems[len(p.doc.Problems)-1]
+		problem.Repair = "Insert the closing brackets"
+		problem.Edits[0].Text += closer
+		return
+	}
+	message := fmt.Sprintf(`the closing "%c" is missing`, l.closer)
+	if n.IsMember() {
+		message = fmt.Sprintf(`the closing "%c" of %s is missing`, l.closer, label(n))
+	}
+	p.faults++
+	p.report(malformed(n, Span{n.Span.Start, n.Span.Start + 1}, message).
+		repaired(fmt.Sprintf(`Insert "%c"`, l.closer), false, insertion(p.last, closer)))
+	p.unclosedAt = p.pos
+}
+
+// keyInArray decides what a key means between square brackets, and reports whether the list goes on.
+func (p *jsonParser) keyInArray(l *openList) bool {
+	switch {
+	case l.previous == nil:
+		l.node.Kind = Object
+	case l.node.IsMember():
+		p.unclosed(l)
+		return false
+	default:
+		p.item(l)
+	}
+	return true
+}
+
+// keyless passes over a colon, or a list where a key belongs.
+func (p *jsonParser) keyless(parent *Node) {
+	span, message := Span{p.pos, p.pos + 1}, "a key is missing before this value"
+	if p.peek() == ':' {
+		message = "a colon is not expected here"
+		p.pos++
+	}
+	p.lost(malformed(parent, span, message))
+	comma := p.comma
+	if p.skip(); p.atValue() && !p.atQuotedKey() {
+		p.value(p.node(parent))
+	}
+	p.comma, p.lostAt = -1, max(p.lostAt, p.last)
+	if comma >= 0 && p.last < comma {
+		p.comma = comma
+	}
+}
+
+// bareMembers reads members that were pasted without the braces around them.
+func (p *jsonParser) bareMembers(root *Node) {
+	start, indented := p.pos, p.indent > 0
+	root.Span.Start = start
+	p.list(root, Object, 0, -1)
+	newline := newlineOf(p.text)
+	edits := []Edit{insertion(blanksBefore(p.text, start), "{"+newline)}
+	problem := malformed(root, Span{start, start + 1}, `the opening "{" of the file is missing`)
+	if len(root.Children) > 0 {
+		problem.Span = root.Children[0].KeySpan
+		if p.last > root.Children[len(root.Children)-1].Span.End {
+			p.report(problem.repaired(`Insert "{"`, !root.Broken, edits...))
+			return
+		}
+	}
+	end := max(start, trimmedEnd(p.text, p.pos))
+	for line := start; !indented && line < end; line = nextLine(p.text, line) {
+		if !atLineEnd(p.text, line) {
+			edits = append(edits, insertion(line, defaultStyle.Indent))
+		}
+	}
+	if p.comma >= 0 {
+		edits = append(edits, Edit{Span: Span{p.comma, p.comma + 1}})
+	}
+	edits, _ = join(append(edits, insertion(end, newline+"}")))
+	problem.Message = "the braces around the whole file are missing"
+	p.report(problem.repaired("Put the file in braces", !root.Broken, edits...))
+}
+
+// afterRoot reports whatever follows the file's value as one problem.
+func (p *jsonParser) afterRoot(root *Node) {
+	p.unbalanced = true
+	rest := Span{p.pos, max(p.pos+1, trimmedEnd(p.text, len(p.text)))}
+	if c := p.peek(); c == ',' || c == ';' {
+		p.pos++
+		if p.skip(); p.atEnd() {
+			stray := Span{rest.Start, rest.Start + 1}
+			p.fault(malformed(root, stray, fmt.Sprintf(`a "%c" follows the end of the document`, c)).
+				repaired("Remove it", true, Edit{Span: stray}))
+			return
+		}
+	}
+	line := Span{p.pos, lineEnd(p.text, p.pos)}
+	switch c := p.peek(); {
+	case c == '{':
+		p.fault(p.secondDocument(root))
+	case (c == '}' || c == ']') && strings.Trim(p.doc.slice(rest), "}],"+whitespace) == "":
+		p.faults += strings.Count(p.doc.slice(rest), string(c)) - 1
+		p.fault(malformed(root, Span{p.pos, p.pos + 1}, fmt.Sprintf(`there is one "%c" too many`, c)).
+			repaired("Remove it", false, Edit{Span: Span{p.tailStart(rest.Start), rest.End}}))
+	default:
+		p.faults++ // it may hide any number of them
+		p.fault(malformed(root, line, "text follows the end of the document"))
+	}
+}
+
+// tailStart is where to cut so that the white space before offset goes too.
+func (p *jsonParser) tailStart(offset int) int { return max(trimmedEnd(p.text, offset), p.last) }
+
+func (p *jsonParser) secondDocument(root *Node) Problem {
+	problem := malformed(root, Span{p.pos, p.pos + 1}, "a second JSON document starts here")
+	other := newJSONParser(p.text, false)
+	other.cursor = p.cursor
+	second := other.node(nil)
+	other.value(second)
+	if root.Broken || second.Broken || other.tooDeep != nil || root.Kind != Object || second.Kind != Object {
+		return problem
+	}
+	p.doc.detectStyle()
+	e := p.doc.Edit()
+	removed := Span{root.Span.End, second.Span.End}
+	e.Splice(removed, "")
+	if !merge(e, root, second) {
+		return problem
+	}
+	if edits, err := e.Edits(); err == nil {
+		safe := !p.doc.HasComments(removed) && len(other.doc.Comments)+len(other.doc.Duplicates) == 0
+		return problem.repaired("Merge the two documents", safe, edits...)
+	}
+	return problem
+}
+
+// merge adds the members of from to into, going one level down, and reports whether none clash.
+func merge(e *Editor, into, from *Node) bool {
+	existing := map[string]*Node{}
+	for member := range into.Members() {
+		existing[member.Key] = member
+	}
+	for member := range from.Members() {
+		switch old := existing[member.Key]; {
+		case old == nil:
+			e.Add(into, member.Key, member)
+		case into.Parent == nil && old.Kind == Object && member.Kind == Object:
+			if !merge(e, old, member) {
+				return false
+			}
+		case e.doc.Print(old, "") != e.doc.Print(member, ""):
+			return false
+		}
+	}
+	return true
+}

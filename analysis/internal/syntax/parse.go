@@ -1,0 +1,167 @@
+package syntax
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const maxProblems = 1000
+
+// ParseJSON reads JSON, with or without comments and trailing commas.
+func ParseJSON(text string) *Document { return parse(text, false) }
+
+// ParseTOML reads TOML 1.0 or 1.1.
+func ParseTOML(text string) *Document { return parse(text, true) }
+
+func parse(text string, toml bool) *Document {
+	if len(text) > MaxSize {
+		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)
+		return unread(text, toml, Problem{Kind: Limit, Message: message})
+	}
+	if problem, ok := utf16Problem(text); ok {
+		return unread(text, toml, problem)
+	}
+	read := readJSON
+	if toml {
+		read = readTOML
+	}
+	d := read(text)
+	if len(d.Problems) > 0 && d.Root != nil {
+		d = readUnwrapped(d, read)
+	}
+	d.checkUTF8()
+	slices.SortStableFunc(d.Problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	d.detectStyle()
+	return d
+}
+
+func unread(text string, toml bool, why Problem) *Document {
+	return &Document{Text: text, TOML: toml, Problems: []Problem{why}}
+}
+
+// builder is what the two parsers share: it allocates nodes and collects problems.
+type builder struct {
+	doc     *Document
+	slab    []Node
+	habits  map[string]int // the index in Problems, by repair
+	tooDeep *Span
+}
+
+func newBuilder(text string, toml bool) builder {
+	return builder{doc: &Document{Text: text, TOML: toml, BOM: strings.HasPrefix(text, bom)}}
+}
+
+func (b *builder) node(parent *Node) *Node {
+	if len(b.slab) == 0 {
+		b.slab = make([]Node, min(8+len(b.doc.Text)/32, 256))
+	}
+	n := &b.slab[0]
+	b.slab = b.slab[1:]
+	n.Parent = parent
+	return n
+}
+
+func (b *builder) finish() *Document {
+	if b.tooDeep == nil {
+		return b.doc
+	}
+	message := fmt.Sprintf("values are nested deeper than the limit of %d levels", MaxDepth)
+	return unread(b.doc.Text, b.doc.TOML, Problem{Kind: Limit, Span: *b.tooDeep, Message: message})
+}
+
+func (b *builder) full() bool { return len(b.doc.Problems) >= maxProblems }
+
+func (b *builder) report(problem Problem) {
+	problem.Node.markBroken()
+	if !b.full() {
+		b.doc.Problems = append(b.doc.Problems, problem)
+	}
+}
+
+// habit reports a mistake that people make all through a file. The first place
+// is the problem, and the others only add to its repair.
+func (b *builder) habit(problem Problem) {
+	if i, ok := b.habits[problem.Repair]; ok {
+		problem.Node.markBroken()
+		first := &b.doc.Problems[i]
+		first.Edits = append(first.Edits, problem.Edits...)
+		first.Safe = first.Safe && problem.Safe
+		return
+	}
+	if b.habits == nil {
+		b.habits = map[string]int{}
+	}
+	if !b.full() {
+		b.habits[problem.Repair] = len(b.doc.Problems)
+	}
+	b.report(problem)
+}
+
+func malformed(n *Node, span Span, message string) Problem {
+	return Problem{Node: n, Span: span, Message: message}
+}
+
+func (p Problem) repaired(title string, safe bool, edits ...Edit) Problem {
+	p.Repair, p.Safe, p.Edits = title, safe, edits
+	return p
+}
+
+func insertion(offset int, text string) Edit { return Edit{Span{offset, offset}, text} }
+
+// label names n for a message. What a broken file has in a key's place may be a
+// value, and so a secret: only a short, plain key that has a value is quoted.
+func label(n *Node) string {
+	odd := func(r rune) bool { return !isBareKeyChar(r) && !strings.ContainsRune("$.@/", r) }
+	switch {
+	case !n.IsMember():
+		return "this value"
+	case n.Key == "" || len(n.Key) > 32 || strings.ContainsFunc(n.Key, odd):
+		return "this key"
+	case n.Kind == Missing && n.Span.Start == n.KeySpan.End:
+		return "this key"
+	}
+	return Quote(n.Key)
+}
+
+func noValue(n *Node) Problem { return malformed(n, n.KeySpan, label(n)+" has no value") }
+
+const (
+	doubleQuotes = "\"“”„"
+	singleQuotes = "'‘’"
+)
+
+func isQuote(r rune) bool { return strings.ContainsRune(doubleQuotes+singleQuotes, r) }
+
+func curlyQuotes(n *Node, span Span, edits ...Edit) Problem {
+	return malformed(n, span, "curly quotes stand in place of straight ones").
+		repaired("Straighten the quotes", true, edits...)
+}
+
+var pythonWords = map[string]string{"True": "true", "False": "false", "None": "null"}
+
+func pythonWord(n *Node, span Span, word string) Problem {
+	return malformed(n, span, fmt.Sprintf("%s is Python's spelling of %s", word, pythonWords[word])).
+		repaired("Replace Python's spellings", true, Edit{span, pythonWords[word]})
+}
+
+// isOddSpace reports whether r looks like a space, or like nothing, without being one of the four that count.
+func isOddSpace(r rune) bool {
+	return (r > '\r' || r == '\v' || r == '\f') && r != ' ' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+}
+
+func oddSpace(n *Node, span Span, r rune) Problem {
+	name, replacement := "an unusual space", " "
+	switch {
+	case r == 0xa0 || r == 0x202f:
+		name = "a no-break space"
+	case r == 0x200b:
+		name, replacement = "a zero-width space", ""
+	case !unicode.IsSpace(r):
+		name, replacement = "an invisible character", ""
+	}
+	return malformed(n, span, fmt.Sprintf("%s (%U) stands outside a string", name, r)).
+		repaired("Replace the invisible characters", true, Edit{span, replacement})
+}
