@@ -80,7 +80,7 @@ func reversed(changes []analysis.Change) []analysis.Change {
 
 // checkEditable refuses what Options.Write would, since the editor follows any link and our plug-ins then save.
 func checkEditable(root, osPath string) error {
-	if !isWithin(followLinks(root), followLinks(osPath)) {
+	if root != "" && !isWithin(followLinks(root), followLinks(osPath)) {
 		return fmt.Errorf("%s leads out of the project, so nothing was changed", osPath)
 	}
 	if info, err := os.Stat(osPath); err == nil && info.Mode().Perm()&0o200 == 0 {

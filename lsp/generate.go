@@ -20,7 +20,7 @@ const (
 
 // generation is a plan that nothing stands in the way of.
 type generation struct {
-	// root is the folder that no change may lead out of.
+	// root is the folder that no change may lead out of, or "" for none.
 	root    string
 	targets []target
 }
@@ -145,7 +145,7 @@ func (g *generation) widenRoot(d *document) error {
 			}
 		}
 	}
-	g.root = d.volume
+	g.root = ""
 	return nil
 }
 

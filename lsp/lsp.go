@@ -22,7 +22,7 @@ type Options struct {
 	// absolute path, the file's path in it, and the machine as seen from there.
 	Disk func(osPath string) (fsys fs.FS, path string, machine analysis.Machine)
 	// Write makes all of the changes or none, and refuses any that leads out of
-	// root. The root and the path of each change are absolute, as the system spells them.
+	// root, unless root is "". The root and the path of each change are absolute, as the system spells them.
 	Write func(root string, changes []analysis.Change) error
 	// Environment returns what a host started in root would find around it.
 	Environment func(root string) analysis.Environment

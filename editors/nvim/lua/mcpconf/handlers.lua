@@ -1,0 +1,50 @@
+-- Answers the server's requests.
+
+---@type table<string, lsp.Handler>
+local M = {}
+
+---@param params { uris: string[] }
+---@return { uris: string[] } unsaved
+M['mcpconf/save'] = function(_, params)
+  local unsaved = vim.tbl_filter(function(uri)
+    local bufnr = vim.uri_to_bufnr(uri)
+    -- 'fixendofline' would add a byte that the edit did not ask for.
+    local fix = vim.bo[bufnr].fixendofline
+    vim.bo[bufnr].fixendofline = false
+    local ok = pcall(vim.api.nvim_buf_call, bufnr, function()
+      vim.cmd('silent update ++p')
+    end)
+    vim.bo[bufnr].fixendofline = fix
+    return not ok or vim.bo[bufnr].modified
+  end, params.uris)
+  return { uris = unsaved }
+end
+
+---@param params { prompt: string, default: string, password: boolean }
+---@return string|vim.NIL answer
+M['mcpconf/input'] = function(_, params)
+  local ask = params.password and vim.fn.inputsecret or vim.fn.input
+  local ok, answer = pcall(ask, { prompt = params.prompt .. ': ', default = params.default, cancelreturn = vim.NIL })
+  return ok and answer or vim.NIL
+end
+
+--- Neovim checks only the first file's version, and reports an edit that it skipped as applied.
+---@param params lsp.ApplyWorkspaceEditParams
+M['workspace/applyEdit'] = function(err, params, context)
+  for _, change in ipairs(params.edit.documentChanges or {}) do
+    local document = change.textDocument
+    local bufnr = vim.uri_to_bufnr(document.uri)
+    local stale
+    if document.version == vim.NIL then
+      stale = vim.bo[bufnr].modified -- the server read this file from the disk
+    else
+      stale = vim.lsp.util.buf_versions[bufnr] ~= document.version
+    end
+    if stale then
+      return { applied = false, failureReason = vim.uri_to_fname(document.uri) .. ' has changed meanwhile' }
+    end
+  end
+  return vim.lsp.handlers['workspace/applyEdit'](err, params, context)
+end
+
+return M
