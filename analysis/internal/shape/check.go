@@ -95,7 +95,7 @@ func (r *report) add(failure *jsonschema.ValidationError) {
 	case "minimum", "maximum":
 		fault(OutOfRange, at.value.rangeWords(at.keyword == "maximum"))
 	case "minLength", "minItems":
-		fault(BadValue, at.value.nonEmptyWords())
+		fault(BadValue, at.value.nonEmptyWords(n.Kind))
 	default:
 		fault(BadValue, at.value.TypeWords())
 	}

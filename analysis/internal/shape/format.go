@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 func stringFormat(valid func(string) bool) func(any) bool {
@@ -72,7 +73,7 @@ func isOpaqueHost(host string) bool { return !strings.ContainsAny(host, "\x00 #/
 
 func isDomain(host string) bool {
 	host, err := url.PathUnescape(host)
-	if err != nil || !isOpaqueHost(host) || strings.Contains(host, "%") || strings.ContainsFunc(host, unicode.IsControl) {
+	if err != nil || !utf8.ValidString(host) || !isOpaqueHost(host) || strings.Contains(host, "%") || strings.ContainsFunc(host, unicode.IsControl) {
 		return false
 	}
 	labels := strings.Split(strings.TrimSuffix(host, "."), ".")

@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"math"
 	"net/url"
 	"strconv"
 	"strings"
@@ -41,20 +40,11 @@ func (v view) value(n *syntax.Node) any {
 	case syntax.String:
 		return n.Text
 	case syntax.Number:
-		return finite(n.Text)
+		return n.Float() // finite, or the validator would panic
 	case syntax.Bool:
 		return n.IsTrue()
 	}
 	return nil
-}
-
-// finite reads a number for the validator, which panics on infinity and NaN.
-func finite(text string) float64 {
-	number, _ := strconv.ParseFloat(text, 64) // too large gives an infinity
-	if math.IsNaN(number) {
-		return 0
-	}
-	return max(-math.MaxFloat64, min(number, math.MaxFloat64))
 }
 
 // visibleKey renames the empty key, which the validator leaves out of its

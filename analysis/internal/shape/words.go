@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mcpconf/analysis/internal/syntax"
 )
 
 // TypeWords says what s wants, to follow "must be": Expect if it is set, else
@@ -71,12 +73,9 @@ func (s *Schema) contentWords() string {
 	}
 }
 
-// nonEmptyWords is TypeWords for a value that is at fault for being empty.
-func (s *Schema) nonEmptyWords() string {
-	if rest, ok := strings.CutPrefix(s.TypeWords(), "a "); ok {
-		return "a non-empty " + rest
-	}
-	return s.TypeWords()
+// nonEmptyWords is for a string or list that is at fault for being empty.
+func (s *Schema) nonEmptyWords(kind syntax.Kind) string {
+	return "a non-empty " + strings.TrimPrefix(s.wordsFor(typeNames[kind]), "a ")
 }
 
 // maxSafeInteger is JavaScript's limit, which is mentioned only to those who pass it.
