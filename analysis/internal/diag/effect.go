@@ -63,3 +63,6 @@ func (e Effect) Consequence(host, server string) string {
 	}
 	return ""
 }
+
+// LosesFile reports whether the other servers of the file are lost too.
+func (e Effect) LosesFile() bool { return e >= LoadsNothing }

@@ -140,3 +140,6 @@ type spelling struct {
 	form model.Form
 	text string
 }
+
+// OfOneHost reports whether the forms are those of one host, and not whatever any host might read.
+func (v *Vars) OfOneHost() bool { return !v.Reads(model.Garbled, model.Args) }

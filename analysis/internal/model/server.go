@@ -4,6 +4,7 @@ package model
 
 import (
 	"iter"
+	"strings"
 	"time"
 
 	"mcpconf/analysis/internal/syntax"
@@ -144,4 +145,21 @@ func (v *Value) Whole() *Var {
 		return &v.Vars[0]
 	}
 	return nil
+}
+
+// TransportNamed returns the transport that any host's spelling of a type stands for.
+func TransportNamed(spelling string) Transport {
+	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(spelling)) {
+	case "stdio", "local", "command", "stdin":
+		return Stdio
+	case "http", "https", "streamablehttp", "streamable", "httpstream", "remote", "url":
+		return HTTP
+	case "sse":
+		return SSE
+	case "ws", "wss", "websocket":
+		return WebSocket
+	case "grpc":
+		return GRPC
+	}
+	return NoTransport
 }

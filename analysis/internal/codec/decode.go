@@ -1,0 +1,175 @@
+package codec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// DecodeServer reads one entry as the host does.
+func DecodeServer(entry *syntax.Node, h *host.Host) *model.Server {
+	s := &model.Server{Name: entry.Key, NameSpan: entry.KeySpan, Node: entry}
+	if entry.Kind != syntax.Object {
+		return s
+	}
+	pickTransport(s, h)
+	s.Fields = make([]model.Field, 0, len(entry.Children)+1)
+	read := unusedBy(s.Transport)
+	for _, b := range Bindings(h, s.Variant) {
+		if read.Has(b.Role) {
+			continue
+		}
+		if n := entry.Get(b.Keys...); n != nil {
+			read |= decodeField(s, b, n)
+		}
+	}
+	markVariables(s, &h.Vars)
+	return s
+}
+
+// unusedBy returns the roles that mean nothing to a transport.
+func unusedBy(transport model.Transport) model.Role {
+	switch {
+	case transport == model.Stdio:
+		return model.URL | model.Headers | model.HeadersHelper | model.HeaderNames | model.TokenName | model.Token | model.OAuth
+	case transport.Remote():
+		return model.Command | model.Args | model.Env | model.EnvFile | model.EnvNames | model.Cwd
+	}
+	return 0
+}
+
+// Binding is a key of a host that a variant of its schema has.
+type Binding struct {
+	host.Key
+	Keys []string
+	// Schema is nil for a key that only the generic reader knows.
+	Schema *shape.Schema
+}
+
+type variantID struct {
+	host    *host.Host
+	variant string
+}
+
+var bindings sync.Map // variantID to []Binding
+
+// Bindings returns the keys that a host reads in one variant, in the order of its declaration.
+func Bindings(h *host.Host, variant string) []Binding {
+	id := variantID{h, variant}
+	if known, ok := bindings.Load(id); ok {
+		return known.([]Binding)
+	}
+	var list []Binding
+	for _, key := range h.Keys {
+		b := Binding{Key: key, Keys: strings.Split(key.Path, "."), Schema: Variant(h, variant)}
+		for _, name := range b.Keys {
+			b.Schema = b.Schema.Property(name)
+		}
+		if b.Schema != nil && !b.Schema.Forbidden || h.On.UnknownKey == diag.Accepts {
+			list = append(list, b)
+		}
+	}
+	bindings.Store(id, list)
+	return list
+}
+
+// decodeField adds the field for one key, and returns the roles that it filled.
+func decodeField(s *model.Server, b Binding, n *syntax.Node) model.Role {
+	field := model.Field{Role: b.Role, Node: n, Unit: b.Unit}
+	switch {
+	case b.Schema != nil && !b.Schema.Allows(n.Kind):
+		field.Invalid = true
+	case b.Role == model.Enabled:
+		field.On = n.IsTrue() != b.Negated
+		field.Invalid = n.Kind != syntax.Bool
+		if b.On != "" {
+			field.On, field.Invalid = n.Text != b.Off, n.Kind != syntax.String
+		}
+	case b.Unit != 0:
+		amount, err := strconv.ParseFloat(n.Text, 64)
+		field.Invalid = err != nil || !(amount >= 0 && amount*float64(b.Unit) < float64(longestTimeout))
+		if !field.Invalid {
+			field.Duration = time.Duration(amount * float64(b.Unit))
+		}
+	case b.Role == model.Command && n.Kind == syntax.Array:
+		all := valuesOf(n, model.Args)
+		if len(all) == 0 {
+			break
+		}
+		all[0].Role = model.Command
+		field.Values = all[:1]
+		s.Fields = append(s.Fields, field, model.Field{Role: model.Args, Node: n, Values: all[1:]})
+		return model.Command | model.Args
+	default:
+		field.Values = valuesOf(n, b.Role)
+		field.Invalid = (n.Kind == syntax.Object) != b.Role.Has(maps) || b.Role == model.Args && n.Kind != syntax.Array || n.Kind == syntax.Null
+		if field.Invalid {
+			field.Values = nil
+		}
+	}
+	s.Fields = append(s.Fields, field)
+	return b.Role
+}
+
+const (
+	longestTimeout = 100 * 365 * 24 * time.Hour
+	maps           = model.Env | model.Headers | model.HeaderNames
+)
+
+// valuesOf returns a scalar, or the scalars directly in a list or map.
+func valuesOf(n *syntax.Node, role model.Role) []model.Value {
+	nodes := n.Children
+	if n.Kind != syntax.Object && n.Kind != syntax.Array {
+		nodes = []*syntax.Node{n}
+	}
+	values := make([]model.Value, 0, len(nodes))
+	for _, item := range nodes {
+		if role == model.EnvNames && item.Get("name") != nil {
+			item = item.Get("name")
+		}
+		if item.Shadowed || item.Kind != syntax.String && item.Kind != syntax.Number && item.Kind != syntax.Bool {
+			continue
+		}
+		value := model.Value{Role: role, Text: item.Text, Node: item}
+		if n.Kind == syntax.Object {
+			value.Name = item.Key
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// markVariables finds the variables in a server's strings, and decides who expands each.
+func markVariables(s *model.Server, vars *host.Vars) {
+	foreignArgs := false
+	for value := range s.Strings(model.Expandable) {
+		value.Vars = slices.DeleteFunc(model.Scan(value.Text), func(v model.Var) bool {
+			return v.Doubtful && !vars.Expands(v.Form, value.Role)
+		})
+		for i := range value.Vars {
+			v := &value.Vars[i]
+			v.Foreign = !vars.Reads(v.Form, value.Role)
+			foreignArgs = foreignArgs || value.Role == model.Args && (v.Foreign || !vars.OfOneHost())
+		}
+	}
+	if !foreignArgs {
+		return
+	}
+	args := s.Values(model.Args)
+	for i, forms := range s.SelfExpanded() {
+		for j := range args[i].Vars {
+			// With no host known, a script's $NAME is taken for the shell's.
+			if v := &args[i].Vars[j]; forms.Has(v.Form) && (v.Foreign || !vars.OfOneHost() && !v.Form.Has(model.Braced|model.BracedDefault|model.EnvColon)) {
+				v.Foreign, v.Delegated = false, true
+			}
+		}
+	}
+}

@@ -1,0 +1,169 @@
+// Package codec reads servers out of any host's file, and spells them for any
+// host. It knows no host: it follows the declarations.
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// Config is the MCP part of a file.
+type Config struct {
+	// Container is the value that the host takes its servers from: that of the root key, or the root. It may be nil.
+	Container *syntax.Node
+	Servers   []*model.Server
+	// Misplaced holds servers where the host does not look, and Unloaded is those servers.
+	Misplaced *syntax.Node
+	Unloaded  []*model.Server
+}
+
+// Schema returns the schema of a host's file.
+func Schema(h *host.Host) *shape.Schema {
+	schema := shape.Load(h.SchemaName())
+	if h.Layout.Definition != "" {
+		return schema.Def(h.Layout.Definition)
+	}
+	return schema
+}
+
+// Variant returns the schema that a host reads an entry by.
+func Variant(h *host.Host, variant string) *shape.Schema {
+	return shape.Load(h.SchemaName()).Def(variant)
+}
+
+// Decode reads the servers of a file. Stem names the server of a file that holds only one.
+func Decode(root *syntax.Node, h *host.Host, stem string) Config {
+	var config Config
+	if !root.Is(syntax.Object) || h.Layout.Shape == host.None {
+		return config
+	}
+	config.Container, config.Misplaced = locate(root, h)
+	entries := entriesOf(config.Container, h)
+	if h.Layout.Entries != nil {
+		entries = h.Layout.Entries(root)
+	}
+	config.Servers = make([]*model.Server, len(entries))
+	for i, entry := range entries {
+		s := DecodeServer(entry, h)
+		if h.Layout.NameKey != "" {
+			s.Name, s.NameSpan = stem, syntax.Span{Start: entry.Span.Start, End: entry.Span.Start + 1}
+			if name := entry.Get(h.Layout.NameKey); name.Is(syntax.String) || name.Is(syntax.Number) {
+				s.Name, s.NameSpan = name.Text, name.Span
+			}
+		}
+		config.Servers[i] = s
+	}
+	for entry := range config.Misplaced.Members() {
+		if LooksLikeServer(entry) {
+			config.Unloaded = append(config.Unloaded, DecodeServer(entry, host.Generic))
+		}
+	}
+	return config
+}
+
+func entriesOf(container *syntax.Node, h *host.Host) []*syntax.Node {
+	switch {
+	case container == nil:
+		return nil
+	case h.Layout.Shape == host.Single:
+		return []*syntax.Node{container}
+	case h.Layout.Shape == host.List:
+		return container.Items()
+	}
+	entries := make([]*syntax.Node, 0, len(container.Children))
+	flat := container.Parent == nil
+	for member := range container.Members() {
+		beside := flat && h.Layout.Shared && !LooksLikeServer(member)
+		harmless := flat && member.Key == "$schema" && h.On.NonObject.Fatal() && !h.On.NonObject.LosesFile()
+		if !beside && !harmless {
+			entries = append(entries, member)
+		}
+	}
+	return entries
+}
+
+func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node) {
+	layout := h.Layout
+	if layout.Shape == host.Single {
+		if misplaced = wrapper(root, nil, true); misplaced != nil && !LooksLikeServer(root) {
+			return nil, misplaced
+		}
+		return root, nil
+	}
+	container = root.Get(layout.Key)
+	for _, other := range layout.Other {
+		if n := root.Get(strings.Split(other, ".")...); container == nil && HoldsServers(n) {
+			container = n
+		}
+	}
+	if len(layout.Other) == 0 {
+		misplaced = wrapper(root, container, layout.Shared || container != nil)
+	}
+	switch {
+	case container != nil || misplaced != nil:
+		return container, misplaced
+	case layout.Flat && (!layout.Shared || HoldsServers(root)):
+		return root, nil
+	case layout.Shared && !slices.ContainsFunc(root.Children, func(n *syntax.Node) bool { return n.Get("command") != nil && n.Get("args") != nil }):
+		return nil, nil // other settings have a "url" or a "command" too
+	case HoldsServers(root):
+		return nil, root
+	}
+	return nil, nil
+}
+
+// wrapper finds a member, other than own, that holds servers. With byName, it must also be named like a root key.
+func wrapper(root, own *syntax.Node, byName bool) *syntax.Node {
+	for member := range root.Members() {
+		named := IsRootKey(member.Key)
+		if member == own || byName && !named || !named && LooksLikeServer(member) {
+			continue
+		}
+		for inner := range member.Members() {
+			if IsRootKey(inner.Key) && HoldsServers(inner) {
+				return inner
+			}
+		}
+		if HoldsServers(member) || named && own == nil && !byName && member.Is(syntax.Object) && len(member.Children) == 0 {
+			return member
+		}
+	}
+	return nil
+}
+
+// IsRootKey reports whether key is some host's root key, in any case and with any separator.
+func IsRootKey(key string) bool {
+	switch strings.ToLower(host.Replace(key, "", -1)) {
+	case "mcpservers", "mcpserver", "servers", "mcp", "mcps", "contextservers":
+		return true
+	}
+	return false
+}
+
+// urlKeys are those under which any host keeps a URL.
+var urlKeys = []string{"url", "serverUrl", "httpUrl"}
+
+// LooksLikeServer reports whether n has something to run or contact, in any host's spelling.
+func LooksLikeServer(n *syntax.Node) bool {
+	if inner := n.Get("transport"); inner.Is(syntax.Object) && hasTarget(inner) {
+		return true
+	}
+	return hasTarget(n)
+}
+
+func hasTarget(n *syntax.Node) bool {
+	if command := n.Get("command"); command.Is(syntax.String) || command.Is(syntax.Array) || command.Get("path") != nil {
+		return true
+	}
+	return slices.ContainsFunc(urlKeys, func(key string) bool { return n.Get(key).Is(syntax.String) })
+}
+
+// HoldsServers reports whether a member of n looks like a server.
+func HoldsServers(n *syntax.Node) bool {
+	return n.Is(syntax.Object) && slices.ContainsFunc(n.Children, LooksLikeServer)
+}

@@ -1,0 +1,77 @@
+package codec
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// At follows a path with dots down from n.
+func At(n *syntax.Node, path string) *syntax.Node {
+	for key := range strings.SplitSeq(path, ".") {
+		n = n.Get(key)
+	}
+	return n
+}
+
+// Find returns the first key of an entry that has that role in the host, whatever the entry's transport.
+func Find(entry *syntax.Node, h *host.Host, role model.Role) *syntax.Node {
+	for _, key := range h.Keys {
+		if key.Role == role {
+			if n := At(entry, key.Path); n != nil {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// VariantOf names the definition that a pick's entries are read by.
+func VariantOf(pick host.Pick) string {
+	switch {
+	case pick.Variant != "":
+		return pick.Variant
+	case pick.Is.Remote():
+		return "remote"
+	}
+	return "stdio"
+}
+
+// pickTransport chooses as the host does. Where the host would fail, it goes by what the entry holds,
+// so that the rest of the entry is judged as it was meant.
+func pickTransport(s *model.Server, h *host.Host) {
+	typed := Find(s.Node, h, model.Type)
+	hasCommand := s.Node.Get("command") != nil
+	hasURL := slices.ContainsFunc(urlKeys, func(key string) bool { return s.Node.Get(key) != nil })
+	for _, pick := range h.Picks {
+		fits := pick.Type == host.Any || pick.Type == host.Absent && typed == nil || typed.Is(syntax.String) && typed.Text == pick.Type
+		if !fits || pick.Has != "" && At(s.Node, pick.Has) == nil {
+			continue
+		}
+		if pick.Is == model.NoTransport && pick.Has != "" && (hasCommand || hasURL) {
+			break // more than a switch
+		}
+		if pick.Is != model.NoTransport && pick.Has == "" && hasCommand != hasURL && (pick.Is == model.Stdio) != hasCommand {
+			break // the type says one thing and the entry another
+		}
+		s.Transport, s.Fallback, s.Variant = pick.Is, pick.Fallback, VariantOf(pick)
+		return
+	}
+	meant := model.TransportNamed(typed.Str())
+	switch {
+	case hasCommand && (!hasURL || !meant.Remote()):
+		meant = model.Stdio
+	case hasURL && !meant.Remote():
+		meant = model.HTTP
+		if hint := model.TransportNamed(s.Node.Get("transport").Str()); hint.Remote() {
+			meant = hint
+		}
+	}
+	s.Transport, s.Guessed, s.Variant = meant, true, VariantOf(host.Pick{Is: meant})
+	if pick, ok := h.Writer(meant); ok {
+		s.Variant = VariantOf(pick)
+	}
+}

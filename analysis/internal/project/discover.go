@@ -1,0 +1,163 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/internal/host"
+)
+
+// hostNames are the names of the hosts' files and of the folders on the way to them.
+var hostNames = sync.OnceValues(func() (files, folders map[string]bool) {
+	files, folders = map[string]bool{SettingsName: true}, map[string]bool{}
+	add := func(pattern string) {
+		elements := strings.Split(pattern, "/")
+		files[elements[len(elements)-1]] = true
+		if strings.HasPrefix(pattern, ".") && len(elements) > 1 {
+			folders[elements[0]] = true
+		}
+	}
+	for _, h := range host.All {
+		for _, file := range h.Files {
+			add(file.Known)
+		}
+		for _, stray := range h.Strays {
+			add(stray.Path)
+		}
+	}
+	return files, folders
+})
+
+// Files finds the configs under a folder, in order. What cannot be read is named in the error, and the rest are still returned.
+func (p *Project) Files(folder string, as *host.Host) ([]string, error) {
+	s := search{project: p, as: as, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	s.folder(folder, p.Settings(folder), p.ignoreRules(folder), false)
+	s.running.Wait()
+	slices.Sort(s.found)
+	slices.SortFunc(s.errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return s.found, errors.Join(s.errs...)
+}
+
+// A search walks folders in parallel. It follows no link to a folder, so it cannot loop.
+type search struct {
+	project *Project
+	as      *host.Host
+	slots   chan struct{}
+	running sync.WaitGroup
+
+	mutex sync.Mutex
+	found []string
+	errs  []error
+}
+
+func (s *search) folder(folder string, settings *Settings, rules []ignoreRule, inHostFolder bool) {
+	entries, err := readFolder(s.project.FS, folder)
+	if err != nil {
+		s.report("", err)
+		return
+	}
+	for _, entry := range entries {
+		switch entry.Name() {
+		case SettingsName:
+			settings = s.project.Settings(folder)
+		case ".gitignore":
+			rules = slices.Concat(rules, s.project.readIgnoreFile(folder, ".gitignore"))
+		}
+	}
+	_, hostFolders := hostNames()
+	hasGlobs := settings.root.Get("hosts") != nil
+	for _, entry := range entries {
+		base := entry.Name()
+		if !entry.IsDir() {
+			if mayBeConfig(base) || inHostFolder && path.Ext(base) == ".json" || hasGlobs {
+				s.file(path.Join(folder, base), entry, settings)
+			}
+			continue
+		}
+		name := path.Join(folder, base)
+		// People ignore a host's folder because it is personal; its config is still theirs to check.
+		ofHost := hostFolders[base] || inHostFolder && (base == "settings" || strings.HasPrefix(base, "mcp"))
+		if base == ".git" || base == "node_modules" || settings.excludes(name) || !ofHost && ignored(rules, name, true) {
+			continue
+		}
+		s.spawn(func() { s.folder(name, settings, rules, ofHost) })
+	}
+}
+
+func (s *search) spawn(work func()) {
+	select {
+	case s.slots <- struct{}{}:
+		s.running.Go(func() {
+			work()
+			<-s.slots
+		})
+	default:
+		work()
+	}
+}
+
+func mayBeConfig(name string) bool {
+	files, _ := hostNames()
+	return files[name] || (strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")) && hasTellingName(name)
+}
+
+func hasTellingName(name string) bool {
+	return strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent")
+}
+
+func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
+	owner, _, _ := s.project.owner(name)
+	_, stray, _ := strayAt(name)
+	certain := owner != nil || settings.hostOf(name) != nil
+	if !certain && stray == nil && (!hasTellingName(entry.Name()) || !mayBeConfig(entry.Name())) || settings.excludes(name) {
+		return
+	}
+	if !entry.Type().IsRegular() {
+		// A pipe would block, and a link may lead to one or nowhere.
+		if info, err := fs.Stat(s.project.FS, name); err != nil || !info.Mode().IsRegular() {
+			return
+		}
+	}
+	d, err := s.project.Load(name, nil)
+	if err != nil {
+		s.report("", err)
+	} else if !d.Silent() && (s.as == nil || !certain || d.Host.ID == s.as.ID || d.Host == host.Settings || mayOwn(s.as, name)) {
+		s.report(name, nil)
+	}
+}
+
+func (s *search) report(name string, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err != nil {
+		s.errs = append(s.errs, err)
+	} else {
+		s.found = append(s.found, name)
+	}
+}
+
+// readFolder is fs.ReadDir without the sorting.
+func readFolder(fsys fs.FS, folder string) ([]fs.DirEntry, error) {
+	file, err := fsys.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	var entries []fs.DirEntry
+	if dir, ok := file.(fs.ReadDirFile); ok {
+		entries, err = dir.ReadDir(-1)
+	}
+	return entries, errors.Join(err, file.Close())
+}
+
+// mayOwn reports whether a path is one of the host's, though another may be the usual reader.
+func mayOwn(h *host.Host, name string) bool {
+	return slices.ContainsFunc(h.Files, func(file host.File) bool {
+		_, ok := cutSuffix(name, file.Path)
+		return ok
+	})
+}

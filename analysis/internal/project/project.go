@@ -1,0 +1,161 @@
+// Package project finds configs, decides which host reads each, and loads them with their settings.
+package project
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// Machine answers questions about the computer. Any function may be nil.
+type Machine struct {
+	OS          string
+	Folder      func(variable string) string
+	HasProgram  func(name string) bool
+	HasFile     func(name string) bool
+	HasVariable func(name string) bool
+}
+
+// Project is one view of a file system, in which each file is read once. It is safe for concurrent use.
+type Project struct {
+	FS fs.FS
+	// Buffers take the place of the files with their paths.
+	Buffers map[string]string
+	Machine Machine
+
+	texts     memo[string, fileText]
+	documents memo[documentKey, *Document]
+	settings  memo[string, *Settings]
+	ignores   memo[string, []ignoreRule]
+	folders   memo[string, []string]
+}
+
+// Document is a file as its host reads it.
+type Document struct {
+	Path string
+	// Root is the project folder, under which other hosts' files belong.
+	Root string
+	// Host is nil for a file that is no MCP config. Only Path, Root, Tree and Settings are then set.
+	Host *host.Host
+	// Why says how the host was chosen: "its path", "the settings".
+	Why string
+	// File is the host's declaration of this place, when the path is one of its own.
+	File host.File
+	// User is set for one of the user's own files, which is not shared with a team.
+	User bool
+	// Stray is set when the host does not read this file at all.
+	Stray *host.Stray
+
+	Tree   *syntax.Document
+	Schema *shape.Schema
+	codec.Config
+	Settings *Settings
+}
+
+// Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
+func (d *Document) Silent() bool {
+	return d.Host == nil || d.Host == host.Generic && d.Container == nil && !mentionsServers(d.Tree)
+}
+
+// RootKey is the span of the key that holds the servers, or else of the file's first character.
+func (d *Document) RootKey() syntax.Span {
+	for _, n := range []*syntax.Node{d.Container, d.Misplaced} {
+		if n.IsMember() {
+			return n.KeySpan
+		}
+	}
+	if root := d.Tree.Root; root != nil && !d.Tree.TOML {
+		return syntax.Span{Start: root.Span.Start, End: min(root.Span.Start+1, root.Span.End)}
+	}
+	return syntax.Span{}
+}
+
+type fileText struct {
+	text string
+	err  error
+}
+
+// Read returns a file's text. Of a file over the size limit it returns just enough to show that.
+func (p *Project) Read(name string) (string, error) {
+	if text, ok := p.Buffers[name]; ok {
+		return text, nil
+	}
+	read := p.texts.get(name, func() fileText {
+		file, err := p.FS.Open(name)
+		if err != nil {
+			return fileText{err: err}
+		}
+		var text strings.Builder
+		if info, err := file.Stat(); err == nil {
+			text.Grow(int(min(info.Size(), syntax.MaxSize)) + 1)
+		}
+		_, err = io.CopyBuffer(&text, io.LimitReader(file, syntax.MaxSize+1), make([]byte, 4096))
+		return fileText{text.String(), errors.Join(err, file.Close())}
+	})
+	return read.text, read.err
+}
+
+// Exists reports whether there is a buffer, file or folder at that path.
+func (p *Project) Exists(name string) bool {
+	if _, ok := p.Buffers[name]; ok {
+		return true
+	}
+	_, err := fs.Stat(p.FS, name)
+	return err == nil
+}
+
+type documentKey struct {
+	path string
+	host *host.Host
+}
+
+// Load reads a file as the host does, or, when that is nil, as the host that its path and content tell.
+func (p *Project) Load(name string, as *host.Host) (*Document, error) {
+	text, err := p.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return p.documents.get(documentKey{name, as}, func() *Document { return p.Parse(name, text, as) }), nil
+}
+
+// Parse is Load for a text that is not the file's, such as the result of some edits.
+func (p *Project) Parse(name, text string, as *host.Host) *Document {
+	d := &Document{Path: name, Root: path.Dir(name), Settings: p.Settings(path.Dir(name))}
+	p.recognise(d, text, as)
+	if d.Host == nil {
+		return d
+	}
+	d.Schema = codec.Schema(d.Host)
+	reader := d.Host
+	if d.Stray != nil {
+		reader = host.Generic
+	}
+	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
+	if d.Stray != nil {
+		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
+		// A settings file has other objects with a "command" in its root.
+		if len(d.Unloaded) == 0 || d.Misplaced.Parent == nil && !strings.Contains(path.Base(name), "mcp") {
+			d.Host = nil
+		}
+	}
+	return d
+}
+
+// memo computes each value once, however many goroutines ask for it.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	once, ok := m.values.Load(key)
+	if !ok {
+		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)()
+}

@@ -1,0 +1,228 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// recognise parses a file and fills in who reads it. The first answer wins: the
+// caller, the settings, the path, "$schema", the content.
+func (p *Project) recognise(d *Document, text string, as *host.Host) {
+	owner, file, root := p.owner(d.Path)
+	configured := d.Settings.hostOf(d.Path)
+	switch {
+	case owner == host.Settings:
+		d.Host, d.Why = owner, "its name"
+	case as != nil:
+		d.Host, d.Why = as, "your choice"
+	case configured != nil:
+		d.Host, d.Why = configured, "the settings"
+	case owner != nil:
+		d.Host, d.Why = owner, "its path"
+	}
+	if owner != nil {
+		d.Root, d.User = root, file.User() || root == p.folder("HOME")
+		if owner.ID == d.Host.ID {
+			d.File = file
+		}
+	} else if reader, stray, root := strayAt(d.Path); stray != nil && configured == nil && (as == nil || as.ID == reader.ID) {
+		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, root
+	}
+
+	if d.Host != nil && d.Host.Syntax.TOML || (d.Host == nil || d.Host == host.Generic) && path.Ext(d.Path) == ".toml" {
+		d.Tree = syntax.ParseTOML(text)
+	} else {
+		d.Tree = syntax.ParseJSON(text)
+	}
+
+	place := host.Place{Path: d.Path, User: d.User, Root: d.Tree.Root, Beside: func(glob string) bool { return p.beside(d.Path, glob) }}
+	if as == nil && configured == nil && d.Stray == nil {
+		if h, why := byContent(d, place); h != nil {
+			d.Host, d.Why = h, why
+		}
+	}
+	if d.Host != nil && d.Host.Dialect != nil && d.Stray == nil {
+		if dialect := d.Host.Dialect(place); dialect != nil {
+			d.Host = dialect
+		}
+	}
+}
+
+// byContent returns the host that a file's content points to, where the path leaves room for that.
+func byContent(d *Document, place host.Place) (*host.Host, string) {
+	for _, h := range host.All {
+		if h.Contests != nil && h.Contests(place) {
+			return h, "its root key and the files beside it"
+		}
+	}
+	if d.Host != nil {
+		return nil, ""
+	}
+	if h := bySchema(place.Root.Get("$schema").Str()); h != nil {
+		return h, `its "$schema"`
+	}
+	for _, h := range host.All {
+		if h.Claims != nil && !d.Tree.TOML && h.Claims(place.Root) {
+			return h, "its content"
+		}
+	}
+	name := path.Base(d.Path)
+	if name == "mcp.json" || strings.HasSuffix(name, ".mcp.json") || holdsServers(place.Root, strings.Contains(name, "mcp")) ||
+		strings.Contains(name, "mcp") && mentionsServers(d.Tree) {
+		return host.Generic, "its content, as no one host owns the path"
+	}
+	return nil, ""
+}
+
+// bySchema knows a host's own schema, and ours by the name of its file.
+func bySchema(url string) *host.Host {
+	if url == "" {
+		return nil
+	}
+	for _, h := range host.All {
+		ours := strings.HasSuffix(url, "schemas/"+h.ID+".json") || strings.Contains(url, "schemas/"+h.ID+".json#")
+		if url == h.Layout.SchemaURL || ours || h.Catalog && strings.Contains(url, h.ID) && strings.Contains(url, "MCP") {
+			return h
+		}
+	}
+	return nil
+}
+
+// holdsServers is stricter with a file whose name does not speak of MCP, since much JSON has a "servers" or a "url".
+func holdsServers(root *syntax.Node, named bool) bool {
+	container := codec.Decode(root, host.Generic, "").Container
+	if container == nil || named || strings.Contains(strings.ToLower(container.Pointer()), "mcp") {
+		return container != nil
+	}
+	return slices.ContainsFunc(container.Children, func(entry *syntax.Node) bool {
+		kind := entry.Get("type").Str()
+		return kind == "stdio" || kind == "sse" || strings.Contains(entry.Get("url").Str(), "mcp") ||
+			entry.Get("command") != nil && slices.ContainsFunc(entry.Get("args").Items(), func(arg *syntax.Node) bool {
+				return container != root || strings.Contains(arg.Text, "mcp") || strings.Contains(arg.Text, "modelcontextprotocol")
+			})
+	})
+}
+
+// mentionsServers reports whether a file that does not parse was evidently meant to hold servers.
+func mentionsServers(tree *syntax.Document) bool {
+	if len(tree.Problems) == 0 {
+		return false
+	}
+	if tree.Root == nil && tree.Problems[0].Kind != syntax.Malformed {
+		return true // it could not be looked into
+	}
+	return strings.Contains(tree.Text, "mcpServers") || strings.Contains(tree.Text, `"servers"`) || strings.Contains(tree.Text, `"command"`)
+}
+
+// owner returns the host that a path belongs to, its declaration of the place, and the path less that.
+func (p *Project) owner(name string) (owner *host.Host, file host.File, root string) {
+	base, longest := path.Base(name), 0
+	for _, h := range append(host.All[:len(host.All):len(host.All)], host.Settings) {
+		for _, f := range h.Files {
+			if !matchElement(path.Base(f.Path), base) {
+				continue
+			}
+			if rest, ok := cutSuffix(name, f.Known); ok && len(f.Known) > longest {
+				owner, file, root, longest = h, f, rest, len(f.Known)
+			}
+			if rest, ok := cutSuffix(name, f.Path); ok && f.User() && rest == p.folder(f.Base) && len(f.Path) > longest {
+				owner, file, root, longest = h, f, rest, len(f.Path)
+			}
+		}
+	}
+	if owner != nil && file.User() && p.isUserPlace(name, owner) {
+		root = p.folder("HOME")
+	}
+	return owner, file, root
+}
+
+func (p *Project) isUserPlace(name string, h *host.Host) bool {
+	return p.folder("HOME") != "" && slices.Contains(p.Places(h, "", true), name)
+}
+
+func strayAt(name string) (*host.Host, *host.Stray, string) {
+	for _, h := range host.All {
+		for i := range h.Strays {
+			if root, ok := cutSuffix(name, h.Strays[i].Path); ok {
+				return h, &h.Strays[i], root
+			}
+		}
+	}
+	return nil, nil, ""
+}
+
+// cutSuffix removes the elements at the end of a path that match those of pattern.
+func cutSuffix(name, pattern string) (string, bool) {
+	if pattern == "" {
+		return "", false
+	}
+	for ; pattern != "."; name, pattern = path.Dir(name), path.Dir(pattern) {
+		if name == "." || !matchElement(path.Base(pattern), path.Base(name)) {
+			return "", false
+		}
+	}
+	return name, true
+}
+
+// matchElement matches a name against a pattern with at most one "*".
+func matchElement(pattern, name string) bool {
+	prefix, suffix, wild := strings.Cut(pattern, "*")
+	return name == pattern || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
+}
+
+func (p *Project) beside(name, glob string) bool {
+	if !strings.Contains(glob, "*") {
+		return p.Exists(path.Join(path.Dir(name), glob))
+	}
+	return len(p.Glob(path.Join(path.Dir(name), glob))) > 0
+}
+
+// Glob returns the files and buffers that match a path with a "*" in one element, in order.
+func (p *Project) Glob(pattern string) []string {
+	star := strings.LastIndex(pattern, "*")
+	if star < 0 {
+		if p.Exists(pattern) {
+			return []string{pattern}
+		}
+		return nil
+	}
+	folder := path.Dir(pattern[:star+1])
+	element, rest, _ := strings.Cut(strings.TrimPrefix(pattern, folder+"/"), "/")
+	var found []string
+	for _, name := range p.list(folder) {
+		if match := path.Join(folder, name, rest); matchElement(element, name) && (rest == "" || p.Exists(match)) {
+			found = append(found, match)
+		}
+	}
+	return found
+}
+
+func (p *Project) list(folder string) []string {
+	return p.folders.get(folder, func() []string {
+		entries, _ := fs.ReadDir(p.FS, folder) // a folder that cannot be read holds nothing for us
+		var names []string
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		for name := range p.Buffers {
+			if path.Dir(name) == folder {
+				names = append(names, path.Base(name))
+			}
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})
+}
+
+func (p *Project) folder(variable string) string {
+	if p.Machine.Folder == nil {
+		return ""
+	}
+	return p.Machine.Folder(variable)
+}

@@ -1,0 +1,112 @@
+package project
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// SettingsName is the name of mcpconf's own settings file.
+const SettingsName = ".mcpconf.json"
+
+// Settings are those of the nearest settings file. A value of the wrong type counts as absent; checking the file reports it.
+type Settings struct {
+	// Path is the file, and Folder the one that its globs and paths start from. Both are empty when there is none.
+	Path, Folder string
+	Tree         *syntax.Document
+	root         *syntax.Node
+}
+
+// Sync says which configs are generated from which.
+type Sync struct {
+	// From is the path of the source, or "" when nothing is kept in step.
+	From string
+	To   []string
+	// Except lists, by host, the servers that are left out.
+	Except map[string][]string
+	Prune  bool
+}
+
+// Settings returns the settings that hold in a folder.
+func (p *Project) Settings(folder string) *Settings {
+	return p.settings.get(folder, func() *Settings {
+		name := path.Join(folder, SettingsName)
+		if text, err := p.Read(name); err == nil {
+			tree := syntax.ParseJSON(text)
+			return &Settings{Path: name, Folder: folder, Tree: tree, root: tree.Root}
+		}
+		if parent := path.Dir(folder); parent != folder {
+			return p.Settings(parent)
+		}
+		return &Settings{}
+	})
+}
+
+func (s *Settings) matches(glob, name string) bool {
+	return doublestar.MatchUnvalidated(path.Clean(glob), Relative(s.Folder, name))
+}
+
+func (s *Settings) hostOf(name string) *host.Host {
+	for member := range s.root.Get("hosts").Members() {
+		if s.matches(member.Key, name) {
+			return host.ByID(member.Str())
+		}
+	}
+	return nil
+}
+
+// excludes reports whether a search of a folder passes over a file or folder.
+func (s *Settings) excludes(name string) bool {
+	return slices.ContainsFunc(s.root.Get("exclude").Items(), func(glob *syntax.Node) bool { return s.matches(glob.Str(), name) })
+}
+
+// Severity returns the severity that the settings give a rule, or "".
+func (s *Settings) Severity(rule string) diag.Severity {
+	switch severity := diag.Severity(s.root.Get("rules", rule).Str()); severity {
+	case diag.Error, diag.Warning, diag.Info, diag.Hint, diag.Off:
+		return severity
+	}
+	return ""
+}
+
+// Ignores reports whether the settings silence a rule for one server of one file.
+func (s *Settings) Ignores(rule, name, server string) bool {
+	return slices.ContainsFunc(s.root.Get("ignore").Items(), func(entry *syntax.Node) bool {
+		byRule, byPath, byServer := entry.Get("rule"), entry.Get("path"), entry.Get("server")
+		return (byRule != nil || byPath != nil || byServer != nil) &&
+			(byRule == nil || byRule.Str() == rule) &&
+			(byPath == nil || s.matches(byPath.Str(), name)) &&
+			(byServer == nil || byServer.Str() == server)
+	})
+}
+
+// Sync returns the "sync" setting.
+func (s *Settings) Sync() Sync {
+	node := s.root.Get("sync")
+	if node == nil {
+		return Sync{}
+	}
+	sync := Sync{To: texts(node.Get("to")), Except: map[string][]string{}, Prune: node.Get("prune").IsTrue()}
+	if from := node.Get("from").Str(); from != "" {
+		sync.From = path.Join(s.Folder, from)
+	}
+	for member := range node.Get("except").Members() {
+		sync.Except[member.Key] = texts(member)
+	}
+	return sync
+}
+
+func texts(list *syntax.Node) []string {
+	var all []string
+	for _, item := range list.Items() {
+		if item.Kind == syntax.String {
+			all = append(all, item.Text)
+		}
+	}
+	return all
+}
