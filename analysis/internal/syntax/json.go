@@ -160,6 +160,8 @@ func (p *jsonParser) step(l *openList) bool {
 func (p *jsonParser) separator(l *openList) {
 	span := Span{p.pos, p.pos + 1}
 	switch {
+	case p.comma < 0 && l.previous == nil && p.byIndent && p.outdentedAfter(l): // the parent's comma
+		p.comma = p.pos
 	case p.comma >= 0 || l.previous == nil:
 		p.fault(malformed(l.node, span, "there is one separator too many").repaired("Remove it", true, Edit{Span: span}))
 	case p.peek() == ';':
@@ -234,15 +236,19 @@ func (p *jsonParser) afterColon(n *Node, indent int) {
 	p.skip()
 	keyNext := p.startsLine() && p.atQuotedKey()
 	switch {
-	case keyNext && p.byIndent && p.indent > indent:
+	case p.byIndent && p.startsLine() && p.indent > indent && p.peek() == '"':
+		kind, brackets := Array, "[]"
+		if keyNext {
+			kind, brackets = Object, "{}"
+		}
 		n.Span.Start = after
-		p.fault(malformed(n, n.KeySpan, fmt.Sprintf(`"{" is missing after %s`, label(n))).
-			repaired(`Insert "{"`, false, insertion(after, " {")))
-		p.list(n, Object, '}', indent)
+		p.fault(malformed(n, n.KeySpan, fmt.Sprintf(`"%c" is missing after %s`, brackets[0], label(n))).
+			repaired(fmt.Sprintf(`Insert "%c"`, brackets[0]), false, insertion(after, " "+brackets[:1])))
+		p.list(n, kind, brackets[1], indent)
 	case keyNext || !p.atValue():
 		n.Span, p.last = Span{after, skipBlanks(p.text, after)}, after
 		p.fault(noValue(n))
-		if p.atEnd() {
+		if p.lostAt = after; p.atEnd() {
 			p.lostAt = p.pos
 		}
 	default:

@@ -16,6 +16,13 @@ func (p *jsonParser) outdented(l *openList) bool {
 	return p.indent <= l.indent
 }
 
+func (p *jsonParser) outdentedAfter(l *openList) bool {
+	defer func(saved cursor) { p.cursor = saved }(p.cursor)
+	p.pos++
+	p.skip()
+	return p.outdented(l) && p.peek() != l.closer
+}
+
 // continues reports whether the line after the closing bracket at hand is indented as a part of the list.
 func (p *jsonParser) continues(l *openList) bool {
 	if p.first <= l.node.Span.Start || p.startsLine() && p.indent <= l.indent {

@@ -35,7 +35,7 @@ func (d *Document) detectStyle() {
 	if !d.TOML && len(d.Root.Children) > 0 && !strings.ContainsAny(d.Raw(d.Root), "\r\n") {
 		first := d.Root.Children[0]
 		d.oneLine = true
-		d.compact = first.IsMember() && first.Span.Start == first.KeySpan.End+1
+		d.compact = first.IsMember() && first.Kind != Missing && first.Span.Start == first.KeySpan.End+1
 		return
 	}
 	for n := range d.Root.All() {

@@ -49,6 +49,7 @@ type tomlParser struct {
 	base    int // the offset at which parser was started
 	pos     int // the end of what is in the tree
 	table   *Node
+	failed  *Node // the last pair that could not be read
 	members map[memberID]*Node
 }
 
