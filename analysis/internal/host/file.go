@@ -64,3 +64,16 @@ type Place struct {
 	// Beside reports whether the file's folder holds a name that matches a glob.
 	Beside func(glob string) bool
 }
+
+// String gives the place as a person would write it.
+func (f File) String() string {
+	switch {
+	case !f.User():
+		return f.Path
+	case f.Base == "HOME":
+		return "~/" + f.Path
+	case f.OS == "windows":
+		return "%" + f.Base + "%/" + f.Path
+	}
+	return "$" + f.Base + "/" + f.Path
+}

@@ -3,6 +3,7 @@ package project
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -110,3 +111,8 @@ func texts(list *syntax.Node) []string {
 	}
 	return all
 }
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// EscapeGlob returns the glob that matches just that path.
+func EscapeGlob(name string) string { return globEscaper.Replace(name) }

@@ -1,0 +1,73 @@
+package analysis
+
+import (
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/rule"
+)
+
+// Diagnostic is one mistake in a file.
+type Diagnostic struct {
+	Rule string
+	// Severity is "error", "warning", "info" or "hint".
+	Severity string
+	Message  string
+	Span     Span
+	// Pointer is the JSON pointer of the key or value at fault.
+	Pointer string
+	// Server is the name of the server at fault, if any.
+	Server  string
+	Related []Related
+	Fixes   []Fix
+}
+
+// Related is another place that has a part in a diagnostic.
+type Related struct {
+	Path    string
+	Span    Span
+	Message string
+}
+
+// Fix is one way to repair a diagnostic, by edits to the same file.
+type Fix struct {
+	Title string
+	// Safe is set when the result is certainly what was meant, and loses nothing.
+	Safe  bool
+	Edits []Edit
+}
+
+// Check returns a file's diagnostics in the order of the text.
+func (p *Project) Check(path string) ([]Diagnostic, error) {
+	d, err := p.load(path)
+	if err != nil {
+		return nil, err
+	}
+	findings := p.findings(d)
+	p.offerConversion(d, findings)
+	diagnostics := make([]Diagnostic, len(findings))
+	for i, f := range findings {
+		diagnostics[i] = exportFinding(f)
+	}
+	return diagnostics, nil
+}
+
+func (p *Project) findings(d *project.Document) []diag.Finding {
+	if d.Silent() {
+		return nil
+	}
+	return rule.Check(p.files, d, rule.Options{Local: p.options.Local, Drift: p.drift(d)})
+}
+
+func exportFinding(f diag.Finding) Diagnostic {
+	d := Diagnostic{
+		Rule: f.Rule, Severity: string(f.Severity), Message: f.Message,
+		Span: Span(f.Span), Pointer: f.Node.Pointer(), Server: f.Server,
+	}
+	for _, related := range f.Related {
+		d.Related = append(d.Related, Related{related.Path, Span(related.Span), related.Message})
+	}
+	for _, fix := range f.Fixes {
+		d.Fixes = append(d.Fixes, Fix{fix.Title, fix.Safe, exportEdits(fix.Edits)})
+	}
+	return d
+}

@@ -1,0 +1,5 @@
+package analysis
+
+import "errors"
+
+var errPending = errors.New("not built yet")
