@@ -1,0 +1,173 @@
+package lsp
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+const existingVSCode = "{\r\n\t// mine 😀\r\n\t\"servers\": {\r\n\t\t\"own\": {\"type\": \"stdio\", \"command\": \"uvx\"}\r\n\t}\r\n}\r\n"
+
+func TestMenuStaysShort(t *testing.T) {
+	e := newEditor(t)
+	e.put(".gemini/settings.json", `{"mcpServers": {}}`)
+	u := e.open(".mcp.json", sound)
+	titles := func(params object) string {
+		var all []string
+		for _, title := range e.call("textDocument/codeAction", params).Get(`#(kind=="refactor")#.title`).Array() {
+			all = append(all, title.Str)
+		}
+		return strings.Join(all, "\n")
+	}
+	equal(t, "in an entry", titles(e.at(u, "args")), `Generate Cursor config (.cursor/mcp.json)
+Generate VS Code config (.vscode/mcp.json)
+Generate OpenCode config (opencode.json)
+Generate Gemini CLI config (.gemini/settings.json)
+Generate all main configs (Cursor, VS Code, OpenCode)
+Generate config for other host...
+Copy server notes to Cursor
+Copy server notes to VS Code
+Copy server notes to OpenCode
+Copy server notes to Gemini CLI
+Test server notes
+Set up sync from this file`)
+
+	unasked := e.at(u, "args")
+	unasked["context"] = object{"triggerKind": 2}
+	equal(t, "when the cursor only moves", titles(unasked), "")
+	equal(t, "lenses", e.call("textDocument/codeLens", whole(u)).Get("#.command.title").Raw,
+		`["Create .cursor/mcp.json","Create .vscode/mcp.json","Create opencode.json","Update .gemini/settings.json","Other host...","Test"]`)
+}
+
+func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
+	e := newEditor(t)
+	e.put(".mcp.json", `{"mcpServers": {}}`)
+	e.put(".vscode/mcp.json", existingVSCode)
+	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "${NOTES_DIR:-notes}", 1))
+	e.perform(e.action(u, "{", "Generate all main configs"))
+
+	equal(t, "new target", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.notes.env.NOTES_DIR").Str, "${env:NOTES_DIR}")
+	equal(t, "new target", gjson.Get(e.onDisk("opencode.json"), "mcp.notes.environment.NOTES_DIR").Str, "{env:NOTES_DIR}")
+	contains(t, "existing target", e.onDisk(".vscode/mcp.json"), strings.TrimSuffix(existingVSCode, "\r\n\t}\r\n}\r\n")+",\r\n\t\t\"notes\"")
+	contains(t, "report", e.allShown(), "Created .cursor/mcp.json. Updated .vscode/mcp.json. Created opencode.json.\n")
+	contains(t, "report", e.allShown(), `Cursor, server "notes" (approximated): `)
+
+	e.perform(e.call("textDocument/codeLens", whole(u)).Get(`#(command.title=="Update .cursor/mcp.json")`))
+	contains(t, "second report", e.allShown(), ".cursor/mcp.json is up to date.")
+}
+
+func TestOpenTargetIsEditedInItsBuffer(t *testing.T) {
+	e := connect(startBinary(t), nil)
+	e.put(".vscode/mcp.json", existingVSCode)
+	target := e.open(".vscode/mcp.json", existingVSCode)
+	e.replace(target, "mine", "mine, unsaved")
+	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate VS Code"))
+
+	contains(t, "buffer", e.buffers[target].text, "mine, unsaved")
+	contains(t, "buffer", e.buffers[target].text, `"notes"`)
+	e.wantProblems(target, 0)
+	equal(t, "disk", e.onDisk(".vscode/mcp.json"), existingVSCode)
+	contains(t, "report", e.allShown(), "Save "+filepath.Join(".vscode", "mcp.json")+" to finish.")
+}
+
+func TestByteOrderMarkIsNoColumn(t *testing.T) {
+	e := newEditor(t)
+	e.put(".vscode/mcp.json", "\uFEFF"+`{"servers": {"own": {"command": "uvx"}}}`)
+	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate VS Code"))
+	got := e.onDisk(".vscode/mcp.json")
+	equal(t, "servers of "+got, gjson.Get(got, "servers.@keys").Raw, `["own","notes"]`)
+	equal(t, "valid", gjson.Valid(got), true)
+}
+
+func TestCopyOneServer(t *testing.T) {
+	e := newEditor(t)
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`)
+	e.perform(e.action(u, "uvx", "Copy server b to Cursor"))
+	equal(t, "servers", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["b"]`)
+}
+
+func TestOneObstacleStopsEveryTarget(t *testing.T) {
+	for name, prepare := range map[string]func(*editor){
+		"broken":    func(e *editor) { e.put(".vscode/mcp.json", `{"servers": {`) },
+		"refused":   func(e *editor) { e.refuseEdits = true },
+		"read-only": func(e *editor) { must(e.t, os.Chmod(e.path(".vscode/mcp.json"), 0o400)) },
+		"linked out": func(e *editor) {
+			outside := filepath.Join(e.home, "outside.json")
+			must(e.t, os.Rename(e.path(".vscode/mcp.json"), outside))
+			if err := os.Symlink(outside, e.path(".vscode/mcp.json")); err != nil {
+				e.t.Skip(err)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newEditor(t)
+			e.put(".vscode/mcp.json", existingVSCode)
+			prepare(e)
+			before := e.onDisk(".vscode/mcp.json")
+			e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate all main configs"))
+			equal(t, "existing target", e.onDisk(".vscode/mcp.json"), before)
+			equal(t, "new targets", e.onDisk(".cursor/mcp.json")+e.onDisk("opencode.json"), "")
+			if len(e.shown) != 1 || strings.Contains(e.shown[0], "Created") {
+				t.Errorf("want one refusal, got %q", e.shown)
+			}
+		})
+	}
+}
+
+func TestUserLevelFileNeedsAYes(t *testing.T) {
+	e := newEditor(t)
+	u := e.open(".mcp.json", sound)
+	written := func() string {
+		text, _ := os.ReadFile(filepath.Join(e.home, ".codeium", "windsurf", "mcp_config.json"))
+		return string(text)
+	}
+	choose := func(answers ...string) {
+		e.whileAsking = func() { e.answer, answers = answers[0], answers[1:] }
+		e.perform(e.action(u, "{", "Generate config for other host..."))
+	}
+	choose("Windsurf", "Cancel")
+	contains(t, "question", e.questions[1], "~/.codeium/windsurf/mcp_config.json")
+	equal(t, "after a no", written(), "")
+	choose("Windsurf", "Change")
+	contains(t, "after a yes", written(), "notes-mcp")
+}
+
+func TestPreviewWritesNothingAndMasksSecrets(t *testing.T) {
+	secret := "ghp_" + strings.Repeat("a1B2c3", 6)
+	existing := `{"mcpServers": {"own": {"command": "npx", "env": {"GITHUB_TOKEN": "` + secret + `"}}}}`
+	e := newEditor(t)
+	e.put(".cursor/mcp.json", existing)
+	u := e.open(".mcp.json", sound)
+	equal(t, "exists", e.call(methodDestinations, object{"uri": u}).Get(`#(host=="cursor").exists`).Bool(), true)
+	preview := e.call(methodPreview, object{"uri": u, "hosts": []string{"cursor"}})
+	contains(t, "after", preview.Get("files.0.after").Str, "notes-mcp")
+	equal(t, "secret shown", strings.Contains(preview.Raw, secret), false)
+	equal(t, "disk", e.onDisk(".cursor/mcp.json"), existing)
+}
+
+func TestDriftFollowsTheSourceAsItIsEdited(t *testing.T) {
+	e := newEditor(t)
+	e.put(".mcp.json", sound)
+	source := e.open(".mcp.json", sound)
+	e.perform(e.action(source, "{", "Generate all main configs"))
+	e.perform(e.action(source, "{", "Set up sync"))
+	titles := e.call("textDocument/codeAction", e.at(source, "{")).Get("#.title").Array()
+	equal(t, "sync still on offer", slices.ContainsFunc(titles, func(title gjson.Result) bool { return strings.Contains(title.Str, "sync") }), false)
+
+	target := e.open(".cursor/mcp.json", e.onDisk(".cursor/mcp.json"))
+	e.wantProblems(target, 0)
+	published := e.published[target]
+	e.replace(source, "{", "{ ")
+	e.settle()
+	equal(t, "publications after an edit that changes nothing", e.published[target], published)
+
+	e.replace(source, "notes-mcp", "other-mcp")
+	drift := e.wantProblems(target, 1)[0]
+	e.perform(e.action(target, e.textAt(target, drift.Get("range")), ""))
+	contains(t, "updated target", e.buffers[target].text, "other-mcp")
+	e.wantProblems(target, 0)
+}

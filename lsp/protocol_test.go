@@ -1,0 +1,204 @@
+package lsp
+
+import (
+	"fmt"
+	"io/fs"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"mcpconf/analysis"
+)
+
+const (
+	sound = `{
+  "mcpServers": {
+    "notes": {
+      "command": "npx",
+      "args": ["-y", "notes-mcp"],
+      "env": {"NOTES_DIR": "${NOTES_DIR}"}
+    }
+  }
+}
+`
+	misspelt = `{"mcpServers": {"notes": {"comand": "npx"}}}`
+)
+
+func TestLifecycle(t *testing.T) {
+	p := startBinary(t)
+	equal(t, "before initialize", p.errorCode("textDocument/hover", object{}), -32002)
+	p.notify("textDocument/didSave", object{})
+	equal(t, "name", p.call("initialize", object{"capabilities": object{}}).Get("serverInfo.name").Str, "mcpconf")
+	equal(t, "second initialize", p.errorCode("initialize", object{}), -32600)
+	equal(t, "unknown method", p.errorCode("textDocument/unheardOf", object{}), -32601)
+	equal(t, "bad parameters", p.errorCode("textDocument/hover", object{"position": "here"}), -32602)
+	equal(t, "unknown command", p.errorCode("workspace/executeCommand", object{"command": "other"}), -32602)
+	equal(t, "shutdown", p.call("shutdown", nil).Raw, "null")
+	equal(t, "after shutdown", p.errorCode("textDocument/hover", object{}), -32600)
+	p.notify("exit", nil) // stdin stays open
+	equal(t, "exit status", p.wait(), 0)
+	equal(t, "log", strings.Contains(p.log.String(), "panic"), false)
+}
+
+func TestExitStatus(t *testing.T) {
+	for name, c := range map[string]struct {
+		leave func(*editor)
+		want  int
+	}{
+		"exit without shutdown":       {func(e *editor) { e.notify("exit", nil) }, 1},
+		"end of input":                {func(e *editor) { _ = e.in.Close() }, 1},
+		"end of input after shutdown": {func(e *editor) { e.call("shutdown", nil); _ = e.in.Close() }, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newEditor(t)
+			c.leave(e)
+			equal(t, "exit status", e.wait(), c.want)
+		})
+	}
+}
+
+func TestBrokenFrameEndsTheSessionWithItsReason(t *testing.T) {
+	for input, want := range map[string]string{
+		"Content-Length: 67108865\r\n\r\n":                "64 MiB",
+		"Content-Length: 99999999999999999999999\r\n\r\n": "64 MiB",
+		"Content-Length: -1\r\n\r\n":                      "not a number",
+		"Content-Type: text\r\n\r\n":                      "no Content-Length",
+		"hello\r\n":                                       "Name: value",
+		strings.Repeat("x", 5000):                         "does not end",
+	} {
+		p := startBinary(t)
+		p.write(input)
+		answer := p.until("an error", func(m gjson.Result) bool { return m.Get("error").Exists() })
+		contains(t, "answer", answer.Get("error.message").Str, want)
+		equal(t, "exit status", p.wait(), 1)
+		contains(t, "log", p.log.String(), want)
+	}
+}
+
+func TestBadInputNeverEndsTheSession(t *testing.T) {
+	e := newEditor(t)
+	u := e.open(".mcp.json", misspelt)
+	for body, code := range map[string]int64{`{"jsonrpc": "2.0", "method`: -32700, ``: -32700, `[]`: -32600, `{"method": "x"}`: -32600} {
+		e.write(frame(body))
+		answer := e.until("an error", func(m gjson.Result) bool { return m.Get("error").Exists() })
+		equal(t, "answer to "+body, answer.Get("error.code").Int(), code)
+	}
+	e.notify("$/foo", object{})
+	e.send(object{"id": 999, "result": nil})
+	for method := range handlers {
+		if method != "shutdown" {
+			for _, params := range []any{nil, object{}, []int{1}, object{"textDocument": 7}, whole("::"), whole(e.uri("closed.json"))} {
+				e.notify(method, params)
+			}
+		}
+	}
+
+	beyond := object{"line": 4_000_000_000, "character": 4_000_000_000}
+	for _, target := range []string{u, e.openURI("untitled:Untitled-1", misspelt), e.openURI("git:/a/.mcp.json?ref=HEAD", misspelt)} {
+		for _, method := range []string{"hover", "completion", "definition", "references", "prepareRename", "codeAction", "codeLens", "documentSymbol"} {
+			e.call("textDocument/"+method, object{"textDocument": object{"uri": target}, "position": beyond, "range": object{"start": beyond, "end": beyond}})
+		}
+	}
+	e.notify("textDocument/didChange", object{
+		"textDocument":   object{"uri": u, "version": 2},
+		"contentChanges": []object{{"range": object{"start": beyond, "end": beyond}, "text": "\n"}},
+	})
+	e.wantProblems(u, 1)
+	equal(t, "files with diagnostics", len(e.published), 1)
+
+	e.call("shutdown", nil)
+	e.notify("exit", nil)
+	equal(t, "exit status", e.wait(), 0)
+	equal(t, "a panic in the log", strings.Contains(e.log.String(), "panic"), false)
+}
+
+// panickyFS fails in the middle of an analysis.
+type panickyFS struct{}
+
+func (panickyFS) Open(string) (fs.File, error) { panic("planted") }
+
+func TestPanicIsContained(t *testing.T) {
+	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, analysis.Machine) {
+		fsys, path, machine := realDisk(osPath)
+		if strings.Contains(path, "cursed") {
+			fsys = panickyFS{}
+		}
+		return fsys, path, machine
+	}}), nil)
+	u := e.open("cursed/.mcp.json", sound)
+	equal(t, "request", e.errorCode("textDocument/codeLens", whole(u)), -32603)
+	equal(t, "command", e.errorCode("workspace/executeCommand", object{"command": commandSetUpSync, "arguments": []object{{"uri": u}}}), -32603)
+	e.notify("textDocument/didClose", whole(u))
+	e.wantProblems(e.open(".mcp.json", misspelt), 1)
+
+	_ = e.in.Close()
+	e.wait()
+	contains(t, "log", e.log.String(), "textDocument/didOpen: panic: planted")
+}
+
+func TestBurstOfEditsIsAppliedInOrder(t *testing.T) {
+	const edits = 2000
+	e := newEditor(t)
+	u := e.open(".mcp.json", `{"mcpServers": {"s0": {"command": "npx"}}}`)
+	e.settle()
+	for i := range edits {
+		e.replace(u, fmt.Sprintf(`"s%d"`, i), fmt.Sprintf(`"s%d"`, i+1))
+		e.begin("textDocument/documentSymbol", whole(u))
+	}
+	for i := range edits {
+		equal(t, "version", int(e.untilMethod("textDocument/publishDiagnostics").Get("params.version").Int()), i+2)
+		equal(t, "name", e.response(e.lastID-edits+i+1).Get("result.0.name").Str, fmt.Sprintf("s%d", i+1))
+	}
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	e := connect(startInProcess(t, Options{}), nil)
+	u := e.open(".mcp.json", misspelt+strings.Repeat(" ", 10_000))
+	heapAfter := func(edits int) int64 {
+		for i := range edits {
+			e.splice(u, len(misspelt), len(misspelt), " ")
+			e.replace(u, "}}} ", "}}}")
+			if i%10 == 0 {
+				e.call("textDocument/codeAction", e.at(u, "comand"))
+			}
+		}
+		e.settle()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	warm := heapAfter(50)
+	// Keeping each version's text alone would add 20 MB.
+	if growth := heapAfter(1000) - warm; growth > 1<<20 {
+		t.Errorf("the heap grew by %d bytes", growth)
+	}
+}
+
+func TestColumnsAreUTF16(t *testing.T) {
+	for _, lineEnd := range []string{"\n", "\r\n"} {
+		e := newEditor(t)
+		u := e.open(".mcp.json", `{"mcpServers": {`+lineEnd+`"a": {"command": "npx"},`+lineEnd+`"b": {"args": ["😀é€"], "command": "npx"}}}`)
+		e.replace(u, `€"], "command"`, `€𝒳"], "comand"`)
+		contains(t, "flagged text", e.textAt(u, e.wantProblems(u, 1)[0].Get("range")), "comand")
+		e.perform(e.action(u, "comand", ""))
+		contains(t, "fixed text", e.buffers[u].text, lineEnd+`"b": {"args": ["😀é€𝒳"], "command": "npx"}}}`)
+		e.wantProblems(u, 0)
+	}
+}
+
+func TestURIsComeBackAsTheClientSpelledThem(t *testing.T) {
+	e := newEditor(t)
+	for _, u := range []string{
+		"file:///C:/Users/a%20b/.mcp.json",
+		"file:///d%3A/work/@scope/c++/.cursor/mcp.json",
+		"file://localhost/share/.mcp.json",
+		"vscode-userdata:/c%3A/Users/a/.cursor/mcp.json",
+	} {
+		e.wantProblems(e.openURI(u, misspelt), 1)
+		e.perform(e.action(u, "comand", ""))
+		e.wantProblems(u, 0)
+	}
+}
