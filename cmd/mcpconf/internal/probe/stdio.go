@@ -60,8 +60,9 @@ func (p *prober) stdio(ctx context.Context) (result Result) {
 		result.fail("%s", p.explain(err, result.Startup > 0))
 	}
 	if line := <-stray; line != "" {
+		// A host skips a whole stray line, but not one that runs into a message.
 		tell := result.say
-		if err == nil {
+		if err != nil && !exited && strings.Contains(line, `"jsonrpc"`) {
 			tell = result.fail
 		}
 		tell("it wrote a line to stdout that is not MCP; logs belong on stderr: %s", p.secrets.line(line))
@@ -79,7 +80,7 @@ func isVerdict(err error) bool {
 		errors.Is(err, errTimeout) || errors.Is(err, errFlood) || errors.Is(err, errEndless)
 }
 
-// sift forwards the lines that are messages, and returns the first that is not.
+// sift forwards the lines that are messages. Of the others it returns one that swallowed a message, or else the first.
 // What a working server prints as it shuts down harms nobody, and does not count.
 func sift(output io.Reader, messages io.Writer, working *atomic.Bool) (stray string) {
 	reader := bufio.NewReader(output)
@@ -88,7 +89,7 @@ func sift(output io.Reader, messages io.Writer, working *atomic.Bool) (stray str
 		line = bytes.TrimSpace(line)
 		if _, invalid := jsonrpc.DecodeMessage(line); invalid == nil && json.Valid(line) {
 			_, _ = messages.Write(append(line, '\n')) // fails only once nobody listens
-		} else if stray == "" && !working.Load() {
+		} else if !working.Load() && (stray == "" || bytes.Contains(line, []byte(`"jsonrpc"`))) {
 			stray = string(line)
 		}
 		if err != nil {

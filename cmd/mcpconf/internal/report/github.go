@@ -24,7 +24,7 @@ func GitHub(w io.Writer, files []File) {
 			}
 			// The log shows only the message, so the place is repeated in it.
 			fmt.Fprintf(w, "::%s file=%s,%s,title=%s::%s\n",
-				cmp.Or(githubLevels[d.Severity], "notice"), githubProperty.Replace(escape(file.Path, invisible)), where,
+				cmp.Or(githubLevels[d.Severity], "notice"), githubProperty.Replace(Plain(file.Path)), where,
 				githubProperty.Replace("mcpconf ("+d.Rule+")"), githubMessage.Replace(place(file.Path, d.Range)+" "+Plain(d.Message)))
 		}
 	}

@@ -1,0 +1,168 @@
+//go:build unix
+
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"mcpconf/analysis"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// enter makes a project with two configs, beside a folder with a third, and returns its root.
+func enter(t *testing.T) string {
+	t.Helper()
+	root := filepath.Join(t.TempDir(), "project")
+	must(t, os.Mkdir(root, 0o755))
+	t.Chdir(root)
+	must(t, os.Mkdir("../outside", 0o755))
+	for _, name := range []string{"a.json", "b.json", "../outside/c.json"} {
+		must(t, os.WriteFile(name, []byte("old"), 0o644))
+	}
+	return root
+}
+
+// snapshot describes everything in and beside the project.
+func snapshot(t *testing.T) map[string]string {
+	t.Helper()
+	entries := map[string]string{}
+	must(t, filepath.Walk("..", func(path string, info fs.FileInfo, err error) error {
+		text, _ := os.Readlink(path)
+		if err == nil && info.Mode().IsRegular() {
+			data, _ := os.ReadFile(path)
+			text = string(data)
+		}
+		entries[strings.TrimPrefix(path, "../project/")] = fmt.Sprint(info.Mode(), " ", text)
+		return err
+	}))
+	return entries
+}
+
+func expectTree(t *testing.T, want map[string]string) {
+	t.Helper()
+	if got := snapshot(t); !maps.Equal(got, want) {
+		t.Errorf("the tree is\n%q\nwant\n%q", got, want)
+	}
+}
+
+func update(root, name string) analysis.Change {
+	return analysis.Change{Path: filepath.Join(root, name), Before: "old", After: "new"}
+}
+
+func create(root, name string) analysis.Change {
+	return analysis.Change{Path: filepath.Join(root, name), Create: true, After: "new"}
+}
+
+func remove(root, name string) analysis.Change {
+	return analysis.Change{Path: filepath.Join(root, name), Delete: true, Before: "old"}
+}
+
+func TestWriteKeepsModesAndLinks(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o022))
+	root := enter(t)
+	must(t, os.Chmod("a.json", 0o660))
+	must(t, os.Symlink("a.json", "link.json"))
+	must(t, os.Symlink("later/d.json", "dangling.json"))
+	must(t, os.Symlink("../outside/c.json", "gone.json"))
+	want := snapshot(t)
+
+	must(t, Write(root, []analysis.Change{
+		update(root, "link.json"), create(root, "dangling.json"), remove(root, "b.json"), remove(root, "gone.json"),
+	}))
+	want["a.json"], want["later"], want["later/d.json"] = "-rw-rw---- new", "drwxr-xr-x ", "-rw-r--r-- new"
+	delete(want, "b.json")
+	delete(want, "gone.json")
+	expectTree(t, want)
+}
+
+func TestWriteThroughALinkedRoot(t *testing.T) {
+	root := enter(t) + "-link"
+	must(t, os.Symlink("project", root))
+	must(t, Write(root, []analysis.Change{update(root, "a.json")}))
+	if got := snapshot(t)["a.json"]; !strings.HasSuffix(got, "new") {
+		t.Errorf("a.json is %q", got)
+	}
+}
+
+func TestRefusalsTouchNothing(t *testing.T) {
+	for name, test := range map[string]struct {
+		prepare func() error
+		change  func(root, name string) analysis.Change
+		path    string
+		reason  string
+	}{
+		"read-only":      {func() error { return os.Chmod("b.json", 0o444) }, update, "b.json", "read-only"},
+		"changed":        {func() error { return os.WriteFile("b.json", []byte("odd"), 0) }, update, "b.json", "changed"},
+		"removed":        {func() error { return os.Remove("b.json") }, update, "b.json", "removed"},
+		"appeared":       {func() error { return nil }, create, "b.json", "just created"},
+		"outside":        {func() error { return nil }, update, "../outside/c.json", "outside the project"},
+		"linked file":    {func() error { return os.Symlink("../outside/c.json", "x") }, update, "x", "link leads out"},
+		"linked folder":  {func() error { return os.Symlink("../outside", "x") }, create, "x/y/d.json", "link leads out"},
+		"dangling link":  {func() error { return os.Symlink("../outside/d.json", "x") }, create, "x", "link leads out"},
+		"twins":          {func() error { return os.Symlink("a.json", "x") }, update, "x", "same file"},
+		"pipe":           {func() error { return syscall.Mkfifo("x", 0o644) }, update, "x", "not a regular file"},
+		"link loop":      {func() error { return os.Symlink("x", "x") }, create, "x", "too many links"},
+		"file as folder": {func() error { return nil }, create, "b.json/x", "not a directory"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := enter(t)
+			must(t, test.prepare())
+			before := snapshot(t)
+			err := Write(root, []analysis.Change{update(root, "a.json"), create(root, "new/e.json"), test.change(root, test.path)})
+			if err == nil || !strings.Contains(err.Error(), test.reason) || !strings.Contains(err.Error(), filepath.Join(root, test.path)) {
+				t.Errorf("got %v, want the path and %q", err, test.reason)
+			}
+			expectTree(t, before)
+		})
+	}
+}
+
+func TestFailureMidwayTouchesNothing(t *testing.T) {
+	root := enter(t)
+	before := snapshot(t)
+	large := update(root, "b.json")
+	large.After = strings.Repeat("x", 2<<20)
+
+	var usual syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
+	err := Write(root, []analysis.Change{update(root, "a.json"), create(root, "x/y/e.json"), large})
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
+
+	if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), "b.json") {
+		t.Errorf("got %v, want b.json to be too large", err)
+	}
+	expectTree(t, before)
+}
+
+func TestChangeDuringTheWriteRollsBack(t *testing.T) {
+	root := enter(t)
+	must(t, os.WriteFile("last.json", []byte("old"), 0o644))
+	want := snapshot(t)
+	steps, err := plan(root, []analysis.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
+	must(t, err)
+	must(t, stageAll(steps))
+	must(t, os.WriteFile("last.json", []byte("theirs"), 0))
+
+	err = commitAll(steps)
+	cleanUp(steps)
+	if _, refused := errors.AsType[*Refusal](err); !refused {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	want["last.json"] = strings.Replace(want["last.json"], "old", "theirs", 1)
+	expectTree(t, want)
+}
