@@ -81,25 +81,28 @@ func (d *Document) At(offset int) *Node {
 	case !d.Root.Span.Contains(offset):
 		return nil
 	}
-	return descend(d.Root, offset)
+	return d.descend(d.Root, offset)
 }
 
-func descend(n *Node, offset int) *Node {
-	if child := childAt(n, offset); child != nil {
-		return descend(child, offset)
+func (d *Document) descend(n *Node, offset int) *Node {
+	if child := d.childAt(n, offset); child != nil {
+		return d.descend(child, offset)
 	}
 	return n
 }
 
-func childAt(n *Node, offset int) *Node {
+func (d *Document) childAt(n *Node, offset int) *Node {
 	i := sort.Search(len(n.Children), func(i int) bool { return n.Children[i].start() > offset })
 	if i > 0 && offset <= n.Children[i-1].Span.End && n.Children[i-1].form != dottedInline {
 		return n.Children[i-1]
 	}
+	if !d.TOML {
+		return nil
+	}
 	// The pairs of a dotted key may lie on both sides of its siblings.
 	for _, child := range n.Children[:i] {
 		if child.form == dottedInline {
-			if found := childAt(child, offset); found != nil {
+			if found := d.childAt(child, offset); found != nil {
 				return found
 			}
 		}
@@ -119,7 +122,7 @@ func (d *Document) atTOML(offset int) *Node {
 	case s.isHeader() || offset > s.span.End:
 		return s.table
 	}
-	return descend(s.node, offset)
+	return d.descend(s.node, offset)
 }
 
 // HasComments reports whether a comment starts inside span.

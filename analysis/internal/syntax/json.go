@@ -124,7 +124,9 @@ func (p *jsonParser) list(n *Node, kind Kind, closer byte, indent int) {
 	outer, base := p.current, len(p.pending)
 	p.current, p.last, p.comma = n, p.pos, -1
 	p.depth++
-	for l := (openList{node: n, closer: closer, indent: indent}); p.step(&l); {
+	l := openList{node: n, closer: closer, indent: indent}
+	for more := true; more; {
+		more = p.step(&l)
 	}
 	p.depth--
 	p.current = outer
@@ -191,7 +193,7 @@ func (p *jsonParser) item(l *openList) {
 		p.faults++
 		p.unclosedAt = -1
 		p.report(malformed(l.node, p.lastChar(gap.Start), "a comma is missing after "+label(previous)).
-			repaired("Insert a comma", gap.End > gap.Start || n.IsMember(), insertion(gap.Start, ",")))
+			repaired("Insert a comma", !n.Broken && (gap.End > gap.Start || n.IsMember()), insertion(gap.Start, ",")))
 	}
 	p.pending = append(p.pending, n)
 	l.previous = n
@@ -199,6 +201,7 @@ func (p *jsonParser) item(l *openList) {
 
 func (p *jsonParser) member(n, previous *Node) {
 	start, indent := p.pos, p.indent
+	separated := previous == nil || p.comma >= 0 // if not, "a": "b" "c" "d" may be a list
 	p.comma = -1
 	bare := !p.atQuote()
 	if bare {
@@ -215,13 +218,14 @@ func (p *jsonParser) member(n, previous *Node) {
 		return
 	}
 	if bare {
+		sure := isPlainKey(n.Key) && !strings.HasPrefix(p.text[p.pos:], "://")
 		p.habit(malformed(n, n.KeySpan, "a key is not in double quotes").
-			repaired("Put the keys in quotes", !strings.Contains(n.Key, `\`), Edit{n.KeySpan, Quote(n.Key)}))
+			repaired("Put the keys in quotes", sure, Edit{n.KeySpan, Quote(n.Key)}))
 	}
 	if !colon {
 		p.value(n)
 		p.fault(malformed(n, n.KeySpan, "a colon is missing after "+label(n)).
-			repaired("Insert a colon", n.Kind != Missing, insertion(n.KeySpan.End, ":")))
+			repaired("Insert a colon", separated && n.Kind != Missing, insertion(n.KeySpan.End, ":")))
 		return
 	}
 	if span := (Span{p.pos, p.pos + 1}); p.peek() == '=' {

@@ -103,7 +103,7 @@ func (p *jsonParser) unclosed(l *openList) {
 	}
 	closer := string(l.closer)
 	if strings.Contains(p.text[n.Span.Start:max(p.last, n.Span.Start)], "\n") {
-		closer = newlineOf(p.text) + p.doc.IndentAt(n.Span.Start) + closer
+		closer = p.doc.style.Newline + p.doc.IndentAt(n.Span.Start) + closer
 	}
 	if p.unclosedAt == p.pos {
 		p.faults++
@@ -159,7 +159,7 @@ func (p *jsonParser) bareMembers(root *Node) {
 	start, indented := p.pos, p.indent > 0
 	root.Span.Start = start
 	p.list(root, Object, 0, -1)
-	newline := newlineOf(p.text)
+	newline := p.doc.style.Newline
 	edits := []Edit{insertion(blanksBefore(p.text, start), "{"+newline)}
 	problem := malformed(root, Span{start, start + 1}, `the opening "{" of the file is missing`)
 	if len(root.Children) > 0 {

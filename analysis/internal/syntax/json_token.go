@@ -175,9 +175,10 @@ func (p *jsonParser) bareValue(n *Node) {
 	start, open := p.pos, 0
 	for p.pos++; !atLineEnd(p.text, p.pos); p.pos++ {
 		c := p.peek()
-		if c == '{' || c == '[' {
+		switch c {
+		case '{', '[':
 			open++
-		} else if c == '}' || c == ']' {
+		case '}', ']':
 			open--
 		}
 		comment := isBlank(c) && (strings.HasPrefix(p.text[p.pos+1:], "//") || strings.HasPrefix(p.text[p.pos+1:], "/*"))

@@ -28,7 +28,6 @@ func newlineOf(text string) string {
 }
 
 func (d *Document) detectStyle() {
-	d.style = Style{Indent: defaultStyle.Indent, Newline: newlineOf(d.Text)}
 	if d.Root == nil {
 		return
 	}

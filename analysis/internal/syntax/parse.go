@@ -51,7 +51,8 @@ type builder struct {
 }
 
 func newBuilder(text string, toml bool) builder {
-	return builder{doc: &Document{Text: text, TOML: toml, BOM: strings.HasPrefix(text, bom)}}
+	style := Style{Indent: defaultStyle.Indent, Newline: newlineOf(text)}
+	return builder{doc: &Document{Text: text, TOML: toml, BOM: strings.HasPrefix(text, bom), style: style}}
 }
 
 func (b *builder) node(parent *Node) *Node {
@@ -114,16 +115,20 @@ func insertion(offset int, text string) Edit { return Edit{Span{offset, offset},
 // label names n for a message. What a broken file has in a key's place may be a
 // value, and so a secret: only a short, plain key that has a value is quoted.
 func label(n *Node) string {
-	odd := func(r rune) bool { return !isBareKeyChar(r) && !strings.ContainsRune("$.@/", r) }
 	switch {
 	case !n.IsMember():
 		return "this value"
-	case n.Key == "" || len(n.Key) > 32 || strings.ContainsFunc(n.Key, odd):
+	case len(n.Key) > 32 || !isPlainKey(n.Key):
 		return "this key"
 	case n.Kind == Missing && n.Span.Start == n.KeySpan.End:
 		return "this key"
 	}
 	return Quote(n.Key)
+}
+
+func isPlainKey(key string) bool {
+	odd := func(r rune) bool { return !isBareKeyChar(r) && !strings.ContainsRune("$.@/", r) }
+	return key != "" && !strings.ContainsFunc(key, odd)
 }
 
 func noValue(n *Node) Problem { return malformed(n, n.KeySpan, label(n)+" has no value") }
