@@ -158,7 +158,7 @@ func TestConfigTextStaysText(t *testing.T) {
 	test := e.action(u, "npx", "Test server")
 	equal(t, "title", test.Get("title").Str, `Test server [x] (command:quit)\x1b[2J\n\u202e`)
 	e.perform(test)
-	question := e.questions[0]
+	question := strings.Join(e.questions, "\n")
 	if strings.Contains(question, "](") || strings.ContainsAny(question, "\x1b\u202e") || strings.Count(question, "\n") != 1 {
 		t.Errorf("the question is not plain: %q", question)
 	}

@@ -11,7 +11,9 @@ return {
   end,
   capabilities = { experimental = { mcpconfSave = true, mcpconfInput = true } },
   handlers = require('mcpconf.handlers'),
-  on_attach = function(_, bufnr)
+  on_attach = function(client, bufnr)
+    -- Without this, CTRL-X CTRL-O inserts an item's label and leaves out its value and commas. It opens no menu by itself.
+    vim.lsp.completion.enable(true, client.id, bufnr)
     require('mcpconf.command').create(bufnr)
   end,
 }

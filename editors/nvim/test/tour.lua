@@ -1,0 +1,211 @@
+-- Run by .ci/neovim, with a scratch HOME.
+local nvim = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'driver.lua'))
+
+local count = 0
+local function new_project()
+  count = count + 1
+  return ('%s/my @project %d/'):format(vim.env.HOME, count)
+end
+
+local function check(name, test)
+  test()
+  io.stdout:write('  ok ', name, '\n')
+end
+
+local function equal(got, want)
+  assert(got == want, ('got:\n%s\nwant:\n%s'):format(vim.inspect(got), vim.inspect(want)))
+end
+
+local function contains(text, part)
+  assert(text:find(part, 1, true), ('no %q in:\n%s'):format(part, text))
+end
+
+local function wait_for_file(path, want)
+  vim.wait(15000, function()
+    return nvim.read(path) == want
+  end, 20)
+  assert(nvim.read(path) == want, ('%s holds:\n%s\n%s'):format(path, nvim.read(path), nvim.messages()))
+end
+
+local function wait_for_message(part)
+  nvim.wait('the message ' .. part, function()
+    return nvim.messages():find(part, 1, true) ~= nil
+  end)
+end
+
+local function entry(root, members)
+  return ('{\n  "%s": {\n    "notes": {\n      %s\n    }\n  }\n}\n'):format(root, table.concat(members, ',\n      '))
+end
+
+local for_cursor = {
+  title = 'Generate Cursor config (.cursor/mcp.json)',
+  path = '.cursor/mcp.json',
+  text = [[
+{
+  "mcpServers": {
+    "notes": {
+      "command": "npx",
+      "args": ["-y", "notes-mcp"],
+      "env": {
+        "KEY": "${env:KEY}"
+      }
+    }
+  }
+}
+]],
+}
+local for_opencode = {
+  title = 'Generate OpenCode config (opencode.json)',
+  path = 'opencode.json',
+  text = [[
+{
+  "$schema": "https://opencode.ai/config.json",
+  "mcp": {
+    "notes": {
+      "type": "local",
+      "command": ["npx", "-y", "notes-mcp"],
+      "environment": {
+        "KEY": "{env:KEY}"
+      }
+    }
+  }
+}
+]],
+}
+
+-- Each file has "comand" for "command", and the same server.
+local program, args = '"comand": "npx"', '"args": ["-y", "notes-mcp"]'
+local hosts = {
+  { path = '.mcp.json', key = 'timeout', text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }) },
+  {
+    path = '.cursor/mcp.json',
+    key = 'envFile',
+    text = entry('mcpServers', { program, args, '"env": {"KEY": "${env:KEY}"}' }),
+    target = for_opencode,
+  },
+  { path = '.vscode/mcp.json', key = 'cwd', text = entry('servers', { program, args, '"env": {"KEY": "${env:KEY}"}' }) },
+  {
+    path = 'opencode.json',
+    key = 'enabled',
+    text = entry('mcp', { '"comand": ["npx", "-y", "notes-mcp"]', '"type": "local"', '"environment": {"KEY": "{env:KEY}"}' }),
+  },
+  {
+    path = '.agenstra/mcp-definitions/notes.mcp.json',
+    key = 'description',
+    text = ('{\n  %s,\n  %s,\n  "env": {"KEY": "${env:KEY}"}\n}\n'):format(program, args),
+  },
+  { path = 'mcp.json', key = 'cwd', text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }) },
+}
+
+for _, host in ipairs(hosts) do
+  check(host.path .. ': diagnostic, fix, hover, generate, completion', function()
+    local root = new_project()
+    nvim.write(root .. host.path, host.text)
+    nvim.open(root .. host.path)
+    nvim.wait('one problem', function()
+      return #nvim.problems() == 1
+    end)
+    contains(nvim.problems()[1].message, '"command"')
+
+    nvim.go_to('comand')
+    nvim.act('')
+    nvim.wait('the fix', function()
+      return nvim.text() == host.text:gsub('comand', 'command') and #nvim.problems() == 0
+    end)
+
+    nvim.go_to('command')
+    contains(nvim.hover(), 'command')
+
+    -- The fix is not saved, so this works from the buffer.
+    local target = host.target or for_cursor
+    nvim.act(target.title)
+    wait_for_file(root .. target.path, target.text)
+
+    nvim.complete('o', host.key)
+    contains(nvim.text(), ('"%s": '):format(host.key))
+    vim.json.decode(nvim.text())
+  end)
+end
+
+local sound = hosts[1].text:gsub('comand', 'command')
+
+check('a well-known server is completed, and indented like its neighbour', function()
+  local path = new_project() .. '.mcp.json'
+  nvim.write(path, sound)
+  nvim.open(path)
+  nvim.go_to('"notes"')
+  nvim.complete('O', 'playwright')
+  contains(nvim.text(), '\n    "playwright": {\n      "')
+  contains(nvim.text(), '\n    },\n    "notes": {')
+  contains(vim.inspect(vim.json.decode(nvim.text()).mcpServers.playwright), '@playwright/mcp')
+end)
+
+check(':Mcpconf generate merges into an existing file and saves it', function()
+  local root = new_project()
+  local own = '{\r\n\t// mine 😀\r\n\t"servers": {\r\n\t\t"own": {"type": "stdio", "command": "uvx"}'
+  local ending = '\r\n\t}\r\n}'
+  nvim.write(root .. '.vscode/mcp.json', own .. ending)
+  nvim.write(root .. '.mcp.json', entry('mcpServers', { '"command": "npx"' }))
+  nvim.open(root .. '.mcp.json')
+  equal(nvim.lua([[return table.concat(vim.fn.getcompletion('Mcpconf generate vs', 'cmdline'))]]), 'vscode')
+  nvim.keys(':Mcpconf generate<CR>')
+  wait_for_message('Created .cursor/mcp.json. Updated .vscode/mcp.json. Created opencode.json.')
+  equal(nvim.read(root .. '.vscode/mcp.json'), own .. ',\r\n\t\t"notes": {\r\n\t\t\t"type": "stdio",\r\n\t\t\t"command": "npx"\r\n\t\t}' .. ending)
+
+  -- The target is open now, so the next edit is by version.
+  nvim.lua([[vim.cmd('%s/npx/bunx/')]])
+  nvim.keys(':Mcpconf generate vscode<CR>')
+  nvim.wait('the second merge', function()
+    return nvim.read(root .. '.vscode/mcp.json'):find('bunx') ~= nil
+  end)
+end)
+
+check('a test asks, and shows its result', function()
+  local path = new_project() .. '.mcp.json'
+  nvim.write(path, entry('mcpServers', { '"command": "no-such-program"' }))
+  nvim.open(path)
+  nvim.go_to('command')
+  nvim.act('Test server notes', 'Test')
+  wait_for_message('Server "notes" failed')
+end)
+
+check('it attaches by content, and leaves other files alone', function()
+  local root = new_project()
+  nvim.write(root .. 'agent.json', '{"mcp_servers": {"a": {"comand": "npx"}}}')
+  nvim.write(root .. '.codex/config.toml', '[mcp_servers.a]\ncomand = "npx"\n')
+  nvim.write(root .. 'Cargo.toml', '[package]\n')
+  nvim.write(root .. 'openapi.json', '{"servers": [{"url": "/v1"}]}')
+  nvim.edit(root .. 'Cargo.toml')
+  nvim.edit(root .. 'openapi.json')
+  for _, name in ipairs({ 'agent.json', '.codex/config.toml' }) do
+    nvim.open(root .. name)
+    nvim.wait('a problem in ' .. name, function()
+      return #nvim.problems() > 0
+    end)
+  end
+  for _, name in ipairs({ 'Cargo.toml', 'openapi.json' }) do
+    nvim.edit(root .. name)
+    equal(nvim.attached(), false)
+  end
+  nvim.keys('cc{"mcpServers": {}}<Esc>:write<CR>')
+  nvim.wait('the server to attach after saving', nvim.attached)
+  equal(nvim.lua([[return #vim.lsp.get_clients()]]), 1)
+end)
+
+check('help and health', function()
+  nvim.lua([[vim.cmd('help :Mcpconf')]])
+  contains(nvim.text(), '*mcpconf.txt*')
+  nvim.lua([[vim.cmd('checkhealth mcpconf')]])
+  nvim.wait('the report', function()
+    return nvim.text():find('OK Attached to') ~= nil
+  end)
+  contains(nvim.text(), 'OK mcpconf version')
+end)
+
+check('a missing program gets advice', function()
+  nvim.lua([[vim.env.PATH = '' vim.lsp.get_clients()[1]:stop(true)]])
+  nvim.edit(new_project() .. '.mcp.json')
+  wait_for_message('go build ./cmd/mcpconf')
+end)
+
+nvim.quit()

@@ -1,0 +1,167 @@
+// Starts real VS Code (code-server) in Chromium, and works it as a person would.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium, type Locator, type Page } from 'playwright-core';
+
+const patience = 60_000;
+
+function required(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set; .ci/vscode runs this test`);
+  return value;
+}
+
+export function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+/** Repeats an attempt until it does not throw. */
+export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
+  for (const deadline = Date.now() + patience; ; await sleep(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+const settings = {
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'json.schemaDownload.enable': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.editor.enablePreview': false,
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.fontFamily': 'DejaVu Sans Mono',
+  'breadcrumbs.enabled': false,
+  'window.commandCenter': false,
+  'window.title': '${activeEditorMedium}',
+};
+
+export class Workbench {
+  constructor(
+    readonly page: Page,
+    private readonly project: string,
+    private readonly settingsFile: string,
+  ) {}
+
+  find(selector: string, text?: string | RegExp): Locator {
+    return this.page.locator(selector, text ? { hasText: text } : {}).first();
+  }
+
+  configure(changes: object): void {
+    write(this.settingsFile, JSON.stringify({ ...settings, ...changes }));
+  }
+
+  /** Types into the palette and accepts the row that has the text. */
+  private async palette(input: string, row: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.find('.quick-input-box input').fill(input, { timeout: 3000 });
+      await this.find('.quick-input-list .monaco-list-row.focused', row).waitFor({ timeout: 5000 });
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  async run(command: string): Promise<void> {
+    await this.palette(`>${command}`, command);
+  }
+
+  async open(name: string): Promise<void> {
+    const base = name.slice(name.lastIndexOf('/') + 1);
+    await this.palette(join(this.project, name), base);
+    await this.find(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.palette(`:${String(line)}:${String(column)}`, `line ${String(line)}`);
+  }
+
+  /** Opens the Quick Fix menu and moves to an action. Enter then takes it. */
+  async focusAction(title: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('Control+.');
+      await this.find('.action-widget .monaco-list-row.action', title).waitFor({ timeout: 3000 });
+    });
+    await this.arrowTo('.action-widget', title);
+  }
+
+  async arrowTo(list: string, text: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      if (await this.find(`${list} .monaco-list-row.focused`, text).isVisible()) return;
+      await this.page.keyboard.press('ArrowDown');
+      throw new Error(`no row has ${String(text)}`);
+    });
+  }
+
+  async notification(text: string): Promise<void> {
+    await this.find('.notification-toast', text).waitFor();
+    await this.run('Notifications: Clear All Notifications');
+  }
+
+  async screenshot(name: string): Promise<void> {
+    if (!process.env.SCREENSHOTS) return;
+    await sleep(1000); // for things that fade in
+    await this.page.screenshot({ path: join(process.env.SCREENSHOTS, name) });
+  }
+}
+
+export async function withWorkbench(scratch: string, project: string, tour: (code: Workbench) => Promise<void>): Promise<void> {
+  // code-server's own launcher splits its arguments anew.
+  const node = join(required('CODE_SERVER'), 'bin/node');
+  const entry = join(required('CODE_SERVER'), 'share/code-server/out/node/entry.js');
+  const args = [entry, '--user-data-dir', join(scratch, 'data'), '--extensions-dir', join(scratch, 'extensions')];
+  // An empty gallery keeps VS Code from looking for extensions on the network.
+  const env = { HOME: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}' };
+  const settingsFile = join(scratch, 'data/User/settings.json');
+  write(settingsFile, JSON.stringify(settings));
+  execFileSync(node, [...args, '--install-extension', required('VSIX')], { env });
+
+  const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
+  const server = spawn(node, [...args, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const exited = once(server, 'exit');
+  let output = '';
+  server.stdout.on('data', (chunk: Buffer) => (output += chunk.toString()));
+  try {
+    const address = await eventually(() => {
+      const match = /http:\/\/127\.0\.0\.1:\d+/.exec(output);
+      if (!match) throw new Error(`code-server did not start:\n${output}`);
+      return match[0];
+    });
+    await inBrowser(`${address}/?folder=${project}`, (page) => tour(new Workbench(page, project, settingsFile)));
+  } finally {
+    if (server.pid && server.exitCode === null) process.kill(-server.pid, 'SIGKILL');
+    await exited;
+  }
+}
+
+async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promise<void> {
+  const browser = await chromium.launch({
+    executablePath: required('CHROMIUM'),
+    args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
+    page.setDefaultTimeout(patience);
+    await page.goto(url);
+    await use(page).catch(async (error: unknown) => {
+      console.error(await page.locator('body').innerText());
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, 'failure.png') });
+      throw error;
+    });
+  } finally {
+    await browser.close();
+  }
+}
