@@ -16,7 +16,7 @@ function M.text()
 end
 
 function M.messages()
-  return M.lua([[return table.concat(_G.notified, '\n')]])
+  return M.lua([[return table.concat(_G.notified or {}, '\n')]])
 end
 
 function M.wait(what, condition)
@@ -111,6 +111,10 @@ function M.quit()
   vim.rpcnotify(channel, 'nvim_command', 'qall!')
   vim.fn.jobwait({ channel }, 5000)
 end
+
+M.wait('start-up', function()
+  return M.lua('return vim.v.vim_did_enter') == 1
+end)
 
 -- The built-in menu and long messages would wait for a terminal.
 M.lua([[

@@ -21,12 +21,14 @@ export function write(path: string, text: string): void {
 
 /** Repeats an attempt until it does not throw. */
 export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
-  for (const deadline = Date.now() + patience; ; await sleep(100)) {
+  const deadline = Date.now() + patience;
+  for (;;) {
     try {
       return await attempt();
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
+    await sleep(100);
   }
 }
 
