@@ -16,7 +16,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: ["README*", "docs/**/*"]
+    files: ["README*", docs]
 
 checksum:
   name_template: checksums.txt

@@ -166,11 +166,13 @@ func TestInterruptStopsTheServers(t *testing.T) {
 	s.write(".mcp.json", `{"mcpServers": {"a": {"command": "sh", "args": ["-c", "trap '' TERM INT; echo $$ >p; mv p pid; sleep 100"]}}}`)
 	command := s.command("probe", "--yes", "--timeout", "100s")
 	must(t, command.Start())
-	for try := 0; try < 3000 && !s.step([]string{"sh", "test -e pid"}); try++ {
+	exited := make(chan error, 1)
+	go func() { exited <- command.Wait() }()
+	for len(exited) == 0 && !s.step([]string{"sh", "test -e pid"}) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	must(t, command.Process.Signal(os.Interrupt))
-	_ = command.Wait()
+	<-exited
 	if status := command.ProcessState.ExitCode(); status != 1 || s.step([]string{"sh", "kill -0 " + s.read("pid")}) {
 		t.Errorf("status %d, want 1 and the server gone", status)
 	}
