@@ -1,6 +1,14 @@
 package analysis
 
-import "time"
+import (
+	"fmt"
+	"time"
+
+	"mcpconf/analysis/internal/launch"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/rule"
+)
 
 // Environment is what a host would find around it when it starts a server.
 type Environment struct {
@@ -68,15 +76,69 @@ type Tool struct {
 }
 
 // Inputs lists the prompts that the servers of a file use.
-func (p *Project) Inputs(path string) []Input { return nil }
+func (p *Project) Inputs(path string) []Input {
+	d := p.config(path)
+	if d == nil {
+		return nil
+	}
+	var inputs []Input
+	for _, input := range launch.Inputs(d) {
+		inputs = append(inputs, Input(input))
+	}
+	return inputs
+}
 
 // Resolve gives a file's variables their values by its host's rules. Nothing else in this package sees such values.
 func (p *Project) Resolve(path string, environment Environment) ([]Launch, error) {
-	return nil, errPending
+	d, err := p.load(path)
+	if err != nil || d.Silent() {
+		return nil, err
+	}
+	// Our settings can change what is reported, but not what the host does.
+	asHost := *d
+	asHost.Settings = &project.Settings{}
+	var launches []Launch
+	for _, l := range launch.Resolve(d, launch.Environment(environment), rule.Check(p.files, &asHost, rule.Options{})) {
+		launches = append(launches, Launch(l))
+	}
+	return launches, nil
 }
 
 // Expose applies a file's prefixes and filters to the tools that its servers offer. Both maps are by server name.
-func (p *Project) Expose(path string, tools map[string][]string) map[string]Exposure { return nil }
+func (p *Project) Expose(path string, tools map[string][]string) map[string]Exposure {
+	d := p.config(path)
+	if d == nil {
+		return nil
+	}
+	exposures := map[string]Exposure{}
+	for server, e := range launch.Expose(d, tools) {
+		exposure := Exposure{Notes: e.Notes}
+		for _, tool := range e.Tools {
+			exposure.Tools = append(exposure.Tools, Tool(tool))
+		}
+		exposures[server] = exposure
+	}
+	return exposures
+}
 
 // SwitchTransport returns the fix that makes a remote server use "http" or "sse", if its host lets the file say so.
-func (p *Project) SwitchTransport(path, server, transport string) (Fix, bool) { return Fix{}, false }
+func (p *Project) SwitchTransport(path, server, transport string) (Fix, bool) {
+	d := p.config(path)
+	if d == nil {
+		return Fix{}, false
+	}
+	edits, spelling := launch.Switch(d, server, model.Transport(transport))
+	if len(edits) == 0 {
+		return Fix{}, false
+	}
+	return Fix{Title: fmt.Sprintf("Switch to the %q transport", spelling), Edits: exportEdits(edits)}, true
+}
+
+// config loads a file that some host reads, or returns nil.
+func (p *Project) config(path string) *project.Document {
+	d, err := p.load(path)
+	if err != nil || d.Host == nil || d.Stray != nil {
+		return nil
+	}
+	return d
+}

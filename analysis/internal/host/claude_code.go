@@ -39,9 +39,11 @@ var claudeProject = Host{
 		Key{Path: "oauth.scopes", Role: model.Scopes, Joined: true},
 	),
 	Vars: Vars{
-		Expand:    []Usage{{model.Braced | model.BracedDefault, model.Launching, AsWritten}},
-		Otherwise: AsWritten,
-		Project:   "${CLAUDE_PROJECT_DIR:-.}",
+		Expand:         []Usage{{model.Braced | model.BracedDefault, model.Launching, AsWritten}},
+		Otherwise:      AsWritten,
+		Project:        "${CLAUDE_PROJECT_DIR:-.}",
+		Twice:          model.Headers,
+		WithheldInArgs: []string{"CLAUDE_CODE_OAUTH_TOKEN"},
 		// Found by trial, so not complete.
 		Withheld: strings.Fields(`ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_FOUNDRY_API_KEY
 			ANTHROPIC_FOUNDRY_AUTH_TOKEN ANTHROPIC_IDENTITY_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_OAUTH_REFRESH_TOKEN
@@ -54,10 +56,13 @@ var claudeProject = Host{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.RejectsFile,
 		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart, TimeoutFloor: time.Second,
 	},
-	Names:   Names{Fault: claudeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
-	URLs:    URLs{EmptyIsOpen: true},
-	Tools:   Tools{Name: "mcp__{server}__{tool}", Keep: "_-", MaxLength: 128},
-	Process: Process{StartLimit: 30 * time.Second, ProjectVariable: "CLAUDE_PROJECT_DIR"},
+	Names: Names{Fault: claudeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
+	URLs:  URLs{EmptyIsOpen: true},
+	Tools: Tools{Name: "mcp__{server}__{tool}", Keep: "_-", MaxLength: 128},
+	Process: Process{
+		StartLimit: 30 * time.Second, StartLimitVariable: "MCP_TIMEOUT", ProjectVariable: "CLAUDE_PROJECT_DIR",
+		Helper: Helper{NameVariable: "CLAUDE_CODE_MCP_SERVER_NAME", URLVariable: "CLAUDE_CODE_MCP_SERVER_URL", NoSecrets: true},
+	},
 }
 
 const claudePlaces = ".mcp.json in the project root, or ~/.claude.json"
@@ -65,6 +70,7 @@ const claudePlaces = ".mcp.json in the project root, or ~/.claude.json"
 var claudePlugin = dialect(claudeProject, func(h *Host) {
 	h.Syntax.BOM = diag.LoadsNothing
 	h.Layout.Flat = true
+	h.Vars.OwnFolder = "CLAUDE_PLUGIN_ROOT"
 	h.On.NoRoot = diag.Accepts
 	h.Names = Names{Fold: toolPrefix} // the plugin's name goes before the server's
 	h.Vars.Expand = []Usage{{model.Braced | model.BracedDefault | model.Plugin, model.Launching, AsWritten}}
@@ -73,6 +79,7 @@ var claudePlugin = dialect(claudeProject, func(h *Host) {
 var claudeUser = dialect(claudeProject, func(h *Host) {
 	h.Syntax.Comments, h.Syntax.TrailingCommas = diag.Unverified, diag.Unverified
 	h.Layout.Shared = true
+	h.Process.Helper.NoSecrets = false
 	h.On.NoRoot = diag.Accepts
 	h.Layout.Entries = func(root *syntax.Node) []*syntax.Node {
 		entries := slices.Collect(root.Get("mcpServers").Members())

@@ -49,7 +49,7 @@ var codexUser = Host{
 		return ""
 	}},
 	Tools:   Tools{Verified: true},
-	Process: Process{Inherits: InheritsBasics},
+	Process: Process{Inherits: InheritsBasics, Helper: Helper{NamesKey: "http_headers_helper_env_vars"}},
 }
 
 // A project's tables are merged into the user's key by key, so one may lack its transport.

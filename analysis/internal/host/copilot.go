@@ -46,6 +46,7 @@ var copilotProject = Host{
 		Expand:    []Usage{{dollarForms, model.Launching, AsWritten}, {model.Tilde, model.Cwd, Unknown}},
 		Misread:   []Usage{{dollarForms | model.Nested, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
+		BareNames: true,
 	},
 	On: Effects{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts,
@@ -58,8 +59,11 @@ var copilotProject = Host{
 		}
 		return ""
 	}},
-	URLs:    URLs{Validated: true, ParsedFirst: diag.SkipsServer, PortVariable: true},
-	Tools:   Tools{Name: "{server}-{tool}", Matching: ExactOrStar, Verified: true},
+	URLs: URLs{Validated: true, ParsedFirst: diag.SkipsServer, PortVariable: true},
+	Tools: Tools{
+		Name: "{server}-{tool}", Matching: ExactOrStar, Verified: true,
+		Server: func(name string) string { return strings.ReplaceAll(name, " ", "-") },
+	},
 	Process: Process{StartLimit: 30 * time.Second},
 }
 

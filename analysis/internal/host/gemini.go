@@ -1,11 +1,13 @@
 package host
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
 var gemini = &Host{
@@ -35,21 +37,28 @@ var gemini = &Host{
 		Tolerate:  []Usage{{model.Percent, model.Env | model.Headers, Unknown}}, // on Windows only
 		Misread:   []Usage{{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty}, {model.Nested, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
+		Twice:     model.Env | model.Headers, DefaultIfEmpty: true, DotEnv: ".env",
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts,
 		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
 	},
 	Clashes: []Clash{{Key: "url", When: with("httpUrl"), Effect: diag.Ignores, Message: `"url" stands beside "httpUrl"`, Title: `Remove "url"`, Repair: remove}},
-	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Verified: true},
+	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Shortens: true, Calls: true, Verified: true},
 	Process: Process{
-		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute,
+		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute, Excludes: geminiExcludes,
 		DroppedEnv: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
 			PYTHONSTARTUP RUBYOPT RUBYLIB PERL5OPT PERL5LIB PERL5DB LD_PRELOAD LD_AUDIT LD_DEBUG LD_PROFILE LD_LIBRARY_PATH
 			DYLD_INSERT_LIBRARIES DYLD_FORCE_FLAT_NAMESPACE DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH DYLD_FALLBACK_LIBRARY_PATH
 			DYLD_FALLBACK_FRAMEWORK_PATH BASH_ENV ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS
 			CORECLR_PROFILER_PATH CORECLR_ENABLE_PROFILING`),
 	},
+}
+
+func geminiExcludes(root *syntax.Node, server string) bool {
+	names := func(item *syntax.Node) bool { return item.Str() == server }
+	allowed := root.Get("mcp", "allowed").Items()
+	return len(allowed) > 0 && !slices.ContainsFunc(allowed, names) || slices.ContainsFunc(root.Get("mcp", "excluded").Items(), names)
 }
 
 const dollarForms = model.Braced | model.BracedDefault | model.Bare

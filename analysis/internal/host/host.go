@@ -243,6 +243,16 @@ type Tools struct {
 	Verified bool
 	// Patterns finds the members of a file whose keys are globs over exposed names.
 	Patterns func(root *syntax.Node) []*syntax.Node
+	// DeniesAll reports whether a file hides every tool, whatever its patterns say.
+	DeniesAll func(root *syntax.Node) bool
+	// Server gives what stands for {server}, where Keep does not describe that.
+	Server func(name string) string
+	// Shortens is set when a name over MaxLength loses its middle, and is not refused.
+	Shortens bool
+	// Strict is set when names are not cleaned, may hold only letters, digits, "_" and "-", and must differ in more than those two.
+	Strict bool
+	// Calls is set when an allowed tool may be written name(...).
+	Calls bool
 }
 
 // Inheritance is how much of the host's environment a server gets.
@@ -266,4 +276,22 @@ type Process struct {
 	DroppedEnv []string
 	// Unanchored holds the roles in which a relative path does not start from the project.
 	Unanchored model.Role
+	// StartLimitVariable overrides StartLimit, in milliseconds.
+	StartLimitVariable string
+	// AppendsPath is set when an entry's PATH goes after the inherited one, and does not replace it.
+	AppendsPath bool
+	// HTTPFirst is set when even a server that is declared as SSE is tried with Streamable HTTP first.
+	HTTPFirst bool
+	// Excludes reports whether a setting outside a server's entry switches it off.
+	Excludes func(root *syntax.Node, server string) bool
+	Helper   Helper
+}
+
+// Helper says what the command that prints a server's headers finds in its environment.
+type Helper struct {
+	// NameVariable and URLVariable are set to those of the server.
+	NameVariable, URLVariable string
+	// NamesKey is the key of an entry that lists more variables to pass on.
+	NamesKey  string
+	NoSecrets bool
 }

@@ -48,6 +48,7 @@ var opencode = &Host{
 			{model.CurlyDefault, model.AnyRole, Empty},
 		},
 		Otherwise: AsWritten,
+		InKeys:    model.Env | model.Headers,
 	},
 	On: Effects{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
@@ -62,7 +63,10 @@ var opencode = &Host{
 	},
 	Clashes: opencodeClashes,
 	Names:   Names{Fold: toolPrefix},
-	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns},
+	Tools: Tools{
+		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns,
+		DeniesAll: func(root *syntax.Node) bool { return root.Get("permission").Str() == "deny" },
+	},
 	Process: Process{StartLimit: 30 * time.Second},
 }
 

@@ -20,7 +20,7 @@ var roo = &Host{
 		{Type: Absent, Has: "url", Is: model.SSE},
 	},
 	Keys:    usualKeys(cwdKey, disabledKey, seconds("timeout", model.CallTimeout), key("alwaysAllow", model.Approve), key("disabledTools", model.DenyTools)),
-	Vars:    Vars{Expand: []Usage{{model.EnvColon | model.Workspace, model.AnyRole, AsWritten}}, Otherwise: AsWritten},
+	Vars:    Vars{Expand: []Usage{{model.EnvColon | model.Workspace, model.AnyRole, AsWritten}}, Otherwise: AsWritten, Slashes: true},
 	On:      Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
 	URLs:    URLs{Validated: true, ParsedFirst: diag.RejectsFile, PortVariable: true},
 	Process: Process{Inherits: InheritsBasics},

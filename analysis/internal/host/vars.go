@@ -42,6 +42,20 @@ type Vars struct {
 	Project string
 	// Withheld are globs for the names that expand to nothing in a URL or a header.
 	Withheld []string
+	// WithheldInArgs are the names that expand to nothing in an argument.
+	WithheldInArgs []string
+	// OwnFolder is the variable that stands for the config's own folder.
+	OwnFolder string
+	// DotEnv is a file in the project that supplies the variables which the environment lacks.
+	DotEnv string
+	// InKeys holds the maps whose keys are expanded too, and Twice the fields that are expanded a second time.
+	InKeys, Twice model.Role
+	// DefaultIfEmpty is set when a default also replaces an empty value, as in a shell.
+	DefaultIfEmpty bool
+	// BareNames is set when an environment value that is just the name of a set variable stands for it.
+	BareNames bool
+	// Slashes is set when the backslashes in a variable's value become slashes.
+	Slashes bool
 }
 
 func find(usages []Usage, form model.Form, role model.Role) (Usage, bool) {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,7 @@ var vscode = &Host{
 		},
 		Misread:   []Usage{{model.EnvColonDefault, model.AnyRole, Empty}, {model.EmptyEnv, model.AnyRole, Fails}},
 		Otherwise: AsWritten,
+		InKeys:    model.Env, Twice: model.AnyRole,
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
@@ -46,7 +48,13 @@ var vscode = &Host{
 	}},
 	Names:   Names{Fold: strings.ToLower},
 	URLs:    URLs{ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
-	Process: Process{Unanchored: model.EnvFile},
+	Tools:   Tools{Name: "mcp_{server}_{tool}", Server: vscodeToolPrefix},
+	Process: Process{Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true},
+}
+
+func vscodeToolPrefix(name string) string {
+	name = regexp.MustCompile(`[^a-z0-9_.-]+`).ReplaceAllString(strings.ToLower(name), "_")
+	return name[:min(len(name), 13)]
 }
 
 const vscodeForms = model.EnvColon | model.Prompt | model.Workspace | model.UserHome | model.PathPart | model.Editor

@@ -1,0 +1,184 @@
+package launch
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// variables is an environment: NAME=value, by the name as the system compares it.
+type variables map[string]string
+
+func fold(name string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+func (v variables) set(name, value string) {
+	if name != "" {
+		v[fold(name)] = name + "=" + value
+	}
+}
+
+func (v variables) lookup(name string) (string, bool) {
+	_, value, ok := strings.Cut(v[fold(name)], "=")
+	return value, ok
+}
+
+func (v variables) value(name string) string {
+	value, _ := v.lookup(name)
+	return value
+}
+
+func (v variables) list() []string { return slices.Sorted(maps.Values(v)) }
+
+// scope is what the servers of one file share.
+type scope struct {
+	*project.Document
+	around    Environment
+	variables variables
+	// dotEnv holds what the host reads from a file when the environment lacks it.
+	dotEnv map[string]string
+	inputs map[string]*syntax.Node
+}
+
+func newScope(d *project.Document, around Environment) *scope {
+	s := &scope{Document: d, around: around, variables: variables{}, inputs: InputsByID(d)}
+	for _, variable := range around.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		s.variables.set(name, value)
+	}
+	if name := d.Host.Vars.DotEnv; name != "" {
+		if text, err := s.read(within(around.Root, name)); err == nil {
+			s.dotEnv, _ = godotenv.Unmarshal(text) // the lines before a bad one still count
+		}
+	}
+	return s
+}
+
+func (s *scope) read(name string) (string, error) {
+	if s.around.ReadFile == nil {
+		return "", errors.ErrUnsupported
+	}
+	content, err := s.around.ReadFile(name)
+	return string(content), err
+}
+
+// ownFolder is the folder of the config, as the system spells it.
+func (s *scope) ownFolder() string {
+	relative, _ := filepath.Rel(filepath.FromSlash(s.Root), filepath.FromSlash(path.Dir(s.Path))) // both are paths of one file system
+	return filepath.Join(s.around.Root, relative)
+}
+
+var (
+	// basics are what the MCP SDKs pass on by default, on Unix and on Windows.
+	basics = strings.Fields(`HOME LOGNAME PATH SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT
+		PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE`)
+	credentialWords = strings.Fields("TOKEN SECRET PASSWORD PASSWD KEY AUTH CREDENTIAL CREDS PRIVATE CERT")
+)
+
+func (s *scope) inherited(inheritance host.Inheritance) variables {
+	env := maps.Clone(s.variables)
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		switch inheritance {
+		case host.InheritsBasics:
+			return !slices.Contains(basics, name)
+		case host.InheritsNoSecrets:
+			return slices.ContainsFunc(credentialWords, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) })
+		}
+		return false
+	})
+	return env
+}
+
+func (r *resolver) serverEnvironment() variables {
+	process := &r.Host.Process
+	env := r.inherited(process.Inherits)
+	env.set(process.ProjectVariable, r.around.Root)
+	for _, name := range r.server.Values(model.EnvNames) {
+		r.passOn(env, name.Text)
+	}
+	for name, value := range r.envFile() {
+		env.set(name, value)
+		r.conceal(value)
+	}
+	for _, entry := range r.server.Values(model.Env) {
+		name, value := r.expandKey(&entry), r.expand(&entry)
+		if r.Host.Vars.BareNames {
+			if named, ok := r.variable(entry.Text); ok {
+				value = named
+			}
+		}
+		if inherited, ok := r.variables.lookup(name); ok && process.AppendsPath && fold(name) == "PATH" {
+			value = inherited + string(filepath.ListSeparator) + value
+		}
+		if !slices.Contains(process.DroppedEnv, strings.ToUpper(name)) {
+			env.set(name, value)
+		}
+	}
+	if field := r.server.Field(model.Env); field != nil {
+		for entry := range field.Node.Members() {
+			if entry.Kind == syntax.Null {
+				delete(env, fold(entry.Key))
+			}
+		}
+	}
+	return env
+}
+
+func (r *resolver) passOn(env variables, name string) {
+	if value, ok := r.variable(name); ok {
+		env.set(name, value)
+	}
+}
+
+func (r *resolver) envFile() map[string]string {
+	written := r.server.Value(model.EnvFile)
+	if written == nil || written.Text == "" {
+		return nil
+	}
+	name := r.expand(written)
+	if !filepath.IsAbs(name) && r.Host.Process.Unanchored.Has(model.EnvFile) {
+		r.fail("%s does not look for the environment file %s in the project", r.Host.Name, quoted(written.Text))
+		return nil
+	}
+	text, err := r.read(within(r.around.Root, name))
+	if err != nil {
+		r.fail("its environment file %s cannot be read", quoted(written.Text))
+		return nil
+	}
+	values, err := godotenv.Unmarshal(strings.TrimPrefix(text, "\ufeff"))
+	if err != nil { // its message would quote the file
+		r.fail("its environment file %s is not a list of NAME=value lines", quoted(written.Text))
+	}
+	return values
+}
+
+func (r *resolver) helperEnvironment() variables {
+	helper, inheritance := r.Host.Process.Helper, r.Host.Process.Inherits
+	if helper.NoSecrets {
+		inheritance = host.InheritsNoSecrets
+	}
+	env := r.inherited(inheritance)
+	env.set(helper.NameVariable, r.Name)
+	env.set(helper.URLVariable, r.URL)
+	if helper.NamesKey != "" {
+		for _, name := range r.server.Node.Get(helper.NamesKey).Items() {
+			r.passOn(env, name.Str())
+		}
+	}
+	return env
+}

@@ -1,0 +1,185 @@
+package launch
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+)
+
+// expand returns what the host makes of a value, which may be nil.
+func (r *resolver) expand(value *model.Value) string {
+	if value == nil {
+		return ""
+	}
+	text := r.substitute(value.Text, value.Vars, value.Role)
+	if r.Host.Vars.Twice.Has(value.Role) && text != value.Text {
+		text = r.expandText(text, value.Role)
+	}
+	return text
+}
+
+func (r *resolver) expandKey(value *model.Value) string {
+	if !r.Host.Vars.InKeys.Has(value.Role) {
+		return value.Name
+	}
+	return r.expandText(value.Name, value.Role)
+}
+
+func (r *resolver) expandText(text string, role model.Role) string {
+	return r.substitute(text, model.Scan(text), role)
+}
+
+func (r *resolver) substitute(text string, vars []model.Var, role model.Role) string {
+	var out strings.Builder
+	at := 0
+	for _, v := range vars {
+		out.WriteString(text[at:v.Start])
+		out.WriteString(r.replacement(v, text[v.Start:v.End], role))
+		at = v.End
+	}
+	return out.String() + text[at:]
+}
+
+// presumed are the forms that are given their values where a host may or may not expand them.
+const presumed = model.EnvColon | model.Prompt | model.Workspace | model.UserHome | model.PathPart
+
+func (r *resolver) replacement(v model.Var, written string, role model.Role) string {
+	vars := &r.Host.Vars
+	likely := v.Form.Has(presumed) || v.Form == model.Percent && runtime.GOOS == "windows"
+	switch {
+	case v.Delegated:
+		return written
+	case vars.Expands(v.Form, role), likely && vars.Reads(v.Form, role):
+		return r.valueOf(v, written, role)
+	case v.Form == model.Nested && vars.Expands(model.BracedDefault, role):
+		// The host's default ends at the first brace, and the rest is text.
+		end := strings.IndexByte(written, '}')
+		v.Form, v.Default = model.BracedDefault, written[len("${"+v.Name+":-"):end]
+		return r.fromEnvironment(v, written, role) + written[end+1:]
+	case written == "${"+v.Name+"}" && model.IsName(v.Name) && vars.Expands(model.Braced, role):
+		// Another host's built-in is an ordinary variable here.
+		v.Form = model.Braced
+		return r.fromEnvironment(v, written, role)
+	}
+	switch vars.Misreading(v.Form, role) {
+	case host.Empty:
+		return ""
+	case host.DollarAndValue:
+		return "$" + r.expandText(written[1:], role)
+	case host.Fails:
+		r.reject("%s cannot be expanded", quoted(written))
+	}
+	return written
+}
+
+// valueOf returns the value of a variable in a form that the host expands.
+func (r *resolver) valueOf(v model.Var, written string, role model.Role) string {
+	if own := r.Host.Vars.OwnFolder; own != "" && v.Name == own {
+		return r.ownFolder()
+	}
+	switch v.Source {
+	case model.FromEnv:
+		return r.fromEnvironment(v, written, role)
+	case model.FromInput:
+		return r.fromInput(v.Name)
+	case model.FromFile:
+		return r.fromFile(v, written, role)
+	case model.ProjectFolder:
+		if v.HasDefault && !r.Host.Vars.Expands(model.Plugin, role) {
+			return r.fromEnvironment(v, written, role)
+		}
+		return r.around.Root
+	case model.ProjectName:
+		return filepath.Base(r.around.Root)
+	case model.HomeFolder:
+		return r.around.Home
+	case model.Separator:
+		return string(filepath.Separator)
+	}
+	value, ok := r.variable(v.Name)
+	if !ok && r.Skip == "" {
+		r.Skip = "only the host itself knows the value of " + quoted(written)
+	}
+	return value
+}
+
+// variable looks a name up, and keeps its value out of every output.
+func (r *resolver) variable(name string) (string, bool) {
+	value, ok := r.variables.lookup(name)
+	if !ok {
+		value, ok = r.dotEnv[name]
+	}
+	r.conceal(value)
+	return value, ok
+}
+
+func (r *resolver) conceal(value string) {
+	if value != "" && !slices.Contains(r.Secrets, value) {
+		r.Secrets = append(r.Secrets, value)
+	}
+}
+
+func (r *resolver) fromEnvironment(v model.Var, written string, role model.Role) string {
+	vars := &r.Host.Vars
+	if vars.Withholds(v.Name, role) || role == model.Args && slices.Contains(vars.WithheldInArgs, v.Name) {
+		return ""
+	}
+	value, ok := r.variable(v.Name)
+	switch {
+	case v.HasDefault && (!ok || value == "" && vars.DefaultIfEmpty):
+		return v.Default
+	case !ok:
+		return r.unset(v, written, role, "the variable "+quoted(v.Name)+" is not set")
+	case vars.Slashes:
+		value = strings.ReplaceAll(value, `\`, "/")
+	case r.Host.Syntax.Substitutes:
+		// The value lands in the file's text unescaped.
+		if json.Unmarshal([]byte(`"`+value+`"`), &value) != nil {
+			r.reject("the value of %s holds a quote, a backslash or a line break", quoted(v.Name))
+		}
+	}
+	r.conceal(value)
+	return value
+}
+
+func (r *resolver) unset(v model.Var, written string, role model.Role, fault string) string {
+	switch r.Host.Vars.Unset(v.Form, role) {
+	case host.Empty:
+		return ""
+	case host.Fails:
+		r.reject("%s", fault)
+	}
+	return written
+}
+
+func (r *resolver) fromInput(id string) string {
+	value, ok := r.around.Inputs[id]
+	if fallback := r.inputs[id].Get("default"); !ok && fallback != nil {
+		value, ok = fallback.Text, true
+	}
+	if !ok {
+		r.fail("the input %s has no value", quoted(id))
+	}
+	r.conceal(value)
+	return value
+}
+
+func (r *resolver) fromFile(v model.Var, written string, role model.Role) string {
+	inner := slices.DeleteFunc(model.Scan(v.Name), func(v model.Var) bool { return v.Form != model.Curly })
+	name := r.substitute(v.Name, inner, role)
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = filepath.Join(r.around.Home, rest)
+	}
+	text, err := r.read(within(r.ownFolder(), name))
+	if err != nil {
+		return r.unset(v, written, role, "the file "+quoted(v.Name)+" cannot be read")
+	}
+	text = strings.TrimSpace(text)
+	r.conceal(text)
+	return text
+}

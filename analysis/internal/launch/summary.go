@@ -1,0 +1,137 @@
+package launch
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
+)
+
+// Target is the command line or the URL of a server, with variables as written and secrets hidden.
+func Target(s *model.Server) string {
+	var words []string
+	for name, value := range labelled(s, model.Command|model.Args|model.URL) {
+		words = append(words, word(secret.Hide(name, value.Text)))
+	}
+	return strings.Join(words, " ")
+}
+
+// Summary is Target followed by all else that decides what is run, or what is sent. Nothing in it is cut short.
+func Summary(s *model.Server) string {
+	var clauses []string
+	add := func(label string, words []string) {
+		for i := range words {
+			words[i] = word(secret.Hide("", words[i]))
+		}
+		if len(words) > 0 {
+			clauses = append(clauses, label+" "+strings.Join(words, ", "))
+		}
+	}
+	add("first runs", texts(s, model.HeadersHelper))
+	add("in", texts(s, model.Cwd))
+	add("sets", texts(s, model.Env|model.EnvNames))
+	add("loads", texts(s, model.EnvFile))
+	headers := texts(s, model.Headers|model.HeaderNames)
+	if s.Field(model.Token) != nil || s.Field(model.TokenName) != nil {
+		headers = append(headers, "Authorization")
+	}
+	add("sends", headers)
+	// The values of the environment and the headers are not shown, so what goes into them must be.
+	add("reads", Needs(s, model.Env|model.Headers|model.HeaderNames|model.TokenName))
+	if len(clauses) == 0 {
+		return Target(s)
+	}
+	return Target(s) + " (" + strings.Join(clauses, "; ") + ")"
+}
+
+// texts lists the keys of the maps among some fields, and the values of the others.
+func texts(s *model.Server, roles model.Role) []string {
+	var all []string
+	for _, value := range labelled(s, roles) {
+		if value.Role.Has(model.Env | model.Headers | model.HeaderNames) {
+			all = append(all, value.Name)
+		} else {
+			all = append(all, value.Text)
+		}
+	}
+	return all
+}
+
+// Needs lists what the host fetches for some fields of a server: variables by name, and inputs and files as written.
+func Needs(s *model.Server, roles model.Role) []string {
+	var needs []string
+	for value := range s.Strings(roles) {
+		if value.Role.Has(model.Naming) {
+			needs = append(needs, secret.Redact(value.Text))
+		}
+		for _, v := range value.Vars {
+			switch {
+			case v.Foreign || v.Doubtful:
+			case v.Source == model.FromEnv:
+				needs = append(needs, secret.Redact(v.Name))
+			case v.Source == model.FromInput || v.Source == model.FromFile:
+				needs = append(needs, secret.Redact(value.Text[v.Start:v.End]))
+			}
+		}
+	}
+	slices.Sort(needs)
+	return slices.Compact(needs)
+}
+
+// labelled yields the values of some fields, each with the key or the option that it belongs to.
+func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value] {
+	return func(yield func(string, *model.Value) bool) {
+		for _, field := range s.Fields {
+			if !roles.Has(field.Role) {
+				continue
+			}
+			option := ""
+			for i := range field.Values {
+				value := &field.Values[i]
+				name := option
+				if value.Node.IsMember() {
+					name = value.Node.Key
+				}
+				if !yield(name, value) {
+					return
+				}
+				if option = ""; strings.HasPrefix(value.Text, "-") && !strings.Contains(value.Text, "=") {
+					option = value.Text
+				}
+			}
+		}
+	}
+}
+
+// literalSecrets returns the parts of a server's values that [secret.Hide] leaves out.
+func literalSecrets(s *model.Server) []string {
+	var secrets []string
+	for name, value := range labelled(s, model.AnyRole&^model.Naming) {
+		text, shown := value.Text, strings.Split(secret.Hide(name, value.Text), "***")
+		text = strings.TrimPrefix(text, shown[0])
+		for i, next := range shown[1:] {
+			hidden := strings.TrimSuffix(text, next)
+			if i+2 < len(shown) {
+				hidden, text, _ = strings.Cut(text, next)
+			}
+			if hidden != "" {
+				secrets = append(secrets, hidden)
+			}
+		}
+	}
+	return secrets
+}
+
+// word quotes text where its ends, or a character in it, would not show.
+func word(text string) string {
+	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || r == '"' || !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func quoted(text string) string { return diag.Quote(secret.Hide("", text)) }
