@@ -13,6 +13,7 @@ test('each transport lists the same, and the wrong one is named', async t => {
   const project = folder(t, {
     '.mcp.json': { mcpServers: { stdio: { command, args: ['stdio'] }, http: { type: 'http', url: http }, sse: { type: 'sse', url: sse } } },
     'swapped/.mcp.json': { mcpServers: { http: { type: 'sse', url: http }, sse: { type: 'http', url: sse } } },
+    'agent.json': { mcpServers: { sse: { url: sse, prefix: 'ev' } } },
   });
 
   const { status, servers } = probe(t, project, '.mcp.json');
@@ -25,12 +26,10 @@ test('each transport lists the same, and the wrong one is named', async t => {
   }
   assert.equal(status, 0);
 
-  const swapped = probe(t, project, 'swapped/.mcp.json');
-  for (const name of ['http', 'sse']) {
-    assert.equal(swapped.servers[name].status, 'failed');
-    assert.equal(swapped.servers[name].workingTransport, name, swapped.servers[name].message);
-  }
-  assert.equal(swapped.status, 1);
+  // Claude Code falls back from streamable HTTP to SSE, but not the other way. Strands does neither.
+  const verdicts = file => Object.values(probe(t, project, file).servers).map(server => [server.status, server.workingTransport]);
+  assert.deepEqual(verdicts('swapped/.mcp.json'), [['failed', 'http'], ['ok', 'sse']]);
+  assert.deepEqual(verdicts('agent.json'), [['failed', 'sse']]);
 });
 
 test('a Strands prefix and filters give the names that the agent sees', t => {
