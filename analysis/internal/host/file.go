@@ -18,6 +18,8 @@ type File struct {
 	Known string
 	// HiddenBy is a file in the project root whose presence stops this one being read.
 	HiddenBy string
+	// Rank orders the files that exist side by side: the highest has the last word.
+	Rank int
 }
 
 // User reports whether the file belongs to the user, and not to a project.
@@ -33,6 +35,11 @@ func home(path string) File    { return File{Path: path, Base: "HOME"} }
 
 func (f File) known(suffix string) File {
 	f.Known = suffix
+	return f
+}
+
+func (f File) ranked(rank int) File {
+	f.Rank = rank
 	return f
 }
 

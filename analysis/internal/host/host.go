@@ -44,6 +44,10 @@ type Host struct {
 	URLs    URLs
 	Tools   Tools
 	Process Process
+	// Grant names the OAuth flow, where that is not the usual sign-in by a person.
+	Grant string
+	// TokenHeader returns the header that a Token is sent in, the text before it, and the keys that say so.
+	TokenHeader func(token *syntax.Node) (name, scheme string, from []*syntax.Node)
 	// Catalog is set when entries also describe the tools, prompts and resources that a server offers.
 	Catalog bool
 }
@@ -95,6 +99,10 @@ type Layout struct {
 	SchemaURL string
 	// Definition names the part of the schema that describes the file, when that is not its root.
 	Definition string
+	// Required returns what an entry must hold beside its name and its settings.
+	Required func(name string) syntax.Members
+	// Companion is a file in the project without which the host reads no servers.
+	Companion string
 	// Caveat is said, as advice, at the root key.
 	Caveat string
 }
@@ -136,6 +144,10 @@ type Key struct {
 	ReadOnly bool
 	// Always is set on a list that is written even when it is empty.
 	Always bool
+	// Undocumented is set on a key that is written, with a warning that it may do nothing.
+	Undocumented bool
+	// Needs is a role without which the key is not written.
+	Needs model.Role
 }
 
 // Key returns the key that a role is written under.
@@ -203,6 +215,8 @@ type Names struct {
 	Effect diag.Effect
 	// Fold gives the form in which two names are the same to the host.
 	Fold func(name string) string
+	// Fit turns any name into one of the form that the host demands.
+	Fit func(name string) string
 }
 
 // URLs says what the host demands of a remote server's URL.
@@ -243,6 +257,8 @@ type Tools struct {
 	Verified bool
 	// Patterns finds the members of a file whose keys are globs over exposed names.
 	Patterns func(root *syntax.Node) []*syntax.Node
+	// PatternKey is the root key under which new patterns go, and Overruling the one whose patterns beat them.
+	PatternKey, Overruling string
 	// DeniesAll reports whether a file hides every tool, whatever its patterns say.
 	DeniesAll func(root *syntax.Node) bool
 	// Server gives what stands for {server}, where Keep does not describe that.

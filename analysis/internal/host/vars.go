@@ -42,6 +42,8 @@ type Vars struct {
 	Project string
 	// Withheld are globs for the names that expand to nothing in a URL or a header.
 	Withheld []string
+	// WholeName holds the roles in which a value that is just the name of a variable is replaced by it.
+	WholeName model.Role
 	// WithheldInArgs are the names that expand to nothing in an argument.
 	WithheldInArgs []string
 	// OwnFolder is the variable that stands for the config's own folder.

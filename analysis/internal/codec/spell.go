@@ -1,0 +1,267 @@
+package codec
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
+)
+
+// spell writes one string in the host's syntax for that field.
+func (e *encoder) spell(item Item, role model.Role) string {
+	item.Value = e.anchor(item, role)
+	var text strings.Builder
+	var ours []int // where the variables that were meant start
+	for _, part := range item.Value {
+		if part.Var == nil && (part.Secret == "" || e.options.CopySecrets) {
+			text.WriteString(part.Text)
+			continue
+		}
+		before := text.String()
+		ours = append(ours, len(before))
+		if role == model.URL {
+			text.WriteString(e.spellInURL(item, part, before))
+		} else {
+			text.WriteString(e.spellPart(item, part, role, before == ""))
+		}
+	}
+	e.reportExpansion(item, text.String(), role, ours)
+	return text.String()
+}
+
+// spellInURL minds the hosts that parse a URL before they expand it.
+func (e *encoder) spellInURL(item Item, part Part, before string) string {
+	urls := e.host.URLs
+	_, authority, hasScheme := strings.Cut(before, "://")
+	inHost := !strings.ContainsAny(authority, "/?#") && part.Secret == ""
+	inPort := inHost && strings.HasSuffix(authority, ":") && !strings.Contains(item.Value.String(), "@")
+	_, expands := e.host.Vars.Spell(model.Var{Source: model.FromEnv, Name: "X"}, model.URL)
+	unparsable := expands && urls.ParsedFirst.Fatal() && (!hasScheme || inPort && urls.PortVariable) ||
+		!expands && inHost && (urls.Validated || e.host.Catalog)
+	switch {
+	case !unparsable:
+		return e.spellPart(item, part, model.URL, false)
+	case e.usableDefault(part) && part.Var.Default != "":
+		return e.useDefault(item, part)
+	}
+	e.skip(item.Node, "%s needs a URL that is valid as written, and cannot take %s in it; write that part out in the source", e.host.Name, shown(part))
+	return ""
+}
+
+func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool) string {
+	vars := &e.host.Vars
+	if text, ok := e.spellExactly(part, role); ok {
+		e.reportNuance(item, part, role, text)
+		return text
+	}
+	if name := e.variableOf(Template{part}); name != "" {
+		for vars.Withholds(name, role) {
+			name = "MCP_" + name + "_VALUE"
+		}
+		if text, ok := vars.Spell(model.Var{Source: model.FromEnv, Name: name}, role); ok {
+			if part.Var != nil && part.Var.Source == model.FromEnv && part.Var.Name == name {
+				e.reportForeign(item, part, text)
+				e.reportDefault(item, part, text)
+			} else {
+				e.reportStandIn(item, part, name, text)
+			}
+			return text
+		}
+		if e.usableDefault(part) {
+			return e.useDefault(item, part)
+		}
+		return e.placeholder(item, part, name)
+	}
+
+	switch v := part.Var; v.Source {
+	case model.Separator:
+		return "/"
+	case model.HomeFolder:
+		if leading && vars.Expands(model.Tilde, role) || v.Form == model.Tilde && !e.sourceExpands(v, item.Role) {
+			return "~"
+		}
+		return e.placeholder(item, part, "HOME")
+	case model.ProjectFolder:
+		if !e.startsInProject(role) {
+			return e.placeholder(item, part, "PROJECT_FOLDER")
+		}
+		if v.Default != "." {
+			e.lose(Approximated, item.Node, `%s in %s becomes "."; start %s in the project folder`, shown(part), e.spec.label(item.Node), e.host.Name)
+		}
+		return "."
+	case model.ProjectName:
+		return e.placeholder(item, part, "PROJECT_NAME")
+	default:
+		return e.placeholder(item, part, model.NameFor(v.Name))
+	}
+}
+
+// spellExactly writes a variable if the host has one that means the same.
+func (e *encoder) spellExactly(part Part, role model.Role) (string, bool) {
+	v, vars := part.Var, &e.host.Vars
+	switch {
+	case v == nil, part.Secret != "" && !e.options.CopySecrets, v.Source == model.FromEnv && vars.Withholds(v.Name, role):
+		return "", false
+	case v.Source == model.Opaque:
+		return part.Text, vars.Expands(v.Form, role)
+	case v.Source == model.FromFile && !path.IsAbs(v.Name):
+		// Each host has its own idea of where a relative path starts.
+		return part.Text, v.Form == model.CurlyFile && vars.Expands(v.Form, role) && (strings.HasPrefix(v.Name, "~/") || !e.options.User)
+	case v.Source == model.ProjectFolder && vars.Project != "" && !e.startsInProject(role):
+		return "", false
+	}
+	return vars.Spell(*v, role)
+}
+
+func (e *encoder) sourceExpands(v *model.Var, role model.Role) bool {
+	return e.spec.From != nil && e.spec.From.Vars.Expands(v.Form, role)
+}
+
+// startsInProject reports whether "." in that field is the project folder.
+func (e *encoder) startsInProject(role model.Role) bool {
+	if e.options.User || e.host.Process.Unanchored.Has(role) {
+		return false
+	}
+	cwd := e.spec.Items(model.Cwd)
+	if _, kept := e.binding(model.Cwd); !kept || len(cwd) == 0 || role == model.Cwd {
+		return true
+	}
+	folder := cwd[0].Value
+	return folder.String() == "." || len(folder) == 1 && folder[0].Var != nil && folder[0].Var.Source == model.ProjectFolder
+}
+
+// anchor ties a relative path to the project, for a host that would start it somewhere else.
+func (e *encoder) anchor(item Item, role model.Role) Template {
+	text := item.Value.String()
+	adrift := e.host.Process.Unanchored.Has(role) && (e.spec.From == nil || !e.spec.From.Process.Unanchored.Has(role))
+	if !adrift || text == "" || item.Value[0].Var != nil {
+		return item.Value
+	}
+	project := model.Var{Form: model.Workspace, Source: model.ProjectFolder}
+	if _, ok := e.host.Vars.Spell(project, role); ok && !strings.ContainsAny(text[:min(2, len(text))], `\:`) && text[0] != '/' {
+		first := Part{Text: "/" + strings.TrimPrefix(item.Value[0].Text, "./")}
+		return append(Template{{Text: "${workspaceFolder}", Var: &project}, first}, item.Value[1:]...)
+	}
+	if text == "." || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+		e.lose(Approximated, item.Node, "%s holds a relative path, and %s does not start in the project; make it absolute", e.spec.label(item.Node), e.host.Name)
+	}
+	return item.Value
+}
+
+func (e *encoder) usableDefault(part Part) bool {
+	v := part.Var
+	return v != nil && v.Source == model.FromEnv && v.HasDefault && v.Form != model.Nested && (part.Secret == "" || e.options.CopySecrets)
+}
+
+func (e *encoder) useDefault(item Item, part Part) string {
+	e.lose(Approximated, item.Node, "%s cannot take %s in %s, so its default is written; %s has no effect there",
+		e.host.Name, shown(part), e.spec.label(item.Node), part.Var.Name)
+	return part.Var.Default
+}
+
+func (e *encoder) placeholder(item Item, part Part, name string) string {
+	text := "<" + name + ">"
+	format := "%s cannot take %s in %s; replace %s with the value"
+	if part.Var == nil {
+		format = "%s has no variable to stand for %s in %s; replace %s with it, or use --copy-secrets"
+	}
+	e.lose(Manual, item.Node, format, e.host.Name, shown(part), e.spec.label(item.Node), text).Written = text
+	return text
+}
+
+// shown names a part in a message, without any value.
+func shown(part Part) string {
+	switch v := part.Var; {
+	case v == nil:
+		return "the secret"
+	case v.HasDefault:
+		return "${" + v.Name + ":-…}"
+	case v.Source == model.FromEnv && v.Doubtful, len(part.Text) > 80:
+		return "a variable"
+	}
+	return part.Text
+}
+
+// reportNuance covers a variable that has its counterpart, and still may not behave the same.
+func (e *encoder) reportNuance(item Item, part Part, role model.Role, text string) {
+	v, label := part.Var, e.spec.label(item.Node)
+	if v.Source == model.FromInput && !slices.Contains(e.Inputs, v.Name) {
+		e.Inputs = append(e.Inputs, v.Name)
+	}
+	switch {
+	case v.Foreign:
+		e.reportForeign(item, part, shown(Part{Text: text, Var: &model.Var{Name: v.Name, HasDefault: v.HasDefault}}))
+	case v.Source == model.ProjectFolder && text == e.host.Vars.Project && v.Default != ".":
+		e.lose(Approximated, item.Node, `%s in %s becomes %s, which gives "."; start %s in the project folder`, shown(part), label, text, e.host.Name)
+	case v.Source == model.HomeFolder && !e.host.Vars.Expands(model.UserHome, role):
+		e.lose(Approximated, item.Node, "%s in %s becomes %s; on Windows, set HOME", shown(part), label, text)
+	case v.Source == model.FromEnv && e.spec.From != nil && e.spec.From.Vars.Withholds(v.Name, item.Role):
+		e.lose(Approximated, item.Node, "%s keeps %s out of %s, but %s will send it; check that the server may have it", e.spec.From.Name, v.Name, label, e.host.Name)
+	}
+}
+
+func (e *encoder) reportForeign(item Item, part Part, written string) {
+	if part.Var.Foreign {
+		e.lose(Approximated, item.Node, "%s in %s is no variable to %s, but is taken for one: %s; correct the source",
+			shown(part), e.spec.label(item.Node), e.spec.sourceName(), written)
+	}
+}
+
+func (e *encoder) reportDefault(item Item, part Part, written string) {
+	v := part.Var
+	switch {
+	case !v.HasDefault:
+	case v.Default == "" && e.host.Vars.Unset(model.EnvColon|model.Curly, cmp.Or(item.Role, model.Env)) == host.Empty:
+		// An unset variable is empty there anyway.
+	default:
+		loss := e.lose(Approximated, item.Node, "%s in %s loses its default; set %s", shown(part), e.spec.label(item.Node), v.Name)
+		loss.Written, loss.Variable = written, v.Name
+	}
+}
+
+func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
+	label := e.spec.label(item.Node)
+	var loss *Loss
+	switch v := part.Var; {
+	case v == nil:
+		loss = e.lose(Approximated, item.Node, "the secret in %s is not copied; set %s to it, or use --copy-secrets", label, name)
+	case v.Source == model.FromEnv:
+		loss = e.lose(Approximated, item.Node, "%s cannot give %s the value of %s; set %s to the same", e.host.Name, label, shown(part), name)
+	default:
+		loss = e.lose(Approximated, item.Node, "%s in %s becomes a variable; set %s", shown(part), label, name)
+	}
+	loss.Written, loss.Variable = written, name
+	if part.Var == nil || part.Var.Source != model.FromEnv {
+		e.StandIns = append(e.StandIns, name)
+	}
+}
+
+// reportExpansion finds the text that the source passes on as it is, and that the host would not. No host has an escape.
+func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours []int) {
+	vars := &e.host.Vars
+	if !vars.OfOneHost() {
+		return
+	}
+	for _, v := range model.Scan(text) {
+		outcome := vars.Misreading(v.Form, role)
+		if _, meant := slices.BinarySearch(ours, v.Start); meant || !vars.Expands(v.Form, role) && (outcome == host.AsWritten || outcome == host.Unknown) {
+			continue
+		}
+		what := shown(Part{Text: text[v.Start:v.End], Var: &v})
+		if v.Doubtful || secret.IsName(item.Name) {
+			what = "some of the text"
+		}
+		e.lose(Approximated, item.Node, "%s expands %s in %s, which %s passes on as written; check what the server gets",
+			e.host.Name, what, e.spec.label(item.Node), e.spec.sourceName())
+		return
+	}
+	isName := model.IsName(text) && text == strings.ToUpper(text) && (strings.Contains(text, "_") || slices.Contains(systemVariables, text))
+	if isName && vars.WholeName.Has(role) && (e.spec.From == nil || !e.spec.From.Vars.WholeName.Has(role)) {
+		e.lose(Approximated, item.Node, "%s replaces %s if a variable is named like its value; check that none is", e.host.Name, diag.Quote(item.Name))
+	}
+}
