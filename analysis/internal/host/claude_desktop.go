@@ -9,7 +9,7 @@ var claudeDesktop = &Host{
 	ID: "claude-desktop", Name: "Claude Desktop",
 	Version: "2026", Evidence: "docs", Docs: "https://modelcontextprotocol.io/docs/develop/connect-local-servers",
 	Files: append(appData("Claude/claude_desktop_config.json", "claude_desktop_config.json"),
-		File{Path: "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json", Base: "LOCALAPPDATA", OS: "windows"}),
+		File{Path: "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json", Base: "LOCALAPPDATA", OS: "windows", Rank: 1}),
 	Syntax:  Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile},
 	Layout:  Layout{Key: "mcpServers", Shared: true},
 	Picks:   byPresence[:1],

@@ -38,14 +38,15 @@ var copilotProject = Host{
 	Keys: []Key{
 		typeKey, commandKey, {Path: "args", Role: model.Args, Always: true}, envKey, cwdKey, urlKey, headersKey, disabledKey,
 		milliseconds("timeout", model.CallTimeout), milliseconds("timeout", model.StartupTimeout),
-		key("tools", model.AllowTools), key("excludeTools", model.DenyTools),
-		key("oauthClientId", model.ClientID), key("oauthScopes", model.Scopes),
+		{Path: "tools", Role: model.AllowTools, Always: true}, key("excludeTools", model.DenyTools),
+		key("oauthClientId", model.ClientID), {Path: "oauthScopes", Role: model.Scopes, Needs: model.ClientID},
 		key("oauth.clientId", model.ClientID).readOnly(), key("oauth.callbackPort", model.CallbackPort).readOnly(),
 	},
 	Vars: Vars{
 		Expand:    []Usage{{dollarForms, model.Launching, AsWritten}, {model.Tilde, model.Cwd, Unknown}},
 		Misread:   []Usage{{dollarForms | model.Nested, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
+		WholeName: model.Env,
 		BareNames: true,
 	},
 	On: Effects{

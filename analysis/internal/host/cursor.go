@@ -12,7 +12,7 @@ var cursor = &Host{
 	// The editor does not read the type, and the command line drops the file for one that it does not know: none is written.
 	Picks: byPresence,
 	Keys: usualKeys(
-		envFileKey, cwdKey,
+		envFileKey, Key{Path: "cwd", Role: model.Cwd, Undocumented: true},
 		key("auth.CLIENT_ID", model.ClientID), key("auth.CLIENT_SECRET", model.ClientSecret), key("auth.scopes", model.Scopes),
 	),
 	Vars: cursorVars,

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ var objectstackClient = Host{
 	ID: "objectstack", Name: "ObjectStack",
 	Version: "@objectstack/spec 4.0.4", Evidence: "ran", Docs: "https://www.npmjs.com/package/@objectstack/spec/v/4.0.4",
 	Syntax: strictJSON,
-	Layout: Layout{Shape: List, Key: "servers", NameKey: "name"},
+	Layout: Layout{Shape: List, Key: "servers", NameKey: "name", Required: objectstackRequired},
 	Picks: []Pick{
 		{Type: "stdio", Is: model.Stdio, Variant: "server", Writes: true},
 		{Type: "http", Is: model.HTTP, Variant: "server", Writes: true},
@@ -47,12 +48,37 @@ var objectstackClient = Host{
 		milliseconds("transport.timeout", model.CallTimeout), key("description", model.Description),
 		{Path: "status", Role: model.Enabled, On: "active", Off: "inactive"},
 	},
-	Vars:    Vars{Otherwise: AsWritten},
-	On:      Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
-	Catalog: true,
+	Vars:        Vars{Otherwise: AsWritten},
+	On:          Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
+	Names:       Names{Fit: snakeCase},
+	TokenHeader: objectstackToken,
+	Catalog:     true,
 }
 
-var objectstackServer = dialect(objectstackClient, func(h *Host) { h.Layout = Layout{Shape: Single, NameKey: "name"} })
+func objectstackRequired(name string) syntax.Members {
+	info := syntax.Members{{Key: "name", Value: name}, {Key: "version", Value: "1.0.0"}, {Key: "capabilities", Value: syntax.Members{}}}
+	return syntax.Members{{Key: "label", Value: name}, {Key: "serverInfo", Value: info}}
+}
+
+func snakeCase(name string) string {
+	if name != "" && Replace(strings.ToLower(name), "_", -1) == name && (name[0] < '0' || name[0] > '9') {
+		return name
+	}
+	return strings.ToLower(model.NameFor(name))
+}
+
+func objectstackToken(token *syntax.Node) (name, scheme string, from []*syntax.Node) {
+	kind, header := token.Parent.Get("type"), token.Parent.Get("headerName")
+	name = header.Str()
+	if kind.Str() == "bearer" {
+		name, scheme = cmp.Or(name, "Authorization"), "Bearer "
+	}
+	return name, scheme, []*syntax.Node{kind, header}
+}
+
+var objectstackServer = dialect(objectstackClient, func(h *Host) {
+	h.Layout = Layout{Shape: Single, NameKey: "name", Required: objectstackRequired}
+})
 
 // objectstackReference is the short form that replaced the others by version 6.9.
 var objectstackReference = dialect(*objectstackServer, func(h *Host) {

@@ -64,7 +64,7 @@ var opencode = &Host{
 	Clashes: opencodeClashes,
 	Names:   Names{Fold: toolPrefix},
 	Tools: Tools{
-		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns,
+		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, PatternKey: "tools", Overruling: "permission",
 		DeniesAll: func(root *syntax.Node) bool { return root.Get("permission").Str() == "deny" },
 	},
 	Process: Process{StartLimit: 30 * time.Second},

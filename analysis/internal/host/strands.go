@@ -47,6 +47,7 @@ var strandsPython = Host{
 		Key: "auth", Effect: diag.RejectsFile, Message: `"auth" is not allowed on a local server`, Title: `Remove "auth"`, Repair: remove,
 		When: func(s *model.Server) bool { return s.Transport == model.Stdio },
 	}),
+	Grant:   "the client-credentials grant",
 	Tools:   Tools{MaxLength: 64, Strict: true, Matching: Regexp, Verified: true},
 	Process: Process{Inherits: InheritsBasics, StartLimit: 30 * time.Second},
 }
