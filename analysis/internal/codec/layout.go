@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
@@ -142,7 +143,7 @@ func IsRootKey(key string) bool {
 	case "mcpservers", "mcpserver", "servers", "mcp", "mcps", "contextservers":
 		return true
 	}
-	return false
+	return diag.Nearest(key, []string{"mcpServers", "context_servers"}) != ""
 }
 
 // urlKeys are those under which any host keeps a URL.

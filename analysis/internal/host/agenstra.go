@@ -10,7 +10,7 @@ import (
 var agenstra = &Host{
 	ID: "agenstra", Name: "Agenstra",
 	Version: "2.1.3", Evidence: "ran", Docs: "https://github.com/forepath/agenstra",
-	Files: []File{project(".agenstra/mcp-definitions/*.mcp.json")},
+	Files: []File{{Path: agenstraDefinitions, Known: agenstraDefinitions, Needs: ".agenstra/metadata.json"}},
 	Strays: []Stray{
 		{".agenstra/mcp-definitions/*.json", diag.LoadsNothing, ".agenstra/mcp-definitions/<id>.mcp.json"},
 		{".agenstra/mcp-definitions/*/*.json", diag.LoadsNothing, ".agenstra/mcp-definitions/<id>.mcp.json"},
@@ -28,7 +28,7 @@ var agenstra = &Host{
 		key("environment", model.Env), envKey.readOnly(), urlKey, headersKey, enabledKey, key("description", model.Description),
 	},
 	// Strings are copied to both outputs, and its docs write them for Cursor.
-	Vars: Vars{Expand: cursorVars.Expand},
+	Vars: Vars{Expand: cursorVars.Expand, Caveat: "Agenstra copies it to OpenCode's file too, where it does not work; mcpconf generate translates it"},
 	On:   Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, UnknownKey: diag.Ignores, CommandLine: diag.Unusable},
 	Clashes: []Clash{
 		{
@@ -51,6 +51,8 @@ var agenstra = &Host{
 		},
 	},
 }
+
+const agenstraDefinitions = ".agenstra/mcp-definitions/*.mcp.json"
 
 // mergeInto moves the contents of a list or map into its sibling, which keeps the members that it has.
 func mergeInto(sibling string) func(*syntax.Editor, *syntax.Node) {

@@ -19,7 +19,7 @@ var cline = &Host{
 		appData("Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json", "")...),
 	Strays: []Stray{{".cline/mcp.json", diag.Unverified, "~/.cline/data/settings/cline_mcp_settings.json"}},
 	Syntax: Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.Accepts, Blank: diag.Accepts},
-	Layout: Layout{Key: "mcpServers"},
+	Layout: Layout{Key: "mcpServers", MayBeEmpty: true},
 	Picks: []Pick{
 		{Type: "stdio", Has: "transport.type", Is: model.Stdio, Variant: "nested"},
 		{Type: "streamableHttp", Has: "transport.type", Is: model.HTTP, Variant: "nested"},
@@ -40,7 +40,7 @@ var cline = &Host{
 	),
 	Vars: Vars{Expand: []Usage{{model.EnvColon, model.AnyRole, AsWritten}}, Otherwise: AsWritten},
 	On: Effects{
-		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
+		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile,
 		UnknownKey: diag.Ignores, TimeoutCeiling: time.Hour,
 	},
 	URLs:    URLs{Validated: true},

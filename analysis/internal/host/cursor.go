@@ -16,6 +16,7 @@ var cursor = &Host{
 		key("auth.CLIENT_ID", model.ClientID), key("auth.CLIENT_SECRET", model.ClientSecret), key("auth.scopes", model.Scopes),
 	),
 	Vars: cursorVars,
+	On:   Effects{BadType: "Cursor's editor loads it, but its command line is reported to drop the whole file"},
 }
 
 var cursorVars = Vars{

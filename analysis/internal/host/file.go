@@ -18,6 +18,8 @@ type File struct {
 	Known string
 	// HiddenBy is a file in the project root whose presence stops this one being read.
 	HiddenBy string
+	// Needs is a file in the project root without which the host reads nothing.
+	Needs string
 	// Rank orders the files that exist side by side: the highest has the last word.
 	Rank int
 }

@@ -41,7 +41,7 @@ var gemini = &Host{
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores, NamesUnknownKeys: true, CommandLine: diag.FailsToStart,
 	},
 	Clashes: []Clash{{Key: "url", When: with("httpUrl"), Effect: diag.Ignores, Message: `"url" stands beside "httpUrl"`, Title: `Remove "url"`, Repair: remove}},
 	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Shortens: true, Calls: true, Verified: true},

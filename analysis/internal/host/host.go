@@ -91,6 +91,8 @@ type Layout struct {
 	// Flat is set when the servers may also stand in the root.
 	Flat    bool
 	NameKey string
+	// MayBeEmpty is set when {} passes, though any other file needs Key.
+	MayBeEmpty bool
 	// Shared is set for a general settings file, of which only the MCP part is ours.
 	Shared bool
 	// Entries finds the servers where they are not simply the members under Key.
@@ -188,6 +190,8 @@ type Effects struct {
 	UnknownKey diag.Effect
 	// NamesUnknownKeys is set when the host itself warns of every key that it does not know.
 	NamesUnknownKeys bool
+	// BadType is said of a type that the host does not document, or that contradicts the entry.
+	BadType string
 	// CommandLine is about arguments inside the command.
 	CommandLine diag.Effect
 	// The host ignores a timeout under TimeoutFloor, and cuts one over TimeoutCeiling down to that.
@@ -229,6 +233,8 @@ type URLs struct {
 	PortVariable bool
 	// Schemes are accepted beside http and https.
 	Schemes []string
+	// BareLocalhost is set when "localhost:3000/mcp" happens to connect without a scheme.
+	BareLocalhost bool
 	// SecureOnly is set when plain http is refused, other than to this machine.
 	SecureOnly bool
 	// EmptyIsOpen is set when an empty URL is a slot for the user to fill.
@@ -255,6 +261,8 @@ type Tools struct {
 	Matching  Matching
 	// Verified is set when the way of matching was seen to work so.
 	Verified bool
+	// BuiltIn lists the host's own tools, which a pattern may name too.
+	BuiltIn []string
 	// Patterns finds the members of a file whose keys are globs over exposed names.
 	Patterns func(root *syntax.Node) []*syntax.Node
 	// PatternKey is the root key under which new patterns go, and Overruling the one whose patterns beat them.

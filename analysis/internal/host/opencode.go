@@ -62,9 +62,10 @@ var opencode = &Host{
 		},
 	},
 	Clashes: opencodeClashes,
+	URLs:    URLs{BareLocalhost: true},
 	Names:   Names{Fold: toolPrefix},
 	Tools: Tools{
-		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, PatternKey: "tools", Overruling: "permission",
+		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
 		DeniesAll: func(root *syntax.Node) bool { return root.Get("permission").Str() == "deny" },
 	},
 	Process: Process{StartLimit: 30 * time.Second},
@@ -159,4 +160,9 @@ func opencodePatterns(root *syntax.Node) []*syntax.Node {
 		patterns = slices.AppendSeq(patterns, scope.Get("permission").Members())
 	}
 	return patterns
+}
+
+var opencodeTools = []string{
+	"read", "edit", "write", "patch", "glob", "grep", "list", "bash", "task", "external_directory",
+	"todowrite", "question", "webfetch", "websearch", "lsp", "doom_loop", "skill",
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"slices"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
@@ -43,10 +42,7 @@ var strandsPython = Host{
 			return usual
 		},
 	},
-	Clashes: append(slices.Clone(strandsClashes), Clash{
-		Key: "auth", Effect: diag.RejectsFile, Message: `"auth" is not allowed on a local server`, Title: `Remove "auth"`, Repair: remove,
-		When: func(s *model.Server) bool { return s.Transport == model.Stdio },
-	}),
+	Clashes: strandsClashes,
 	Grant:   "the client-credentials grant",
 	Tools:   Tools{MaxLength: 64, Strict: true, Matching: Regexp, Verified: true},
 	Process: Process{Inherits: InheritsBasics, StartLimit: 30 * time.Second},
@@ -79,7 +75,6 @@ var strandsTypeScript = dialect(strandsPython, func(h *Host) {
 		key("auth.clientId", model.ClientID), key("auth.clientSecret", model.ClientSecret),
 	)
 	h.Vars.Expand = h.Vars.Expand[:1]
-	h.Clashes = strandsClashes
 	h.Process.StartLimit = 0
 })
 

@@ -40,6 +40,8 @@ type Vars struct {
 	Otherwise Outcome
 	// Project spells the project folder in a host that lacks ${workspaceFolder}.
 	Project string
+	// Caveat is said, as advice, of each variable that is expanded.
+	Caveat string
 	// Withheld are globs for the names that expand to nothing in a URL or a header.
 	Withheld []string
 	// WholeName holds the roles in which a value that is just the name of a variable is replaced by it.

@@ -1,8 +1,29 @@
 package rule
 
-// All returns the rules in the order in which they run.
-func All() []*Rule { return nil }
-
-type survey struct{}
-
-var limitExceeded = &Rule{ID: "limit-exceeded"}
+// All returns the rules in the order in which they run. An earlier rule claims
+// what it reports, so those that explain more of an entry come first.
+func All() []*Rule {
+	return []*Rule{
+		// The text.
+		limitExceeded, badEncoding, syntaxError, emptyFile, byteOrderMark, unsupportedComment, trailingComma, duplicateKey,
+		// Where the servers are.
+		unreadFile, wrongRootKey, missingRootKey, misplacedEntry,
+		// The transport.
+		unsupportedTransport, nestedTransport, missingTransport, wrongTransport,
+		// Keys and types.
+		conflictingKeys, forbiddenKey, wrongType, invalidValue,
+		foreignKey, misspelledKey, misplacedKey, ignoredKey, unknownKey, nothingToRun, missingKey,
+		invalidName, duplicateName,
+		// Values.
+		mangledPath, cmdSwitch, strayWhitespace, commandWithArguments, joinedArguments,
+		foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
+		placeholder, invalidURL, invalidHeader, unexpandedTilde, relativePath, personalPath,
+		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
+		// What is launched.
+		dockerStdin, dockerOptionOrder, dockerEnv, mcpRemote, npmBanner, wrongRegistry, archivedServer, missingVariable, unpinnedPackage,
+		// What a server says it offers.
+		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
+		// Beyond the file.
+		missingProgram, missingFile, unsetVariable, invalidSetting, outOfSync,
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/shape"
@@ -17,6 +18,7 @@ type Pass struct {
 	Files   *project.Project
 	options Options
 
+	known    []*Rule
 	rule     *Rule
 	entry    entry
 	findings []*diag.Finding
@@ -25,8 +27,10 @@ type Pass struct {
 	omitted      int
 	worstOmitted diag.Severity
 
-	// What several rules need to know about the part of the file outside the servers.
-	outside survey
+	// Worked out once, when a rule first asks.
+	outside    survey
+	inputIDs   inputIDs
+	gitIgnored *bool
 }
 
 // entry is what the rules have learnt so far about the server in hand.
@@ -73,7 +77,13 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 			effect = p.Host.On.BadServerIn(s, effect)
 		}
 	}
-	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+effect.Consequence(p.Host.Name, subject))
+	consequence := effect.Consequence(p.Host.Name, subject)
+	if p.Host == host.Generic && effect.LosesFile() {
+		consequence = ", so no host can read this file"
+	} else if p.Host == host.Settings && effect.LosesFile() {
+		consequence = ", so some settings may be lost"
+	}
+	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+consequence)
 }
 
 // Warn adds a warning whose message is complete.
@@ -129,115 +139,4 @@ func (p *Pass) spanOf(n *syntax.Node) syntax.Span {
 		return n.KeySpan
 	}
 	return syntax.Span{Start: n.Span.Start, End: min(n.Span.Start+1, n.Span.End)}
-}
-
-// Report is a finding that can still be added to.
-type Report struct {
-	finding *diag.Finding
-	// pass is nil when the finding is dropped, so that no time goes into its fixes.
-	pass *Pass
-}
-
-// At moves the finding to a span.
-func (r *Report) At(span syntax.Span) *Report {
-	r.finding.Span = span
-	return r
-}
-
-// OnKey moves the finding from a member's value to its key.
-func (r *Report) OnKey() *Report {
-	if r.finding.Node.IsMember() {
-		r.finding.Span = r.finding.Node.KeySpan
-	}
-	return r
-}
-
-// Within moves the finding to a part of its string.
-func (r *Report) Within(start, end int) *Report {
-	if r.pass != nil {
-		r.finding.Span = r.pass.Tree.Inner(r.finding.Node, start, end)
-	}
-	return r
-}
-
-// Advise ends the message with what to do.
-func (r *Report) Advise(format string, args ...any) *Report {
-	r.finding.Message += "; " + fmt.Sprintf(format, args...)
-	return r
-}
-
-// See links another place in the same file.
-func (r *Report) See(span syntax.Span, message string) *Report {
-	if r.pass != nil {
-		r.finding.Related = append(r.finding.Related, diag.Related{Path: r.pass.Path, Span: span, Message: message})
-	}
-	return r
-}
-
-// Safety says whether a fix is certainly what was meant, and loses nothing.
-type Safety bool
-
-// The two kinds of fix.
-const (
-	Safe   Safety = true
-	Unsafe Safety = false
-)
-
-// Fix offers a repair. One that the editor cannot make, or that would cost a comment, is not offered.
-func (r *Report) Fix(safety Safety, title string, edit func(e *syntax.Editor)) *Report {
-	if r.pass == nil {
-		return r
-	}
-	e := r.pass.Tree.Edit()
-	edit(e)
-	if edits, err := e.Edits(); err == nil && !losesComment(r.pass.Tree, edits) {
-		r.Edits(safety, title, edits...)
-	}
-	return r
-}
-
-// Edits offers a repair that is already worked out.
-func (r *Report) Edits(safety Safety, title string, edits ...syntax.Edit) *Report {
-	if len(edits) > 0 {
-		r.finding.Fixes = append(r.finding.Fixes, diag.Fix{Title: title, Safe: bool(safety), Edits: edits})
-	}
-	return r
-}
-
-// Set offers another value for the node at fault.
-func (r *Report) Set(safety Safety, title string, value any) *Report {
-	return r.Fix(safety, title, func(e *syntax.Editor) { e.Set(r.finding.Node, value) })
-}
-
-// Replace offers other text for the part of a string that the finding is on. See [Report.Within].
-func (r *Report) Replace(safety Safety, title, text string) *Report {
-	if r.pass == nil {
-		return r
-	}
-	if escaped, ok := r.pass.Tree.Escape(r.finding.Node, text); ok {
-		r.Edits(safety, title, syntax.Edit{Span: r.finding.Span, Text: escaped})
-	}
-	return r
-}
-
-// Remove offers to take the node at fault out of the file.
-func (r *Report) Remove(safety Safety) *Report {
-	n := r.finding.Node
-	return r.Fix(safety, "Remove "+label(n), func(e *syntax.Editor) { e.Remove(n) })
-}
-
-// Rename offers another key for the node at fault.
-func (r *Report) Rename(safety Safety, key string) *Report {
-	return r.Fix(safety, "Rename to "+diag.Quote(key), func(e *syntax.Editor) { e.Rename(r.finding.Node, key) })
-}
-
-// label names a value in a message, without repeating it.
-func label(n *syntax.Node) string {
-	switch {
-	case n == nil || n.Parent == nil:
-		return "the file"
-	case n.IsMember():
-		return diag.Quote(n.Key)
-	}
-	return fmt.Sprintf("item %d of %s", n.Index()+1, label(n.Parent))
 }

@@ -42,9 +42,9 @@ type Options struct {
 
 // Check returns the findings of a file that has a host, in the order of the text.
 func Check(files *project.Project, d *project.Document, options Options) []diag.Finding {
-	p := &Pass{Document: d, Files: files, options: options}
+	p := &Pass{Document: d, Files: files, options: options, known: All()}
 	rules := slices.DeleteFunc(All(), func(r *Rule) bool {
-		return r.Local && !options.Local || r.Off && d.Settings.Severity(r.ID) == ""
+		return r.Local && !options.Local || r.Off && d.Settings.Severity(r.ID) == "" || d.Stray != nil && r != unreadFile && !r.Unloaded
 	})
 	for _, p.rule = range rules {
 		if p.rule.File != nil {

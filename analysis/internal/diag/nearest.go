@@ -1,0 +1,60 @@
+package diag
+
+import "strings"
+
+// Fold drops what people vary without meaning anything by it: case, separators and stray spaces.
+func Fold(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' || r == '\u00a0' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(word))
+}
+
+// Nearest returns the candidate that word is most likely a slip for, or "".
+func Nearest(word string, candidates []string) string {
+	word = Fold(word)
+	best, least := "", 2
+	if len(word) >= 9 {
+		least = 3
+	}
+	for _, candidate := range candidates {
+		folded := Fold(candidate)
+		if abs(len(folded)-len(word)) >= least {
+			continue
+		}
+		// Short words that differ in a letter are just other words: "cmd" and "cwd".
+		if d := distance(word, folded); d < least && (d == 0 || len(word) > 4 || len(word) != len(folded) || sameLetters(word, folded)) && len(word) > 2 {
+			best, least = candidate, d
+		}
+	}
+	return best
+}
+
+func abs(n int) int { return max(n, -n) }
+
+func sameLetters(a, b string) bool { return strings.Trim(a, b) == "" && strings.Trim(b, a) == "" }
+
+// distance counts insertions, removals, replacements and swaps of neighbours.
+func distance(a, b string) int {
+	twoAbove, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range above {
+		above[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			cost := 1
+			if a[i-1] == b[j-1] {
+				cost = 0
+			}
+			row[j] = min(above[j]+1, row[j-1]+1, above[j-1]+cost)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], twoAbove[j-2]+1)
+			}
+		}
+		twoAbove, above, row = above, row, twoAbove
+	}
+	return above[len(b)]
+}

@@ -1,0 +1,45 @@
+package rule
+
+import (
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var duplicateKey = &Rule{
+	ID:      "duplicate-key",
+	Summary: "A key is written twice in one object, and only one of the two counts.",
+	File: func(p *Pass) {
+		for _, lost := range p.Tree.Duplicates {
+			ours := !p.Host.Layout.Shared || lost.Within(p.Container) || lost.Parent.Parent == nil && lost.Key == p.Host.Layout.Key
+			if !ours || p.Tree.TOML || lost.Kind == syntax.Missing { // in TOML it is a syntax error
+				continue
+			}
+			outcome := "only one of the two counts"
+			if p.Host.On.UnknownKey == diag.Ignores {
+				outcome = p.Host.Name + " reads only the last"
+			}
+			r := p.Warn(lost, "%s comes again below, and %s", label(lost), outcome).OnKey()
+			if r.pass == nil {
+				continue
+			}
+			kept := lost.Parent.Get(lost.Key)
+			r.See(kept.KeySpan, "the one that counts")
+			switch {
+			case p.Tree.Raw(lost) == p.Tree.Raw(kept):
+				r.Remove(Safe)
+			case kept == p.Container && lost.Kind == syntax.Object && kept.Kind == syntax.Object:
+				r.Fix(Unsafe, "Merge the two", func(e *syntax.Editor) { moveMembers(e, lost, kept) })
+			default:
+				r.Advise("rename or remove one")
+			}
+		}
+	},
+}
+
+// moveMembers replaces an object by copies of its members in another.
+func moveMembers(e *syntax.Editor, from, into *syntax.Node) {
+	for member := range from.Members() {
+		e.Add(into, member.Key, member)
+	}
+	e.Remove(from)
+}

@@ -1,0 +1,33 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this place.", func(p *Pass, v *survey) {
+	for fault := range p.faults(v, shape.ForbiddenKey) {
+		n, s := fault.Node, p.entry.server
+		p.Claim(n)
+		if s != nil && p.otherVariant().Property(n.Key) != nil && !p.otherVariant().Property(n.Key).Forbidden {
+			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", label(n), kindOf(s)).OnKey().Remove(Safety(isEmpty(n)))
+			continue
+		}
+		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", label(n)).OnKey(), v.schema.At(v.base, n.Parent)
+		if meant := diag.Nearest(n.Key, absentKeys(n.Parent, in)); meant != "" {
+			r.Advise("use %s", diag.Quote(meant)).Rename(Unsafe, meant)
+		} else if key, ok := p.Host.Key(model.TokenName); ok && strings.HasPrefix(key.Path, n.Key) {
+			r.Advise("name a variable in %s instead", diag.Quote(key.Path))
+		}
+	}
+})
+
+// absentKeys lists the keys that an object could still be given.
+func absentKeys(object *syntax.Node, schema *shape.Schema) []string {
+	return slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return object.Get(key) != nil || schema.Property(key).Forbidden })
+}

@@ -1,0 +1,193 @@
+package rule
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var foreignKey = &Rule{
+	ID:      "foreign-key",
+	Summary: "A key is another host's, and this one does not read it.",
+	Server: func(p *Pass, s *model.Server) {
+		for key := range p.strangers(p.survey()) {
+			theirs, ok := foreignKeys()[key.Key]
+			depth := 0
+			for n := key.Parent; n != s.Node; n = n.Parent {
+				depth++
+			}
+			if !ok || p.ownKeyElsewhere(s, key) || depth > 0 && !p.holdsRoles(s, key.Parent) || depth == 0 && theirs.nested {
+				continue
+			}
+			ours, have := p.counterpart(s, key.Node, theirs)
+			if have && ours.Keys[len(ours.Keys)-1] == key.Key || !have && (depth > 0 && theirs.Role == 0 || diag.Nearest(key.Key, absentKeys(key.Parent, key.in)) != "") {
+				continue // it is misplaced or misspelt
+			}
+			p.Claim(key.Node)
+			what := label(key.Node) + " is not a key of " + p.Host.Name
+			if theirs.owner != nil && theirs.owner.ID != p.Host.ID {
+				what = label(key.Node) + " is " + theirs.owner.Name + "'s key"
+			}
+			if have {
+				p.reportRenamable(s, key.Node, what, theirs.Key, ours)
+			} else {
+				p.reportUnmatched(s, key.Node, what, theirs.Key)
+			}
+		}
+	},
+}
+
+// ownKeyElsewhere reports whether the key is this host's own, for the other kind of server.
+func (p *Pass) ownKeyElsewhere(s *model.Server, key stranger) bool {
+	return key.Parent == s.Node && (p.otherVariant().Property(key.Key) != nil || codec.Variant(p.Host, "stdio").Property(key.Key) != nil)
+}
+
+// holdsRoles reports whether an object in an entry is one that the host binds keys in, such as "oauth".
+func (p *Pass) holdsRoles(s *model.Server, object *syntax.Node) bool {
+	return object.Parent == s.Node && slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return strings.HasPrefix(key.Path, object.Key+".") })
+}
+
+// counterpart returns this host's key with the meaning of a foreign one.
+func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (codec.Binding, bool) {
+	variants := []string{s.Variant}
+	if s.Transport == model.NoTransport {
+		variants = append(variants, "remote")
+	}
+	for _, variant := range variants {
+		for _, ours := range codec.Bindings(p.Host, variant) {
+			switch {
+			case ours.ReadOnly:
+			case theirs.Role == model.ClientID|model.Scopes && ours.Role == model.ClientID && len(ours.Keys) == 2 && n.Kind == syntax.Object:
+				return codec.Binding{Key: host.Key{Path: ours.Keys[0]}, Keys: ours.Keys[:1]}, true
+			case ours.Role == theirs.Role, theirs.Role == model.Args && ours.Role == model.Command && ours.Joined:
+				return ours, true
+			}
+		}
+	}
+	return codec.Binding{}, false
+}
+
+func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, theirs host.Key, ours codec.Binding) {
+	last, existing := ours.Keys[len(ours.Keys)-1], s.Node.Get(ours.Keys...)
+	effect, needed := p.absorbMissing(n.Parent, last)
+	var r *Report
+	switch {
+	case needed:
+		r = p.Report(n, effect, "%s and there is no %s", what, diag.Quote(last)).OnKey()
+	case p.changesNothing(s, n, theirs):
+		p.reportHarmless(n, what)
+		return
+	default:
+		r = p.reportIgnored(n, what)
+	}
+	value, ok := p.translated(n, theirs, ours)
+	switch {
+	case ours.Joined && theirs.Role == model.Args:
+		r.Advise("put the arguments in %s", diag.Quote(ours.Path))
+		if existing.Is(syntax.Array) && n.Kind == syntax.Array {
+			r.Fix(Safe, "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveItems(e, n, existing) })
+		}
+	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !slices.ContainsFunc(n.Children, func(m *syntax.Node) bool { return existing.Get(m.Key) != nil }):
+		r.Advise("use %s", diag.Quote(ours.Path)).Fix(Unsafe, "Merge into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveMembers(e, n, existing) })
+	case existing != nil:
+		r.Advise("the entry has %s already", diag.Quote(ours.Path)).Remove(Unsafe)
+	case !ok:
+		r.Advise("use %s", diag.Quote(ours.Path))
+	default:
+		// Approvals would start to work, and filters and timeouts differ in their details.
+		safety := Safety(theirs.Role.Has(model.Launching | model.Cwd | model.Enabled))
+		r.Advise("use %s", diag.Quote(ours.Path)).Fix(safety, "Change to "+diag.Quote(ours.Path), func(e *syntax.Editor) {
+			if s.Node.Get(ours.Keys[:len(ours.Keys)-1]...) != n.Parent {
+				put(e, s.Node, ours.Keys, value)
+				e.Remove(n)
+				return
+			}
+			e.Rename(n, last)
+			if value != any(n) {
+				e.Set(n, value)
+			}
+		})
+	}
+}
+
+func moveItems(e *syntax.Editor, from, into *syntax.Node) {
+	for _, item := range from.Children {
+		e.Add(into, "", item)
+	}
+	e.Remove(from)
+}
+
+// translated returns the value of a foreign key as this host's key needs it.
+func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (any, bool) {
+	switch {
+	case theirs.Role == model.Enabled && n.Kind == syntax.Bool:
+		on := n.IsTrue() != theirs.Negated
+		if ours.On != "" {
+			return map[bool]string{true: ours.On, false: ours.Off}[on], true
+		}
+		return on != ours.Negated, true
+	case theirs.Role == model.Type:
+		return p.spellTransport(model.TransportNamed(n.Str()))
+	case ours.Unit != 0 && n.Kind == syntax.Number:
+		unit := theirs.Unit
+		if n.Key == "timeout" { // hosts differ, so go by the size
+			unit = map[bool]time.Duration{true: time.Millisecond, false: time.Second}[n.Float() >= 1000]
+		}
+		return math.Ceil(n.Float() * float64(unit) / float64(ours.Unit)), true
+	case !ours.Schema.Allows(n.Kind):
+		value, _, ok := converted(n, ours.Schema)
+		return value, ok
+	}
+	return n, true
+}
+
+func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, what string, theirs host.Key) {
+	switch {
+	case p.changesNothing(s, n, theirs):
+		p.reportHarmless(n, what)
+	case theirs.Role == model.Enabled && p.Host.On.UnknownKey == diag.Ignores:
+		p.Warn(n, "%s, so %s ignores it and starts the server", what, p.Host.Name).OnKey().
+			Advise("remove the entry, or switch it off in %s", p.Host.Name)
+	default:
+		p.reportIgnored(n, what).Remove(Unsafe)
+	}
+}
+
+// changesNothing reports whether the server behaves as the key asks, although the key is not read.
+func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) bool {
+	switch theirs.Role {
+	case model.Description:
+		return true
+	case model.Enabled:
+		return n.IsTrue() != theirs.Negated
+	case model.Type:
+		said := model.TransportNamed(n.Str())
+		return said == s.Transport || said == model.SSE && s.Fallback
+	case model.AllowTools:
+		return len(n.Items()) == 1 && n.Children[0].Text == "*"
+	}
+	return isEmpty(n) || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
+}
+
+func (p *Pass) reportHarmless(n *syntax.Node, what string) {
+	if p.Host.On.NamesUnknownKeys {
+		p.Warn(n, "%s, so %s ignores it and complains at each start", what, p.Host.Name).OnKey().Remove(Unsafe)
+	} else {
+		p.Hint(n, "%s, and changes nothing here", what).OnKey().Remove(Unsafe)
+	}
+}
+
+// reportIgnored says that a key is not read, as far as that is known.
+func (p *Pass) reportIgnored(n *syntax.Node, what string) *Report {
+	if p.Host.On.UnknownKey == diag.Unverified {
+		return p.Warn(n, "%s, and %s does not document it here", what, p.Host.Name).OnKey()
+	}
+	return p.Report(n, p.Host.On.UnknownKey, "%s", what).OnKey()
+}

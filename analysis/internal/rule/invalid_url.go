@@ -1,0 +1,98 @@
+package rule
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+)
+
+var invalidURL = &Rule{
+	ID:      "invalid-url",
+	Summary: "The host cannot connect to this URL.",
+	Server: func(p *Pass, s *model.Server) {
+		for value := range p.values(s, model.URL) {
+			p.checkURL(s, value)
+		}
+	},
+}
+
+func (p *Pass) checkURL(s *model.Server, value *model.Value) {
+	n, demands := value.Node, p.Host.URLs
+	invalid := p.failure()
+	if demands.Validated {
+		invalid = p.Host.On.BadServer
+	}
+	if value.Dynamic() && value.Vars[0].Start == 0 {
+		if demands.ParsedFirst.Fatal() {
+			p.Report(n, demands.ParsedFirst, "the URL is checked before its variables are expanded").
+				Advise(`start it with "https://", and keep variables for the host and the path`)
+		}
+		return
+	}
+	scheme, rest, found := strings.Cut(value.Text, "://")
+	if !found {
+		p.reportNoScheme(value, invalid)
+		return
+	}
+	scheme = strings.ToLower(scheme)
+	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
+	switch {
+	case slices.Contains(demands.Schemes, scheme) || s.Transport == model.GRPC:
+	case !fitsTransport(scheme, s.Transport, p.Host.Catalog):
+		r := p.Report(n, p.failure(), "the scheme %s does not fit the %s transport", diag.Quote(scheme), s.Transport).Within(0, len(scheme))
+		if meant := diag.Nearest(scheme, []string{"https", "http"}); meant != "" && meant != scheme {
+			r.Replace(Unsafe, "Change to "+diag.Quote(meant), meant)
+		}
+	case demands.PortVariable && strings.Contains(authority, ":$"):
+		p.Report(n, demands.ParsedFirst, "the URL is checked before its variables are expanded, and a variable is no valid port")
+	case !value.Dynamic() && !isAuthority(authority):
+		p.Report(n, invalid, "the URL has no valid host and port")
+	case demands.SecureOnly && scheme == "http" && !value.Dynamic() && !isLoopback(authority):
+		p.Report(n, diag.SkipsServer, "plain http is allowed only to localhost").Within(0, len(scheme)).Replace(Unsafe, `Change to "https"`, "https")
+	}
+}
+
+func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
+	if p.Host.Catalog || p.Host.URLs.BareLocalhost && strings.HasPrefix(value.Text, "localhost:") {
+		effect = diag.Tolerates
+	}
+	r := p.Report(value.Node, effect, `the URL does not start with "https://" or "http://"`)
+	if authority, _, _ := strings.Cut(value.Text, "/"); isAuthority(authority) && !strings.HasPrefix(authority, "http") {
+		r.Set(Unsafe, "Add the scheme", withScheme(value.Text))
+	}
+}
+
+func fitsTransport(scheme string, transport model.Transport, exactly bool) bool {
+	web := scheme == "http" || scheme == "https"
+	if transport == model.WebSocket {
+		return scheme == "ws" || scheme == "wss" || web && !exactly
+	}
+	return web
+}
+
+func isAuthority(authority string) bool {
+	parsed, err := url.Parse("http://" + authority[strings.LastIndexByte(authority, '@')+1:])
+	if err != nil || parsed.Hostname() == "" {
+		return false
+	}
+	port, err := strconv.Atoi(cmp.Or(parsed.Port(), "0"))
+	return err == nil && port <= math.MaxUint16
+}
+
+func isLoopback(authority string) bool {
+	parsed, err := url.Parse("http://" + authority)
+	return err == nil && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, strings.ToLower(parsed.Hostname()))
+}
+
+func withScheme(address string) string {
+	if isLoopback(address) {
+		return "http://" + address
+	}
+	return "https://" + address
+}

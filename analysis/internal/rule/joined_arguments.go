@@ -1,0 +1,44 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var joinedArguments = &Rule{
+	ID:      "joined-arguments",
+	Summary: "An option and its value are one argument.",
+	Server: func(p *Pass, s *model.Server) {
+		args := s.Values(model.Args)
+		for i, arg := range args {
+			option, value, found := strings.Cut(arg.Text, " ")
+			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
+				continue
+			}
+			if i > 0 && takesOptions(args[i-1].Text) || model.ProgramName(s.Text(model.Command)) == "env" {
+				continue
+			}
+			words := splitWords(arg.Text)
+			r := p.Warn(arg.Node, "%s and what follows it reach the program as one argument", diag.Quote(option)).Advise("give each a string of its own")
+			if len(words) > 2 && !strings.Contains(value, " -") {
+				words = []any{option, value}
+			}
+			if len(words) > 1 {
+				r.Fix(Unsafe, "Split the argument", func(e *syntax.Editor) { splitItem(e, arg.Node, words) })
+			}
+		}
+	},
+}
+
+// takesOptions reports whether an option's value is a script, or options for another program.
+func takesOptions(option string) bool {
+	lower := strings.ToLower(option)
+	return lower == "-c" || lower == "/c" || strings.HasPrefix(lower, "-") && slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+}

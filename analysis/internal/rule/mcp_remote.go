@@ -1,0 +1,48 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var mcpRemote = &Rule{
+	ID:      "mcp-remote",
+	Summary: "The bridge mcp-remote is given something that it refuses or ignores.",
+	Server: func(p *Pass, s *model.Server) {
+		args, ok := s.Invocation().Bridge()
+		if !ok {
+			return
+		}
+		allowsHTTP := slices.ContainsFunc(args, func(arg model.Value) bool { return arg.Text == "--allow-http" })
+		for i := range args {
+			arg := &args[i]
+			address, plain := strings.CutPrefix(arg.Text, "http://")
+			switch {
+			case p.Claimed(arg.Node):
+			case i > 0 && args[i-1].Text == "--header":
+				p.checkBridgeHeader(s, arg)
+			case plain && !allowsHTTP && !arg.Dynamic() && !isLoopback(address) && (i == 0 || !strings.HasPrefix(args[i-1].Text, "--")):
+				p.Report(arg.Node, p.failure(), "mcp-remote refuses plain http to another machine").Advise(`use https, or add "--allow-http"`).
+					Fix(Unsafe, `Add "--allow-http"`, func(e *syntax.Editor) { e.Add(arg.Node.Parent, "", "--allow-http") })
+			}
+		}
+	},
+}
+
+func (p *Pass) checkBridgeHeader(s *model.Server, header *model.Value) {
+	if name, _, found := strings.Cut(header.Text, ":"); (!found || host.Replace(name, "_-", -1) != name) && (!header.Dynamic() || header.Vars[0].Start > 0) {
+		p.Warn(header.Node, `mcp-remote ignores a header that is not written "Name:value"`)
+		return
+	}
+	for _, v := range header.Vars {
+		forwarded := slices.ContainsFunc(s.Values(model.EnvNames), func(name model.Value) bool { return name.Text == v.Name })
+		if v.Delegated && p.Host.Process.Inherits == host.InheritsBasics && s.Named(model.Env, v.Name) == nil && !forwarded {
+			p.Warn(header.Node, "mcp-remote fills %s in from its environment, and %s does not put it there", written(header, v), p.Host.Name).
+				Within(v.Start, v.End).Advise(`add it to "env"`)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package rule
+
+import (
+	"slices"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var misplacedEntry = &Rule{
+	ID:      "misplaced-entry",
+	Summary: "Something that is no server stands among the servers.",
+	Server: func(p *Pass, s *model.Server) {
+		entry := s.Node
+		if !entry.IsMember() || codec.LooksLikeServer(entry) {
+			return
+		}
+		switch before := p.serverBefore(entry); {
+		case before != nil && before.Get(entry.Key) == nil && isServerKey(p, entry):
+			p.entry.settled = true
+			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", label(entry), label(before)).OnKey().
+				Fix(Unsafe, "Move it into "+label(before), func(e *syntax.Editor) {
+					e.Add(before, entry.Key, entry)
+					e.Remove(entry)
+				})
+		case entry.Kind != syntax.Object:
+			p.entry.settled = true
+			if effect := p.Host.On.NonObject; effect != diag.Accepts {
+				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", label(entry)).Remove(entry.Kind == syntax.Null)
+			}
+		default:
+			p.reportNestedServers(entry)
+		}
+	},
+}
+
+func isServerKey(p *Pass, n *syntax.Node) bool {
+	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return key.Path == n.Key }) && n.Get("type") == nil && n.Get("enabled") == nil
+}
+
+func (p *Pass) serverBefore(entry *syntax.Node) *syntax.Node {
+	if p.Tree.TOML {
+		return nil
+	}
+	if i := position(entry); i > 0 && codec.LooksLikeServer(entry.Parent.Children[i-1]) {
+		return entry.Parent.Children[i-1]
+	}
+	return nil
+}
+
+// reportNestedServers finds a snippet that was pasted whole inside an entry, or a dotted TOML name without quotes.
+func (p *Pass) reportNestedServers(entry *syntax.Node) {
+	inner := entry
+	for member := range entry.Members() {
+		if codec.IsRootKey(member.Key) && codec.HoldsServers(member) {
+			inner = member
+		}
+	}
+	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || p.Host == host.Generic && !codec.IsRootKey(inner.Key) {
+		return
+	}
+	p.entry.settled = true
+	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", label(entry))
+	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
+	switch {
+	case p.Tree.TOML && !codec.IsRootKey(inner.Key):
+		r.Advise("put a name with a dot in quotes")
+	case !taken && (inner == entry || len(entry.Children) == 1):
+		r.Fix(Safe, "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
+	}
+}

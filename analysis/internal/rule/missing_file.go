@@ -1,0 +1,60 @@
+package rule
+
+import (
+	"path"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+)
+
+var missingFile = &Rule{
+	ID:      "missing-file",
+	Summary: "A script, folder or file that the entry names is not on this machine.",
+	Local:   true,
+	Server: func(p *Pass, s *model.Server) {
+		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), script(s.Invocation())} {
+			// An interpreter may add the extension.
+			if value != nil && !s.Disabled() && (value.Role != model.Args || path.Ext(value.Text) != "") && !p.Claimed(value.Node) && p.isMissing(s, value) {
+				p.Note(value.Node, "this path does not exist on this machine")
+			}
+		}
+		for value := range p.values(s, model.Expandable) {
+			for _, v := range value.Vars {
+				if v.Source != model.FromFile || !v.Expanded() || strings.Contains(v.Name, "{") || p.exists(path.Dir(p.Path), v.Name) {
+					continue
+				}
+				r := p.Note(value.Node, "the file %s does not exist on this machine", diag.Quote(v.Name)).Within(v.Start, v.End)
+				if p.Host.Vars.Unset(v.Form, value.Role) == host.Fails {
+					r.Advise("%s rejects the whole config without it", p.Host.Name)
+				}
+			}
+		}
+	},
+}
+
+// isMissing reports whether a value is a path that can be worked out, and leads nowhere.
+func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
+	name := value.Text
+	switch {
+	case len(value.Vars) == 1 && value.Vars[0].Start == 0 && value.Vars[0].Expanded() && value.Vars[0].Source == model.ProjectFolder:
+		name = "." + name[value.Vars[0].End:]
+	case len(value.Vars) > 0 || !isAbsolute(name) && s.Field(model.Cwd) != nil && value.Role != model.Cwd:
+		return false
+	}
+	// Only a project's file has a folder to start from.
+	return (isAbsolute(name) || !p.User && p.Document.File.Path != "") && !p.exists(p.Root, name)
+}
+
+// exists gives a path the benefit of any doubt.
+func (p *Pass) exists(folder, name string) bool {
+	machine := p.Files.Machine
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return machine.Folder == nil || p.Files.Exists(path.Join(machine.Folder("HOME"), rest))
+	}
+	if isAbsolute(name) {
+		return machine.HasFile == nil || machine.HasFile(name)
+	}
+	return p.Files.Exists(path.Join(folder, strings.ReplaceAll(name, `\`, "/")))
+}

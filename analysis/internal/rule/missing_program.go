@@ -1,0 +1,28 @@
+package rule
+
+import (
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+)
+
+var missingProgram = &Rule{
+	ID:      "missing-program",
+	Summary: "The command is not found on this machine.",
+	Local:   true,
+	Server: func(p *Pass, s *model.Server) {
+		has := p.Files.Machine.HasProgram
+		for command := range p.values(s, model.Command) {
+			switch {
+			case s.Disabled():
+			case strings.ContainsAny(command.Text, `/\`):
+				if p.isMissing(s, command) {
+					p.Note(command.Node, "there is no such program on this machine")
+				}
+			case has != nil && !command.Dynamic() && s.Named(model.Env, "PATH") == nil && !has(command.Text):
+				p.Note(command.Node, "%s is not on this machine's PATH", diag.Quote(command.Text))
+			}
+		}
+	},
+}

@@ -1,0 +1,100 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var nothingToRun = &Rule{
+	ID:      "nothing-to-run",
+	Summary: "The entry has neither a command nor a URL.",
+	Server: func(p *Pass, s *model.Server) {
+		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+		switch {
+		case p.entry.targetExplained || s.Transport == model.NoTransport && !s.Guessed || p.isHalfTyped(s):
+		case target == nil:
+			p.reportNoTarget(s)
+		case target.Invalid || p.Claimed(target.Node) || len(target.Values) > 0 && strings.TrimSpace(target.Values[0].Text) != "":
+		case target.Role == model.URL && p.Host.URLs.EmptyIsOpen:
+			p.Claim(target.Node)
+			p.Note(target.Node, "%s is empty, so server %s is not configured yet", label(target.Node), diag.Quote(s.Name))
+		default:
+			effect := p.failure()
+			if slices.ContainsFunc(p.survey().faults, func(f shape.Fault) bool { return f.Node == target.Node }) {
+				effect = p.effectAt(target.Node).OrUnusable()
+			}
+			p.Claim(target.Node)
+			p.Report(target.Node, effect, "%s is empty", label(target.Node))
+		}
+	},
+}
+
+func (p *Pass) isHalfTyped(s *model.Server) bool {
+	return slices.ContainsFunc(s.Node.Children, func(n *syntax.Node) bool { return n.Kind == syntax.Missing })
+}
+
+func (p *Pass) reportNoTarget(s *model.Server) {
+	var wanted []string
+	for _, role := range []model.Role{model.Command, model.URL} {
+		if key, ok := p.Host.Key(role); ok && (s.Transport == model.NoTransport || s.Transport.Remote() == (role == model.URL)) {
+			wanted = append(wanted, diag.Quote(key.Path[strings.LastIndex(key.Path, ".")+1:]))
+		}
+	}
+	at := s.Node
+	if typed := s.Field(model.Type); typed != nil {
+		at = typed.Node.Parent
+	}
+	if other := p.Host.On.MayExtend; other != "" && s.Node.Get("args") == nil && len(s.Node.Children) > 0 {
+		p.Warn(at, "there is no %s, so %s rejects the whole file unless %s defines server %s", diag.List(wanted, "or"), p.Host.Name, other, diag.Quote(s.Name))
+		return
+	}
+	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
+	// Where a lone switch is an entry, this may be one in the wrong spelling.
+	own, _ := p.Host.Key(model.Enabled)
+	isSwitch := func(pick host.Pick) bool {
+		return pick.Is == model.NoTransport && pick.Has == own.Path && own.Path != ""
+	}
+	if field := s.Field(model.Enabled); field != nil && !field.Invalid && len(s.Node.Children) == 1 && slices.ContainsFunc(p.Host.Picks, isSwitch) {
+		written := fmt.Sprintf("%q: %t", own.Path, field.On != own.Negated)
+		r.Advise("to switch a server of another file, write %s", written).Fix(Safe, "Write "+written, func(e *syntax.Editor) {
+			e.Rename(field.Node, own.Path)
+			e.Set(field.Node, field.On != own.Negated)
+		})
+	}
+}
+
+func lacksTarget(s *model.Server) bool {
+	return s.Field(model.Command) == nil && s.Field(model.URL) == nil
+}
+
+func (p *Pass) isTargetKey(name string) bool {
+	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool {
+		return key.Role.Has(model.Command|model.URL) && (key.Path == name || strings.HasSuffix(key.Path, "."+name))
+	})
+}
+
+func (p *Pass) noTarget() diag.Effect {
+	if p.Host.Catalog {
+		return diag.Unverified
+	}
+	return p.Host.On.BadServer.OrUnusable()
+}
+
+// failure is the effect of an entry that passes the host's checks and cannot work.
+func (p *Pass) failure() diag.Effect {
+	switch {
+	case p.Host.Catalog: // nothing is known to start its servers
+		return diag.Unverified
+	case p.Host.On.CommandLine == diag.FailsToStart:
+		return diag.FailsToStart
+	}
+	return diag.Unusable
+}

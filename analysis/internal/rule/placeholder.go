@@ -1,0 +1,38 @@
+package rule
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
+)
+
+var placeholder = &Rule{
+	ID:      "placeholder",
+	Summary: "A value from an example is still to be filled in.",
+	Server: func(p *Pass, s *model.Server) {
+		for value := range p.values(s, model.Launching|model.Cwd|model.EnvFile|model.OAuth|model.Token) {
+			found := secret.Placeholder(value.Text)
+			start := strings.Index(value.Text, found)
+			inVariable := slices.ContainsFunc(value.Vars, func(v model.Var) bool { return v.Start <= start && start < v.End })
+			// Prose and scripts may say anything.
+			if found == "" || inVariable || strings.Count(value.Text, " ")-strings.Count(found, " ") > 2 {
+				continue
+			}
+			p.Claim(value.Node)
+			report := p.Warn
+			if s.Disabled() || isTemplate(p.Path) {
+				report = p.Note
+			}
+			report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(found)).Within(start, start+len(found))
+		}
+	},
+}
+
+func isTemplate(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.Contains(base, "example") || strings.Contains(base, "sample") || strings.Contains(base, "template")
+}

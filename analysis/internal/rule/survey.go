@@ -1,0 +1,139 @@
+package rule
+
+import (
+	"iter"
+	"slices"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// A survey is how one server, or the rest of the file, departs from its schema. Several rules share it.
+type survey struct {
+	done      bool
+	base      *syntax.Node
+	schema    *shape.Schema
+	faults    []shape.Fault
+	strangers []stranger
+}
+
+// A stranger is a key that the schema of its object does not list.
+type stranger struct {
+	*syntax.Node
+	in *shape.Schema
+}
+
+// everywhere makes a rule that runs on each server and on the rest of the file.
+func everywhere(id, summary string, check func(p *Pass, v *survey)) *Rule {
+	return &Rule{
+		ID: id, Summary: summary,
+		File:   func(p *Pass) { check(p, p.survey()) },
+		Server: func(p *Pass, _ *model.Server) { check(p, p.survey()) },
+	}
+}
+
+func (p *Pass) survey() *survey {
+	if s := p.entry.server; s != nil {
+		p.entry.take(s.Node, p.Variant(), nil)
+		return &p.entry.survey
+	}
+	if root := p.Tree.Root; root.Is(syntax.Object) && root != p.Container && root != p.Misplaced && p.Stray == nil && p.Host.Layout.Shape != host.Single {
+		p.outside.take(root, p.Schema, func(n *syntax.Node) bool {
+			return n == p.Misplaced || p.Container != nil && n.Parent == p.Container || n.Broken && n.Kind != syntax.Object && n.Kind != syntax.Array
+		})
+	}
+	return &p.outside
+}
+
+func (v *survey) take(base *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
+	if !v.done {
+		*v = survey{done: true, base: base, schema: schema, faults: schema.Check(base, skip)}
+		v.findStrangers(base, schema, skip)
+	}
+}
+
+func (v *survey) findStrangers(n *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
+	for _, child := range n.Children {
+		if child.Shadowed || child.Kind == syntax.Missing || skip != nil && skip(child) {
+			continue
+		}
+		if inner := schema.Child(child); inner != nil {
+			v.findStrangers(child, inner, skip)
+		} else if n.Kind == syntax.Object && schema.Closed() {
+			v.strangers = append(v.strangers, stranger{child, schema})
+		}
+	}
+}
+
+// faults yields the faults of some kinds that no finding accounts for yet.
+func (p *Pass) faults(v *survey, kinds ...shape.FaultKind) iter.Seq[shape.Fault] {
+	return func(yield func(shape.Fault) bool) {
+		for _, fault := range v.faults {
+			if slices.Contains(kinds, fault.Kind) && !fault.Node.Broken && !p.Claimed(fault.Node) && !yield(fault) {
+				return
+			}
+		}
+	}
+}
+
+// strangers yields the unknown keys that no finding accounts for yet.
+func (p *Pass) strangers(v *survey) iter.Seq[stranger] {
+	return func(yield func(stranger) bool) {
+		for _, key := range v.strangers {
+			if !p.Claimed(key.Node) && !yield(key) {
+				return
+			}
+		}
+	}
+}
+
+// effectAt is what the host does about an invalid value at n.
+func (p *Pass) effectAt(n *syntax.Node) diag.Effect {
+	v := p.survey()
+	if p.isIdleInput(n) {
+		return diag.Tolerates
+	}
+	return diag.EffectNamed(v.schema.EffectAt(v.base, n), p.Host.On.BadServer)
+}
+
+// absorbMissing lets a finding on a wrong key account for the right key being missing, and returns the effect of that.
+func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool) {
+	v := p.survey()
+	i := slices.IndexFunc(v.faults, func(f shape.Fault) bool { return f.Kind == shape.MissingKey && f.Node == object && f.Key == key })
+	if i >= 0 {
+		v.faults = slices.Delete(v.faults, i, i+1)
+	}
+	if s := p.entry.server; s != nil && !p.entry.targetExplained && lacksTarget(s) && p.isTargetKey(key) {
+		p.entry.targetExplained = true
+		return p.noTarget(), true
+	}
+	return p.effectAt(object), i >= 0
+}
+
+// otherVariant returns the schema of the kind of server that the one in hand is not.
+func (p *Pass) otherVariant() *shape.Schema {
+	if p.entry.server.Transport.Remote() {
+		return codec.Variant(p.Host, "stdio")
+	}
+	return codec.Variant(p.Host, "remote")
+}
+
+// isEmpty reports whether a value says nothing.
+func isEmpty(n *syntax.Node) bool {
+	return n.Kind == syntax.Null || n.Kind == syntax.String && n.Text == "" || (n.Kind == syntax.Object || n.Kind == syntax.Array) && len(n.Children) == 0
+}
+
+// put adds a value at a path with dots, making the objects on the way.
+func put(e *syntax.Editor, object *syntax.Node, keys []string, value any) {
+	for len(keys) > 1 && object.Get(keys[0]).Is(syntax.Object) {
+		object, keys = object.Get(keys[0]), keys[1:]
+	}
+	for _, key := range slices.Backward(keys[1:]) {
+		value = syntax.Members{{Key: key, Value: value}}
+	}
+	e.Add(object, keys[0], value)
+}

@@ -1,0 +1,38 @@
+package rule
+
+import (
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+)
+
+var unexpandedTilde = &Rule{
+	ID:      "unexpanded-tilde",
+	Summary: `A path starts with "~", which only a shell expands.`,
+	Server: func(p *Pass, s *model.Server) {
+		for value := range p.values(s, model.Command|model.Args|model.Env|model.Cwd) {
+			if len(value.Vars) == 0 || value.Vars[0].Form != model.Tilde || !value.Vars[0].Foreign {
+				continue
+			}
+			first := script(s.Invocation())
+			essential := value.Role.Has(model.Command|model.Cwd) || first != nil && first.Node == value.Node
+			known := p.Host.Vars.Misreading(model.Tilde, value.Role) == host.AsWritten
+			var r *Report
+			switch {
+			case essential && known:
+				r = p.Report(value.Node, p.failure(), `"~" is not expanded here`)
+			case essential:
+				r = p.Warn(value.Node, `%s is not documented to expand "~"`, p.Host.Name)
+			case known:
+				r = p.Note(value.Node, `%s passes "~" on as written, and only some servers expand it`, p.Host.Name)
+			default:
+				continue
+			}
+			if home, ok := p.Host.Vars.Spell(value.Vars[0], value.Role); ok {
+				r.Within(0, 1).Advise("use %s", diag.Quote(home)).Replace(Safety(essential && known), "Change to "+diag.Quote(home), home)
+			} else {
+				r.Within(0, 1).Advise("write the whole path")
+			}
+		}
+	},
+}

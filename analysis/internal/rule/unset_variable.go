@@ -1,0 +1,34 @@
+package rule
+
+import (
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+)
+
+var unsetVariable = &Rule{
+	ID:      "unset-variable",
+	Summary: "A variable that the entry uses is not set in this environment.",
+	Local:   true,
+	Server: func(p *Pass, s *model.Server) {
+		isSet := p.Files.Machine.HasVariable
+		if isSet == nil || s.Disabled() {
+			return
+		}
+		for value := range p.values(s, model.Expandable) {
+			if value.Role.Has(model.Naming) && model.IsName(value.Text) && !isSet(value.Text) {
+				p.Note(value.Node, "%s is not set in this environment", value.Text)
+			}
+			for _, v := range value.Vars {
+				if v.Source != model.FromEnv || !v.Expanded() || v.HasDefault || v.Doubtful || !model.IsName(v.Name) || isSet(v.Name) {
+					continue
+				}
+				outcome := map[host.Outcome]string{host.AsWritten: "pass it on as written", host.Empty: "make it empty", host.Fails: "fail to load the file"}
+				message := v.Name + " is not set in this environment"
+				if then, ok := outcome[p.Host.Vars.Unset(v.Form, value.Role)]; ok {
+					message += "; started from here, " + p.Host.Name + " would " + then
+				}
+				p.Note(value.Node, "%s", message).Within(v.Start, v.End)
+			}
+		}
+	},
+}

@@ -1,0 +1,19 @@
+package rule
+
+import (
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var unusedInput = &Rule{
+	ID:      "unused-input",
+	Summary: "No server uses an input.",
+	File: func(p *Pass) {
+		for _, input := range p.inputs() {
+			if id := input.Get("id"); id.Is(syntax.String) && !p.inputUse().used[id.Text] {
+				p.Hint(id, "no server uses the input %s", diag.Quote(id.Text)).
+					Fix(Unsafe, "Remove the input", func(e *syntax.Editor) { e.Remove(input) })
+			}
+		}
+	},
+}

@@ -1,0 +1,60 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
+)
+
+// foreign is a key as some host, or common usage, means it.
+type foreign struct {
+	host.Key
+	owner *host.Host
+	// nested is set on a key that is found only inside another.
+	nested bool
+}
+
+// foreignKeys holds the keys of every host's entries, by name. The first host to have a key is its owner.
+var foreignKeys = sync.OnceValue(func() map[string]foreign {
+	keys := map[string]foreign{}
+	add := func(name string, key foreign) {
+		if known, ok := keys[name]; !ok || known.nested && !key.nested {
+			keys[name] = key
+		}
+	}
+	for name, role := range usage {
+		add(name, foreign{Key: host.Key{Role: role}})
+	}
+	for _, h := range host.All {
+		for _, key := range h.Keys {
+			name := key.Path[strings.LastIndex(key.Path, ".")+1:]
+			if key.On == "" && (!key.ReadOnly || keys[name].Role == 0 && !slices.Contains([]string{"enabled", "disabled"}, name)) {
+				add(name, foreign{key, h, name != key.Path})
+			}
+		}
+	}
+	for _, h := range host.All {
+		for _, variant := range []*shape.Schema{codec.Variant(h, "stdio"), codec.Variant(h, "remote")} {
+			for _, name := range variant.Keys() {
+				if !variant.Property(name).Hidden && name != "name" && name != "id" {
+					add(name, foreign{owner: h})
+				}
+			}
+		}
+	}
+	return keys
+})
+
+// usage holds the keys that people write though they are no host's, or mean different things in different ones.
+var usage = map[string]model.Role{
+	"cmd": model.Command, "executable": model.Command, "arguments": model.Args, "envs": model.Env, "envVars": model.Env,
+	"endpoint": model.URL, "uri": model.URL, "baseUrl": model.URL, "workingDirectory": model.Cwd, "workingDir": model.Cwd,
+	"transportType": model.Type, "enabledTools": model.AllowTools, "allowedTools": model.AllowTools,
+	"denied": model.DenyTools, "blocked": model.DenyTools, "excluded": model.DenyTools,
+	"oauth": model.ClientID | model.Scopes, "auth": model.ClientID | model.Scopes,
+}

@@ -1,0 +1,140 @@
+package rule
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
+)
+
+var wrongRootKey = &Rule{
+	ID:      "wrong-root-key",
+	Summary: "The servers are not under the key that the host reads.",
+	File: func(p *Pass) {
+		found, key := p.Misplaced, p.Host.Layout.Key
+		switch {
+		case found == nil || p.Stray != nil:
+		case p.Host.Layout.Shape == host.Single:
+			p.reportWrappedDefinition()
+		case found.Parent == nil:
+			first := p.Unloaded[0].Node
+			p.Report(first, p.lostRoot(), "server %s is not inside %s", label(first), diag.Quote(key)).
+				Fix(Safe, "Wrap the servers in "+diag.Quote(key), func(e *syntax.Editor) {
+					var servers syntax.Members
+					for _, s := range p.Unloaded {
+						servers = append(servers, syntax.Member{Key: s.Name, Value: s.Node})
+						e.Remove(s.Node)
+					}
+					e.Add(found, key, servers)
+				})
+		case len(p.Servers) > 0:
+			p.reportSecondRoot()
+		default:
+			p.reportOtherRoot()
+		}
+	},
+}
+
+func (p *Pass) lostRoot() diag.Effect { return max(p.Host.On.NoRoot, diag.LoadsNothing) }
+
+// outermost returns the member of the root that holds n.
+func outermost(n *syntax.Node) *syntax.Node {
+	for n.Parent.Parent != nil {
+		n = n.Parent
+	}
+	return n
+}
+
+func (p *Pass) reportOtherRoot() {
+	found, top, key := p.Misplaced, outermost(p.Misplaced), p.Host.Layout.Key
+	p.Claim(top)
+	what := "the servers are under " + diag.Quote(strings.ReplaceAll(found.Pointer()[1:], "/", "."))
+	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
+		what = label(found) + " is " + host.All[owner].Name + "'s root key"
+	}
+	r, safety := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key)), Safe
+	if other := p.otherReader(); other != nil {
+		r.Advise(`or, if the file is %s's, say so in %s: "hosts": {%q: %q}`, other.Name, project.SettingsName, path.Base(p.Path), other.ID)
+		safety = Unsafe
+	}
+	if top == found && p.Container == nil {
+		r.Rename(safety, key)
+		return
+	}
+	r.Fix(safety, "Move the servers to "+diag.Quote(key), p.moveToRootKey)
+}
+
+func (p *Pass) moveToRootKey(e *syntax.Editor) {
+	found, top, root := p.Misplaced, outermost(p.Misplaced), p.Tree.Root
+	if p.Container.Is(syntax.Object) {
+		for member := range found.Members() {
+			e.Add(p.Container, member.Key, member)
+		}
+	} else {
+		e.Add(root, p.Host.Layout.Key, found)
+	}
+	// What stood beside the servers, such as VS Code's inputs, goes with them.
+	stays := func(n *syntax.Node) bool {
+		return n != found && (p.Schema.Property(n.Key) == nil || root.Get(n.Key) != nil)
+	}
+	if top == found || slices.ContainsFunc(top.Children, stays) {
+		e.Remove(found)
+		return
+	}
+	for member := range top.Members() {
+		if member != found {
+			e.Add(root, member.Key, member)
+		}
+	}
+	e.Remove(top)
+}
+
+// otherReader returns a host that also reads a file of this name, and finds the servers where they are.
+func (p *Pass) otherReader() *host.Host {
+	for _, h := range host.All {
+		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(h.Files, func(f host.File) bool { return f.Path == path.Base(p.Path) }) {
+			return h
+		}
+	}
+	return nil
+}
+
+// reportSecondRoot is for a file that has the right key too. Some keep both on purpose, for two tools.
+func (p *Pass) reportSecondRoot() {
+	p.Claim(outermost(p.Misplaced))
+	repeated := slices.ContainsFunc(p.Unloaded, func(s *model.Server) bool { return p.Container.Get(s.Name) != nil })
+	if !repeated && p.otherReader() == nil {
+		key := diag.Quote(p.Host.Layout.Key)
+		p.Warn(p.Misplaced, "%s reads servers only from %s, so those under %s are not loaded", p.Host.Name, key, label(p.Misplaced)).
+			Fix(Unsafe, "Move the servers to "+key, p.moveToRootKey)
+	}
+}
+
+func (p *Pass) reportWrappedDefinition() {
+	top := outermost(p.Misplaced)
+	r := p.Report(top, diag.LoadsNothing, "the root of the file must be the server itself, with no %s around it", label(top))
+	if len(p.Unloaded) != 1 || len(p.Misplaced.Children) != 1 || len(top.Parent.Children) != 1 {
+		r.Advise("give each server a file of its own")
+		return
+	}
+	r.Fix(Safe, "Unwrap the server", func(e *syntax.Editor) {
+		entry := p.Unloaded[0].Node
+		if entry.Get(p.Host.Layout.NameKey) == nil {
+			e.Add(top.Parent, p.Host.Layout.NameKey, entry.Key)
+		}
+		moveContents(e, entry, top)
+	})
+}
+
+// moveContents puts the members of an object in the place of a wrapper.
+func moveContents(e *syntax.Editor, object, wrapper *syntax.Node) {
+	for member := range object.Members() {
+		e.Add(wrapper.Parent, member.Key, member)
+	}
+	e.Remove(wrapper)
+}
