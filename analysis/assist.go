@@ -1,5 +1,10 @@
 package analysis
 
+import (
+	"mcpconf/analysis/internal/assist"
+	"mcpconf/analysis/internal/rule"
+)
+
 // Completion is one thing that can be written at the cursor.
 type Completion struct {
 	Label string
@@ -48,20 +53,91 @@ type Link struct {
 // Complete returns what can be written at offset, best first. Tools holds the
 // known tool names by server, for filter and approval lists; it may be nil.
 func (p *Project) Complete(path string, offset int, tools map[string][]string) []Completion {
-	return nil
+	f := p.assisted(path)
+	if f == nil {
+		return nil
+	}
+	f.Tools = tools
+	var completions []Completion
+	for _, c := range f.Complete(offset) {
+		completions = append(completions, Completion{
+			Label: c.Label, Kind: c.Kind, Detail: c.Detail, Documentation: c.Documentation,
+			Span: Span(c.Span), Filter: c.Filter, Snippet: c.Snippet, Text: c.Text, Also: exportEdits(c.Also),
+		})
+	}
+	return completions
 }
 
 // Hover explains what is at offset.
-func (p *Project) Hover(path string, offset int) (Hover, bool) { return Hover{}, false }
+func (p *Project) Hover(path string, offset int) (Hover, bool) {
+	f := p.assisted(path)
+	if f == nil {
+		return Hover{}, false
+	}
+	span, markdown := f.Hover(offset)
+	return Hover{Span(span), markdown}, markdown != ""
+}
 
 // Outline lists the servers and inputs of a file.
-func (p *Project) Outline(path string) []Symbol { return nil }
+func (p *Project) Outline(path string) []Symbol {
+	f := p.assisted(path)
+	if f == nil {
+		return nil
+	}
+	var symbols []Symbol
+	for _, s := range f.Outline() {
+		symbols = append(symbols, Symbol{Name: s.Name, Detail: s.Detail, Kind: s.Kind, Span: Span(s.Span), NameSpan: Span(s.NameSpan)})
+	}
+	return symbols
+}
 
 // Occurrences returns every place that names the input at offset.
-func (p *Project) Occurrences(path string, offset int) []Occurrence { return nil }
+func (p *Project) Occurrences(path string, offset int) []Occurrence {
+	f := p.assisted(path)
+	if f == nil {
+		return nil
+	}
+	var occurrences []Occurrence
+	for _, o := range f.Occurrences(offset) {
+		occurrences = append(occurrences, Occurrence{Span(o.Span), o.Definition})
+	}
+	return occurrences
+}
 
 // Rename returns the edits that give the input at offset another id.
-func (p *Project) Rename(path string, offset int, id string) ([]Edit, error) { return nil, errPending }
+func (p *Project) Rename(path string, offset int, id string) ([]Edit, error) {
+	f := p.assisted(path)
+	if f == nil {
+		return nil, assist.ErrNoInput
+	}
+	edits, err := f.Rename(offset, id)
+	return exportEdits(edits), err
+}
 
 // Links returns the paths in a file that can be opened.
-func (p *Project) Links(path string) []Link { return nil }
+func (p *Project) Links(path string) []Link {
+	f := p.assisted(path)
+	if f == nil {
+		return nil
+	}
+	var links []Link
+	for _, link := range f.Links() {
+		links = append(links, Link{Span(link.Span), link.Path})
+	}
+	return links
+}
+
+// assisted returns nil for a file that no host reads.
+func (p *Project) assisted(path string) *assist.File {
+	d := p.config(path)
+	if d == nil {
+		return nil
+	}
+	return &assist.File{Document: d, Files: p.files, Rules: func() []assist.Rule {
+		var rules []assist.Rule
+		for _, r := range rule.All() {
+			rules = append(rules, assist.Rule{ID: r.ID, Summary: r.Summary})
+		}
+		return rules
+	}}
+}

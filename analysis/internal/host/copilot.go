@@ -47,7 +47,6 @@ var copilotProject = Host{
 		Misread:   []Usage{{dollarForms | model.Nested, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
 		WholeName: model.Env,
-		BareNames: true,
 	},
 	On: Effects{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts,

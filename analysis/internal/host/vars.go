@@ -56,8 +56,6 @@ type Vars struct {
 	InKeys, Twice model.Role
 	// DefaultIfEmpty is set when a default also replaces an empty value, as in a shell.
 	DefaultIfEmpty bool
-	// BareNames is set when an environment value that is just the name of a set variable stands for it.
-	BareNames bool
 	// Slashes is set when the backslashes in a variable's value become slashes.
 	Slashes bool
 }

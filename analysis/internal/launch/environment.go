@@ -117,7 +117,7 @@ func (r *resolver) serverEnvironment() variables {
 	}
 	for _, entry := range r.server.Values(model.Env) {
 		name, value := r.expandKey(&entry), r.expand(&entry)
-		if r.Host.Vars.BareNames {
+		if r.Host.Vars.WholeName.Has(model.Env) {
 			if named, ok := r.variable(entry.Text); ok {
 				value = named
 			}

@@ -208,10 +208,8 @@ func (r *resolver) remote() {
 		r.Headers["Authorization"] = "Bearer " + token
 	}
 	if token := s.Value(model.Token); token != nil {
-		if header := token.Node.Parent.Get("headerName").Str(); header != "" {
-			r.Headers[header] = token.Text
-		} else {
-			r.Headers["Authorization"] = "Bearer " + token.Text
+		if header, scheme, _ := r.Host.TokenHeader(token.Node); header != "" {
+			r.Headers[header] = scheme + token.Text
 		}
 	}
 	if r.HeadersHelper = s.Text(model.HeadersHelper); r.HeadersHelper != "" {

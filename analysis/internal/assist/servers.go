@@ -1,0 +1,206 @@
+package assist
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/known"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// templates are entries for the generic reader, with the texts in them that are to be typed over.
+var templates = []struct {
+	label, detail, entry string
+	blanks               []string
+}{
+	{"local server", "A program to start", `{"command": "npx", "args": ["-y", "package"]}`, []string{"npx", "package"}},
+	{"remote server", "A URL to contact", `{"type": "http", "url": "https://example.com/mcp"}`, []string{"https://example.com/mcp"}},
+}
+
+// newServers offers whole entries: blank ones, those of the project's other configs, and well-known ones.
+// Typing is the entry under the cursor, whose name does not count as taken.
+func (f *File) newServers(typing *syntax.Node) []offer {
+	taken := map[string]bool{}
+	for _, s := range f.Servers {
+		taken[s.Name] = taken[s.Name] || s.Node != typing
+	}
+	var offers []offer
+	for _, template := range templates {
+		name := f.freeName(taken)
+		if o, ok := f.encode(readGeneric(name, template.entry), append([]string{name}, template.blanks...)); ok {
+			o.label, o.detail, o.key = template.label, template.detail, stop(name)
+			offers = append(offers, o)
+		}
+	}
+	add := func(spec codec.Spec, detail string) {
+		if taken[spec.Name] {
+			return
+		}
+		if o, ok := f.encode(spec, nil); ok && !taken[o.key] {
+			o.detail, taken[o.key] = detail, true
+			offers = append(offers, o)
+		}
+	}
+	for _, sibling := range f.Files.Siblings(f.Document) {
+		for _, s := range sibling.Servers {
+			if !s.Node.Broken && !taken[s.Name] && secret.Redact(s.Name) == s.Name {
+				add(withoutSecrets(codec.Meaning(s, sibling.Host)), "From "+project.Relative(f.Root, sibling.Path))
+			}
+		}
+	}
+	for _, server := range known.Offered() {
+		add(readGeneric(server.Name, string(server.Entry)), server.Description)
+	}
+	return offers
+}
+
+func (f *File) freeName(taken map[string]bool) string {
+	for n, name := 2, "my-server"; ; n++ {
+		if name = codec.NameServers([]string{name}, f.Host)[0]; !taken[name] {
+			return name
+		}
+		name = "my-server-" + strconv.Itoa(n)
+	}
+}
+
+func readGeneric(name, entry string) codec.Spec {
+	s := codec.DecodeServer(syntax.ParseJSON(entry).Root, host.Generic)
+	s.Name = name
+	return codec.Meaning(s, host.Generic)
+}
+
+// withoutSecrets also takes out the weak secrets that generating would copy, since a menu is seen by whoever sees the screen.
+func withoutSecrets(spec codec.Spec) codec.Spec {
+	for _, setting := range spec.Settings {
+		option := ""
+		for _, item := range setting.Items {
+			name := cmp.Or(item.Name, option)
+			if item.Role == model.ClientSecret {
+				name = "client secret"
+			}
+			if option = item.Value.String(); !strings.HasPrefix(option, "-") || strings.Contains(option, "=") {
+				option = ""
+			}
+			for i := range item.Value {
+				hideSecret(&item.Value[i], name)
+			}
+		}
+	}
+	return spec
+}
+
+func hideSecret(part *codec.Part, name string) {
+	switch v := part.Var; {
+	case part.Secret != "":
+	case v != nil:
+		if secret.Hide(name, v.Default) != v.Default || secret.Hide(v.Name, v.Default) != v.Default {
+			part.Secret = v.Name
+		}
+	case secret.Hide(name, part.Text) == "***":
+		part.Secret = model.NameFor(name)
+	case secret.Hide(name, part.Text) != part.Text:
+		part.Text = strings.ReplaceAll(secret.Hide(name, part.Text), "***", stop("<SECRET>"))
+	}
+}
+
+// encode spells a server for this file, with tab stops on the strings among blanks and on what the host has no variable for.
+func (f *File) encode(spec codec.Spec, blanks []string) (offer, bool) {
+	entry := codec.Encode(spec, f.Host, codec.EncodeOptions{User: f.User})
+	if entry.Skipped {
+		return offer{}, false
+	}
+	var marks, losses []string
+	for _, loss := range entry.Losses {
+		if loss.Kind == codec.Manual && loss.Written != "" {
+			marks = append(marks, loss.Written, stop(loss.Written))
+		}
+		losses = append(losses, "- "+prose(loss.Message))
+	}
+	placeholders := strings.NewReplacer(marks...)
+	value := mapStrings(entry.Members, func(text string) string {
+		if slices.Contains(blanks, text) {
+			return stop(text)
+		}
+		return placeholders.Replace(text)
+	})
+	preview := block("json", new(syntax.Document).Print(value, ""))
+	if f.Tree.TOML {
+		preview = block("toml", f.table(entry.Name, value))
+	}
+	documentation := paragraphs(unmarked(preview), strings.Join(losses, "\n"))
+	return offer{label: entry.Name, kind: "snippet", documentation: documentation, key: entry.Name, value: value}, true
+}
+
+func mapStrings(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []string:
+		changed := make([]string, len(value))
+		for i, text := range value {
+			changed[i] = change(text)
+		}
+		return changed
+	case syntax.Members:
+		changed := make(syntax.Members, len(value))
+		for i, member := range value {
+			changed[i] = syntax.Member{Key: member.Key, Value: mapStrings(member.Value, change)}
+		}
+		return changed
+	}
+	return value
+}
+
+// newFiles offers whole files, each with one server.
+func (f *File) newFiles() []offer {
+	layout := f.Host.Layout
+	if layout.Shape == host.None {
+		return []offer{{label: "{}", kind: "snippet", value: syntax.Verbatim("{" + stop() + "}")}}
+	}
+	offers := f.newServers(nil)
+	for i, o := range offers {
+		var root syntax.Members
+		if layout.SchemaURL != "" {
+			root = syntax.Members{{Key: "$schema", Value: layout.SchemaURL}}
+		}
+		switch layout.Shape {
+		case host.Map:
+			offers[i].value = append(root, syntax.Member{Key: layout.Key, Value: syntax.Members{{Key: o.key, Value: o.value}}})
+		case host.List:
+			offers[i].value = append(root, syntax.Member{Key: layout.Key, Value: []any{o.value}})
+		}
+	}
+	return offers
+}
+
+// newTables offers servers as TOML tables.
+func (f *File) newTables(at *site) []Completion {
+	if f.Container != nil && (f.Container.Kind != syntax.Object && f.Container != at.node || at.isBracketed(f.Container)) {
+		return nil // no header can add to it
+	}
+	var completions []Completion
+	for _, o := range f.newServers(at.node) {
+		name := unmarked(o.key)
+		text := f.table(name, o.value)
+		if name != o.key {
+			text = strings.Replace(text, name+"]", o.key+"]", 1)
+		}
+		filter := o.label
+		if at.place == atHeader {
+			filter = "[" + f.Host.Layout.Key + "." + o.label + "]"
+		}
+		completions = append(completions, o.completion(at.span, filter, strings.ReplaceAll(text, "\n", f.Tree.Style().Newline)))
+	}
+	return completions
+}
+
+func (f *File) table(name string, entry any) string {
+	return strings.TrimSpace(syntax.NewTOML(syntax.Members{{Key: f.Host.Layout.Key, Value: syntax.Members{{Key: name, Value: entry}}}}))
+}
