@@ -1,5 +1,19 @@
 package analysis
 
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/convert"
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/rule"
+)
+
 // GenerateOptions say what [Project.Generate] writes.
 type GenerateOptions struct {
 	// To lists host ids. When empty, it is "sync.to" of the settings, or else the main hosts.
@@ -54,26 +68,182 @@ type Loss struct {
 	Message string
 }
 
-// Destination is a host that a file can be generated for.
-type Destination struct {
-	Host, Name string
-	// Path is where the host's config goes; Label is the same for a person: ".cursor/mcp.json", "~/.codeium/windsurf/mcp_config.json".
-	Path, Label string
-	// User is set for a host with no project file, whose Path is the user-level one.
-	Main, Exists, User bool
-}
-
 // Generate plans other hosts' configs from a file, or from an Agenstra folder.
 // The error is for wrong options and unreadable files.
 func (p *Project) Generate(source string, options GenerateOptions) (Plan, error) {
-	return Plan{}, errPending
+	chosen, err := p.chosenHost()
+	if err != nil {
+		return Plan{}, err
+	}
+	from, err := p.planner().Read(source, chosen)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Source: source, Host: host.Generic.ID, Servers: from.Names(), Refusal: from.Refusal}
+	if h := from.Document.Host; h != nil {
+		plan.Host = h.ID
+	}
+	if plan.Refusal != "" {
+		return plan, nil
+	}
+	for _, name := range options.Servers {
+		if !slices.Contains(plan.Servers, name) {
+			return Plan{}, fmt.Errorf("%s has no server %s", path.Base(source), diag.Quote(name))
+		}
+	}
+	if len(options.Servers) > 0 {
+		plan.Servers = slices.DeleteFunc(plan.Servers, func(name string) bool { return !slices.Contains(options.Servers, name) })
+	}
+	requests, err := p.requests(from, options)
+	if err != nil || len(plan.Servers) == 0 {
+		return plan, err
+	}
+	for _, request := range requests {
+		planned, err := p.planner().Plan(from, request.Request)
+		if err != nil {
+			return Plan{}, err
+		}
+		target := exportTarget(request, planned)
+		if len(target.Servers) > 0 {
+			target.Losses = append(target.Losses, p.reasonsUnread(request, from.Document.Root, requests)...)
+		}
+		plan.Targets = append(plan.Targets, target)
+	}
+	return plan, nil
 }
 
-// Destinations lists every other host that the file can be generated for, without planning anything.
-func (p *Project) Destinations(source string) []Destination { return nil }
+func (p *Project) planner() convert.Planner {
+	return convert.Planner{Files: p.files, Check: func(d *project.Document) []diag.Finding { return rule.Check(p.files, d, rule.Options{}) }}
+}
 
-// SyncSource returns the path that "sync.from" names in the settings for a folder, or "".
-func (p *Project) SyncSource(folder string) string { return "" }
+// request is for the config of one host, which may be written as another's.
+type request struct {
+	convert.Request
+	id   string
+	file host.File
+}
 
-// SetUpSync returns the change to the settings that makes the file the source of the project's other configs.
-func (p *Project) SetUpSync(source string) (Change, error) { return Change{}, errPending }
+// requests says where each host's config goes. A target that is the source, or that of an earlier host, is passed over.
+func (p *Project) requests(from *convert.Source, options GenerateOptions) ([]request, error) {
+	d := from.Document
+	hosts, err := p.targetHosts(d, options)
+	if err != nil {
+		return nil, err
+	}
+	if p.files.AtHome(d) && !options.User && options.Out == "" {
+		return nil, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
+	}
+	sync := d.Settings.Sync()
+	if !inSync(sync, from) {
+		sync = project.Sync{}
+	}
+	var requests []request
+	for _, h := range hosts {
+		r, err := p.place(h, d.Root, options)
+		if err != nil {
+			return nil, err
+		}
+		r.Only, r.Except, r.Prune, r.CopySecrets = options.Servers, sync.Except[h.ID], options.Prune || sync.Prune && !options.User && options.Out == "", options.CopySecrets
+		isSource := r.Path == d.Path || r.isFolder() && path.Dir(r.Path) == path.Dir(d.Path) && d.Host != nil && d.Host.ID == h.ID
+		if !isSource && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
+			requests = append(requests, r)
+		}
+	}
+	return requests, nil
+}
+
+// inSync reports whether the source is that of the settings, or a part of it.
+func inSync(sync project.Sync, from *convert.Source) bool {
+	return sync.From != "" && (sync.From == from.Document.Path || project.Relative(sync.From, from.Document.Path) != from.Document.Path)
+}
+
+func (p *Project) targetHosts(d *project.Document, options GenerateOptions) ([]*host.Host, error) {
+	ids := options.To
+	if owner := p.files.Owner(options.Out); len(ids) == 0 && owner != nil {
+		ids = []string{owner.ID}
+	}
+	if options.Out != "" && len(ids) != 1 {
+		return nil, errors.New("--out takes one target; name its host with --to")
+	}
+	if len(ids) == 0 {
+		ids = d.Settings.Sync().To
+	}
+	if len(ids) == 0 {
+		return slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !h.Main }), nil
+	}
+	hosts := make([]*host.Host, len(ids))
+	for i, id := range ids {
+		if hosts[i] = host.ByID(id); hosts[i] == nil {
+			return nil, fmt.Errorf("unknown host %q", id)
+		}
+	}
+	return hosts, nil
+}
+
+// place finds the file for one host.
+func (p *Project) place(h *host.Host, root string, options GenerateOptions) (request, error) {
+	r := request{id: h.ID, Request: convert.Request{Host: h, Path: options.Out, Fresh: options.Out == "-", User: options.User}}
+	if h.GeneratedAs != nil {
+		r.Host = h.GeneratedAs
+	}
+	if options.Out != "" {
+		r.User = len(h.Files) > 0 && h.Files[0].User()
+		if h.Layout.Shape == host.Single && !r.Fresh && path.Ext(r.Path) != ".json" {
+			r.Path = path.Join(r.Path, path.Base(h.Files[0].Path))
+		}
+		return r, nil
+	}
+	target, ok := p.files.Target(r.Host, root, options.User)
+	switch hasOwn := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
+	case options.User && (!ok || !hasOwn):
+		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
+	case !ok && hasOwn:
+		return r, fmt.Errorf("%s has no file in a project; use --user or --out", h.Name)
+	case !ok:
+		return r, fmt.Errorf("%s has no fixed name for its file; use --out", h.Name)
+	}
+	r.Path, r.file = target.Path, target.File
+	return r, nil
+}
+
+// isFolder reports whether the host keeps one file for each server.
+func (r request) isFolder() bool {
+	return r.Host.Layout.Shape == host.Single && strings.Contains(path.Base(r.Path), "*")
+}
+
+// reasonsUnread tells of the files whose presence or absence keeps the host from reading the target.
+func (p *Project) reasonsUnread(r request, root string, all []request) []Loss {
+	var losses []Loss
+	if name := r.file.HiddenBy; name != "" {
+		hider := path.Join(root, name)
+		if p.files.Exists(hider) || slices.ContainsFunc(all, func(other request) bool { return other.Path == hider }) {
+			losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads %s instead of this file, as long as that exists; keep only one of the two", r.Host.Name, name)})
+		}
+	}
+	if name := r.Host.Layout.Companion; name != "" && r.file.Path != "" && !p.files.Exists(path.Join(root, name)) {
+		losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads nothing without %s; add that file", r.Host.Name, name)})
+	}
+	return losses
+}
+
+func exportTarget(r request, planned convert.Target) Target {
+	target := Target{Host: r.id, Path: r.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}
+	if r.isFolder() {
+		target.Path = path.Dir(r.Path)
+	}
+	for _, loss := range planned.Losses {
+		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message})
+	}
+	for _, c := range planned.Changes {
+		target.Changes = append(target.Changes, Change{c.Path, c.Create, c.Delete, c.Before, c.After, exportEdits(c.Edits)})
+	}
+	switch {
+	case planned.Refusal != "":
+		target.Action = "refused"
+	case len(planned.Changes) > 0 && planned.IsNew:
+		target.Action = "create"
+	case len(planned.Changes) > 0:
+		target.Action = "update"
+	}
+	return target
+}

@@ -13,7 +13,7 @@ func (e *encoder) bridge() {
 	remote := e.spec
 	address := remote.Items(model.URL)[0]
 	e.spec.Transport = model.Stdio
-	e.spec.Settings = slices.DeleteFunc(slices.Clone(remote.Settings), func(s Setting) bool { return s.Role.Has(unusedBy(model.Stdio)) })
+	e.spec.Settings = slices.DeleteFunc(slices.Clone(remote.Settings), func(s Setting) bool { return s.Role.Has(UnusedBy(model.Stdio)) })
 	e.lose(Approximated, address.Node, "%s cannot reach an %s server from this file, so mcp-remote stands between; install Node.js for npx",
 		e.host.Name, strings.ToUpper(string(remote.Transport)))
 	for _, setting := range remote.Settings {

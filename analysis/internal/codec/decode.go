@@ -22,7 +22,7 @@ func DecodeServer(entry *syntax.Node, h *host.Host) *model.Server {
 	}
 	pickTransport(s, h)
 	s.Fields = make([]model.Field, 0, len(entry.Children)+1)
-	read := unusedBy(s.Transport)
+	read := UnusedBy(s.Transport)
 	for _, b := range Bindings(h, s.Variant) {
 		if read.Has(b.Role) {
 			continue
@@ -35,8 +35,8 @@ func DecodeServer(entry *syntax.Node, h *host.Host) *model.Server {
 	return s
 }
 
-// unusedBy returns the roles that mean nothing to a transport.
-func unusedBy(transport model.Transport) model.Role {
+// UnusedBy returns the roles that mean nothing to a transport.
+func UnusedBy(transport model.Transport) model.Role {
 	switch {
 	case transport == model.Stdio:
 		return model.URL | model.Headers | model.HeadersHelper | model.HeaderNames | model.TokenName | model.Token | model.OAuth

@@ -1,0 +1,62 @@
+package convert
+
+import (
+	"fmt"
+	"slices"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
+)
+
+const outOfSync = "out-of-sync"
+
+func (s *step) drift(from string) diag.Finding {
+	d, name := s.file.before, diag.Quote(s.name)
+	f := diag.Finding{Rule: outOfSync, Severity: diag.Warning, Server: s.name, Node: d.Container, Span: d.RootKey()}
+	if s.have != nil {
+		f.Node, f.Span = s.have.Node, s.have.NameSpan
+	}
+	var title string
+	switch {
+	case s.spec == nil:
+		f.Message, title = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from), "Remove "+name
+	case s.entry.Skipped:
+		f.Message, title = fmt.Sprintf("server %s is disabled in %s; remove it here", name, from), "Remove "+name
+	case s.have == nil:
+		f.Message, title = fmt.Sprintf(`server %s of %s is missing here; run "mcpconf generate"`, name, from), "Add "+name+" from "+from
+	default:
+		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "mcpconf generate"`, name, from, describe(s.differing))
+		title = "Update " + name + " from " + from
+	}
+	f.Message = secret.Redact(f.Message)
+	if patch := applyAll(d.Tree, []*step{s}); !patch.deletes {
+		if edits, err := patch.edits(); err == nil && len(edits) > 0 {
+			f.Fixes = []diag.Fix{{Title: title, Edits: edits}}
+		}
+	}
+	return f
+}
+
+var roleWords = []struct {
+	roles model.Role
+	word  string
+}{
+	{model.Type, "transport"}, {model.Command, "command"}, {model.Args, "arguments"}, {model.Cwd, "folder"},
+	{model.Env | model.EnvFile, "environment"}, {model.URL, "URL"}, {model.Headers | model.HeadersHelper, "headers"},
+	{model.OAuth, "OAuth client"}, {model.Timeouts, "timeout"}, {model.AllowTools | model.DenyTools | model.Prefix, "tools"},
+	{model.Enabled, "switch"}, {model.Description, "description"},
+}
+
+func describe(roles model.Role) string {
+	var words []string
+	for _, role := range roleWords {
+		if roles.Has(role.roles) {
+			words = append(words, role.word)
+		}
+	}
+	if slices.Contains(words, "transport") {
+		return "transport" // the rest follows from that
+	}
+	return diag.List(words, "and")
+}

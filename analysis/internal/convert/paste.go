@@ -1,0 +1,194 @@
+package convert
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// OfferConversion adds a fix to the findings in what was pasted from another host's config: an entry, or the whole file.
+func OfferConversion(d *project.Document, findings []diag.Finding) {
+	if len(findings) == 0 || d.Stray != nil || len(d.Tree.Problems) > 0 || !d.Host.Vars.OfOneHost() || d.Host.Layout.Shape == host.List {
+		return
+	}
+	p := paste{Document: d, origins: map[string][]*host.Host{}}
+	fixes := map[*syntax.Node]*diag.Fix{} // by entry; nil where there is none
+	for _, s := range d.Servers {
+		fixes[s.Node] = nil
+	}
+	tried := map[*syntax.Node]bool{}
+	for i := range findings {
+		f := &findings[i]
+		entry := f.Node
+		for _, isEntry := fixes[entry]; entry != nil && entry != d.Misplaced && !isEntry; _, isEntry = fixes[entry] {
+			entry = entry.Parent
+		}
+		if entry == nil || f.Severity != diag.Error && f.Severity != diag.Warning || f.Rule == outOfSync {
+			continue
+		}
+		if !tried[entry] {
+			tried[entry], fixes[entry] = true, p.convert(entry)
+		}
+		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
+			f.Fixes = append(f.Fixes, *fix)
+		}
+	}
+}
+
+func touches(edits []syntax.Edit, span syntax.Span) bool {
+	i, _ := slices.BinarySearchFunc(edits, span.Start, func(edit syntax.Edit, start int) int { return edit.Span.End - 1 - start })
+	return i < len(edits) && edits[i].Span.Start < span.End
+}
+
+type paste struct {
+	*project.Document
+	// origins holds, by the outline of an entry, the other hosts that such an entry is at home in.
+	origins map[string][]*host.Host
+}
+
+// convert rewrites an entry, or the misplaced root key with all its entries, if one host's syntax explains it.
+func (p paste) convert(n *syntax.Node) *diag.Fix {
+	entries, whole := []*syntax.Node{n}, n == p.Misplaced
+	if whole {
+		if entries = slices.Collect(n.Members()); p.Container != nil || n.Parent != p.Tree.Root || p.Host.Layout.Shape != host.Map {
+			return nil
+		}
+	} else if !p.isForeign(n) {
+		return nil
+	}
+	var fix *diag.Fix
+	for _, from := range host.All {
+		if whole && from.Layout.Key != n.Key || slices.ContainsFunc(entries, func(entry *syntax.Node) bool { return !slices.Contains(p.originsOf(entry), from) }) {
+			continue
+		}
+		edits := p.rewrite(entries, from, whole)
+		switch {
+		case from.Main && len(edits) > 0:
+			return &diag.Fix{Title: "Convert from " + from.Name + " syntax", Edits: edits}
+		case len(edits) == 0, fix != nil && !slices.Equal(fix.Edits, edits):
+			return nil // the readings differ, so none is evident
+		case fix == nil:
+			fix = &diag.Fix{Title: "Convert from " + from.Name + " syntax", Edits: edits}
+		}
+	}
+	return fix
+}
+
+// isForeign reports whether an entry has something that its own host cannot read.
+func (p paste) isForeign(entry *syntax.Node) bool {
+	return entry.Kind == syntax.Object && !fits(entry, p.Host)
+}
+
+func (p paste) originsOf(entry *syntax.Node) []*host.Host {
+	var key strings.Builder
+	for n := range entry.All() {
+		if n.Parent == entry {
+			key.WriteString("\n" + n.Key)
+		}
+		if n.Parent == entry || n.Kind != syntax.String {
+			key.WriteByte(byte(n.Kind))
+		}
+		if n.Key == "type" || n.Key == "transport" {
+			key.WriteString(n.Text)
+		}
+		for _, v := range model.Scan(n.Str()) {
+			key.WriteString(" " + strconv.Itoa(int(v.Form)))
+		}
+	}
+	origins, known := p.origins[key.String()]
+	if !known {
+		for _, h := range host.All {
+			if h.ID != p.Host.ID && h.Layout.Shape == host.Map && fits(entry, h) {
+				origins = append(origins, h)
+			}
+		}
+		p.origins[key.String()] = origins
+	}
+	return origins
+}
+
+// fits reports whether a host reads all of an entry: its transport, each of its keys and each of its variables.
+func fits(entry *syntax.Node, h *host.Host) bool {
+	s := codec.DecodeServer(entry, h)
+	schema := codec.Variant(h, s.Variant)
+	if s.Guessed || s.Transport == model.NoTransport || slices.ContainsFunc(entry.Children, func(n *syntax.Node) bool { return schema.Property(n.Key) == nil }) {
+		return false
+	}
+	for value := range s.Strings(model.Expandable) {
+		if slices.ContainsFunc(value.Vars, func(v model.Var) bool { return v.Foreign && v.Form != model.Tilde }) {
+			return false
+		}
+	}
+	return len(schema.Check(entry, nil)) == 0
+}
+
+func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []syntax.Edit {
+	specs := make([]codec.Spec, len(entries))
+	for i, entry := range entries {
+		specs[i] = codec.Meaning(codec.DecodeServer(entry, from), from)
+	}
+	options := codec.EncodeOptions{CopySecrets: true, User: p.User, Variables: codec.NameVariables(specs, nil)}
+	e := p.Tree.Edit()
+	for _, spec := range specs {
+		options.Name = spec.Name
+		entry := codec.Encode(spec, p.Host, options)
+		if entry.Skipped || len(entry.Inputs) > 0 || slices.ContainsFunc(entry.Losses, func(loss codec.Loss) bool { return loss.Kind == codec.Manual }) {
+			return nil
+		}
+		// What has no translation stays, and keeps its own finding.
+		stays := map[*syntax.Node]bool{spec.Node.Get(p.Host.Layout.NameKey): true}
+		for _, loss := range entry.Losses {
+			stays[loss.Node] = stays[loss.Node] || loss.Kind == codec.Dropped
+		}
+		members := slices.DeleteFunc(entry.Members, func(member syntax.Member) bool { return member.Key == p.Host.Layout.NameKey })
+		reshape(e, spec.Node, members, stays)
+	}
+	if whole {
+		e.Rename(p.Misplaced, p.Host.Layout.Key)
+		if inputs := p.Tree.Root.Get("inputs"); inputs != nil && from.Vars.Expands(model.Prompt, model.Env) {
+			e.Remove(inputs) // each has become a variable
+		}
+	}
+	edits, err := e.Edits()
+	if err != nil {
+		return nil
+	}
+	return edits
+}
+
+// reshape gives a node another value, with edits to only the parts that differ.
+func reshape(e *syntax.Editor, n *syntax.Node, value any, stays map[*syntax.Node]bool) {
+	members, isObject := value.(syntax.Members)
+	list, isList := value.([]string)
+	switch {
+	case isList && n.Kind == syntax.Array:
+		(&patch{Editor: e}).splice(n, list)
+	case !isObject || n.Kind != syntax.Object:
+		if !codec.Holds(n, value) {
+			e.Set(n, value)
+		}
+	default:
+		wanted, place := map[string]bool{}, 0
+		for _, member := range members {
+			wanted[member.Key] = true
+			if old := n.Get(member.Key); old != nil {
+				reshape(e, old, member.Value, stays)
+				place = max(place, old.Index()+1)
+			} else {
+				e.Insert(n, place, member.Key, member.Value)
+			}
+		}
+		for old := range n.Members() {
+			if !wanted[old.Key] && !stays[old] && !slices.ContainsFunc(old.Children, func(n *syntax.Node) bool { return stays[n] }) {
+				e.Remove(old)
+			}
+		}
+	}
+}

@@ -1,5 +1,0 @@
-package analysis
-
-import "errors"
-
-var errPending = errors.New("not built yet")
