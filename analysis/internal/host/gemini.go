@@ -35,7 +35,7 @@ var gemini = &Host{
 	Vars: Vars{
 		Expand:    []Usage{{dollarForms, model.Env | model.Headers, Empty}, {dollarForms, model.AnyRole, AsWritten}},
 		Tolerate:  []Usage{{model.Percent, model.Env | model.Headers, Unknown}}, // on Windows only
-		Misread:   []Usage{{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty}, {model.Nested, model.AnyRole, Unknown}},
+		Misread:   []Usage{{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty}, {model.Nested | model.Garbled | model.Shell, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
 		Twice:     model.Env | model.Headers, DefaultIfEmpty: true, DotEnv: ".env",
 	},

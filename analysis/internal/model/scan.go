@@ -70,6 +70,9 @@ func (s *scanner) dollar(at int) Var {
 		}
 		return Var{Form: Garbled, Source: source, Name: id, End: end + 1 + len(id)}
 	}
+	if known := builtIn[name]; known.Form == Plugin {
+		return Var{Form: Bare, Source: known.Source, Name: name, End: end}
+	}
 	standsAlone := (at == 0 || strings.IndexByte(" =:/\"',;@", s.text[at-1]) >= 0) &&
 		(end == len(s.text) || strings.IndexByte(" :/\\\"',;@&.-", s.text[end]) >= 0)
 	return Var{

@@ -63,7 +63,7 @@ func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (cod
 	for _, variant := range variants {
 		for _, ours := range codec.Bindings(p.Host, variant) {
 			switch {
-			case ours.ReadOnly:
+			case ours.ReadOnly, ours.Role == model.Approve && !ours.Schema.Allows(n.Kind): // some tools are not the whole server
 			case theirs.Role == model.ClientID|model.Scopes && ours.Role == model.ClientID && len(ours.Keys) == 2 && n.Kind == syntax.Object:
 				return codec.Binding{Key: host.Key{Path: ours.Keys[0]}, Keys: ours.Keys[:1]}, true
 			case ours.Role == theirs.Role, theirs.Role == model.Args && ours.Role == model.Command && ours.Joined:

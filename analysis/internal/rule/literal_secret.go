@@ -44,7 +44,7 @@ func (p *Pass) reportSecret(n *syntax.Node, kind string) *Report {
 	if p.User || p.isGitIgnored() {
 		return p.Note(n, "%s holds %s in plain text", label(n), kind)
 	}
-	return p.Warn(n, "%s holds %s in a shared file", label(n), kind).Advise("rotate it if it was ever committed")
+	return p.Warn(n, "%s holds %s in a shared file (rotate it if it was ever committed)", label(n), kind)
 }
 
 func (p *Pass) isGitIgnored() bool {
@@ -103,7 +103,8 @@ func variableFor(s *model.Server, value *model.Value, match secret.Match) string
 	if match.Name == "" || what == "AUTHORIZATION" || !secret.IsName(what) {
 		what = "TOKEN"
 	}
-	if server := model.NameFor(s.Name); !strings.HasPrefix(what, server) {
+	server := model.NameFor(s.Name)
+	if first, _, _ := strings.Cut(server, "_"); !strings.HasPrefix(what, first+"_") {
 		return server + "_" + what
 	}
 	return what

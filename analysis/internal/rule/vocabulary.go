@@ -30,15 +30,20 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 	for name, role := range usage {
 		add(name, foreign{Key: host.Key{Role: role}})
 	}
-	for _, h := range host.All {
+	// People paste from the hosts that they run, and seldom from a library or a generator.
+	isLibrary := func(h *host.Host) bool { return len(h.Files) == 0 || h.Layout.Shape == host.Single }
+	hosts := slices.DeleteFunc(slices.Clone(host.All), isLibrary)
+	hosts = append(hosts, slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !isLibrary(h) })...)
+	for _, h := range hosts {
 		for _, key := range h.Keys {
 			name := key.Path[strings.LastIndex(key.Path, ".")+1:]
-			if key.On == "" && (!key.ReadOnly || keys[name].Role == 0 && !slices.Contains([]string{"enabled", "disabled"}, name)) {
+			own := codec.Variant(h, "stdio").Property(name)
+			if key.On == "" && (own == nil || !own.Hidden || key.Unit != 0) {
 				add(name, foreign{key, h, name != key.Path})
 			}
 		}
 	}
-	for _, h := range host.All {
+	for _, h := range hosts {
 		for _, variant := range []*shape.Schema{codec.Variant(h, "stdio"), codec.Variant(h, "remote")} {
 			for _, name := range variant.Keys() {
 				if !variant.Property(name).Hidden && name != "name" && name != "id" {
