@@ -49,7 +49,7 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 		edited = append(edited, change.Path)
 	}
 
-	defer s.didSave()
+	defer s.recheckAll(true)
 	if len(written) > 0 {
 		if err := s.options.Write(root, written); err != nil {
 			return nil, err

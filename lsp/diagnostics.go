@@ -16,14 +16,23 @@ var severities = map[string]protocol.DiagnosticSeverity{
 	"hint":    protocol.DiagnosticSeverityHint,
 }
 
+// check judges the document's text.
+func (s *server) check(d *document) {
+	var err error
+	if d.checked, err = s.workspace.project(d).Check(d.path); err != nil {
+		s.logf("checking %s: %v", plain(d.osPath(d.path)), err)
+	}
+}
+
+// publish sends what is known about a document.
 func (s *server) publish(d *document) {
-	s.check(d)
+	s.gather(d)
 	s.sendDiagnostics(d)
 }
 
 func (s *server) publishIfChanged(d *document) {
 	before := d.published
-	s.check(d)
+	s.gather(d)
 	if !reflect.DeepEqual(before, d.published) {
 		s.sendDiagnostics(d)
 	}
@@ -37,15 +46,9 @@ func (s *server) sendDiagnostics(d *document) {
 	})
 }
 
-// check brings the document's findings up to date.
-func (s *server) check(d *document) {
-	d.findings, d.published = nil, nil // should the check panic, no fix for older text is left on offer
-	findings, err := s.workspace.project(d).Check(d.path)
-	if err != nil {
-		s.logf("checking %s: %v", plain(d.osPath(d.path)), err)
-	}
-	findings = slices.Concat(findings, d.local, s.testFindings(d))
-
+// gather puts the three kinds of finding together, and converts them.
+func (s *server) gather(d *document) {
+	findings := slices.Concat(d.checked, d.local, s.testFindings(d))
 	var published []protocol.Diagnostic
 	mappers := map[string]*mapper{d.path: d.mapper}
 	for _, finding := range findings {
@@ -82,19 +85,17 @@ func (s *server) mapperOf(d *document, path string) *mapper {
 	return newDiskMapper(file.Text)
 }
 
-// checkMachine looks for missing programs, files and variables. Doing so on
-// every keystroke would be slow, and would flag each half-typed name.
+// checkMachine follows check, and looks for missing programs, files and variables.
+// Doing so on every keystroke would be slow, and would flag each half-typed name.
 func (s *server) checkMachine(d *document) {
 	type place struct {
 		rule string
 		span analysis.Span
 	}
-	// An unreadable file is logged by check.
-	ordinary, _ := s.workspace.project(d).Check(d.path)
-	all, _ := s.workspace.newProject(d, true).Check(d.path)
+	all, _ := s.workspace.newProject(d, true).Check(d.path) // check has logged any error
 
-	known := make(map[place]bool, len(ordinary))
-	for _, finding := range ordinary {
+	known := make(map[place]bool, len(d.checked))
+	for _, finding := range d.checked {
 		known[place{finding.Rule, finding.Span}] = true
 	}
 	d.local = nil

@@ -148,8 +148,12 @@ func (p *peer) run(out io.Reader, serve func() int) {
 	})
 	p.t.Cleanup(func() {
 		_ = p.in.Close()
-		if p.wait() >= 0 && (p.t.Failed() || strings.Contains(p.log.String(), "DATA RACE")) {
-			p.t.Errorf("the server's log:\n%s", &p.log)
+		if p.wait() < 0 {
+			return
+		}
+		p.t.Logf("the server's log:\n%s", &p.log)
+		if strings.Contains(p.log.String(), "DATA RACE") {
+			p.t.Error("the server has a data race")
 		}
 	})
 }

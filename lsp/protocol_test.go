@@ -106,7 +106,7 @@ func TestBadInputNeverEndsTheSession(t *testing.T) {
 		"contentChanges": []object{{"range": object{"start": beyond, "end": beyond}, "text": "\n"}},
 	})
 	e.wantProblems(u, 1)
-	equal(t, "files with diagnostics", len(e.published), 1)
+	equal(t, "publications for a document that is no file", e.published["untitled:Untitled-1"], 0)
 
 	e.call("shutdown", nil)
 	e.notify("exit", nil)
@@ -129,7 +129,7 @@ func TestPanicIsContained(t *testing.T) {
 	}}), nil)
 	u := e.open("cursed/.mcp.json", sound)
 	equal(t, "request", e.errorCode("textDocument/codeLens", whole(u)), -32603)
-	equal(t, "command", e.errorCode("workspace/executeCommand", object{"command": commandSetUpSync, "arguments": []object{{"uri": u}}}), -32603)
+	equal(t, "command", e.errorCode("workspace/executeCommand", object{"command": commandFixAll, "arguments": []object{{"uri": u}}}), -32603)
 	e.notify("textDocument/didClose", whole(u))
 	e.wantProblems(e.open(".mcp.json", misspelt), 1)
 

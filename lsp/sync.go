@@ -29,13 +29,13 @@ func (s *server) didOpen(params *didOpenParams) {
 		return
 	}
 	d := s.workspace.open(osPath, uri.URI(item.URI), item.Version, item.Text)
+	s.check(d)
 	s.publish(d)
 
 	// Searching the machine can be slow, so the findings about the text have gone first.
 	s.checkMachine(d)
-	for _, open := range s.workspace.all() {
-		s.publishIfChanged(open)
-	}
+	s.publishIfChanged(d)
+	s.recheckNeighbours(d)
 }
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
@@ -53,12 +53,13 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	}
 	d.version = params.TextDocument.Version
 	s.workspace.invalidate()
+	s.check(d)
 	s.publish(d)
-	s.publishNeighbours(d)
+	s.recheckNeighbours(d)
 }
 
-// publishNeighbours rechecks the open files that an edit can affect: those under the same project folder.
-func (s *server) publishNeighbours(d *document) {
+// recheckNeighbours rechecks the open files that an edit can affect: those under the same project folder.
+func (s *server) recheckNeighbours(d *document) {
 	if len(s.workspace.documents) == 1 {
 		return
 	}
@@ -68,19 +69,14 @@ func (s *server) publishNeighbours(d *document) {
 	}
 	for _, other := range s.workspace.all() {
 		if other != d && isWithin(d.osPath(root), other.osPath(other.path)) {
+			s.check(other)
 			s.publishIfChanged(other)
 		}
 	}
 }
 
 // didSave looks at every open file, because the saved one may be the settings.
-func (s *server) didSave() {
-	s.workspace.invalidate()
-	for _, d := range s.workspace.all() {
-		s.checkMachine(d)
-	}
-	s.publishAll()
-}
+func (s *server) didSave() { s.recheckAll(true) }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 	osPath, _ := osPathOf(params.TextDocument.URI)
@@ -93,13 +89,15 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 	s.didChangeOnDisk()
 }
 
-func (s *server) didChangeOnDisk() {
-	s.workspace.invalidate()
-	s.publishAll()
-}
+func (s *server) didChangeOnDisk() { s.recheckAll(false) }
 
-func (s *server) publishAll() {
+func (s *server) recheckAll(withMachine bool) {
+	s.workspace.invalidate()
 	for _, d := range s.workspace.all() {
+		s.check(d)
+		if withMachine {
+			s.checkMachine(d)
+		}
 		s.publishIfChanged(d)
 	}
 	if s.client.Workspace.CodeLens.Refresh {
@@ -110,6 +108,7 @@ func (s *server) publishAll() {
 // replace edits the text. Findings about the machine move with it, and go when their own text is edited.
 func (d *document) replace(span analysis.Span, text string) {
 	d.mapper = newMapper(d.text[:span.Start] + text + d.text[span.End:])
+	d.checked, d.findings = nil, nil // should the next check fail, no fix for the old text is left on offer
 
 	shift := len(text) - (span.End - span.Start)
 	var kept []analysis.Diagnostic

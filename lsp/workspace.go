@@ -32,11 +32,11 @@ type document struct {
 	fsys    fs.FS
 	machine analysis.Machine
 
-	// findings are what the client was last sent, before conversion to published.
+	// checked are the findings about the text, and local those about this machine as of the last save.
+	checked, local []analysis.Diagnostic
+	// findings are those two and the test results, and published is the same as the client has it.
 	findings  []analysis.Diagnostic
 	published []protocol.Diagnostic
-	// local are the findings about this machine, as of the last save.
-	local []analysis.Diagnostic
 	// tests and tools are by server name. Tools outlast an edit, since completing one is an edit.
 	tests map[string]testResult
 	tools map[string][]string

@@ -75,7 +75,6 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find('.statusbar-item', 'Restricted Mode').waitFor();
     await code.open('.mcp.json');
     await code.find(squiggle).waitFor({ state: 'attached' });
-    await code.find('.codelens-decoration', 'Test').click({ trial: true });
     await code.find('.codelens-decoration a', 'Test').click();
     await code.notification('Trust this workspace first');
     await code.run('Workspaces: Manage Workspace Trust');
@@ -85,14 +84,16 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
 
     await code.open('.mcp.json');
     await code.find(squiggle).waitFor({ state: 'attached' });
-    await code.run('Go to Next Problem (Error, Warning, Info)');
-    await code.find('.marker-widget', 'foreign-variable').waitFor();
-    await code.page.keyboard.press('Escape');
+    await code.page.keyboard.press('Control+b'); // hides the side bar
+    await code.run('Problems: Focus on Problems View');
+    await code.find('.markers-panel .monaco-list-row', 'foreign-variable').waitFor();
+    await code.open('.mcp.json');
     await code.goTo(7, 40);
     await code.focusAction('${GITHUB_TOKEN}');
     await code.screenshot('diagnostic.png');
     await code.page.keyboard.press('Enter');
     await code.find(squiggle).waitFor({ state: 'detached' });
+    await code.page.keyboard.press('Control+j'); // hides the panel
     await code.page.keyboard.press('Control+s');
     await eventually(() => {
       assert.equal(read('.mcp.json'), fixed);

@@ -37,6 +37,8 @@ const settings = {
   'extensions.autoCheckUpdates': false,
   'json.schemaDownload.enable': false,
   'chat.disableAIFeatures': true,
+  'security.workspace.trust.startupPrompt': 'never',
+  'security.workspace.trust.banner': 'never',
   'files.autoSave': 'off',
   'git.enabled': false,
   'workbench.startupEditor': 'none',
@@ -155,7 +157,7 @@ async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promi
     args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   try {
-    const page = await browser.newPage({ viewport: { width: 1100, height: 620 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
+    const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
     page.setDefaultTimeout(patience);
     await page.goto(url);
     await use(page).catch(async (error: unknown) => {
