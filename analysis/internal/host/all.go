@@ -86,10 +86,6 @@ func with(key string) func(*model.Server) bool {
 	return func(s *model.Server) bool { return s.Node.Get(key) != nil }
 }
 
-func without(key string) func(*model.Server) bool {
-	return func(s *model.Server) bool { return s.Node.Get(key) == nil }
-}
-
 func always(*model.Server) bool { return true }
 
 func remove(e *syntax.Editor, key *syntax.Node) { e.Remove(key) }

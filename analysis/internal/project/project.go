@@ -11,6 +11,7 @@ import (
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -141,6 +142,10 @@ func (p *Project) Parse(name, text string, as *host.Host) *Document {
 	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
 	if d.Stray != nil {
 		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
+		if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(d.Tree.Root) {
+			d.Config = codec.Config{Misplaced: d.Tree.Root, Unloaded: []*model.Server{codec.DecodeServer(d.Tree.Root, reader)}}
+			return d
+		}
 		// A settings file has other objects with a "command" in its root.
 		if len(d.Unloaded) == 0 || d.Misplaced.Parent == nil && !strings.Contains(path.Base(name), "mcp") {
 			d.Host = nil

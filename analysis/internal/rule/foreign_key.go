@@ -31,7 +31,7 @@ var foreignKey = &Rule{
 				continue // it is misplaced or misspelt
 			}
 			p.Claim(key.Node)
-			what := label(key.Node) + " is not a key of " + p.Host.Name
+			what := label(key.Node) + " is another tool's key"
 			if theirs.owner != nil && theirs.owner.ID != p.Host.ID {
 				what = label(key.Node) + " is " + theirs.owner.Name + "'s key"
 			}

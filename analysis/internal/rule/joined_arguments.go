@@ -24,7 +24,7 @@ var joinedArguments = &Rule{
 				continue
 			}
 			words := splitWords(arg.Text)
-			r := p.Warn(arg.Node, "%s and what follows it reach the program as one argument", diag.Quote(option)).Advise("give each a string of its own")
+			r := p.Warn(arg.Node, "%s and what follows it reach the program together, as one argument", diag.Quote(option)).Advise("give each a string of its own")
 			if len(words) > 2 && !strings.Contains(value, " -") {
 				words = []any{option, value}
 			}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
@@ -65,7 +66,7 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, n *syntax.Node, match s
 	if value == nil || r.pass == nil || p.entry.settled {
 		return
 	}
-	name := variableFor(s, value, match)
+	name := p.distinct(variableFor(s, value, match), n.Text[match.Start:match.End])
 	for _, v := range value.Vars {
 		if v.Start <= match.Start && match.End <= v.End { // written as a variable's name or default
 			match.Start, match.End = v.Start, v.End
@@ -108,4 +109,24 @@ func variableFor(s *model.Server, value *model.Value, match secret.Match) string
 		return server + "_" + what
 	}
 	return what
+}
+
+// distinct numbers a name that another secret of the file has been offered, or that an earlier fix has given one.
+func (p *Pass) distinct(stem, value string) string {
+	if p.secretsByName == nil {
+		p.secretsByName = map[string]string{}
+		for _, s := range p.Servers {
+			for value := range s.Strings(model.Expandable) {
+				for _, v := range value.Vars {
+					p.secretsByName[v.Name] = ""
+				}
+			}
+		}
+	}
+	for name, number := stem, 2; ; name, number = stem+"_"+strconv.Itoa(number), number+1 {
+		if other, taken := p.secretsByName[name]; !taken || other == value {
+			p.secretsByName[name] = value
+			return name
+		}
+	}
 }

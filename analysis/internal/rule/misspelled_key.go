@@ -3,7 +3,6 @@ package rule
 import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/syntax"
 )
 
 var misspelledKey = everywhere("misspelled-key", "A key is one slip away from one that the host reads.", func(p *Pass, v *survey) {
@@ -17,10 +16,11 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 			candidates = append(candidates, absentKeys(s.Node, p.otherVariant())...)
 		}
 		meant := diag.Nearest(key.Key, candidates)
-		// "comment" is no slip for "command" when there is one of those too.
-		if meant == "" || key.in.Property(meant) != nil && !key.in.Property(meant).Allows(key.Kind) && diag.Fold(meant) != diag.Fold(key.Key) && key.Kind == syntax.Object {
+		if meant == "" {
 			continue
 		}
+		// "timeout_s" says more than "timeout", and a value of another type was meant for another key.
+		certain := len(diag.Fold(key.Key)) <= len(diag.Fold(meant)) && key.in.Property(meant).Allows(key.Kind)
 		p.Claim(key.Node)
 		var r *Report
 		if effect, needed := p.absorbMissing(key.Parent, meant); needed {
@@ -28,6 +28,6 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 		} else {
 			r = p.reportIgnored(key.Node, label(key.Node)+" is unknown")
 		}
-		r.Advise("did you mean %s?", diag.Quote(meant)).Rename(Safe, meant)
+		r.Advise("did you mean %s?", diag.Quote(meant)).Rename(Safety(certain), meant)
 	}
 })

@@ -28,9 +28,10 @@ type Pass struct {
 	worstOmitted diag.Severity
 
 	// Worked out once, when a rule first asks.
-	outside    survey
-	inputIDs   inputIDs
-	gitIgnored *bool
+	outside       survey
+	inputIDs      inputIDs
+	secretsByName map[string]string
+	gitIgnored    *bool
 }
 
 // entry is what the rules have learnt so far about the server in hand.
@@ -70,20 +71,28 @@ func (p *Pass) Variant() *shape.Schema { return codec.Variant(p.Host, p.entry.se
 
 // Report adds a finding on a value. The message goes on with what the host does about it.
 func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
-	subject := "this server"
+	subject := "the servers that use it"
 	if s := p.entry.server; s != nil {
 		subject = "server " + diag.Quote(s.Name)
 		if p.Host.On.BadServerIn != nil {
 			effect = p.Host.On.BadServerIn(s, effect)
 		}
 	}
-	consequence := effect.Consequence(p.Host.Name, subject)
-	if p.Host == host.Generic && effect.LosesFile() {
-		consequence = ", so no host can read this file"
-	} else if p.Host == host.Settings && effect.LosesFile() {
-		consequence = ", so some settings may be lost"
+	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+p.consequence(effect, subject))
+}
+
+func (p *Pass) consequence(effect diag.Effect, subject string) string {
+	switch s := p.entry.server; {
+	case p.Host == host.Generic && effect.LosesFile():
+		return ", so no host can read this file"
+	case p.Host == host.Settings && effect.LosesFile():
+		return ", so some settings may be lost"
+	case effect == diag.FailsToStart && (p.Host == host.Generic || p.Host.On.CommandLine == diag.Unusable): // it starts nothing itself
+		effect = diag.Unusable
+	case effect == diag.FailsToStart && s != nil && s.Transport.Remote():
+		return ", so " + p.Host.Name + " cannot connect to " + subject
 	}
-	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+consequence)
+	return effect.Consequence(p.Host.Name, subject)
 }
 
 // Warn adds a warning whose message is complete.

@@ -10,8 +10,9 @@ var syntaxError = &Rule{
 	ID:      "syntax-error",
 	Summary: "The file does not parse.",
 	File: func(p *Pass) {
-		for _, problem := range p.Tree.Problems {
-			if problem.Kind == syntax.Malformed {
+		for i, problem := range p.Tree.Problems {
+			// An unclosed key has no value either.
+			if problem.Kind == syntax.Malformed && (i == 0 || problem.Span != p.Tree.Problems[i-1].Span) {
 				p.reportProblem(problem)
 			}
 		}

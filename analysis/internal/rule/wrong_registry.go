@@ -15,7 +15,7 @@ var wrongRegistry = &Rule{
 		if !ok || !misnamed || pkg.Registry != "npm" {
 			return
 		}
-		r := p.Warn(pkg.Value.Node, "this reference server is a Python package, and not on npm").Advise("run it with uvx %s", python)
+		r := p.Warn(pkg.Value.Node, "this reference server is a Python package").Advise("run it with uvx %s", python)
 		if command := s.Value(model.Command); command.Text == "npx" {
 			r.Fix(Unsafe, "Change to uvx "+python, func(e *syntax.Editor) {
 				e.Set(command.Node, "uvx")

@@ -4,6 +4,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/internal/model"
 )
 
 // Match is a credential in a string.
@@ -24,9 +26,12 @@ func find(name, text string, plausible func(name, value string) bool) []Match {
 	}
 	var found []Match
 	if IsName(name) {
-		start := schemeLength(text)
-		if plausible(name, text[start:]) {
-			found = append(found, Match{start, len(text), kindOf(name, text[start:]), name})
+		start, end := schemeLength(text), len(text)
+		if vars := model.Scan(text); len(vars) == 1 && vars[0].HasDefault && strings.HasSuffix(text, vars[0].Default+"}") {
+			start, end = end-len(vars[0].Default)-1, end-1
+		}
+		if plausible(name, text[start:end]) {
+			found = append(found, Match{start, end, kindOf(name, text[start:end]), name})
 		}
 	}
 	if len(found) == 0 {
