@@ -103,7 +103,7 @@ func absent(offers []offer, at *site) []offer {
 		if !named || !taken[name] {
 			kept = append(kept, o)
 		}
-		taken[name] = taken[name] || named
+		taken[name] = taken[name] || named && o.kind != "snippet"
 	}
 	return kept
 }

@@ -40,7 +40,7 @@ func (f *File) describeVariable(v model.Var, value *model.Value) string {
 	case !vars.Expands(v.Form, value.Role):
 		return paragraphs(meaning, "Whether "+name+" expands this here is not known.", f.docsLink())
 	}
-	return paragraphs(meaning, f.whenUnset(v, value.Role), f.docsLink())
+	return paragraphs(meaning, f.whenUnset(v, value.Role, value.Name), f.docsLink())
 }
 
 func misreadings(name string) map[host.Outcome]string {
@@ -84,7 +84,7 @@ func (f *File) meaningOf(v model.Var) string {
 }
 
 // whenUnset says where the host gets the value of a variable that it expands, and what it does without one.
-func (f *File) whenUnset(v model.Var, role model.Role) string {
+func (f *File) whenUnset(v model.Var, role model.Role, key string) string {
 	vars, name := &f.Host.Vars, f.Host.Name
 	switch {
 	case v.Source == model.FromInput && launch.InputsByID(f.Document)[v.Name] == nil:
@@ -102,7 +102,7 @@ func (f *File) whenUnset(v model.Var, role model.Role) string {
 	if vars.DotEnv != "" {
 		source += " or from " + code(vars.DotEnv)
 	}
-	fallback := code(secret.Hide(v.Name, v.Default))
+	fallback := code(secret.Hide(key, secret.Hide(v.Name, v.Default)))
 	switch {
 	case v.HasDefault && vars.DefaultIfEmpty:
 		return source + ". If it is not set or is empty, " + fallback + " is used."
@@ -130,9 +130,6 @@ func (f *File) describeName(value *model.Value) string {
 	if value.Role == model.TokenName {
 		unset = "the server does not start."
 	}
-	meaning := "The name of an environment variable."
-	if model.IsName(value.Text) && value.Text == model.NameFor(value.Text) { // anything else may be the secret itself
-		meaning = f.meaningOf(model.Var{Source: model.FromEnv, Name: value.Text})
-	}
+	meaning := f.meaningOf(model.Var{Source: model.FromEnv, Name: launch.NameIn(value)})
 	return paragraphs(meaning, f.Host.Name+" takes it from its own environment. If it is not set, "+unset, f.docsLink())
 }

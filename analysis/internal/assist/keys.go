@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
@@ -28,7 +29,7 @@ func (f *File) keys(at *site, server *model.Server) []offer {
 			if key == "$schema" && f.Host.Layout.SchemaURL != "" {
 				o.value = f.Host.Layout.SchemaURL
 			}
-			if slices.Contains(schema.Required, key) || server == nil && key == f.Host.Layout.Key {
+			if slices.Contains(schema.Required, key) || f.isEssential(server, prefix+key) {
 				required = append(required, o)
 			} else {
 				optional = append(optional, o)
@@ -36,6 +37,14 @@ func (f *File) keys(at *site, server *model.Server) []offer {
 		}
 	}
 	return append(required, optional...)
+}
+
+// isEssential reports whether a key holds the servers, or what a server runs or contacts.
+func (f *File) isEssential(server *model.Server, path string) bool {
+	if server == nil {
+		return path == f.Host.Layout.Key
+	}
+	return slices.ContainsFunc(f.Host.Keys, func(key host.Key) bool { return key.Path == path && key.Role.Has(model.Command|model.URL) })
 }
 
 // pathFrom returns the keys from a server down to n, each followed by a dot.

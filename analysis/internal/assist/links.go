@@ -3,6 +3,7 @@ package assist
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/model"
@@ -52,6 +53,7 @@ func (f *File) Links() []Link {
 			}
 		}
 	}
+	slices.SortFunc(links, func(a, b Link) int { return a.Span.Start - b.Span.Start })
 	return links
 }
 

@@ -32,7 +32,10 @@ type site struct {
 }
 
 func locate(tree *syntax.Document, offset int) *site {
-	s := &site{tree: tree, offset: offset, span: syntax.Span{Start: offset, End: offset}}
+	// The comma before the cursor is a trailing one only for now, so new text must not imitate it.
+	plain := *tree
+	plain.TrailingCommas = nil
+	s := &site{tree: &plain, offset: offset, span: syntax.Span{Start: offset, End: offset}}
 	if offset < 0 || offset > len(tree.Text) || tree.BOM && offset < len(bom) || s.inComment() {
 		return s
 	}

@@ -104,7 +104,7 @@ func (r *resolver) resolve() {
 	if process.HTTPFirst && s.Transport == model.SSE {
 		r.Transport, r.Fallback = string(model.HTTP), true
 	}
-	r.Secrets = literalSecrets(s)
+	r.Secrets = literalSecrets(s, model.AnyRole&^model.Naming)
 	r.Skip = r.reasonToSkip()
 	// A host that substitutes before it parses trips over the variables of a disabled server too.
 	if r.Skip == "" || r.Host.Syntax.Substitutes {

@@ -15,9 +15,22 @@ import (
 func Target(s *model.Server) string {
 	var words []string
 	for name, value := range labelled(s, model.Command|model.Args|model.URL) {
-		words = append(words, word(secret.Hide(name, value.Text)))
+		words = append(words, word(shown(name, value)))
 	}
 	return strings.Join(words, " ")
+}
+
+// shown hides the secrets in a value, those in the defaults of its variables too.
+func shown(name string, value *model.Value) string {
+	var text strings.Builder
+	at := 0
+	for _, v := range value.Vars {
+		if hidden := secret.Hide(name, secret.Hide(v.Name, v.Default)); hidden != v.Default {
+			text.WriteString(value.Text[at:v.Start] + strings.Replace(value.Text[v.Start:v.End], v.Default+"}", hidden+"}", 1))
+			at = v.End
+		}
+	}
+	return secret.Hide(name, text.String()+value.Text[at:])
 }
 
 // Summary is Target followed by all else that decides what is run, or what is sent. Nothing in it is cut short.
@@ -42,6 +55,10 @@ func Summary(s *model.Server) string {
 	add("sends", headers)
 	// The values of the environment and the headers are not shown, so what goes into them must be.
 	add("reads", Needs(s, model.Env|model.Headers|model.HeaderNames|model.TokenName))
+	mayBeCode := func(hidden string) bool { return strings.ContainsAny(hidden, "|;&<>()` \t\n") }
+	if slices.ContainsFunc(literalSecrets(s, model.Command|model.Args|model.HeadersHelper), mayBeCode) {
+		clauses = append(clauses, "what is hidden as a secret could be code to a shell, so read it in the file")
+	}
 	if len(clauses) == 0 {
 		return Target(s)
 	}
@@ -55,7 +72,7 @@ func texts(s *model.Server, roles model.Role) []string {
 		if value.Role.Has(model.Env | model.Headers | model.HeaderNames) {
 			all = append(all, value.Name)
 		} else {
-			all = append(all, value.Text)
+			all = append(all, shown("", value))
 		}
 	}
 	return all
@@ -66,7 +83,7 @@ func Needs(s *model.Server, roles model.Role) []string {
 	var needs []string
 	for value := range s.Strings(roles) {
 		if value.Role.Has(model.Naming) {
-			needs = append(needs, secret.Redact(value.Text))
+			needs = append(needs, NameIn(value))
 		}
 		for _, v := range value.Vars {
 			switch {
@@ -80,6 +97,14 @@ func Needs(s *model.Server, roles model.Role) []string {
 	}
 	slices.Sort(needs)
 	return slices.Compact(needs)
+}
+
+// NameIn returns the variable that a field names. People also put the secret itself there, so only a usual name is shown.
+func NameIn(value *model.Value) string {
+	if !model.IsName(value.Text) || value.Text != strings.ToUpper(value.Text) {
+		return secret.Hide("token", value.Text)
+	}
+	return secret.Redact(value.Text)
 }
 
 // labelled yields the values of some fields, each with the key or the option that it belongs to.
@@ -107,15 +132,15 @@ func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value]
 	}
 }
 
-// literalSecrets returns the parts of a server's values that [secret.Hide] leaves out.
-func literalSecrets(s *model.Server) []string {
+// literalSecrets returns the parts of some fields that are not shown.
+func literalSecrets(s *model.Server, roles model.Role) []string {
 	var secrets []string
-	for name, value := range labelled(s, model.AnyRole&^model.Naming) {
-		text, shown := value.Text, strings.Split(secret.Hide(name, value.Text), "***")
-		text = strings.TrimPrefix(text, shown[0])
-		for i, next := range shown[1:] {
+	for name, value := range labelled(s, roles) {
+		visible := strings.Split(shown(name, value), "***")
+		text := strings.TrimPrefix(value.Text, visible[0])
+		for i, next := range visible[1:] {
 			hidden := strings.TrimSuffix(text, next)
-			if i+2 < len(shown) {
+			if i+2 < len(visible) {
 				hidden, text, _ = strings.Cut(text, next)
 			}
 			if hidden != "" {
