@@ -184,6 +184,8 @@ func (e *encoder) setting(role model.Role) {
 		e.timeout(setting, b, bound)
 	case !bound:
 		e.lose(Dropped, setting.Node, "%s has no counterpart in %s%s", e.spec.label(setting.Node), e.host.Name, advice[role])
+	case role.Has(model.OAuth) && e.spec.Transport == e.host.NoOAuthOver:
+		e.lose(Dropped, setting.Node, "%s cannot be used over %s in %s; serve it over HTTP", e.spec.label(setting.Node), strings.ToUpper(string(e.spec.Transport)), e.host.Name)
 	case role.Has(model.OAuth) && !e.complete(b):
 		e.lose(Dropped, setting.Node, "%s is of no use to %s without the rest of the OAuth client; complete it in the source", e.spec.label(setting.Node), e.host.Name)
 	case role == model.Env:
@@ -283,10 +285,11 @@ func (e *encoder) value(setting *Setting, b Binding) {
 
 func (e *encoder) unread() {
 	for _, n := range e.spec.Unread {
-		if !n.IsMember() || n.Kind == syntax.Null {
-			e.lose(Dropped, n, "%s holds a value that is not text; write it as a string", e.spec.label(n))
-		} else {
-			e.lose(Dropped, n, "%s is not carried over; if %s has such a setting, add it there", e.spec.label(n), e.host.Name)
+		switch label := e.spec.label(n); {
+		case !n.IsMember() || n.Kind == syntax.Null:
+			e.lose(Dropped, n, "%s holds a value that is not text; write it as a string", label)
+		default:
+			e.lose(Dropped, n, "%s is not carried over; add it to the target by hand, if %s has such a setting", label, e.host.Name)
 		}
 	}
 }

@@ -31,8 +31,7 @@ func GlobItem(glob string, n *syntax.Node) Item {
 
 func (i Item) matchesAll() bool { return i.Match == ByGlob && i.Value.String() == "*" }
 
-func (r *reader) readFilter(field model.Field) {
-	tools := r.From.Tools
+func (r *reader) readFilter(field model.Field, tools host.Tools) {
 	var items []Item
 	for _, value := range field.Values {
 		item := Item{Value: Text(value.Text), Node: value.Node}
@@ -40,6 +39,8 @@ func (r *reader) readFilter(field model.Field) {
 			item = regexpItem(value.Text, value.Node)
 		} else if value.Text == "*" && (tools.Matching == host.ExactOrStar || !tools.Verified) {
 			item.Match = ByGlob
+		} else if name, _, isCall := strings.Cut(value.Text, "("); isCall && tools.Calls && field.Role == model.AllowTools {
+			item.Value = Text(name)
 		}
 		items = append(items, item)
 		r.use(value.Node)

@@ -108,9 +108,9 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 	switch {
 	case container != nil || misplaced != nil:
 		return container, misplaced
-	case layout.Flat && (!layout.Shared || HoldsServers(root)):
+	case layout.Flat && (!layout.Shared || isBareMap(root)):
 		return root, nil
-	case layout.Shared && !slices.ContainsFunc(root.Children, func(n *syntax.Node) bool { return n.Get("command") != nil && n.Get("args") != nil }):
+	case layout.Flat, layout.Shared && !slices.ContainsFunc(root.Children, func(n *syntax.Node) bool { return n.Get("command") != nil && n.Get("args") != nil }):
 		return nil, nil // other settings have a "url" or a "command" too
 	case HoldsServers(root):
 		return nil, root
@@ -167,4 +167,11 @@ func hasTarget(n *syntax.Node) bool {
 // HoldsServers reports whether a member of n looks like a server.
 func HoldsServers(n *syntax.Node) bool {
 	return n.Is(syntax.Object) && slices.ContainsFunc(n.Children, LooksLikeServer)
+}
+
+// isBareMap tells a map of servers from a manifest that happens to have a "repository" with a "url".
+func isBareMap(root *syntax.Node) bool {
+	return HoldsServers(root) && !slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
+		return n.Kind != syntax.Object && n.Kind != syntax.Missing && !strings.HasPrefix(n.Key, "$") && !strings.HasPrefix(n.Key, "_")
+	})
 }

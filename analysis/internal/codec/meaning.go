@@ -27,6 +27,7 @@ func Meaning(s *model.Server, h *host.Host) Spec {
 	}
 	r.readTransport()
 	r.readIgnoredSwitch()
+	r.readOtherHostsKeys()
 	r.splitCommand()
 	r.passOverIdentity()
 	r.findUnread(s.Node)
@@ -73,7 +74,7 @@ func (r *reader) readField(field model.Field) {
 			r.add(field.Role, field.Node)
 		}
 	case field.Role.Has(model.AllowTools | model.DenyTools):
-		r.readFilter(field)
+		r.readFilter(field, r.From.Tools)
 	default:
 		r.readValues(field)
 	}
@@ -224,6 +225,29 @@ func (r *reader) readIgnoredSwitch() {
 				"%s is taken at its word, though %s may start the server all the same; remove it to have the server on", r.label(n), r.sourceName()))
 		}
 		r.use(n)
+	}
+}
+
+// readOtherHostsKeys knows an approval in any host's spelling. In a file whose host is
+// not known, it also takes any host's tool filter for one that is in force.
+func (r *reader) readOtherHostsKeys() {
+	for _, h := range host.All {
+		for _, key := range h.Keys {
+			if !key.Role.Has(model.Approve | model.AllowTools | model.DenyTools) {
+				continue
+			}
+			n := At(r.Node, key.Path)
+			if _, touched := r.used[n]; n == nil || touched {
+				continue
+			}
+			field := model.Field{Role: key.Role, Node: n, Values: valuesOf(n, key.Role)}
+			isList := n.Kind == syntax.Array && len(field.Values) == len(n.Children)
+			if key.Role == model.Approve {
+				r.readField(field)
+			} else if isList && (!r.From.Vars.OfOneHost() || key.Role == model.AllowTools && Holds(n, []string{"*"})) {
+				r.readFilter(field, host.Tools{Matching: h.Tools.Matching})
+			}
+		}
 	}
 }
 

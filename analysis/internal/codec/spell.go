@@ -207,7 +207,7 @@ func (e *encoder) reportNuance(item Item, part Part, role model.Role, text strin
 
 func (e *encoder) reportForeign(item Item, part Part, written string) {
 	if part.Var.Foreign {
-		e.lose(Approximated, item.Node, "%s in %s is no variable to %s, but is taken for one: %s; correct the source",
+		e.lose(Approximated, item.Node, "%s in %s is not a variable of %s, and is translated as meant, to %s; correct the source",
 			shown(part), e.spec.label(item.Node), e.spec.sourceName(), written)
 	}
 }

@@ -109,8 +109,14 @@ func templateOf(text string, vars []model.Var, name string, nameSecret func(secr
 	}
 	for _, v := range vars {
 		secretsBefore(v.Start)
+		// A name for the project folder means the same without its braces.
+		if v.Form == model.Bare && model.Scan("${" + v.Name + "}")[0].Source == model.ProjectFolder {
+			v.Source = model.ProjectFolder
+		}
 		part := Part{Var: &v}
-		if len(secret.Find(v.Name, v.Default)) > 0 || len(secret.Find(name, v.Default)) > 0 {
+		if v.Source == model.FromEnv && len(secret.Find("", v.Name)) > 0 { // the secret itself, where its name belongs
+			part = Part{Secret: nameSecret(secret.Match{Name: name, Start: v.Start, End: v.End})}
+		} else if len(secret.Find(v.Name, v.Default)) > 0 || len(secret.Find(name, v.Default)) > 0 {
 			part.Secret = v.Name
 		}
 		cut(v.Start, v.End, part)

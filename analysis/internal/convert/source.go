@@ -71,8 +71,8 @@ func (p Planner) Read(name string, as *host.Host) (*Source, error) {
 			source.Document = d
 		}
 		if fault := p.firstError(d); fault != "" && source.Refusal == "" {
-			if source.Refusal = fault + `; repair it first, with the help of "mcpconf check"`; isFolder {
-				source.Refusal = path.Base(file) + ", " + source.Refusal
+			if source.Refusal = "it has an error, at " + fault; isFolder {
+				source.Refusal = path.Base(file) + " has an error, at " + fault
 			}
 		}
 		if d.Host != nil {

@@ -46,6 +46,8 @@ type Host struct {
 	Process Process
 	// Grant names the OAuth flow, where that is not the usual sign-in by a person.
 	Grant string
+	// NoOAuthOver is a transport with which an OAuth client is refused.
+	NoOAuthOver model.Transport
 	// TokenHeader returns the header that a Token is sent in, the text before it, and the keys that say so.
 	TokenHeader func(token *syntax.Node) (name, scheme string, from []*syntax.Node)
 	// Catalog is set when entries also describe the tools, prompts and resources that a server offers.

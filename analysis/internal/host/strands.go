@@ -43,7 +43,7 @@ var strandsPython = Host{
 		},
 	},
 	Clashes: strandsClashes,
-	Grant:   "the client-credentials grant",
+	Grant:   "the client-credentials grant", NoOAuthOver: model.SSE,
 	Tools:   Tools{MaxLength: 64, Strict: true, Matching: Regexp, Verified: true},
 	Process: Process{Inherits: InheritsBasics, StartLimit: 30 * time.Second},
 }
