@@ -20,6 +20,9 @@ var windsurf = &Host{
 		{Has: "serverUrl", Is: model.HTTP, Fallback: true, Writes: true},
 		{Has: "url", Is: model.HTTP, Fallback: true},
 	},
-	Keys: usualKeys(key("serverUrl", model.URL), key("disabledTools", model.DenyTools), disabledKey.readOnly()),
+	Keys: []Key{
+		commandKey, argsKey, envKey, key("serverUrl", model.URL), urlKey, headersKey,
+		key("disabledTools", model.DenyTools), disabledKey.readOnly(),
+	},
 	Vars: Vars{Expand: []Usage{{model.EnvColon, model.Launching, Empty}, {model.DollarFile, model.Launching, AsWritten}}},
 }

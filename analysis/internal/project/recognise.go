@@ -102,12 +102,14 @@ func holdsServers(root *syntax.Node, named bool) bool {
 	}
 	return slices.ContainsFunc(container.Children, func(entry *syntax.Node) bool {
 		kind := entry.Get("type").Str()
-		return kind == "stdio" || kind == "sse" || strings.Contains(entry.Get("url").Str(), "mcp") ||
+		return kind == "stdio" || kind == "sse" || endsInMCP(entry.Get("url").Str()) ||
 			entry.Get("command") != nil && slices.ContainsFunc(entry.Get("args").Items(), func(arg *syntax.Node) bool {
 				return container != root || strings.Contains(arg.Text, "mcp") || strings.Contains(arg.Text, "modelcontextprotocol")
 			})
 	})
 }
+
+func endsInMCP(url string) bool { return strings.HasSuffix(strings.TrimSuffix(url, "/"), "/mcp") }
 
 // mentionsServers reports whether a file that does not parse was evidently meant to hold servers.
 func mentionsServers(tree *syntax.Document) bool {

@@ -38,8 +38,8 @@ func homeLength(name string) int {
 	for _, homes := range []string{"/Users/", "/home/"} {
 		if below, ok := strings.CutPrefix(rest, homes); ok {
 			user, _, _ := strings.Cut(below, "/")
-			// These are the same in every container.
-			if user != "" && !strings.ContainsAny(user, "${%") && !slices.Contains([]string{"node", "vscode", "linuxbrew", "Shared", "Public"}, user) {
+			// These are the same on every machine, or in every development container.
+			if user != "" && !strings.ContainsAny(user, "${%") && !slices.Contains(strings.Fields("node vscode linuxbrew Shared Public"), user) {
 				return len(name) - len(below) + len(user)
 			}
 		}

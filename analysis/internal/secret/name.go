@@ -9,7 +9,7 @@ import (
 
 var (
 	secretWords   = []string{"TOKEN", "SECRET", "KEY", "APIKEY", "PAT", "AUTH", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "COOKIE", "BEARER", "JWT"}
-	passwordWords = []string{"PASSWORD", "PASSWD", "PASS", "PWD", "PGPASSWORD", "PASSPHRASE"}
+	passwordWords = []string{"PASSWORD", "PASSWD", "PASS", "PWD", "PASSPHRASE"}
 	// A name that ends in one of these is about a secret, and does not hold it.
 	aboutWords = []string{
 		"FILE", "PATH", "DIR", "VAR", "VARS", "NAME", "ID", "URL", "URI", "REF", "TYPE", "MODE", "METHOD", "HEADER", "ENDPOINT",
@@ -31,7 +31,7 @@ func IsName(name string) bool {
 		if word == "KEY" && i > 0 && slices.Contains(publicWords, words[i-1]) {
 			return false
 		}
-		if slices.Contains(secretWords, word) || slices.Contains(passwordWords, word) || strings.HasSuffix(word, "TOKEN") {
+		if slices.Contains(secretWords, word) || slices.Contains(passwordWords, word) || strings.HasSuffix(word, "TOKEN") || strings.HasSuffix(word, "PASSWORD") {
 			return true
 		}
 	}
@@ -50,7 +50,9 @@ func mentionsSecret(name string) bool {
 }
 
 func isPasswordName(name string) bool {
-	return slices.ContainsFunc(strings.Split(model.NameFor(name), "_"), func(word string) bool { return slices.Contains(passwordWords, word) })
+	return slices.ContainsFunc(strings.Split(model.NameFor(name), "_"), func(word string) bool {
+		return slices.Contains(passwordWords, word) || strings.HasSuffix(word, "PASSWORD")
+	})
 }
 
 const (
