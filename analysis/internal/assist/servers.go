@@ -172,9 +172,9 @@ func (f *File) newFiles() []offer {
 		}
 		switch layout.Shape {
 		case host.Map:
-			offers[i].value = append(root, syntax.Member{Key: layout.Key, Value: syntax.Members{{Key: o.key, Value: o.value}}})
+			offers[i].value = codec.Put(root, []string{layout.Key, o.key}, o.value)
 		case host.List:
-			offers[i].value = append(root, syntax.Member{Key: layout.Key, Value: []any{o.value}})
+			offers[i].value = codec.Put(root, []string{layout.Key}, []any{o.value})
 		}
 	}
 	return offers

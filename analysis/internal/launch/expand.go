@@ -74,7 +74,15 @@ func (r *resolver) replacement(v model.Var, written string, role model.Role) str
 	case host.Fails:
 		r.reject("%s cannot be expanded", quoted(written))
 	}
+	// A host that substitutes in the file's text also finds its own form inside another.
+	if at := strings.Index(written, "{env:"); at > 0 && r.Host.Syntax.Substitutes {
+		return written[:at] + r.expandCurly(written[at:], role)
+	}
 	return written
+}
+
+func (r *resolver) expandCurly(text string, role model.Role) string {
+	return r.substitute(text, slices.DeleteFunc(model.Scan(text), func(v model.Var) bool { return v.Form != model.Curly }), role)
 }
 
 // valueOf returns the value of a variable in a form that the host expands.
@@ -170,8 +178,7 @@ func (r *resolver) fromInput(id string) string {
 }
 
 func (r *resolver) fromFile(v model.Var, written string, role model.Role) string {
-	inner := slices.DeleteFunc(model.Scan(v.Name), func(v model.Var) bool { return v.Form != model.Curly })
-	name := r.substitute(v.Name, inner, role)
+	name := r.expandCurly(v.Name, role)
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		name = filepath.Join(r.around.Home, rest)
 	}
