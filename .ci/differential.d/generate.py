@@ -144,6 +144,8 @@ class Mutator:
             self._set_program(self._variable("PROGRAM"))
         else:
             port, tenant = self._variable("PORT"), self._variable("TENANT")
+            if port in ("{env: PORT}", "{env:PORT:-3111}"):  # OpenCode makes these empty, which leaves a valid URL of another server
+                port = "{env:PORT}"
             self.entry["url"] = self.rng.choice([self._variable("ENDPOINT"), f"http://127.0.0.1:{port}/mcp", f"{URL}/{tenant}", f"{URL}?t={tenant}"])
             if self.rng.random() < 0.1:
                 self.entry["url"] = "{file:endpoint.txt}"

@@ -57,7 +57,7 @@ var claudeProject = Host{
 		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart, TimeoutFloor: time.Second,
 	},
 	Names: Names{Fault: claudeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
-	URLs:  URLs{EmptyIsOpen: true, BareLocalhost: true},
+	URLs:  URLs{EmptyIsOpen: true, BareLocalhost: true, LooseSlashes: true},
 	Tools: Tools{Name: "mcp__{server}__{tool}", Keep: "_-", MaxLength: 128},
 	Process: Process{
 		StartLimit: 30 * time.Second, StartLimitVariable: "MCP_TIMEOUT", ProjectVariable: "CLAUDE_PROJECT_DIR",

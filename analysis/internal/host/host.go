@@ -185,6 +185,8 @@ type Effects struct {
 	BadServer, NonObject diag.Effect
 	// BadServerIn changes BadServer for some entries.
 	BadServerIn func(s *model.Server, usual diag.Effect) diag.Effect
+	// Unread reports whether the host passes over a value of this entry unchecked, so that an invalid one is merely lost.
+	Unread func(s *model.Server, value *syntax.Node) bool
 	// MayExtend names the file whose entries this one's may add to, so that they need no transport of their own.
 	MayExtend string
 	// NoRoot is about a file that lacks the root key.
@@ -237,6 +239,8 @@ type URLs struct {
 	Schemes []string
 	// BareLocalhost is set when "localhost:3000/mcp" happens to connect without a scheme.
 	BareLocalhost bool
+	// LooseSlashes is set when "http:" connects with any slashes after it, or none, as it does in a browser.
+	LooseSlashes bool
 	// SecureOnly is set when plain http is refused, other than to this machine.
 	SecureOnly bool
 	// EmptyIsOpen is set when an empty URL is a slot for the user to fill.

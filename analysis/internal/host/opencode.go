@@ -2,6 +2,7 @@ package host
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
@@ -60,9 +61,10 @@ var opencode = &Host{
 			}
 			return usual
 		},
+		Unread: opencodeUnread,
 	},
 	Clashes: opencodeClashes,
-	URLs:    URLs{BareLocalhost: true},
+	URLs:    URLs{BareLocalhost: true, LooseSlashes: true},
 	Names:   Names{Fold: toolPrefix},
 	Tools: Tools{
 		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
@@ -76,16 +78,22 @@ var opencodeClashes = []Clash{
 	{
 		Key: "timeout", Effect: diag.SkipsServer, Message: `under "mcp.servers" a number is no valid "timeout"`,
 		When: func(s *model.Server) bool {
-			return inServersGroup(s) && numericTimeout(s) && s.Node.Get("enabled") == nil
+			return inServersGroup(s) && numericTimeout(s) && triesTranslation(s)
 		},
-		Title: `Add "enabled", which makes OpenCode read the entry in the older way`,
+		Title: `Use "enabled" alone, which makes OpenCode read the entry in the older way`,
 		Repair: func(e *syntax.Editor, timeout *syntax.Node) {
 			disabled := timeout.Parent.Get("disabled")
 			if disabled != nil {
 				e.Remove(disabled)
 			}
-			e.Add(timeout.Parent, "enabled", !disabled.IsTrue())
+			if timeout.Parent.Get("enabled") == nil {
+				e.Add(timeout.Parent, "enabled", !disabled.IsTrue())
+			}
 		},
+	},
+	{
+		Key: "timeout", Effect: diag.SkipsServer, Message: `under "mcp.servers", "timeout" must be a number beside "enabled"`,
+		When: func(s *model.Server) bool { return s.Node.Get("timeout").Is(syntax.Object) && !triesTranslation(s) },
 	},
 	{
 		Key: "disabled", Message: `beside a numeric "timeout", OpenCode ignores "disabled" and starts the server; use "enabled": false`,
@@ -101,7 +109,8 @@ var opencodeClashes = []Clash{
 	{
 		Key: "disabled", Effect: diag.Ignores, Message: `"disabled" contradicts "enabled"`,
 		When: func(s *model.Server) bool {
-			return s.Node.Get("enabled").Is(syntax.Bool) && s.Node.Get("enabled").IsTrue() == s.Node.Get("disabled").IsTrue()
+			enabled, disabled := s.Node.Get("enabled"), s.Node.Get("disabled")
+			return enabled.Is(syntax.Bool) && disabled.Is(syntax.Bool) && enabled.IsTrue() == disabled.IsTrue()
 		},
 		Title: `Remove "disabled"`, Repair: remove,
 	},
@@ -112,9 +121,7 @@ var opencodeClashes = []Clash{
 	{
 		Key: "oauth.clientId", Effect: diag.Ignores, Message: `"clientId" is lost where OpenCode 2's spellings, such as "client_id", are expected`,
 		When: func(s *model.Server) bool {
-			oauth := s.Node.Get("oauth")
-			snake := oauth.Get("client_secret") != nil || oauth.Get("callback_port") != nil || oauth.Get("redirect_uri") != nil
-			return !numericTimeout(s) && s.Node.Get("enabled") == nil && (snake || inServersGroup(s))
+			return isTranslated(s) && s.Node.Get("oauth", "client_id") == nil
 		},
 		Title: `Rename to "client_id"`, Repair: func(e *syntax.Editor, id *syntax.Node) { e.Rename(id, "client_id") },
 	},
@@ -128,6 +135,51 @@ var opencodeClashes = []Clash{
 	},
 }
 
+// opencode2Keys are the keys that only OpenCode 2 has, with the kind of each one's value.
+var opencode2Keys = map[string]syntax.Kind{
+	"disabled": syntax.Bool, "codemode": syntax.Bool,
+	"oauth.client_id": syntax.String, "oauth.client_secret": syntax.String, "oauth.redirect_uri": syntax.String,
+	"oauth.callback_port": syntax.Number,
+}
+
+// triesTranslation reports whether OpenCode first reads an entry as one of OpenCode 2.
+func triesTranslation(s *model.Server) bool {
+	if inServersGroup(s) {
+		return !s.Node.Get("enabled").Is(syntax.Bool) || s.Node.Get("disabled") != nil
+	}
+	for path := range opencode2Keys {
+		if s.Node.Get(strings.Split(path, ".")...) != nil {
+			return true
+		}
+	}
+	return s.Node.Get("timeout").Is(syntax.Object)
+}
+
+func isTranslated(s *model.Server) bool {
+	for path, kind := range opencode2Keys {
+		if n := s.Node.Get(strings.Split(path, ".")...); n != nil && n.Kind != kind {
+			return false
+		}
+	}
+	return triesTranslation(s) && !numericTimeout(s)
+}
+
+// opencodeUnread is true of the keys of the version that the entry is not read as. Where translation
+// fails, the entry is read as OpenCode 1's, unless it is under "mcp.servers" or its "timeout" is an object.
+func opencodeUnread(s *model.Server, value *syntax.Node) bool {
+	path := value.Key
+	if value.Parent != s.Node {
+		if value.Parent == nil || value.Parent != s.Node.Get("oauth") {
+			return false
+		}
+		path = "oauth." + path
+	}
+	if _, newer := opencode2Keys[path]; newer {
+		return !triesTranslation(s) || !inServersGroup(s) && !s.Node.Get("timeout").Is(syntax.Object)
+	}
+	return isTranslated(s) && slices.Contains([]string{"oauth.clientId", "oauth.clientSecret", "oauth.callbackPort", "oauth.redirectUri"}, path)
+}
+
 func numericTimeout(s *model.Server) bool { return s.Node.Get("timeout").Is(syntax.Number) }
 
 func inServersGroup(s *model.Server) bool {
@@ -136,12 +188,14 @@ func inServersGroup(s *model.Server) bool {
 
 // opencodeEntries passes over "mcp.timeout" and looks into "mcp.servers", unless they are servers with those names.
 func opencodeEntries(root *syntax.Node) []*syntax.Node {
-	isScalar := func(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Object && n.Kind != syntax.Array }
+	isPlain := func(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Object }
+	isLimit := func(n *syntax.Node) bool { return n.Key == "startup" || n.Key == "catalog" || n.Key == "execution" }
 	var entries []*syntax.Node
 	for member := range root.Get("mcp").Members() {
 		switch {
 		case member.Key != "servers" && member.Key != "timeout", member.Kind != syntax.Object,
-			isScalar(member.Get("type")), isScalar(member.Get("enabled")):
+			isPlain(member.Get("type")), isPlain(member.Get("enabled")),
+			member.Key == "timeout" && len(member.Children) > 0 && !slices.ContainsFunc(member.Children, isLimit):
 			entries = append(entries, member)
 		case member.Key == "servers":
 			entries = slices.AppendSeq(entries, member.Members())

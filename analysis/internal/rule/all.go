@@ -15,7 +15,7 @@ func All() []*Rule {
 		foreignKey, misspelledKey, misplacedKey, ignoredKey, unknownKey, nothingToRun, missingKey,
 		invalidName, duplicateName,
 		// Values.
-		mangledPath, cmdSwitch, strayWhitespace, commandWithArguments, joinedArguments,
+		mangledPath, cmdSwitch, strayWhitespace, invalidCommand, commandWithArguments, joinedArguments,
 		foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
 		placeholder, invalidURL, invalidHeader, unexpandedTilde, relativePath, personalPath,
 		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,

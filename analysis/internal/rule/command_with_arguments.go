@@ -18,6 +18,9 @@ var commandWithArguments = &Rule{
 		if command == nil || !isCommandLine(command.Text) || p.Host == host.Generic || p.Claimed(command.Node) {
 			return
 		}
+		if strings.Contains(command.Text, "/") && p.Files.Exists(path.Join(p.Root, s.Text(model.Cwd), command.Text)) {
+			return // a path after all, with a space in its first folder
+		}
 		p.Claim(command.Node)
 		var r *Report
 		if effect := p.Host.On.CommandLine; effect.Fatal() {

@@ -40,7 +40,8 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 	if vars.Expands(v.Form, model.AnyRole) {
 		what = text + " is not expanded in " + label(s.Field(value.Role).Node)
 	}
-	essential := value.Role == model.Command || value.Role == model.URL && v.Start == 0
+	essential := value.Role == model.Command || value.Role == model.URL && v.Start == 0 ||
+		outcome != host.Empty && (value.Role == model.Cwd || value.Role == model.URL && inHostOrPort(value.Text, v))
 	if essential && !p.Host.Catalog || outcome == host.Fails {
 		p.Claim(value.Node)
 		effect := p.failure()
@@ -54,6 +55,12 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 		host.Empty:          "always makes it empty",
 		host.DollarAndValue: `passes on a "$" before the value`,
 	}[outcome])
+}
+
+func inHostOrPort(address string, v model.Var) bool {
+	_, before, found := strings.Cut(address[:v.Start], "://")
+	after := address[v.End:]
+	return found && !strings.ContainsAny(before, "/?#") && !strings.Contains(after[:strings.IndexAny(after+"/", "/?#")], "@")
 }
 
 // syntaxOf says whose syntax a form is.

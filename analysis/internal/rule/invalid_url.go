@@ -53,17 +53,24 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 		p.Report(n, demands.ParsedFirst, "the URL is checked before its variables are expanded, and a variable is no valid port")
 	case !value.Dynamic() && !isAuthority(authority):
 		p.Report(n, invalid, "the URL has no valid host and port")
+	case s.Transport == model.WebSocket && !value.Dynamic() && strings.Contains(rest, "#"):
+		p.Report(n, p.failure(), `a WebSocket URL cannot have a "#" part`)
 	case demands.SecureOnly && scheme == "http" && !value.Dynamic() && !isLoopback(authority):
 		p.Report(n, diag.SkipsServer, "plain http is allowed only to localhost").Within(0, len(scheme)).Replace(Unsafe, `Change to "https"`, "https")
 	}
 }
 
 func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
-	if p.Host.Catalog || p.Host.URLs.BareLocalhost && strings.HasPrefix(value.Text, "localhost:") {
+	scheme, rest, _ := strings.Cut(value.Text, ":")
+	rest = strings.TrimLeft(strings.ReplaceAll(rest, `\`, "/"), "/")
+	wrongSlashes := (scheme == "http" || scheme == "https") && isAuthority(rest)
+	if p.Host.Catalog || p.Host.URLs.BareLocalhost && strings.HasPrefix(value.Text, "localhost:") || p.Host.URLs.LooseSlashes && wrongSlashes {
 		effect = diag.Tolerates
 	}
 	r := p.Report(value.Node, effect, `the URL does not start with "https://" or "http://"`)
-	if authority, _, _ := strings.Cut(value.Text, "/"); isAuthority(authority) && !strings.HasPrefix(authority, "http") {
+	if wrongSlashes {
+		r.Set(Unsafe, "Correct the slashes", scheme+"://"+rest)
+	} else if authority, _, _ := strings.Cut(value.Text, "/"); isAuthority(authority) && !strings.HasPrefix(authority, "http") {
 		r.Set(Unsafe, "Add the scheme", withScheme(value.Text))
 	}
 }

@@ -28,6 +28,9 @@ var nothingToRun = &Rule{
 			p.Note(target.Node, "%s is empty, so server %s is not configured yet", label(target.Node), diag.Quote(s.Name))
 		default:
 			effect := p.failure()
+			if s.Disabled() {
+				effect = min(effect, diag.Unusable) // an error even so
+			}
 			if slices.ContainsFunc(p.survey().faults, func(f shape.Fault) bool { return f.Node == target.Node }) {
 				effect = p.effectAt(target.Node).OrUnusable()
 			}

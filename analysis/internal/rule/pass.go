@@ -77,6 +77,10 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 		if p.Host.On.BadServerIn != nil {
 			effect = p.Host.On.BadServerIn(s, effect)
 		}
+		// A switch with a finding of its own may not work.
+		if effect == diag.FailsToStart && s.Disabled() && !p.Claimed(s.Field(model.Enabled).Node) {
+			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
+		}
 	}
 	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+p.consequence(effect, subject))
 }

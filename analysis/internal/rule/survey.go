@@ -97,6 +97,9 @@ func (p *Pass) effectAt(n *syntax.Node) diag.Effect {
 	if p.isIdleInput(n) {
 		return diag.Tolerates
 	}
+	if s, unread := p.entry.server, p.Host.On.Unread; s != nil && unread != nil && unread(s, n) {
+		return diag.Ignores
+	}
 	return diag.EffectNamed(v.schema.EffectAt(v.base, n), p.Host.On.BadServer)
 }
 
