@@ -25,8 +25,10 @@ const (
 type Finding struct {
 	Rule     string
 	Severity Severity
-	Message  string
-	Span     syntax.Span
+	// Effect is what the host does about it, where the message says so.
+	Effect  Effect
+	Message string
+	Span    syntax.Span
 	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
 	Node    *syntax.Node
 	Server  string

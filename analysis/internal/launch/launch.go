@@ -78,7 +78,7 @@ func failuresOf(d *project.Document, findings []diag.Finding) (file string, bySe
 		if f.Severity != diag.Error {
 			continue
 		}
-		if file == "" && strings.Contains(f.Message, diag.RejectsFile.Consequence(d.Host.Name, "")) {
+		if file == "" && f.Effect == diag.RejectsFile {
 			file = f.Message
 		}
 		if byServer[f.Server] == "" {

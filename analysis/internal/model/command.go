@@ -103,14 +103,10 @@ func (run Invocation) Bridge() ([]Value, bool) {
 const shellForms = Braced | BracedDefault | Bare | Nested | Shell | Tilde
 
 // SelfExpanded returns, for each argument, the forms that the started program expands by itself.
-// It returns nil when there are none.
 func (s *Server) SelfExpanded() []Form {
 	args := s.Values(Args)
-	var forms []Form
+	forms := make([]Form, len(args))
 	mark := func(from, to int, set Form) {
-		if forms == nil {
-			forms = make([]Form, len(args))
-		}
 		for i := from; i < min(to, len(args)); i++ {
 			forms[i] |= set
 		}

@@ -149,7 +149,7 @@ func (v *Value) Whole() *Var {
 
 // TransportNamed returns the transport that any host's spelling of a type stands for.
 func TransportNamed(spelling string) Transport {
-	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(spelling)) {
+	switch separators.Replace(strings.ToLower(spelling)) {
 	case "stdio", "local", "command", "stdin":
 		return Stdio
 	case "http", "https", "streamablehttp", "streamable", "httpstream", "remote", "url":
@@ -163,3 +163,5 @@ func TransportNamed(spelling string) Transport {
 	}
 	return NoTransport
 }
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")

@@ -11,7 +11,7 @@ var archivedServer = &Rule{
 	ID:      "archived-server",
 	Summary: "The package is no longer maintained, or the URL is retired.",
 	Server: func(p *Pass, s *model.Server) {
-		if server, at, ok := knownServer(s); ok && server.Archived {
+		if server, at, ok := p.knownServer(); ok && server.Archived {
 			r := p.Note(at.Node, "this server is archived, and gets no more fixes")
 			if server.Instead != "" {
 				r.Advise("use %s", server.Instead)
@@ -29,12 +29,12 @@ var archivedServer = &Rule{
 }
 
 // knownServer returns the well-known server that an entry launches, and the argument that names it.
-func knownServer(s *model.Server) (known.Server, *model.Value, bool) {
-	if pkg, ok := s.Invocation().Package(); ok {
+func (p *Pass) knownServer() (known.Server, *model.Value, bool) {
+	if pkg, ok := p.entry.launches(); ok {
 		server, ok := known.Package(pkg.Name)
 		return server, pkg.Value, ok
 	}
-	if d, ok := parseDockerRun(s); ok {
+	if d, ok := parseDockerRun(p.entry.run); ok {
 		image, _, _ := strings.Cut(d.image.Text, ":")
 		server, ok := known.Package(image)
 		return server, d.image, ok

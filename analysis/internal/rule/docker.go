@@ -28,8 +28,7 @@ var dockerSwitches = strings.Fields(`-i -t -d -P -q --interactive --tty --detach
 	--no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --help --replace --env-host --no-hosts
 	--http-proxy --tls-verify --rmi --rootfs --read-only-tmpfs --passwd --unsetenv-all`)
 
-func parseDockerRun(s *model.Server) (dockerRun, bool) {
-	call := s.Invocation()
+func parseDockerRun(call model.Invocation) (dockerRun, bool) {
 	if call.Program != "docker" && call.Program != "podman" {
 		return dockerRun{}, false
 	}

@@ -15,7 +15,7 @@ var dockerEnv = &Rule{
 	ID:      "docker-env",
 	Summary: "A variable is set for docker, and does not reach the container.",
 	Server: func(p *Pass, s *model.Server) {
-		d, ok := parseDockerRun(s)
+		d, ok := parseDockerRun(p.entry.run)
 		if !ok {
 			return
 		}

@@ -12,7 +12,7 @@ var dockerStdin = &Rule{
 	ID:      "docker-stdin",
 	Summary: `"docker run" does not connect the host to the server's input and output.`,
 	Server: func(p *Pass, s *model.Server) {
-		d, ok := parseDockerRun(s)
+		d, ok := parseDockerRun(p.entry.run)
 		if !ok {
 			return
 		}

@@ -19,7 +19,7 @@ var duplicateName = &Rule{
 		switch {
 		case p.Host.Layout.Shape == host.List:
 			p.reportRepeats(p.Container.Items(), p.Host.Layout.NameKey)
-		case strings.Contains(p.Document.File.Path, "*") && len(p.Servers) == 1 && p.Host.Layout.Shape == host.Single:
+		case strings.Contains(p.File.Path, "*") && len(p.Servers) == 1 && p.Host.Layout.Shape == host.Single:
 			p.reportOtherDefinitions(p.Servers[0])
 		case p.Host.Names.Fold != nil:
 			p.reportCollisions()
@@ -69,7 +69,7 @@ func (p *Pass) reportCollisions() {
 }
 
 func (p *Pass) reportOtherDefinitions(s *model.Server) {
-	for _, name := range p.Files.Glob(path.Join(p.Root, p.Document.File.Path)) {
+	for _, name := range p.Files.Glob(path.Join(p.Root, p.File.Path)) {
 		other, err := p.Files.Load(name, nil)
 		if name == p.Path || err != nil || len(other.Servers) != 1 || other.Servers[0].Name != s.Name {
 			continue

@@ -19,7 +19,7 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 			continue
 		}
 		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", label(n)).OnKey(), v.schema.At(v.base, n.Parent)
-		if meant := diag.Nearest(n.Key, absentKeys(n.Parent, in)); meant != "" {
+		if meant := nearestAbsent(n, in); meant != "" {
 			r.Advise("use %s", diag.Quote(meant)).Rename(Unsafe, meant)
 		} else if key, ok := p.Host.Key(model.TokenName); ok && strings.HasPrefix(key.Path, n.Key) {
 			r.Advise("name a variable in %s instead", diag.Quote(key.Path))
@@ -27,7 +27,11 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 	}
 })
 
-// absentKeys lists the keys that an object could still be given.
-func absentKeys(object *syntax.Node, schema *shape.Schema) []string {
-	return slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return object.Get(key) != nil || schema.Property(key).Forbidden })
+// nearestAbsent returns the key that n's is a slip for, among those that its object could still be given.
+func nearestAbsent(n *syntax.Node, schema *shape.Schema) string {
+	meant := diag.Nearest(n.Key, slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return schema.Property(key).Forbidden }))
+	if meant == "" || n.Parent.Get(meant) != nil {
+		return ""
+	}
+	return meant
 }

@@ -27,7 +27,7 @@ var foreignKey = &Rule{
 				continue
 			}
 			ours, have := p.counterpart(s, key.Node, theirs)
-			if have && ours.Keys[len(ours.Keys)-1] == key.Key || !have && (depth > 0 && theirs.Role == 0 || diag.Nearest(key.Key, absentKeys(key.Parent, key.in)) != "") {
+			if have && ours.Keys[len(ours.Keys)-1] == key.Key || !have && (depth > 0 && theirs.Role == 0 || nearestAbsent(key.Node, key.in) != "") {
 				continue // it is misplaced or misspelt
 			}
 			p.Claim(key.Node)

@@ -20,7 +20,7 @@ var joinedArguments = &Rule{
 			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
 				continue
 			}
-			if i > 0 && takesOptions(args[i-1].Text) || model.ProgramName(s.Text(model.Command)) == "env" {
+			if i > 0 && takesOptions(args[i-1].Text) || p.entry.run.Program == "env" {
 				continue
 			}
 			words := splitWords(arg.Text)

@@ -16,7 +16,7 @@ var mangledPath = &Rule{
 			if hasDrive(value.Text) && strings.ContainsAny(value.Text, "\b\f\n\r\t") {
 				p.Claim(value.Node)
 				effect := diag.Unverified
-				if first := script(s.Invocation()); value.Role.Has(model.Command|model.Cwd) || first != nil && first.Node == value.Node {
+				if first := script(p.entry.run); value.Role.Has(model.Command|model.Cwd) || first != nil && first.Node == value.Node {
 					effect = p.failure()
 				}
 				p.Report(value.Node, effect, "a backslash in this path is read as an escape, which puts a control character in it").

@@ -13,7 +13,7 @@ var mcpRemote = &Rule{
 	ID:      "mcp-remote",
 	Summary: "The bridge mcp-remote is given something that it refuses or ignores.",
 	Server: func(p *Pass, s *model.Server) {
-		args, ok := s.Invocation().Bridge()
+		args, ok := p.entry.run.Bridge()
 		if !ok {
 			return
 		}

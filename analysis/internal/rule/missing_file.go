@@ -14,7 +14,7 @@ var missingFile = &Rule{
 	Summary: "A script, folder or file that the entry names is not on this machine.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), script(s.Invocation())} {
+		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), script(p.entry.run)} {
 			// An interpreter may add the extension.
 			if value != nil && !s.Disabled() && (value.Role != model.Args || path.Ext(value.Text) != "") && !p.Claimed(value.Node) && p.isMissing(s, value) {
 				p.Note(value.Node, "this path does not exist on this machine")
@@ -44,7 +44,7 @@ func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
 		return false
 	}
 	// Only a project's file has a folder to start from.
-	return (isAbsolute(name) || !p.User && p.Document.File.Path != "") && !p.exists(p.Root, name)
+	return (isAbsolute(name) || !p.User && p.File.Path != "") && !p.exists(p.Root, name)
 }
 
 // exists gives a path the benefit of any doubt.

@@ -12,7 +12,7 @@ var missingVariable = &Rule{
 	ID:      "missing-variable",
 	Summary: "A well-known server needs a variable that the entry does not give it.",
 	Server: func(p *Pass, s *model.Server) {
-		server, at, ok := knownServer(s)
+		server, at, ok := p.knownServer()
 		if !ok || s.Field(model.EnvFile) != nil {
 			return
 		}

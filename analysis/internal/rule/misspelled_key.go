@@ -11,11 +11,10 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 		if s != nil && p.ownKeyElsewhere(s, key) {
 			continue
 		}
-		candidates := absentKeys(key.Parent, key.in)
-		if s != nil && key.Parent == s.Node && s.Transport == model.NoTransport {
-			candidates = append(candidates, absentKeys(s.Node, p.otherVariant())...)
+		meant := nearestAbsent(key.Node, key.in)
+		if meant == "" && s != nil && key.Parent == s.Node && s.Transport == model.NoTransport {
+			meant = nearestAbsent(key.Node, p.otherVariant())
 		}
-		meant := diag.Nearest(key.Key, candidates)
 		if meant == "" {
 			continue
 		}

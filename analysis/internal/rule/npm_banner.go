@@ -11,7 +11,7 @@ var npmBanner = &Rule{
 	ID:      "npm-banner",
 	Summary: `"npm run" prints a banner where the host expects only protocol.`,
 	Server: func(p *Pass, s *model.Server) {
-		run := s.Invocation()
+		run := p.entry.run
 		if run.Program != "npm" || len(run.Args) == 0 || run.Args[0].Text != "run" && run.Args[0].Text != "start" {
 			return
 		}

@@ -3,7 +3,6 @@ package rule
 import (
 	"fmt"
 
-	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
@@ -36,13 +35,19 @@ type Pass struct {
 
 // entry is what the rules have learnt so far about the server in hand.
 type entry struct {
-	server *model.Server
+	server  *model.Server
+	variant *shape.Schema
+	run     model.Invocation
+	// pkg is what run launches; its Value is nil when it launches none.
+	pkg model.Package
 	// settled is set once a finding accounts for the whole entry.
 	settled bool
 	// targetExplained is set once a finding accounts for a missing command or URL.
 	targetExplained bool
 	survey
 }
+
+func (e *entry) launches() (model.Package, bool) { return e.pkg, e.pkg.Value != nil }
 
 // Claim keeps later rules away from a node, and reports whether it was free.
 func (p *Pass) Claim(n *syntax.Node) bool {
@@ -67,7 +72,7 @@ func (p *Pass) Claimed(n *syntax.Node) bool {
 }
 
 // Variant returns the schema of the server in hand.
-func (p *Pass) Variant() *shape.Schema { return codec.Variant(p.Host, p.entry.server.Variant) }
+func (p *Pass) Variant() *shape.Schema { return p.entry.variant }
 
 // Report adds a finding on a value. The message goes on with what the host does about it.
 func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
@@ -82,7 +87,9 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
 		}
 	}
-	return p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+p.consequence(effect, subject))
+	r := p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+p.consequence(effect, subject))
+	r.finding.Effect = effect
+	return r
 }
 
 func (p *Pass) consequence(effect diag.Effect, subject string) string {

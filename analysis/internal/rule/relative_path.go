@@ -15,7 +15,7 @@ var relativePath = &Rule{
 			if len(value.Vars) > 0 || value.Text == "" || isAbsolute(value.Text) || s.Node.Get("cwd") != nil && value.Role != model.EnvFile {
 				continue
 			}
-			first := script(s.Invocation())
+			first := script(p.entry.run)
 			if value.Role == model.Command && !strings.ContainsAny(value.Text, `/\`) || value.Role == model.Args && (first == nil || first.Node != value.Node) {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -61,7 +62,9 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 }
 
 func (p *Pass) checkServer(s *model.Server, rules []*Rule, loaded bool) {
-	p.entry = entry{server: s, settled: !loaded || s.Node.Broken || s.Node.Kind == syntax.Missing}
+	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), run: s.Invocation()}
+	p.entry.pkg, _ = p.entry.run.Package()
+	p.entry.settled = !loaded || s.Node.Broken || s.Node.Kind == syntax.Missing
 	for _, p.rule = range rules {
 		if p.rule.Server != nil && (!p.entry.settled || p.rule.Unloaded && !s.Node.Broken) {
 			p.rule.Server(p, s)

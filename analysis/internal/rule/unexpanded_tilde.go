@@ -14,7 +14,7 @@ var unexpandedTilde = &Rule{
 			if len(value.Vars) == 0 || value.Vars[0].Form != model.Tilde || !value.Vars[0].Foreign {
 				continue
 			}
-			first := script(s.Invocation())
+			first := script(p.entry.run)
 			essential := value.Role.Has(model.Command|model.Cwd) || first != nil && first.Node == value.Node
 			known := p.Host.Vars.Misreading(model.Tilde, value.Role) == host.AsWritten
 			var r *Report

@@ -10,7 +10,7 @@ var unreadFile = &Rule{
 	ID:      "unread-file",
 	Summary: "The servers are in a file that the host does not read.",
 	File: func(p *Pass) {
-		switch hiddenBy, needs := p.Document.File.HiddenBy, p.Document.File.Needs; {
+		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
 		case p.Stray != nil && p.Stray.Effect.Fatal():
 			p.add(p.Misplaced, diag.Error, p.Host.Name+" does not look for servers in this file, so it loads none of them").
 				Advise("move them to %s", p.Stray.Instead)

@@ -11,6 +11,7 @@ var variableFromOwnEnv = &Rule{
 	ID:      "variable-from-own-env",
 	Summary: "An argument refers to a variable that only the entry's own environment sets.",
 	Server: func(p *Pass, s *model.Server) {
+		var selfExpanded []model.Form
 		for i, arg := range s.Values(model.Args) {
 			for _, v := range arg.Vars {
 				if !v.Expanded() || v.Source != model.FromEnv || v.HasDefault {
@@ -21,7 +22,10 @@ var variableFromOwnEnv = &Rule{
 					continue
 				}
 				// Left as written, it may still reach a program that expands it.
-				if forms := s.SelfExpanded(); unset == host.AsWritten && forms != nil && forms[i].Has(v.Form) {
+				if selfExpanded == nil {
+					selfExpanded = s.SelfExpanded()
+				}
+				if unset == host.AsWritten && selfExpanded[i].Has(v.Form) {
 					continue
 				}
 				p.Warn(arg.Node, "%s expands %s from its own environment, and not from this entry's %s", p.Host.Name, written(&arg, v), label(own.Node.Parent)).

@@ -10,7 +10,7 @@ var wrongRegistry = &Rule{
 	ID:      "wrong-registry",
 	Summary: "A Python server is launched as if it were an npm package.",
 	Server: func(p *Pass, s *model.Server) {
-		pkg, ok := s.Invocation().Package()
+		pkg, ok := p.entry.launches()
 		python, misnamed := known.Misnamed(pkg.Name)
 		if !ok || !misnamed || pkg.Registry != "npm" {
 			return

@@ -1,0 +1,119 @@
+package analysis_test
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"mcpconf/analysis"
+	"mcpconf/analysis/internal/fixture"
+)
+
+// A load is a file that grows by repeating a piece, in which "#" is a counter.
+type load struct{ label, before, piece, after string }
+
+const (
+	inServers = `{"mcpServers": {`
+	inServer  = inServers + `"a": {"command": "a", `
+)
+
+var loads = map[string]load{
+	"clean servers": {".mcp.json", inServers, `
+    "server-#": {
+      "type": "stdio",
+      "command": "npx",
+      "args": ["-y", "@example/server-#@1.0.0"],
+      "env": {"LOG_LEVEL": "${LOG_LEVEL:-info}"}
+    },`, `"z": {"command": "z"}}}`},
+	"faulty servers":  {".mcp.json", inServers, `"s#": {"comand": "a", "args": 1, "env": {"A_TOKEN": "EXAMPLE#f8e7d6c5b4a3928"}},` + "\n", `"z": {}}}`},
+	"broken servers":  {".mcp.json", inServers, `"s#": {"command" "a"}` + "\n", `}}`},
+	"toml servers":    {".codex/config.toml", "", "[mcp_servers.s#]\ncommand = \"a\"\nenv = { A = \"${A}\" }\n", ""},
+	"flat servers":    {".cursor/mcp.json", "{", `"s#": {"command": "a"},`, `"z": {"command": "z"}}`},
+	"listed servers":  {"a.mcp.json", `{"servers": [`, `{"name": "s#", "serverInfo": {}},`, `{}]}`},
+	"wrong items":     {".mcp.json", inServer + `"args": [`, `#,`, `"z"]}}}`},
+	"unknown keys":    {".mcp.json", inServer, `"key#": 1,`, `"z": 1}}}`},
+	"duplicate keys":  {".mcp.json", inServer + `"env": {`, `"A#": "a", "A#": "b",`, `"Z": "z"}}}}`},
+	"variables":       {".mcp.json", inServer + `"args": ["`, `${env:A#} `, `z"]}}}`},
+	"secrets":         {".mcp.json", inServer + `"args": [`, `"--token=EXAMPLE#f8e7d6c5b4a3928",`, `"z"]}}}`},
+	"own variables":   {".mcp.json", inServer + `"env": {"A": "a"}, "args": [`, `"${A}", "${B#}",`, `"z"]}}}`},
+	"comments":        {".mcp.json", inServers, "// #\n" + `"s#": {"command": "a",},`, `}}`},
+	"inputs":          {".vscode/mcp.json", `{"servers": {"a": {"command": "${input:z}"}}, "inputs": [`, `{"id": "i#"},`, `{}]}`},
+	"docker switches": {".mcp.json", inServers + `"a": {"command": "docker", "args": ["run", "-i", "a", `, `"--rm",`, `"z"]}}}`},
+}
+
+func (l load) project(n int) fixture.Project {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(strings.ReplaceAll(l.piece, "#", fmt.Sprint(i)))
+	}
+	return fixture.Project{Files: map[string]string{l.label: l.before + text.String() + l.after}}
+}
+
+func allocated(work func()) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestMemoryGrowsLinearly(t *testing.T) {
+	for name, l := range loads {
+		cost := func(n int) float64 {
+			p := l.project(n).Open()
+			return allocated(func() {
+				if found, err := p.Check(fixture.Path(l.label)); err != nil || len(found) > 1001 {
+					t.Errorf("%s: %d findings, %v", name, len(found), err)
+				}
+			})
+		}
+		if ratio := cost(4000) / cost(400); ratio > 15 {
+			t.Errorf("%s: ten times the input takes %.0f times the memory", name, ratio)
+		}
+	}
+}
+
+func TestFindingsPastTheLimitAreCounted(t *testing.T) {
+	project := loads["wrong items"].project(2500)
+	found, _ := project.Open().Check(fixture.Path(".mcp.json"))
+	if last := found[len(found)-1]; len(found) != 1001 || last.Severity != "error" || !strings.HasPrefix(last.Message, "1500 more") {
+		t.Errorf("got %d findings, the last %+v", len(found), last)
+	}
+	change, _ := project.Open().Fix(fixture.Path(".mcp.json"), false)
+	if left, _ := project.With(change.Path, change.After).Open().Check(change.Path); len(left) > 0 {
+		t.Errorf("fixing leaves %d findings", len(left))
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(loads)) {
+		for _, n := range []int{10, 1000, 10000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				l := loads[name]
+				project := l.project(n)
+				b.ReportAllocs()
+				for b.Loop() {
+					if _, err := project.Open().Check(fixture.Path(l.label)); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	for _, n := range []int{10, 1000, 10000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			project := loads["clean servers"].project(n)
+			for b.Loop() {
+				if plan, err := project.Open().Generate(fixture.Path(".mcp.json"), analysis.GenerateOptions{}); err != nil || len(plan.Targets) != 3 {
+					b.Fatal(plan.Refusal, err)
+				}
+			}
+		})
+	}
+}
