@@ -119,6 +119,7 @@ end)
 -- The built-in menu and long messages would wait for a terminal.
 M.lua([[
   vim.o.completeopt = 'menuone,noselect'
+  vim.o.expandtab, vim.o.shiftwidth = true, 2
   _G.notified = {}
   vim.notify = function(message) table.insert(_G.notified, message) end
   vim.ui.select = function(items, options, choose)

@@ -73,44 +73,47 @@ local for_opencode = {
 ]],
 }
 
--- Each file has "comand" for "command", and the same server.
-local program, args = '"comand": "npx"', '"args": ["-y", "notes-mcp"]'
+-- Each file has the same server. It is opened with a mistake: "comand", unless another is given.
+local program, args = '"command": "npx"', '"args": ["-y", "notes-mcp"]'
 local hosts = {
-  { path = '.mcp.json', key = 'timeout', text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }) },
+  { path = '.mcp.json', text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }) },
   {
     path = '.cursor/mcp.json',
-    key = 'envFile',
     text = entry('mcpServers', { program, args, '"env": {"KEY": "${env:KEY}"}' }),
     target = for_opencode,
   },
-  { path = '.vscode/mcp.json', key = 'cwd', text = entry('servers', { program, args, '"env": {"KEY": "${env:KEY}"}' }) },
+  { path = '.vscode/mcp.json', text = entry('servers', { program, args, '"env": {"KEY": "${env:KEY}"}' }) },
   {
     path = 'opencode.json',
-    key = 'enabled',
-    text = entry('mcp', { '"comand": ["npx", "-y", "notes-mcp"]', '"type": "local"', '"environment": {"KEY": "{env:KEY}"}' }),
+    env = 'environment',
+    text = entry('mcp', { '"command": ["npx", "-y", "notes-mcp"]', '"type": "local"', '"environment": {"KEY": "{env:KEY}"}' }),
   },
   {
     path = '.agenstra/mcp-definitions/notes.mcp.json',
-    key = 'description',
     text = ('{\n  %s,\n  %s,\n  "env": {"KEY": "${env:KEY}"}\n}\n'):format(program, args),
   },
-  { path = 'mcp.json', key = 'cwd', text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }) },
+  {
+    path = 'mcp.json',
+    text = entry('mcpServers', { program, args, '"env": {"KEY": "${KEY}"}' }),
+    mistake = { right = '"npx",', wrong = '"npx"', message = 'comma' },
+  },
 }
 
 for _, host in ipairs(hosts) do
   check(host.path .. ': diagnostic, fix, hover, generate, completion', function()
     local root = new_project()
-    nvim.write(root .. host.path, host.text)
+    local mistake = host.mistake or { right = '"command"', wrong = '"comand"', message = 'did you mean "command"' }
+    nvim.write(root .. host.path, (host.text:gsub(mistake.right, mistake.wrong)))
     nvim.open(root .. host.path)
     nvim.wait('one problem', function()
       return #nvim.problems() == 1
     end)
-    contains(nvim.problems()[1].message, '"command"')
+    contains(nvim.problems()[1].message, mistake.message)
 
-    nvim.go_to('comand')
+    nvim.keys(']d')
     nvim.act('')
     nvim.wait('the fix', function()
-      return nvim.text() == host.text:gsub('comand', 'command') and #nvim.problems() == 0
+      return nvim.text() == host.text and #nvim.problems() == 0
     end)
 
     nvim.go_to('command')
@@ -121,17 +124,19 @@ for _, host in ipairs(hosts) do
     nvim.act(target.title)
     wait_for_file(root .. target.path, target.text)
 
-    nvim.complete('o', host.key)
-    contains(nvim.text(), ('"%s": '):format(host.key))
+    -- The last member is wiped, and completed anew.
+    local key = host.env or 'env'
+    nvim.go_to('"KEY"')
+    nvim.complete('cc', key)
+    assert(not nvim.text():find('KEY'))
+    contains(nvim.text(), ('"%s": {'):format(key))
     vim.json.decode(nvim.text())
   end)
 end
 
-local sound = hosts[1].text:gsub('comand', 'command')
-
 check('a well-known server is completed, and indented like its neighbour', function()
   local path = new_project() .. '.mcp.json'
-  nvim.write(path, sound)
+  nvim.write(path, hosts[1].text)
   nvim.open(path)
   nvim.go_to('"notes"')
   nvim.complete('O', 'playwright')

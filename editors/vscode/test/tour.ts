@@ -1,6 +1,6 @@
 // Uses the packaged extension through VS Code's own interface, and checks the bytes on disk.
 import assert from 'node:assert/strict';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually, withWorkbench, type Workbench, write } from './workbench';
@@ -87,10 +87,14 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.page.keyboard.press('Control+b'); // hides the side bar
     await code.run('Problems: Focus on Problems View');
     await code.find('.markers-panel .monaco-list-row', 'foreign-variable').waitFor();
+    await code.find('.markers-panel .monaco-list-row', 'foreign-variable').click();
+    await code.find('.markers-panel .monaco-list-row .markers-panel-action-quickfix:not(.disabled)').click();
+    await code.find('.monaco-menu .action-item', 'Change to "${GITHUB_TOKEN}"').hover();
+    await code.screenshot('diagnostic.png');
+    await code.page.keyboard.press('Escape');
     await code.open('.mcp.json');
     await code.goTo(7, 40);
-    await code.focusAction('${GITHUB_TOKEN}');
-    await code.screenshot('diagnostic.png');
+    await code.focusAction('Change to "${GITHUB_TOKEN}"');
     await code.page.keyboard.press('Enter');
     await code.find(squiggle).waitFor({ state: 'detached' });
     await code.page.keyboard.press('Control+j'); // hides the panel
@@ -108,7 +112,7 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
   },
 
   async 'generates a new file'(code) {
-    await code.goTo(2, 18);
+    await code.goTo(5, 51);
     await code.focusAction('Generate Cursor config (.cursor/mcp.json)');
     await code.screenshot('generate.png');
     await code.page.keyboard.press('Enter');
@@ -125,7 +129,8 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
   async 'completes a well-known server'(code) {
     await code.open('.mcp.json');
     await code.goTo(2, 18);
-    await code.page.keyboard.press('Enter');
+    await code.run('Insert Line Below');
+    await code.find('.statusbar-item', 'Ln 3, Col 5').waitFor();
     await code.page.keyboard.type('"playw', { delay: 50 });
     await code.find('.suggest-widget .monaco-list-row.focused', 'playwright').waitFor();
     await code.page.keyboard.press('Enter');
@@ -144,7 +149,6 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find('.multiDiffEditor', 'playwright').waitFor();
     await code.find('.quick-input-list .monaco-list-row.focused', 'Apply').waitFor();
     assert.equal(existsSync(join(project, '.vscode/mcp.json')), false);
-    await code.screenshot('preview.png');
     await code.page.keyboard.press('Enter');
     await code.notification('Created .vscode/mcp.json');
     for (const name of ['.cursor/mcp.json', '.vscode/mcp.json', 'opencode.jsonc']) assert.match(read(name), /@playwright\/mcp/);
@@ -153,6 +157,14 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
   async 'says what to do about a missing program'(code) {
     code.configure({ 'mcpconf.path': '/no/such/mcpconf' });
     await code.notification('could not start /no/such/mcpconf');
+  },
+
+  async 'says what to do about a server that keeps stopping'(code) {
+    const shortLived = join(scratch, 'short-lived');
+    write(shortLived, '#!/bin/sh\nexec timeout --foreground 2 "$HOME"/extensions/*/dist/server/mcpconf "$@"\n');
+    chmodSync(shortLived, 0o755);
+    code.configure({ 'mcpconf.path': shortLived });
+    await code.notification('keeps stopping');
     code.configure({});
   },
 
@@ -171,8 +183,9 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
 
 withWorkbench(scratch, project, async (code) => {
   for (const [name, step] of Object.entries(steps)) {
+    console.time(`ok ${name}`);
     await step(code);
-    console.log(`ok ${name}`);
+    console.timeEnd(`ok ${name}`);
   }
 })
   .catch((error: unknown) => {

@@ -64,8 +64,9 @@ export class Workbench {
     return this.page.locator(selector, text ? { hasText: text } : {}).first();
   }
 
-  configure(changes: object): void {
-    write(this.settingsFile, JSON.stringify({ ...settings, ...changes }));
+  /** Replaces the settings of the machine that the extension runs on. */
+  configure(values: object): void {
+    write(this.settingsFile, JSON.stringify(values));
   }
 
   /** Types into the palette and accepts the row that has the text. */
@@ -85,11 +86,14 @@ export class Workbench {
   async open(name: string): Promise<void> {
     const base = name.slice(name.lastIndexOf('/') + 1);
     await this.palette(join(this.project, name), base);
-    await this.find(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.find('.quick-input-widget').waitFor({ state: 'hidden' });
+    await this.find(`.monaco-editor.focused[data-uri$="/${encodeURI(name)}"]`).waitFor();
   }
 
   async goTo(line: number, column: number): Promise<void> {
     await this.palette(`:${String(line)}:${String(column)}`, `line ${String(line)}`);
+    await this.find('.quick-input-widget').waitFor({ state: 'hidden' });
+    await this.find('.monaco-editor.focused').waitFor();
   }
 
   /** Opens the Quick Fix menu and moves to an action. Enter then takes it. */
@@ -129,8 +133,9 @@ export async function withWorkbench(scratch: string, project: string, tour: (cod
   const args = [entry, '--user-data-dir', join(scratch, 'data'), '--extensions-dir', join(scratch, 'extensions')];
   // An empty gallery keeps VS Code from looking for extensions on the network.
   const env = { HOME: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}' };
-  const settingsFile = join(scratch, 'data/User/settings.json');
-  write(settingsFile, JSON.stringify(settings));
+  const settingsFile = join(scratch, 'data/Machine/settings.json');
+  write(settingsFile, '{}');
+  write(join(scratch, 'data/User/settings.json'), JSON.stringify(settings));
   execFileSync(node, [...args, '--install-extension', required('VSIX')], { env });
 
   const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
@@ -157,7 +162,7 @@ async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promi
     args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   try {
-    const page = await browser.newPage({ viewport: { width: 1180, height: 720 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
+    const page = await browser.newPage({ viewport: { width: 1180, height: 640 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
     page.setDefaultTimeout(patience);
     await page.goto(url);
     await use(page).catch(async (error: unknown) => {

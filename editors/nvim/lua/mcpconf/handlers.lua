@@ -35,7 +35,7 @@ M['workspace/applyEdit'] = function(err, params, context)
     local document = change.textDocument
     local bufnr = vim.uri_to_bufnr(document.uri)
     local stale
-    if document.version == vim.NIL then
+    if type(document.version) ~= 'number' then
       stale = vim.bo[bufnr].modified -- the server read this file from the disk
     else
       stale = vim.lsp.util.buf_versions[bufnr] ~= document.version
