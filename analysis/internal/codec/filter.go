@@ -109,7 +109,7 @@ func (e *encoder) filter(setting *Setting) {
 		fallthrough
 	default:
 		for _, name := range names {
-			e.Patterns = append(e.Patterns, Pattern{name, setting.Role == model.AllowTools})
+			e.Patterns = append(e.Patterns, Pattern{host.Replace(name, e.host.Tools.Keep+"*?", '_'), setting.Role == model.AllowTools})
 		}
 	}
 }

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"mcpconf/analysis/internal/model"
@@ -46,14 +45,11 @@ func (e *encoder) timeout(setting *Setting, b Binding, bound bool) {
 	e.put(b.Keys, amount)
 }
 
-// Amount returns the number that a key takes for a length of time.
+// Amount returns the number that a key takes for a length of time: a whole one, as not every host reads fractions.
 func Amount(length time.Duration, b Binding) float64 {
-	amount := float64(length.Round(time.Millisecond)) / float64(b.Unit)
+	amount := max(1, math.Ceil(float64(length.Round(time.Millisecond))/float64(b.Unit)))
 	if b.Schema == nil {
 		return amount
-	}
-	if slices.Contains(b.Schema.Types, "integer") {
-		amount = max(1, math.Ceil(amount))
 	}
 	if b.Schema.Minimum != nil {
 		amount = max(amount, *b.Schema.Minimum)

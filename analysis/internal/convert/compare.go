@@ -108,11 +108,14 @@ func (c *comparison) mergeEntry() {
 	if c.want.Transport == model.Stdio {
 		c.mergeCommand()
 	}
+	if address := c.wantMeans.Setting(model.URL); address != nil {
+		c.mergeSetting(*address)
+	}
 	for _, role := range []model.Role{model.Env, model.Headers} {
 		c.mergeMap(role)
 	}
 	for _, want := range c.wantMeans.Settings {
-		if !want.Role.Has(model.Command | model.Args | model.Env | model.Headers) {
+		if !want.Role.Has(model.Launching) {
 			c.mergeSetting(want)
 		}
 	}
@@ -164,6 +167,8 @@ func (c *comparison) changeTransport() {
 		case n == nil:
 		case key.Role.Has(codec.UnusedBy(c.want.Transport)), key.Role == model.Type && !typed:
 			obsolete = append(obsolete, n)
+		case key.Role.Has(model.OAuth) && c.want.Transport == c.host.NoOAuthOver:
+			obsolete = append(obsolete, n.Parent)
 		case key.Role == model.URL && pick.Has != "" && key.ReadOnly && n.Parent == entry && entry.Get(pick.Has) == nil:
 			c.do(model.Type, func(p *patch) { p.Rename(n, pick.Has) }) // the old key itself names a transport
 		}

@@ -145,6 +145,7 @@ func (m *merger) planServers() {
 		s.have, options.Name = s.file.before.servers[s.name], s.name
 		if s.entry = codec.Encode(*s.spec, m.dialect, options); !s.entry.Skipped {
 			s.want = readBack(s.entry, m.dialect)
+			s.entry.Losses = append(s.entry.Losses, caveats(s, m.dialect)...)
 			s.outcome = m.compare(s, s.file.before)
 		} else if s.have != nil && s.spec.Disabled() && m.Prune {
 			s.operations = removal(s.have)

@@ -122,11 +122,25 @@ func (m *merger) verify(f *file, known map[errorKey]bool) (withdrawn bool, refus
 	return withdrawn, refusal
 }
 
+func clashes(clash host.Clash, s *model.Server) bool {
+	return !clash.Note && s != nil && codec.At(s.Node, clash.Key) != nil && clash.When(s)
+}
+
+// caveats tells of the keys of a new entry that the host honours only in part.
+func caveats(s *step, h *host.Host) []codec.Loss {
+	var losses []codec.Loss
+	for _, clash := range h.Clashes {
+		if clashes(clash, s.want) {
+			losses = append(losses, codec.NewLoss(codec.Approximated, s.spec.Node, "%s", clash.Message))
+		}
+	}
+	return losses
+}
+
 // newClash finds a key of the target's own that the merged ones would rob of its effect.
 func newClash(s *step, result *model.Server, h *host.Host) string {
 	for _, clash := range h.Clashes {
-		holds := func(s *model.Server) bool { return s != nil && codec.At(s.Node, clash.Key) != nil && clash.When(s) }
-		if !clash.Note && holds(result) && !holds(s.have) && !holds(s.want) {
+		if clashes(clash, result) && !clashes(clash, s.have) && !clashes(clash, s.want) {
 			return clash.Message
 		}
 	}

@@ -1,0 +1,103 @@
+// Run by .ci/generate. The oracle plays every server, in a network that has only loopback.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+
+const { MCPCONF, REPO, SHARED } = process.env;
+const origin = "http://127.0.0.1:38471";
+
+/** Writes the files into a new project, generates from one, and returns what each real host then does. */
+function generateAndAsk(t, files, source, variables) {
+  const project = fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-"));
+  t.after(() => fs.rmSync(project, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(project, name)), { recursive: true });
+    fs.writeFileSync(path.join(project, name), JSON.stringify(content, null, 2));
+  }
+  execFileSync(MCPCONF, ["generate", source, "--to", "claude-code,opencode"], { cwd: project, env: { HOME: path.join(project, "nowhere") } });
+  return ["claude-code", "opencode"].map((host) => {
+    const report = JSON.parse(execFileSync(`${SHARED}/tools/host-oracle`, [host, project, ...variables], { encoding: "utf8" }));
+    assert.ok(report.accepted, `${host}: ${report.messages}`);
+    assert.deepEqual(report.unmatched.filter((seen) => seen.transport === "stdio"), [], `${host} started something else`);
+    return report;
+  });
+}
+
+function saw(report, name) {
+  const server = report.servers[name];
+  assert.equal(server?.status, "connected", `${report.host}: ${name}: ${server?.messages}`);
+  return server.saw;
+}
+
+const text = 'a "quoted" é \\ word';
+const local = (v) => ({ command: "npx", args: ["-y", "db-mcp", `--schema=${v("SCHEMA")}`, text], env: { DSN: `db://${v("DB_HOST")}/app`, MODE: text } });
+const remote = (v) => ({ url: `${origin}/${v("TENANT")}/mcp`, headers: { Authorization: `Bearer ${v("API_TOKEN")}`, "X-Team": "core" } });
+const joined = ({ command, args, env }) => ({ type: "local", command: [command, ...args], environment: env });
+const braced = (name) => "${" + name + "}";
+const envColon = (name) => "${env:" + name + "}";
+const curly = (name) => "{env:" + name + "}";
+const feed = { url: `${origin}/sse` };
+const off = { command: "uvx", args: ["off-mcp"] };
+const definitions = ".agenstra/mcp-definitions";
+
+// Claude Code would start an entry that says "disabled", so as the source it has none.
+const sources = {
+  ".mcp.json": { ".mcp.json": { mcpServers: { db: local(braced), api: { type: "http", ...remote(braced) }, feed: { type: "sse", ...feed } } } },
+  ".cursor/mcp.json": { ".cursor/mcp.json": { mcpServers: { db: local(envColon), api: remote(envColon), feed, off: { ...off, disabled: true } } } },
+  ".vscode/mcp.json": {
+    ".vscode/mcp.json": {
+      inputs: [{ type: "promptString", id: "api-token", description: "Token", password: true }],
+      servers: {
+        db: { type: "stdio", ...local(envColon) },
+        api: { type: "http", ...remote((name) => (name === "API_TOKEN" ? "${input:api-token}" : envColon(name))) },
+        feed: { type: "sse", ...feed },
+        off: { ...off, disabled: true },
+      },
+    },
+  },
+  "opencode.json": {
+    "opencode.json": {
+      mcp: { db: joined(local(curly)), api: { type: "remote", ...remote(curly) }, feed: { type: "remote", ...feed }, off: { ...joined(off), enabled: false } },
+    },
+  },
+  ".agenstra": {
+    ".agenstra/metadata.json": { version: "1", appName: "app" },
+    [`${definitions}/db.mcp.json`]: joined(local(envColon)),
+    [`${definitions}/api.mcp.json`]: remote(envColon),
+    [`${definitions}/feed.mcp.json`]: feed,
+    [`${definitions}/off.mcp.json`]: { ...joined(off), enabled: false },
+  },
+};
+
+for (const [source, files] of Object.entries(sources)) {
+  test(`from ${source}`, (t) => {
+    const values = { SCHEMA: "public", DB_HOST: "primary", TENANT: "acme", API_TOKEN: "stand-in" };
+    const meant = { ...local((name) => values[name]), ...remote((name) => values[name]) };
+    for (const report of generateAndAsk(t, files, source, Object.entries(values).map((pair) => pair.join("=")))) {
+      const { command, args, env } = saw(report, "db");
+      const { url, headers } = saw(report, "api");
+      assert.deepEqual(
+        { command, args, env: { DSN: env.DSN, MODE: env.MODE }, url, headers: { Authorization: headers.authorization, "X-Team": headers["x-team"] } },
+        meant,
+      );
+      assert.equal(saw(report, "feed").transport, "sse");
+      assert.ok([undefined, "disabled"].includes(report.servers.off?.status), `${report.host} starts the disabled server`);
+    }
+  });
+}
+
+test("the demo", (t) => {
+  const demo = JSON.parse(fs.readFileSync(`${REPO}/testdata/demo/.mcp.json`, "utf8").replaceAll(/https:\/\/[^/]+/g, origin));
+  const variables = ["GITHUB_TOKEN=stand-in", "DATABASE_URI=db://primary/orders", "LOG_LEVEL=debug"];
+  const [claude, opencode] = generateAndAsk(t, { ".mcp.json": demo }, ".mcp.json", variables);
+  const essence = ({ command, args, url, headers }) => ({ command, args, url, authorization: headers?.authorization });
+  for (const name of Object.keys(demo.mcpServers)) {
+    assert.deepEqual(essence(saw(opencode, name)), essence(saw(claude, name)));
+  }
+  assert.equal(saw(opencode, "github").headers.authorization, "Bearer stand-in");
+  // The oracle lists a variable only if it differs from the host's own, as an untranslated one would.
+  assert.deepEqual(saw(opencode, "orders-db").env, {});
+});
