@@ -43,6 +43,7 @@ var claudeProject = Host{
 		Otherwise:      AsWritten,
 		Project:        "${CLAUDE_PROJECT_DIR:-.}",
 		Twice:          model.Headers,
+		KeysVerified:   true,
 		WithheldInArgs: []string{"CLAUDE_CODE_OAUTH_TOKEN"},
 		// Found by trial, so not complete.
 		Withheld: strings.Fields(`ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_FOUNDRY_API_KEY

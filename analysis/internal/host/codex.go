@@ -41,6 +41,9 @@ var codexUser = Host{
 	Clashes: []Clash{{
 		Key: "startup_timeout_ms", When: with("startup_timeout_sec"), Effect: diag.Ignores,
 		Message: `"startup_timeout_ms" stands beside "startup_timeout_sec"`, Title: `Remove "startup_timeout_ms"`, Repair: remove,
+	}, {
+		Key: "oauth.authorization_server_issuer", Message: `"authorization_server_issuer" needs auth = "ema_auth"`,
+		When: func(s *model.Server) bool { return s.Node.Get("auth").Str() != "ema_auth" },
 	}},
 	Names: Names{Effect: diag.FailsToStart, Fault: func(name string) string {
 		if name == "" || Replace(name, "_:@/.-", '_') != name {

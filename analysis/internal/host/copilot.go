@@ -52,6 +52,9 @@ var copilotProject = Host{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts,
 		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
 	},
+	Clashes: []Clash{{
+		Key: "oauth", When: always, Note: true, Message: `"oauth" is deprecated, and Copilot CLI warns of it; use "oauthClientId" and "auth.redirectPort"`,
+	}},
 	Names: Names{Effect: diag.SkipsServer, Fault: func(name string) string {
 		if strings.Contains("/"+name+"/", "//") || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == 0x7f || r == '}' }) {
 			return `must not be empty, hold "}" or a control character, or have a leading, trailing or doubled "/"`

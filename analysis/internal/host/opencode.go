@@ -48,8 +48,9 @@ var opencode = &Host{
 			{model.EnvColon | model.EnvColonDefault | model.DollarFile, model.AnyRole, DollarAndValue},
 			{model.CurlyDefault, model.AnyRole, Empty},
 		},
-		Otherwise: AsWritten,
-		InKeys:    model.Env | model.Headers,
+		Otherwise:    AsWritten,
+		InKeys:       model.Env | model.Headers,
+		KeysVerified: true,
 	},
 	On: Effects{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
@@ -65,7 +66,7 @@ var opencode = &Host{
 	},
 	Clashes: opencodeClashes,
 	URLs:    URLs{BareLocalhost: true, LooseSlashes: true},
-	Names:   Names{Fold: toolPrefix},
+	Names:   Names{Fault: opencodeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
 	Tools: Tools{
 		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
 		DeniesAll: func(root *syntax.Node) bool { return root.Get("permission").Str() == "deny" },
@@ -178,6 +179,13 @@ func opencodeUnread(s *model.Server, value *syntax.Node) bool {
 		return !triesTranslation(s) || !inServersGroup(s) && !s.Node.Get("timeout").Is(syntax.Object)
 	}
 	return isTranslated(s) && slices.Contains([]string{"oauth.clientId", "oauth.clientSecret", "oauth.callbackPort", "oauth.redirectUri"}, path)
+}
+
+func opencodeReserved(name string) string {
+	if name == "__proto__" {
+		return "is lost when the file is parsed"
+	}
+	return ""
 }
 
 func numericTimeout(s *model.Server) bool { return s.Node.Get("timeout").Is(syntax.Number) }

@@ -3,6 +3,7 @@ package host
 import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
 var roo = &Host{
@@ -19,9 +20,14 @@ var roo = &Host{
 		{Type: "sse", Is: model.SSE, Writes: true},
 		{Type: Absent, Has: "url", Is: model.SSE},
 	},
-	Keys:    usualKeys(cwdKey, disabledKey, seconds("timeout", model.CallTimeout), key("alwaysAllow", model.Approve), key("disabledTools", model.DenyTools)),
-	Vars:    Vars{Expand: []Usage{{model.EnvColon | model.Workspace, model.AnyRole, AsWritten}}, Otherwise: AsWritten, Slashes: true},
-	On:      Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
+	Keys: usualKeys(cwdKey, disabledKey, seconds("timeout", model.CallTimeout), key("alwaysAllow", model.Approve), key("disabledTools", model.DenyTools)),
+	Vars: Vars{Expand: []Usage{{model.EnvColon | model.Workspace, model.AnyRole, AsWritten}}, Otherwise: AsWritten, Slashes: true},
+	On:   Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
+	Clashes: []Clash{{
+		Key: "url", Message: `Roo Code takes a "url" with no "type" for SSE at start-up, and refuses it on other paths; add "type": "sse"`,
+		When:  func(s *model.Server) bool { return s.Node.Get("type") == nil && s.Transport == model.SSE },
+		Title: `Add "type": "sse"`, Repair: func(e *syntax.Editor, url *syntax.Node) { e.Insert(url.Parent, 0, "type", "sse") },
+	}},
 	URLs:    URLs{Validated: true, ParsedFirst: diag.RejectsFile, PortVariable: true},
 	Process: Process{Inherits: InheritsBasics},
 }

@@ -54,6 +54,8 @@ type Vars struct {
 	DotEnv string
 	// InKeys holds the maps whose keys are expanded too, and Twice the fields that are expanded a second time.
 	InKeys, Twice model.Role
+	// KeysVerified is set when other keys were seen to stay as written.
+	KeysVerified bool
 	// DefaultIfEmpty is set when a default also replaces an empty value, as in a shell.
 	DefaultIfEmpty bool
 	// Slashes is set when the backslashes in a variable's value become slashes.

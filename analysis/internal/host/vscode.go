@@ -45,6 +45,15 @@ var vscode = &Host{
 	Clashes: []Clash{{
 		Key: "config", When: always, Effect: diag.Unverified,
 		Message: `VS Code takes the value of "config" for the whole entry, and reads none of the keys beside it`,
+	}, {
+		Key: "dev.debug", Message: `VS Code can debug only a "command" that ends in "node" or "python", as the type of "debug" says`,
+		When: func(s *model.Server) bool {
+			program, wanted := strings.TrimRight(model.ProgramName(s.Text(model.Command)), "0123456789."), "node"
+			if s.Node.Get("dev", "debug", "type").Str() == "debugpy" {
+				wanted = "python"
+			}
+			return s.Transport == model.Stdio && !strings.HasSuffix(program, wanted) && !strings.Contains(program, "}")
+		},
 	}},
 	Names:   Names{Fold: strings.ToLower},
 	URLs:    URLs{ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},

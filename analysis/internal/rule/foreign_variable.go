@@ -15,9 +15,13 @@ var foreignVariable = &Rule{
 	Summary: "A variable is written in a syntax, or in a field, that the host does not expand.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.Expandable) {
+			if vars := &p.Host.Vars; value.Role == model.Env && strings.Contains(value.Name, "${") && vars.Otherwise == host.AsWritten && !vars.InKeys.Has(value.Role) {
+				p.Warn(value.Node, "%s does not expand a variable in a key", p.Host.Name).OnKey()
+			}
 			for _, v := range value.Vars {
 				switch {
 				case v.Form == model.Tilde:
+				case v.Foreign && s.Disabled() && p.Host.Vars.Misreading(v.Form, value.Role) == host.Fails: // not looked up yet
 				case v.Foreign && value.Role.Has(model.Naming):
 					p.reportVariableAsName(value, v)
 				case v.Foreign:
@@ -35,6 +39,9 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 	outcome := vars.Misreading(v.Form, value.Role)
 	if outcome == host.Unknown {
 		return p.Warn(value.Node, "%s is not a variable that %s documents for %s", text, name, label(s.Field(value.Role).Node))
+	}
+	if v.Form == model.Nested && vars.Expands(model.BracedDefault, value.Role) {
+		return p.Warn(value.Node, `%s ends %s at its first "}", so the rest is added to the value`, name, text)
 	}
 	what := text + " is " + syntaxOf(v.Form)
 	if vars.Expands(v.Form, model.AnyRole) {
@@ -66,14 +73,12 @@ func inHostOrPort(address string, v model.Var) bool {
 // syntaxOf says whose syntax a form is.
 func syntaxOf(form model.Form) string {
 	switch form {
-	case model.Bare, model.Shell:
+	case model.Bare, model.Shell, model.Nested:
 		return "a shell's syntax"
 	case model.Percent:
 		return "the syntax of cmd.exe"
 	case model.Plugin:
 		return "set only in a Claude Code plugin's file"
-	case model.Nested:
-		return `cut at its first "}"`
 	}
 	for _, h := range host.All {
 		if h.Vars.Expands(form, model.AnyRole) {

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
@@ -15,7 +16,7 @@ var invalidHeader = &Rule{
 		for header := range p.values(s, model.Headers) {
 			const punctuation = "!#$%&'*+-.^_`|~"
 			switch name := header.Name; {
-			case strings.Contains(name, "{"): // a variable
+			case strings.Contains(name, "{") && p.mayExpandHeaderName(name):
 			case name == "" || host.Replace(name, punctuation, -1) != name:
 				r := p.Report(header.Node, p.failure(), "%s is not a valid name for a header", label(header.Node)).OnKey()
 				if valid := strings.ReplaceAll(strings.Trim(name, " :"), " ", "-"); valid != "" && host.Replace(valid, punctuation, -1) == valid {
@@ -32,4 +33,11 @@ var invalidHeader = &Rule{
 			}
 		}
 	},
+}
+
+func (p *Pass) mayExpandHeaderName(name string) bool {
+	vars := &p.Host.Vars
+	return !vars.KeysVerified || vars.InKeys.Has(model.Headers) && slices.ContainsFunc(model.Scan(name), func(v model.Var) bool {
+		return vars.Expands(v.Form, model.Headers) || vars.Misreading(v.Form, model.Headers) != host.AsWritten
+	})
 }

@@ -23,6 +23,9 @@ var invalidURL = &Rule{
 }
 
 func (p *Pass) checkURL(s *model.Server, value *model.Value) {
+	if s.Transport == model.GRPC { // an address, in no one form
+		return
+	}
 	n, demands := value.Node, p.Host.URLs
 	invalid := p.failure()
 	if demands.Validated {
@@ -43,7 +46,7 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 	scheme = strings.ToLower(scheme)
 	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
 	switch {
-	case slices.Contains(demands.Schemes, scheme) || s.Transport == model.GRPC:
+	case slices.Contains(demands.Schemes, scheme):
 	case !fitsTransport(scheme, s.Transport, p.Host.Catalog):
 		r := p.Report(n, p.failure(), "the scheme %s does not fit the %s transport", diag.Quote(scheme), s.Transport).Within(0, len(scheme))
 		if meant := diag.Nearest(scheme, []string{"https", "http"}); meant != "" && meant != scheme {

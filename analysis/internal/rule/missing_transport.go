@@ -31,6 +31,7 @@ var missingTransport = &Rule{
 			r = p.Report(s.Node, p.Host.On.BadServer.OrUnusable(), "there is %s but no %s", label(target.Node), diag.Quote(key.Path))
 		case s.Transport == model.SSE && !endsIn(s.Text(model.URL), "/sse"):
 			meant = model.HTTP
+			p.Claim(target.Node)
 			r = p.Warn(target.Node, "with no %s, %s uses the legacy SSE transport, which a streamable HTTP server refuses", diag.Quote(key.Path), p.Host.Name).OnKey()
 		default:
 			return

@@ -1,18 +1,32 @@
 package rule
 
 import (
+	"slices"
+
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
 )
 
 var withheldVariable = &Rule{
 	ID:      "withheld-variable",
-	Summary: "The host refuses to send this credential to a remote server.",
+	Summary: "The host refuses to give this credential to a server.",
 	Server: func(p *Pass, s *model.Server) {
-		for value := range p.values(s, model.URL|model.Headers) {
+		vars := &p.Host.Vars
+		for value := range p.values(s, model.URL|model.Headers|model.Args) {
 			for _, v := range value.Vars {
-				if v.Expanded() && v.Source == model.FromEnv && p.Host.Vars.Withholds(v.Name, value.Role) {
-					p.Warn(value.Node, "%s never sends %s to a remote server, so this is always empty", p.Host.Name, v.Name).
+				withheld := vars.Withholds(v.Name, value.Role) || value.Role == model.Args && slices.Contains(vars.WithheldInArgs, v.Name)
+				if withheld && v.Expanded() && v.Source == model.FromEnv {
+					p.Warn(value.Node, "%s withholds %s here, so this is always empty", p.Host.Name, v.Name).
 						Within(v.Start, v.End).Advise("export the value under another name, such as MCP_%s", v.Name)
+				}
+			}
+		}
+		if helper := s.Value(model.HeadersHelper); helper != nil && p.Host.Process.Helper.NoSecrets && !p.User {
+			// Which names count as credentials is not known exactly.
+			for _, v := range model.Scan(helper.Text) {
+				if v.Source == model.FromEnv && !v.Doubtful && secret.IsName(v.Name) {
+					p.Note(helper.Node, "%s runs a project's helper without variables that are named like credentials, so %s may be empty", p.Host.Name, v.Name).
+						Within(v.Start, v.End)
 				}
 			}
 		}
