@@ -16,12 +16,12 @@ function M.text()
 end
 
 function M.messages()
-  return M.lua([[return table.concat(_G.notified or {}, '\n')]])
+  return M.lua([[return table.concat(_G.notified or {}, '\n') .. vim.fn.execute('messages')]])
 end
 
 function M.wait(what, condition)
   if not vim.wait(15000, condition, 20) then
-    error(('gave up waiting for %s\n%s\n%s\n%s'):format(what, M.text(), M.messages(), M.lua([[return vim.fn.execute('messages')]])), 2)
+    error(('gave up waiting for %s\n%s\n%s'):format(what, M.text(), M.messages()), 2)
   end
 end
 
