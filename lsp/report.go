@@ -53,7 +53,11 @@ func (g *generation) notes() []string {
 	for _, t := range g.targets {
 		variables = append(variables, t.Variables...)
 		for _, loss := range t.Losses {
-			losses = append(losses, plain(sentence(fmt.Sprintf("%s, server %q (%s): %s", t.to.Name, loss.Server, loss.Kind, loss.Message))))
+			place := t.to.Name
+			if loss.Server != "" { // otherwise it is about the whole file
+				place += fmt.Sprintf(", server %q", loss.Server)
+			}
+			losses = append(losses, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, loss.Message))))
 		}
 	}
 	if len(variables) == 0 {
