@@ -19,7 +19,7 @@ URL = "http://127.0.0.1:3111/mcp"
 
 # What the entries name exists, so that a failure is one on any machine.
 VARIABLES = {"PROGRAM": "npx", "ENDPOINT": URL, "PORT": "3111", "TENANT": "acme", "ON": "true", "LIMIT": "60000"}
-PROGRAMS = ["bin/server", "my tools/server", ".home/bin/server"]
+PROGRAMS = [f"{start}{folder}/server" for start in ("", "bin/", "my tools/", ".home/") for folder in ("bin", "my tools")]
 TEXTS = {"tenant.txt": "acme\n", "endpoint.txt": URL + "\n"}
 
 ANY_VALUE: list[Json] = [

@@ -110,7 +110,7 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 		return container, misplaced
 	case layout.Flat && (!layout.Shared || isBareMap(root)):
 		return root, nil
-	case layout.Flat, layout.Shared && !slices.ContainsFunc(root.Children, func(n *syntax.Node) bool { return n.Get("command") != nil && n.Get("args") != nil }):
+	case layout.Flat, layout.Shared && !slices.ContainsFunc(root.Children, isCertainlyServer):
 		return nil, nil // other settings have a "url" or a "command" too
 	case HoldsServers(root):
 		return nil, root
@@ -155,6 +155,10 @@ func LooksLikeServer(n *syntax.Node) bool {
 		return true
 	}
 	return hasTarget(n)
+}
+
+func isCertainlyServer(n *syntax.Node) bool {
+	return n.Get("command") != nil && n.Get("args") != nil || hasTarget(n) && model.TransportNamed(n.Get("type").Str()) != model.NoTransport
 }
 
 func hasTarget(n *syntax.Node) bool {
