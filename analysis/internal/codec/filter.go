@@ -62,10 +62,10 @@ func regexpItem(pattern string, n *syntax.Node) Item {
 			length = 2
 		case rest[0] == '.':
 			glob.WriteByte('?')
-		case rest[0] == '\\' && len(rest) > 1 && strings.Contains(`.+()[]{}|^$-/`, rest[1:2]):
+		case rest[0] == '\\' && len(rest) > 1 && strings.ContainsAny(rest[1:2], `.+()[]{}|^$-/`):
 			glob.WriteByte(rest[1])
 			length = 2
-		case strings.Contains(`\+*?()[]{}|^$`, rest[:1]):
+		case strings.ContainsAny(rest[:1], `\+*?()[]{}|^$`):
 			return Item{Value: Text(pattern), Match: ByRegexp, Node: n}
 		default:
 			glob.WriteByte(rest[0])

@@ -268,7 +268,7 @@ func (r *reader) splitCommand() {
 	}
 	command[0].Value = words[0]
 	r.add(model.Args, n)
-	r.Setting(model.Args).Items = append(args, r.Items(model.Args)...)
+	r.Setting(model.Args).Items = slices.Concat(args, r.Items(model.Args))
 	r.Losses = append(r.Losses, NewLoss(Approximated, n, "%s holds a whole command line, and is split at its spaces", r.label(n)))
 }
 

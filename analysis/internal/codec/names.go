@@ -108,7 +108,7 @@ func suggestion(part Part) string {
 	case v.Source == model.FromFile:
 		return model.NameFor(strings.TrimSuffix(path.Base(strings.ReplaceAll(v.Name, `\`, "/")), ".txt"))
 	case v.Form == model.Plugin && strings.Contains(v.Name, "."):
-		return model.NameFor(v.Name[strings.Index(v.Name, "."):]) // an option that the user is asked for
+		return model.NameFor(path.Ext(v.Name)) // an option that the user is asked for
 	}
 	return ""
 }

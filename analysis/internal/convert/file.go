@@ -34,7 +34,7 @@ type version struct {
 func newVersion(d *project.Document) *version {
 	v := &version{Document: d, servers: map[string]*model.Server{}}
 	for _, s := range d.Servers {
-		if s.Node.Within(d.Container) && !(d.Host.Layout.Shape == host.Single && len(s.Node.Children) == 0) {
+		if s.Node.Within(d.Container) && (d.Host.Layout.Shape != host.Single || len(s.Node.Children) > 0) {
 			v.servers[s.Name] = s
 		}
 	}

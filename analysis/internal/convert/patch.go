@@ -91,7 +91,8 @@ func (p *patch) push(below *syntax.Node, keys []string, value any) {
 		p.Set(n, []any{value})
 	default:
 		list, _ := place.value.([]any)
-		place.value = append(list, value)
+		list = append(list, value)
+		place.value = list
 	}
 }
 

@@ -147,7 +147,7 @@ func (c conversion) checkArrival(t *testing.T) {
 			text.WriteString(n.Key + " " + n.Text + " ")
 		}
 		if key := c.to.Tools.PatternKey; key != "" {
-			text.WriteString(fmt.Sprint(arrived.Node.Parent.Parent.Get(key).Any()))
+			fmt.Fprint(&text, arrived.Node.Parent.Parent.Get(key).Any())
 		}
 		isNew := read(c.before, c.to, c.Path)[c.names[name]].Node == nil
 		for n := range spec.Node.All() {
