@@ -234,6 +234,7 @@ def file_case(rng: Random, host: str, name: str) -> Case:
     def with_member(member: str) -> str:
         return text.replace(f'"{name}": {{', f'"{name}": {{{member},')
 
+    shapes: list[Json] = [servers, entry, [root], {key: [entry]}, {key: root}, {"mcp": {"servers": servers}}, {"settings": root}]
     setting = rng.choice([*words.SETTINGS])
     with_server: dict[str, list[str]] = {
         "comment": [replace(r"\n", " // note\n"), replace(r"\n", " /* note */\n"), replace(r"\n", " # note\n"), text + "/* note"],
@@ -245,7 +246,7 @@ def file_case(rng: Random, host: str, name: str) -> Case:
         "bare_variable": [with_member(member) for member in ('"enabled": {env:ON}', '"timeout": {env:LIMIT}', '"timeout": ${LIMIT}')],
         "duplicate": [text.replace("{", f'{{"{key}": 1,', 1), text.replace(f'"{name}":', f'"{name}": null, "{name}":'), with_member('"command": 1' if local else '"url": 1')],
         "root_key": [dump({rng.choice(words.ROOT_KEYS): servers})],
-        "root_shape": [dump(shape) for shape in (servers, entry, [root], {key: [entry]}, {key: root}, {"mcp": {"servers": servers}}, {"settings": root})],
+        "root_shape": [dump(shape) for shape in shapes],
         "setting": [dump(root | {setting: value}) for value in words.SETTINGS[setting]],
     }  # fmt: skip
     if rng.random() < 0.1:
