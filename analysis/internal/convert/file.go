@@ -55,6 +55,9 @@ func (m *merger) open() (refusal string, err error) {
 		names = m.Files.Glob(m.Path)
 	}
 	for _, name := range names {
+		if info, err := fs.Stat(m.Files.FS, name); err == nil && !m.Fresh && !info.Mode().IsRegular() {
+			return path.Base(name) + " is not a regular file", nil
+		}
 		f, err := m.load(name)
 		if err != nil {
 			return "", err

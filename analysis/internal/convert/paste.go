@@ -145,7 +145,12 @@ func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []sy
 		// What has no translation stays, and keeps its own finding.
 		stays := map[*syntax.Node]bool{spec.Node.Get(p.Host.Layout.NameKey): true}
 		for _, loss := range entry.Losses {
-			stays[loss.Node] = stays[loss.Node] || loss.Kind == codec.Dropped
+			if loss.Kind != codec.Dropped {
+				continue
+			}
+			if stays[loss.Node] = true; p.isOwn(loss.Node, spec) {
+				return nil // then the entry is no more the other host's than this one's
+			}
 		}
 		members := slices.DeleteFunc(entry.Members, func(member syntax.Member) bool { return member.Key == p.Host.Layout.NameKey })
 		reshape(e, spec.Node, members, stays)
@@ -161,6 +166,12 @@ func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []sy
 		return nil
 	}
 	return edits
+}
+
+// isOwn reports whether a member of an entry has a key that the file's own host reads there.
+func (p paste) isOwn(n *syntax.Node, spec codec.Spec) bool {
+	pick, _ := p.Host.Writer(spec.Transport)
+	return n.Parent == spec.Node && codec.Variant(p.Host, codec.VariantOf(pick)).Property(n.Key) != nil
 }
 
 // reshape gives a node another value, with edits to only the parts that differ.

@@ -52,6 +52,9 @@ func checkPair(t *testing.T, r *inventor, from, to *host.Host) (returned int) {
 	if from.GeneratedAs != nil {
 		return 1 // it is never written, so there is no way back
 	}
+	if len(fresh.Servers) == 0 {
+		return 0
+	}
 	back := convert(t, fresh.after, fresh.to, fresh.Path, from, pathFor(from, "back"))
 	original := read(fresh.after, from, source)
 	for name, spec := range read(back.after, from, back.Path) {
@@ -89,7 +92,10 @@ func convert(t *testing.T, files disk, from *host.Host, source string, to *host.
 		c.names[plan.Servers[i]] = name
 	}
 	for _, loss := range c.Losses {
-		if strings.Contains(loss.Message, secretPrefix) || strings.Contains(loss.Message, "the result would") || strings.Contains(loss.Message, "cannot be merged") {
+		// The final check is only a net. It is needed when an entry keeps a transport of its own that takes no OAuth client.
+		caught := strings.Contains(loss.Message, "the result would") || strings.Contains(loss.Message, "cannot be merged")
+		keptTransport := caught && to.NoOAuthOver != "" && read(files, to, c.Path)[c.names[loss.Server]].Transport == to.NoOAuthOver
+		if strings.Contains(loss.Message, secretPrefix) || caught && !keptTransport {
 			t.Errorf("%s: %s\n%s", loss.Server, loss.Message, files)
 		}
 	}
