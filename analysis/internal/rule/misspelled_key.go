@@ -2,11 +2,23 @@ package rule
 
 import (
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
 )
 
 var misspelledKey = everywhere("misspelled-key", "A key is one slip away from one that the host reads.", func(p *Pass, v *survey) {
 	s := p.entry.server
+	if s != nil && p.Host == host.Generic && lacksTarget(s) {
+		// Any key may be some host's, unless it leaves the server with nothing to run.
+		for member := range s.Node.Members() {
+			for _, in := range []*shape.Schema{p.Variant(), p.otherVariant()} {
+				if p.isTargetKey(nearestAbsent(member, in)) {
+					v.strangers = append(v.strangers, stranger{member, in})
+				}
+			}
+		}
+	}
 	for key := range p.strangers(v) {
 		if s != nil && p.ownKeyElsewhere(s, key) {
 			continue
