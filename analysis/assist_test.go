@@ -1,7 +1,6 @@
 package analysis_test
 
 import (
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,9 +13,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/internal/fixture"
 )
-
-var assistUpdate = flag.Bool("update-assist", false, "rewrite the answers in testdata/assist")
 
 const (
 	assistCursor = "‸"
@@ -73,11 +71,11 @@ func assistRun(t *testing.T, glob string, verbs map[string]func(assistCase) []st
 			c.Project = analysis.New(files, analysis.Options{Buffers: map[string]string{c.path: c.text}})
 			got := strings.TrimLeft(strings.TrimRight(strings.Join(verbs[words[0]](c), "\n"), "\n")+"\n", "\n")
 			archive.Files[i].Data = []byte(input + assistArrow + got)
-			if got != want && !*assistUpdate {
+			if got != want && !*fixture.Update {
 				t.Errorf("%s: %s\n%s\ngot:\n%s\nwant:\n%s", name, section.Name, input, got, want)
 			}
 		}
-		if *assistUpdate {
+		if *fixture.Update {
 			if err := os.WriteFile(name, txtar.Format(archive), 0o644); err != nil {
 				t.Fatal(err)
 			}

@@ -64,7 +64,10 @@ func (p *Project) SetUpSync(source string) (Change, error) {
 // A source that is missing or wrong gives none: it has its own findings.
 func (p *Project) drift(d *project.Document) []diag.Finding {
 	sync := d.Settings.Sync()
-	if sync.From == "" || sync.From == d.Path || d.File.Path == "" || len(d.Tree.Problems) > 0 {
+	if sync.From == d.Path {
+		return p.missingTargets(d)
+	}
+	if sync.From == "" || d.File.Path == "" || len(d.Tree.Problems) > 0 {
 		return nil
 	}
 	hosts, _ := p.targetHosts(d, GenerateOptions{})
@@ -89,6 +92,24 @@ func (p *Project) drift(d *project.Document) []diag.Finding {
 		}
 	}
 	return nil
+}
+
+// missingTargets is only advice, as a project may keep its generated files out of git.
+func (p *Project) missingTargets(source *project.Document) []diag.Finding {
+	hosts, _ := p.targetHosts(source, GenerateOptions{}) // the settings have their own findings
+	var missing []string
+	for _, h := range hosts {
+		if r, err := p.place(h, source.Root, GenerateOptions{}); err == nil && len(p.files.Glob(r.Path)) == 0 {
+			missing = append(missing, r.file.String())
+		}
+	}
+	if len(missing) == 0 || len(source.Servers) == 0 {
+		return nil
+	}
+	return []diag.Finding{{
+		Rule: "out-of-sync", Severity: diag.Info, Node: source.Container, Span: source.RootKey(),
+		Message: "there is no " + diag.List(missing, "or") + ` yet; run "mcpconf generate"`,
+	}}
 }
 
 // offerConversion adds "Convert from <Host> syntax" to the findings in what was pasted from another host's config.

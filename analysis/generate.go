@@ -220,7 +220,7 @@ func (p *Project) reasonsUnread(r request, root string, all []request) []Loss {
 			losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads %s instead of this file, as long as that exists; keep only one of the two", r.Host.Name, name)})
 		}
 	}
-	if name := r.Host.Layout.Companion; name != "" && r.file.Path != "" && !p.files.Exists(path.Join(root, name)) {
+	if name := r.file.Needs; name != "" && !p.files.Exists(path.Join(root, name)) {
 		losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads nothing without %s; add that file", r.Host.Name, name)})
 	}
 	return losses

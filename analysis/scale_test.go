@@ -47,7 +47,8 @@ var loads = map[string]load{
 func (l load) project(n int) fixture.Project {
 	var text strings.Builder
 	for i := range n {
-		text.WriteString(strings.ReplaceAll(l.piece, "#", fmt.Sprint(i)))
+		// Two sizes share no entry, so that neither finds the other's in a cache.
+		text.WriteString(strings.ReplaceAll(l.piece, "#", fmt.Sprint(n+i)))
 	}
 	return fixture.Project{Files: map[string]string{l.label: l.before + text.String() + l.after}}
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"runtime"
@@ -153,6 +154,8 @@ func TestBurstOfEditsIsAppliedInOrder(t *testing.T) {
 	}
 }
 
+var editCount = flag.Int("edits", 2000, "how many edits TestMemoryStaysFlat makes")
+
 func TestMemoryStaysFlat(t *testing.T) {
 	e := connect(startInProcess(t, Options{}), nil)
 	u := e.open(".mcp.json", misspelt+strings.Repeat(" ", 10_000))
@@ -172,7 +175,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 	}
 	warm := heapAfter(50)
 	// Keeping each version's text alone would add 20 MB.
-	if growth := heapAfter(1000) - warm; growth > 1<<20 {
+	if growth := heapAfter(*editCount/2) - warm; growth > 1<<20 {
 		t.Errorf("the heap grew by %d bytes", growth)
 	}
 }

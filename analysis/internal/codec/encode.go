@@ -74,6 +74,7 @@ func Encode(spec Spec, h *host.Host, options EncodeOptions) Entry {
 			e.setting(role)
 		}
 		e.unread()
+		e.inherited()
 	}
 	if e.Skipped {
 		i := slices.IndexFunc(e.Losses, func(loss Loss) bool { return loss.Kind == Skipped })

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -29,6 +31,25 @@ func (e *encoder) environment(setting *Setting, b Binding) {
 	}
 	if len(passed) > 0 {
 		e.put(passing.Keys, passed)
+	}
+}
+
+// inherited reports the variables that docker is told to take from an environment which the target does not pass on.
+func (e *encoder) inherited() {
+	inherits, command := e.host.Process.Inherits, e.spec.Items(model.Command)
+	if inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll || len(command) == 0 {
+		return
+	}
+	if program := model.ProgramName(command[0].Value.String()); program != "docker" && program != "podman" {
+		return
+	}
+	args := e.spec.Items(model.Args)
+	for i := 1; i < len(args); i++ {
+		option, name := args[i-1].Value.String(), args[i].Value.String()
+		given := slices.ContainsFunc(e.spec.Items(model.Env), func(item Item) bool { return item.Name == name })
+		if (option == "-e" || option == "--env") && model.IsName(name) && !given && (inherits == host.InheritsBasics || secret.IsName(name)) {
+			e.lose(Dropped, args[i].Node, "%s is inherited by the server, and %s does not pass it on; name it in the source's environment", name, e.host.Name)
+		}
 	}
 }
 

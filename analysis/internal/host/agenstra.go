@@ -16,7 +16,7 @@ var agenstra = &Host{
 		{".agenstra/mcp-definitions/*/*.json", diag.LoadsNothing, ".agenstra/mcp-definitions/<id>.mcp.json"},
 	},
 	Syntax: strictJSON,
-	Layout: Layout{Shape: Single, NameKey: "id", Companion: ".agenstra/metadata.json"},
+	Layout: Layout{Shape: Single, NameKey: "id"},
 	Picks: []Pick{
 		{Type: "local", Is: model.Stdio, Writes: true},
 		{Type: "remote", Is: model.HTTP, Fallback: true, Writes: true},

@@ -105,8 +105,6 @@ type Layout struct {
 	Definition string
 	// Required returns what an entry must hold beside its name and its settings.
 	Required func(name string) syntax.Members
-	// Companion is a file in the project without which the host reads no servers.
-	Companion string
 	// Caveat is said, as advice, at the root key.
 	Caveat string
 }
