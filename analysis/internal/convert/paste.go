@@ -20,26 +20,47 @@ func OfferConversion(d *project.Document, findings []diag.Finding) {
 	}
 	p := paste{Document: d, origins: map[string][]*host.Host{}}
 	fixes := map[*syntax.Node]*diag.Fix{} // by entry; nil where there is none
-	for _, s := range d.Servers {
-		fixes[s.Node] = nil
-	}
-	tried := map[*syntax.Node]bool{}
-	for i := range findings {
-		f := &findings[i]
-		entry := f.Node
-		for _, isEntry := fixes[entry]; entry != nil && entry != d.Misplaced && !isEntry; _, isEntry = fixes[entry] {
-			entry = entry.Parent
+	var entries map[*syntax.Node]bool
+	for _, f := range findings {
+		if !suggestsPaste(f) {
+			continue // telling the other hosts apart means loading all their schemas
 		}
-		if entry == nil || f.Severity != diag.Error && f.Severity != diag.Warning || f.Rule == outOfSync {
+		if entries == nil {
+			entries = map[*syntax.Node]bool{d.Misplaced: true}
+			for _, s := range d.Servers {
+				entries[s.Node] = true
+			}
+		}
+		entry := enclosing(f.Node, entries)
+		if _, tried := fixes[entry]; entry != nil && !tried {
+			fixes[entry] = p.convert(entry)
+		}
+	}
+	for i, f := range findings {
+		if len(fixes) == 0 || f.Severity != diag.Error && f.Severity != diag.Warning || f.Rule == outOfSync {
 			continue
 		}
-		if !tried[entry] {
-			tried[entry], fixes[entry] = true, p.convert(entry)
-		}
+		entry := enclosing(f.Node, entries)
 		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
-			f.Fixes = append(f.Fixes, *fix)
+			findings[i].Fixes = append(f.Fixes[:len(f.Fixes):len(f.Fixes)], *fix)
 		}
 	}
+}
+
+// suggestsPaste reports whether a finding is one that another host's spelling gives rise to.
+func suggestsPaste(f diag.Finding) bool {
+	switch f.Rule {
+	case "wrong-root-key", "foreign-key", "foreign-variable", "wrong-transport", "missing-transport", "nested-transport", "unsupported-transport":
+		return f.Severity == diag.Error || f.Severity == diag.Warning
+	}
+	return f.Rule == "wrong-type" && f.Node.Key == "command"
+}
+
+func enclosing(n *syntax.Node, entries map[*syntax.Node]bool) *syntax.Node {
+	for n != nil && !entries[n] {
+		n = n.Parent
+	}
+	return n
 }
 
 func touches(edits []syntax.Edit, span syntax.Span) bool {

@@ -22,7 +22,9 @@ type Pass struct {
 	entry    entry
 	findings []*diag.Finding
 	// claimed holds the nodes that already have a finding, so that one mistake gives one.
-	claimed      map[*syntax.Node]bool
+	claimed map[*syntax.Node]bool
+	// raised counts the findings, whether kept or not.
+	raised       int
 	omitted      int
 	worstOmitted diag.Severity
 
@@ -131,6 +133,7 @@ func (p *Pass) add(n *syntax.Node, severity diag.Severity, message string) *Repo
 
 // keep applies the settings and the limit to a finding.
 func (p *Pass) keep(f *diag.Finding) *Report {
+	p.raised++
 	if severity := p.Settings.Severity(f.Rule); severity != "" {
 		f.Severity = severity
 	}

@@ -53,7 +53,14 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 		}
 	}
 	for _, s := range d.Servers {
-		p.checkServer(s, rules, true)
+		id, known := p.fingerprint(s, len(rules))
+		if known && isKnownClean(id) {
+			continue
+		}
+		before := p.raised
+		if p.checkServer(s, rules, true); known && p.raised == before && !p.Claimed(s.Node) {
+			rememberClean(id)
+		}
 	}
 	for _, s := range d.Unloaded {
 		p.checkServer(s, rules, false)

@@ -41,12 +41,23 @@ func (p *Pass) survey() *survey {
 		p.entry.take(s.Node, p.Variant(), nil)
 		return &p.entry.survey
 	}
-	if root := p.Tree.Root; root.Is(syntax.Object) && root != p.Container && root != p.Misplaced && p.Stray == nil && p.Host.Layout.Shape != host.Single {
+	if root := p.Tree.Root; !p.outside.done && p.hasOutside() {
 		p.outside.take(root, p.Schema, func(n *syntax.Node) bool {
 			return n == p.Misplaced || p.Container != nil && n.Parent == p.Container || n.Broken && n.Kind != syntax.Object && n.Kind != syntax.Array
 		})
 	}
 	return &p.outside
+}
+
+// hasOutside reports whether the file holds more than its servers. Most do not, which spares compiling the schema of the root.
+func (p *Pass) hasOutside() bool {
+	root, layout := p.Tree.Root, p.Host.Layout
+	if !root.Is(syntax.Object) || root == p.Container || root == p.Misplaced || p.Stray != nil || layout.Shape == host.Single {
+		return false
+	}
+	return layout.Shape != host.Map || slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
+		return (n != p.Container || n.Kind != syntax.Object) && (n.Key != "$schema" || n.Kind != syntax.String)
+	})
 }
 
 func (v *survey) take(base *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
