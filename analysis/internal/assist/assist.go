@@ -53,7 +53,7 @@ func valueOf(s *model.Server, n *syntax.Node) *model.Value {
 // roleOf returns the role of the field whose value is n, or zero.
 func roleOf(s *model.Server, n *syntax.Node) model.Role {
 	if s != nil {
-		for _, field := range s.Fields {
+		for _, field := range s.Fields() {
 			if field.Node == n {
 				return field.Role
 			}

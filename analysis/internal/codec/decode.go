@@ -21,18 +21,21 @@ func DecodeServer(entry *syntax.Node, h *host.Host) *model.Server {
 		return s
 	}
 	pickTransport(s, h)
-	s.Fields = make([]model.Field, 0, len(entry.Children)+1)
+	s.ReadFields = func(s *model.Server) []model.Field { return readFields(s, h) }
+	return s
+}
+
+func readFields(s *model.Server, h *host.Host) []model.Field {
+	fields := make([]model.Field, 0, len(s.Node.Children)+1)
 	read := UnusedBy(s.Transport)
 	for _, b := range Bindings(h, s.Variant) {
-		if read.Has(b.Role) {
-			continue
-		}
-		if n := entry.Get(b.Keys...); n != nil {
-			read |= decodeField(s, b, n)
+		if n := s.Node.Get(b.Keys...); n != nil && !read.Has(b.Role) {
+			fields = appendField(fields, b, n)
+			read |= b.Role | fields[len(fields)-1].Role
 		}
 	}
-	markVariables(s, &h.Vars)
-	return s
+	markVariables(model.WithFields(fields), &h.Vars)
+	return fields
 }
 
 // UnusedBy returns the roles that mean nothing to a transport.
@@ -81,8 +84,8 @@ func Bindings(h *host.Host, variant string) []Binding {
 	return list
 }
 
-// decodeField adds the field for one key, and returns the roles that it filled.
-func decodeField(s *model.Server, b Binding, n *syntax.Node) model.Role {
+// appendField adds the field for one key, or two for a command that holds its arguments.
+func appendField(fields []model.Field, b Binding, n *syntax.Node) []model.Field {
 	field := model.Field{Role: b.Role, Node: n, Unit: b.Unit}
 	switch {
 	case b.Schema != nil && !b.Schema.Allows(n.Kind):
@@ -106,8 +109,7 @@ func decodeField(s *model.Server, b Binding, n *syntax.Node) model.Role {
 		}
 		all[0].Role = model.Command
 		field.Values = all[:1]
-		s.Fields = append(s.Fields, field, model.Field{Role: model.Args, Node: n, Values: all[1:]})
-		return model.Command | model.Args
+		return append(fields, field, model.Field{Role: model.Args, Node: n, Values: all[1:]})
 	default:
 		field.Values = valuesOf(n, b.Role)
 		field.Invalid = (n.Kind == syntax.Object) != b.Role.Has(maps) || b.Role == model.Args && n.Kind != syntax.Array || n.Kind == syntax.Null
@@ -115,8 +117,7 @@ func decodeField(s *model.Server, b Binding, n *syntax.Node) model.Role {
 			field.Values = nil
 		}
 	}
-	s.Fields = append(s.Fields, field)
-	return b.Role
+	return append(fields, field)
 }
 
 const (

@@ -20,7 +20,7 @@ func Meaning(s *model.Server, h *host.Host) Spec {
 	if s.Node.Kind != syntax.Object {
 		return r.Spec
 	}
-	for _, field := range s.Fields {
+	for _, field := range s.Fields() {
 		if !field.Invalid {
 			r.readField(field)
 		}

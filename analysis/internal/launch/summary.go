@@ -110,7 +110,7 @@ func NameIn(value *model.Value) string {
 // labelled yields the values of some fields, each with the key or the option that it belongs to.
 func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value] {
 	return func(yield func(string, *model.Value) bool) {
-		for _, field := range s.Fields {
+		for _, field := range s.Fields() {
 			if !roles.Has(field.Role) {
 				continue
 			}

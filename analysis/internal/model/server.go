@@ -5,6 +5,7 @@ package model
 import (
 	"iter"
 	"strings"
+	"sync"
 	"time"
 
 	"mcpconf/analysis/internal/syntax"
@@ -40,8 +41,22 @@ type Server struct {
 	// Guessed is set when the host finds no transport that fits the entry. Transport is then what was evidently meant.
 	Guessed bool
 
-	Fields []Field
+	// ReadFields is called when the fields are first needed: after a keystroke, most servers' never are.
+	ReadFields func(*Server) []Field
+	once       sync.Once
+	fields     []Field
 }
+
+// Fields returns the settings that the host reads.
+func (s *Server) Fields() []Field {
+	if s.ReadFields != nil {
+		s.once.Do(func() { s.fields = s.ReadFields(s) })
+	}
+	return s.fields
+}
+
+// WithFields returns a server that has only those fields.
+func WithFields(fields []Field) *Server { return &Server{fields: fields} }
 
 // Field is one setting of a server.
 type Field struct {
@@ -69,9 +84,10 @@ type Value struct {
 
 // Field returns the field with that role, or nil.
 func (s *Server) Field(role Role) *Field {
-	for i := range s.Fields {
-		if s.Fields[i].Role == role {
-			return &s.Fields[i]
+	fields := s.Fields()
+	for i := range fields {
+		if fields[i].Role == role {
+			return &fields[i]
 		}
 	}
 	return nil
@@ -115,12 +131,12 @@ func (s *Server) Named(role Role, name string) *Value {
 // Strings yields every string value of those roles.
 func (s *Server) Strings(roles Role) iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
-		for i := range s.Fields {
-			if !roles.Has(s.Fields[i].Role) {
+		for _, field := range s.Fields() {
+			if !roles.Has(field.Role) {
 				continue
 			}
-			for j := range s.Fields[i].Values {
-				if value := &s.Fields[i].Values[j]; value.Node.Kind == syntax.String && !yield(value) {
+			for i := range field.Values {
+				if value := &field.Values[i]; value.Node.Kind == syntax.String && !yield(value) {
 					return
 				}
 			}

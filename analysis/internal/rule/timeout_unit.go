@@ -12,7 +12,7 @@ var timeoutUnit = &Rule{
 	ID:      "timeout-unit",
 	Summary: "A timeout looks like one in the other unit: seconds, or milliseconds.",
 	Server: func(p *Pass, s *model.Server) {
-		for _, field := range s.Fields {
+		for _, field := range s.Fields() {
 			if field.Unit == 0 || field.Duration == 0 || p.Claimed(field.Node) {
 				continue
 			}
