@@ -31,6 +31,7 @@ type Pass struct {
 	// Worked out once, when a rule first asks.
 	outside       survey
 	inputIDs      inputIDs
+	asked         map[[2]string]bool
 	secretsByName map[string]string
 	gitIgnored    *bool
 }
@@ -71,6 +72,17 @@ func (p *Pass) Claimed(n *syntax.Node) bool {
 		}
 	}
 	return false
+}
+
+// isFirst reports whether this is the first time that the rule in hand asks about a name: one missing program is one finding.
+func (p *Pass) isFirst(name string) bool {
+	key := [2]string{p.rule.ID, name}
+	if p.asked == nil {
+		p.asked = map[[2]string]bool{}
+	}
+	first := !p.asked[key]
+	p.asked[key] = true
+	return first
 }
 
 // Variant returns the schema of the server in hand.

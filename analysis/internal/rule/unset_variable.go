@@ -15,11 +15,11 @@ var unsetVariable = &Rule{
 			return
 		}
 		for value := range p.values(s, model.Expandable) {
-			if value.Role.Has(model.Naming) && model.IsName(value.Text) && !isSet(value.Text) {
+			if value.Role.Has(model.Naming) && model.IsName(value.Text) && p.isFirst(value.Text) && !isSet(value.Text) {
 				p.Note(value.Node, "%s is not set in this environment", value.Text)
 			}
 			for _, v := range value.Vars {
-				if v.Source != model.FromEnv || !v.Expanded() || v.HasDefault || v.Doubtful || !model.IsName(v.Name) || isSet(v.Name) {
+				if v.Source != model.FromEnv || !v.Expanded() || v.HasDefault || v.Doubtful || !model.IsName(v.Name) || !p.isFirst(v.Name) || isSet(v.Name) {
 					continue
 				}
 				outcome := map[host.Outcome]string{host.AsWritten: "pass it on as written", host.Empty: "make it empty", host.Fails: "fail to load the file"}
