@@ -42,7 +42,7 @@ func OfferConversion(d *project.Document, findings []diag.Finding) {
 		}
 		entry := enclosing(f.Node, entries)
 		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
-			findings[i].Fixes = append(f.Fixes[:len(f.Fixes):len(f.Fixes)], *fix)
+			findings[i].Fixes = append(findings[i].Fixes, *fix)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 var dockerOptionOrder = &Rule{
 	ID:      "docker-option-order",
 	Summary: "An option of docker stands after the image, and goes to the server instead.",
-	Server: func(p *Pass, s *model.Server) {
+	Server: func(p *Pass, _ *model.Server) {
 		d, _ := parseDockerRun(p.entry.run)
 		// After a word, the options are those of a command in the container.
 		for i := 0; i < len(d.after) && strings.HasPrefix(d.after[i].Text, "-"); i++ {

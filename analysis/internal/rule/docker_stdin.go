@@ -11,7 +11,7 @@ import (
 var dockerStdin = &Rule{
 	ID:      "docker-stdin",
 	Summary: `"docker run" does not connect the host to the server's input and output.`,
-	Server: func(p *Pass, s *model.Server) {
+	Server: func(p *Pass, _ *model.Server) {
 		d, ok := parseDockerRun(p.entry.run)
 		if !ok {
 			return

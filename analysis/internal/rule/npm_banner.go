@@ -10,7 +10,7 @@ import (
 var npmBanner = &Rule{
 	ID:      "npm-banner",
 	Summary: `"npm run" prints a banner where the host expects only protocol.`,
-	Server: func(p *Pass, s *model.Server) {
+	Server: func(p *Pass, _ *model.Server) {
 		run := p.entry.run
 		if run.Program != "npm" || len(run.Args) == 0 || run.Args[0].Text != "run" && run.Args[0].Text != "start" {
 			return

@@ -11,7 +11,7 @@ var unpinnedPackage = &Rule{
 	ID:      "unpinned-package",
 	Summary: "A package or image has no exact version, so each start may run new code.",
 	Off:     true,
-	Server: func(p *Pass, s *model.Server) {
+	Server: func(p *Pass, _ *model.Server) {
 		if pkg, ok := p.entry.launches(); ok && !pkg.Value.Dynamic() && !strings.HasPrefix(pkg.Name, ".") && !isAbsolute(pkg.Name) {
 			if version := strings.TrimPrefix(pkg.Version, "v"); version == "" || !strings.Contains(pkg.Name, "://") && (version[0] < '0' || version[0] > '9') {
 				p.Warn(pkg.Value.Node, "the package has no exact version, so each start may run new code")
