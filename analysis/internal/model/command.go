@@ -118,10 +118,14 @@ func (s *Server) SelfExpanded() []Form {
 			mark(i, len(args), set)
 			restMarked = true
 		}
-		if set := scriptForms(program, arg.Text); set != 0 {
-			mark(i+1, i+2, set)
+		script := i + 1
+		if script < len(args) && args[script].Text == "--" {
+			script++
 		}
-		if !strings.HasPrefix(arg.Text, "-") {
+		if script < len(args) {
+			mark(script, script+1, scriptForms(program, arg.Text, args[script].Text))
+		}
+		if !strings.HasPrefix(arg.Text, "-") && (i == 0 || args[i-1].Text != "-o") {
 			program = ProgramName(arg.Text)
 		}
 	}
@@ -137,11 +141,11 @@ func (s *Server) SelfExpanded() []Form {
 
 var expandsAllArguments = map[string]Form{
 	"cmd": Percent, "powershell": shellForms | Garbled | EnvColon, "pwsh": shellForms | Garbled | EnvColon,
-	"wsl": shellForms, "ssh": shellForms, "envmcp": Bare, "cross-env": Bare | Braced,
+	"wsl": shellForms, "ssh": shellForms, "envmcp": Bare, "cross-env": Bare | Braced, "cross-var": Bare | Percent,
 }
 
 // scriptForms returns the forms that belong to the script after an option such as -c.
-func scriptForms(program, option string) Form {
+func scriptForms(program, option, script string) Form {
 	switch program {
 	case "sh", "bash", "zsh", "dash", "ash", "ksh", "fish":
 		if strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.Contains(option, "c") {
@@ -151,6 +155,10 @@ func scriptForms(program, option string) Form {
 		if option == "-e" || option == "-c" || option == "-r" || option == "--eval" {
 			return shellForms | Garbled | Percent
 		}
+	}
+	// Many wrappers hand a whole command line to a shell.
+	if strings.Contains(script, " ") && slices.Contains([]string{"-c", "-lc", "-ic", "--call", "--command", "--stdio"}, option) {
+		return shellForms
 	}
 	return 0
 }

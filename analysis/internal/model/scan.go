@@ -74,7 +74,7 @@ func (s *scanner) dollar(at int) Var {
 		return Var{Form: Bare, Source: known.Source, Name: name, End: end}
 	}
 	standsAlone := (at == 0 || strings.IndexByte(" =:/\"',;@", s.text[at-1]) >= 0) &&
-		(end == len(s.text) || strings.IndexByte(" :/\\\"',;@&.-", s.text[end]) >= 0)
+		(end == len(s.text) || strings.IndexByte(" :/\\\"',;@&-", s.text[end]) >= 0)
 	return Var{
 		Form: Bare, Source: FromEnv, Name: name, End: end,
 		Doubtful: !standsAlone || len(name) < 3 || name != strings.ToUpper(name),

@@ -57,10 +57,18 @@ func isCommandLine(text string) bool {
 	switch {
 	case !found || strings.Count(first, "{") > strings.Count(first, "}") || strings.HasPrefix(first, "<") || strings.HasPrefix(first, "$("):
 		return false
-	case !strings.ContainsAny(first, `/\`) || slices.Contains(launchers, model.ProgramName(first)) && !strings.Contains(rest, `\`) || path.Ext(first) == ".exe":
+	case slices.Contains(launchers, model.ProgramName(first)) && !strings.Contains(rest, `\`), path.Ext(first) == ".exe":
 		return true
+	case !strings.ContainsAny(first, `/\`):
+		// Folders are capitalised, as in "My Tools/run.sh", and programs seldom are.
+		if !strings.ContainsAny(rest, `/\`) || first == strings.ToLower(first) || strings.ContainsAny(first, "=$") {
+			return true
+		}
 	}
-	return slices.ContainsFunc(strings.Fields(rest), func(word string) bool { return len(word) > 1 && word[0] == '-' })
+	return slices.ContainsFunc(strings.Fields(rest), func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return len(option) > 1 && option[0] == '-' && !strings.ContainsAny(option, `/\`)
+	})
 }
 
 var launchers = []string{"npx", "uvx", "uv", "node", "python", "python3", "docker", "bunx", "bash", "sh", "env", "php"}

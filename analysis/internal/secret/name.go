@@ -49,6 +49,11 @@ func mentionsSecret(name string) bool {
 	return false
 }
 
+// isPublicKey reports whether a name is that of a key which is meant to be given out.
+func isPublicKey(name string) bool {
+	return slices.ContainsFunc(publicWords, func(word string) bool { return strings.HasSuffix(name, word+"_KEY") })
+}
+
 func isPasswordName(name string) bool {
 	return slices.ContainsFunc(strings.Split(model.NameFor(name), "_"), func(word string) bool {
 		return slices.Contains(passwordWords, word) || strings.HasSuffix(word, "PASSWORD")

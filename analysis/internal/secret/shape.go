@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // shapes are the prefixes that issuers give their credentials, with the least length of a real one.
 var shapes = []struct {
@@ -24,10 +27,14 @@ var shapes = []struct {
 	{[]string{"lin_api_"}, 36, "a Linear key"},
 	{[]string{"sntrys_", "sntryu_"}, 36, "a Sentry token"},
 	{[]string{"ATATT"}, 40, "an Atlassian token"},
-	{[]string{"sk-", "sk_", "fc-", "hf_", "napi_", "pplx-", "tvly-", "gsk_", "xai-", "pypi-", "dop_v1_", "shpat_", "glsa_", "phx_"}, 32, "an API key"},
+	{[]string{"sk-", "sk_", "fc-", "hf_", "napi_", "pplx-", "tvly-", "gsk_", "xai-", "pypi-", "dop_v1_", "shpat_", "glsa_", "phx_"}, 32, anyKey},
 }
 
-const shortestShape = 20
+const (
+	shortestShape = 20
+	anyKey        = "an API key"
+	webToken      = "a JSON web token"
+)
 
 // byShape finds the credentials that their prefix gives away.
 func byShape(name, text string) []Match {
@@ -40,7 +47,7 @@ func byShape(name, text string) []Match {
 		for end < len(text) && (isWord(rune(text[end])) || text[end] == '.' && strings.HasPrefix(text[start:], "eyJ")) {
 			end++
 		}
-		if kind := shapeOf(text[start:end]); kind != "" {
+		if kind := shapeOf(text[start:end]); kind != "" && (kind != webToken || !isPublicKey(name)) {
 			found = append(found, Match{start, end, kind, name})
 		}
 		start = end + 1
@@ -53,11 +60,17 @@ func shapeOf(word string) string {
 		return ""
 	}
 	if strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") == 2 && len(word) >= 60 {
-		return "a JSON web token"
+		return webToken
 	}
 	for _, shape := range shapes {
 		for _, prefix := range shape.prefixes {
-			if len(word) >= shape.length && strings.HasPrefix(word, prefix) && isMixed(word[len(prefix):]) && Placeholder(word) == "" {
+			rest, ok := strings.CutPrefix(word, prefix)
+			if !ok || len(word) < shape.length || Placeholder(word) != "" {
+				continue
+			}
+			// Ordinary names start with the short prefixes too, as in "sk-learn" and "npm_config".
+			telling := shape.kind != anyKey && !slices.Contains([]string{"npm_", "AKIA", "ASIA"}, prefix)
+			if isMixed(rest) || telling && strings.Trim(rest, rest[:1]) != "" {
 				return shape.kind
 			}
 		}
