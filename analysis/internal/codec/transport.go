@@ -54,7 +54,7 @@ func pickTransport(s *model.Server, h *host.Host) {
 		if pick.Is == model.NoTransport && pick.Has != "" && (hasCommand || hasURL) {
 			break // more than a switch
 		}
-		if pick.Is != model.NoTransport && pick.Has == "" && hasCommand != hasURL && (pick.Is == model.Stdio) != hasCommand {
+		if pick.Is != model.NoTransport && pick.Has == "" && (typed == nil || typed.Parent == s.Node) && hasCommand != hasURL && (pick.Is == model.Stdio) != hasCommand {
 			break // the type says one thing and the entry another
 		}
 		s.Transport, s.Fallback, s.Variant = pick.Is, pick.Fallback, VariantOf(pick)
