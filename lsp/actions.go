@@ -33,7 +33,7 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
 		}
 	}
 	if wants(only, protocol.CodeActionKindSourceFixAll) && slices.ContainsFunc(d.findings, hasSafeFix) {
-		action, err := s.fixAllAction(d, len(only) > 0)
+		action, err := s.fixAllAction(d, len(only) > 0 || !s.client.Workspace.ApplyEdit)
 		if err != nil {
 			return nil, requestFailed(err)
 		}
@@ -107,7 +107,7 @@ func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fi
 	return nil
 }
 
-// fixAllAction carries its edit only when asked for by kind, as it is on save.
+// fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.
 func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, error) {
 	const title, kind = "Apply all safe fixes", protocol.CodeActionKindSourceFixAll
 	if !withEdit {
@@ -127,7 +127,8 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
 	}
 	project := s.workspace.project(d)
-	usual, others := splitDestinations(project.Destinations(d.path))
+	destinations := project.Destinations(d.path)
+	usual, _ := splitDestinations(destinations)
 
 	var mainHosts, mainNames []string
 	for _, to := range usual {
@@ -139,7 +140,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 	if len(mainHosts) > 1 {
 		offer(fmt.Sprintf("Generate all main configs (%s)", strings.Join(mainNames, ", ")), commandGenerate, arguments{Hosts: mainHosts})
 	}
-	if len(others) > 0 {
+	if len(destinations) > 0 {
 		offer("Generate config for other host...", commandGenerate, arguments{})
 	}
 	if i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
@@ -155,18 +156,6 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		offer("Set up sync from this file", commandSetUpSync, arguments{})
 	}
 	return actions
-}
-
-// splitDestinations keeps menus short: the usual hosts are the main ones and those that the project already has.
-func splitDestinations(all []analysis.Destination) (usual, others []analysis.Destination) {
-	for _, to := range all {
-		if to.Main || to.Exists && !to.User {
-			usual = append(usual, to)
-		} else {
-			others = append(others, to)
-		}
-	}
-	return usual, others
 }
 
 func commandAction(kind protocol.CodeActionKind, title, name string, args arguments) protocol.CodeAction {

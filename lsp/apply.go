@@ -102,6 +102,9 @@ func followLinks(osPath string) string {
 }
 
 func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) error {
+	if !s.client.Workspace.ApplyEdit {
+		return errors.New("this editor takes no edits from a server, so nothing was changed; close the file that is to change, and try again")
+	}
 	var result protocol.ApplyWorkspaceEditResult
 	if err := s.call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Edit: *edit}, &result); err != nil {
 		return fmt.Errorf("the editor did not make the edit: %w", err)

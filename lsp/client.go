@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"go.lsp.dev/protocol"
 )
@@ -41,7 +39,7 @@ func (s *server) choose(ctx context.Context, question string, choices ...string)
 	}
 	var answer protocol.MessageActionItem
 	if err := s.call(ctx, protocol.MethodWindowShowMessageRequest, &params, &answer); err != nil {
-		return 0, fmt.Errorf("the editor could not ask a question: %w", err)
+		return 0, fmt.Errorf("the editor could not ask a question (%w); use the mcpconf command in a terminal", err)
 	}
 	index := slices.Index(params.Actions, answer)
 	if index < 0 {
@@ -95,34 +93,4 @@ func encode(value any) protocol.LSPAny {
 		panic(err)
 	}
 	return raw
-}
-
-// plain keeps text from a config on one line, and stops it from acting as
-// a terminal escape, a change of writing direction or a link in a notification.
-func plain(text string) string {
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "](", "] (")
-	if !strings.ContainsFunc(text, isHidden) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if isHidden(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-func isHidden(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-func plainLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = plain(line)
-	}
-	return strings.Join(lines, "\n")
 }

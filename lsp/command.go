@@ -137,10 +137,11 @@ func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error 
 }
 
 func (s *server) changeSettings(ctx context.Context, d *document, change analysis.Change, outcome string) error {
-	unsaved, err := s.apply(ctx, d, d.osPath(path.Dir(change.Path)), []analysis.Change{change})
+	root := d.osPath(path.Dir(change.Path))
+	unsaved, err := s.apply(ctx, d, root, []analysis.Change{change})
 	if err != nil {
 		return err
 	}
-	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(unsaved)))
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(root, unsaved)))
 	return nil
 }

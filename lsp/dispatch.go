@@ -72,6 +72,10 @@ func decodeParams(raw []byte, params any) error {
 	return nil
 }
 
+func requestFailed(err error) error {
+	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), plainLines(err.Error()))
+}
+
 // handle runs each message on the read loop, so that no answer is about older text than the client has sent.
 func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any, err error) {
 	method, isCall := strings.Clone(r.Method()), r.IsCall()

@@ -41,9 +41,7 @@ var plugIn = object{"mcpconfSave": true, "mcpconfInput": true}
 func newEditor(t *testing.T) *editor { return connect(startBinary(t), plugIn) }
 
 func connect(p *peer, experimental object) *editor {
-	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}
-	p.receive = e.handle
-	e.call("initialize", object{"capabilities": object{
+	return connectWith(p, object{
 		"workspace": object{"applyEdit": true, "workspaceEdit": object{"documentChanges": true}},
 		"textDocument": object{
 			"completion":     object{"completionItem": object{"snippetSupport": experimental != nil}},
@@ -51,7 +49,13 @@ func connect(p *peer, experimental object) *editor {
 		},
 		"window":       object{"workDoneProgress": true},
 		"experimental": experimental,
-	}})
+	})
+}
+
+func connectWith(p *peer, capabilities object) *editor {
+	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}
+	p.receive = e.handle
+	e.call("initialize", object{"capabilities": capabilities})
 	e.notify("initialized", object{})
 	return e
 }

@@ -4,18 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
-	"go.lsp.dev/uri"
-
 	"mcpconf/analysis"
-)
-
-// With these requests a plug-in builds its own picker and preview. Both take [arguments].
-const (
-	methodDestinations = "mcpconf/destinations"
-	methodPreview      = "mcpconf/preview"
 )
 
 // generation is a plan that nothing stands in the way of.
@@ -65,19 +58,6 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) erro
 	return nil
 }
 
-func (s *server) chooseOtherHost(ctx context.Context, d *document) (string, error) {
-	_, others := splitDestinations(s.workspace.project(d).Destinations(d.path))
-	if len(others) == 0 {
-		return "", errors.New("there is no other host to generate this file for")
-	}
-	var choices []string
-	for _, to := range others {
-		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
-	}
-	i, err := s.choose(ctx, "Generate a config for which host?", choices...)
-	return others[i].Host, err
-}
-
 // plan reads the disk afresh, since a question may have been open for a long time.
 func (s *server) plan(d *document, args arguments) (generation, error) {
 	if s.workspace.find(args.URI) != d {
@@ -90,6 +70,9 @@ func (s *server) plan(d *document, args arguments) (generation, error) {
 	}
 	project := s.workspace.project(d)
 	destinations := project.Destinations(d.path)
+	if slices.ContainsFunc(args.Hosts, hasNoFixedFile) {
+		destinations = append(destinations, s.searchDestinations(d)...)
+	}
 
 	planned := generation{root: d.osPath(file.Root)}
 	for _, host := range args.Hosts {
@@ -112,6 +95,9 @@ func (s *server) plan(d *document, args arguments) (generation, error) {
 
 func planTarget(project *analysis.Project, source string, to analysis.Destination, server *string) (target, error) {
 	options := analysis.GenerateOptions{To: []string{to.Host}, User: to.User}
+	if hasNoFixedFile(to.Host) {
+		options.Out = to.Path
+	}
 	if server != nil {
 		options.Servers = []string{*server}
 	}
@@ -120,7 +106,7 @@ func planTarget(project *analysis.Project, source string, to analysis.Destinatio
 	case err != nil:
 		return target{}, err
 	case plan.Refusal != "":
-		return target{}, fmt.Errorf("nothing was generated: %s", plan.Refusal)
+		return target{}, fmt.Errorf("nothing was generated from %s: %s", path.Base(source), plan.Refusal)
 	case len(plan.Servers) == 0:
 		return target{}, errors.New("nothing was generated: this file has no servers")
 	case len(plan.Targets) == 0: // the target is the source itself
@@ -158,61 +144,4 @@ func (g *generation) userFiles() []string {
 		}
 	}
 	return labels
-}
-
-type destination struct {
-	Host   string `json:"host"`
-	Name   string `json:"name"`
-	Label  string `json:"label"`
-	Main   bool   `json:"main"`
-	Exists bool   `json:"exists"`
-	User   bool   `json:"user"`
-}
-
-func (s *server) destinations(args *arguments) (any, error) {
-	d := s.workspace.find(args.URI)
-	if d == nil {
-		return nil, requestFailed(errNotOpen)
-	}
-	s.workspace.invalidate()
-	var all []destination
-	for _, to := range s.workspace.project(d).Destinations(d.path) {
-		all = append(all, destination{Host: to.Host, Name: to.Name, Label: to.Label, Main: to.Main, Exists: to.Exists, User: to.User})
-	}
-	return all, nil
-}
-
-type previewResult struct {
-	Files []previewFile `json:"files"`
-	// Notes are the lines of the loss report.
-	Notes []string `json:"notes"`
-}
-
-// previewFile has its secrets masked.
-type previewFile struct {
-	URI    uri.URI `json:"uri"`
-	Before string  `json:"before"`
-	After  string  `json:"after"`
-}
-
-func (s *server) preview(args *arguments) (any, error) {
-	d := s.workspace.find(args.URI)
-	if d == nil {
-		return nil, requestFailed(errNotOpen)
-	}
-	planned, err := s.plan(d, *args)
-	if err != nil {
-		return nil, requestFailed(errors.New(sentence(err.Error())))
-	}
-	result := previewResult{Notes: planned.notes()}
-	for _, t := range planned.targets {
-		for _, change := range t.Changes {
-			result.Files = append(result.Files, previewFile{
-				URI:    s.workspace.uriOf(d.osPath(change.Path)),
-				Before: analysis.Mask(change.Before),
-				After:  analysis.Mask(change.After),
-			})
-		}
-	}
-	return result, nil
 }

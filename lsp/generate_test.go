@@ -54,7 +54,7 @@ func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
 	equal(t, "new target", gjson.Get(e.onDisk("opencode.json"), "mcp.notes.environment.NOTES_DIR").Str, "{env:NOTES_DIR}")
 	contains(t, "existing target", e.onDisk(".vscode/mcp.json"), strings.TrimSuffix(existingVSCode, "\r\n\t}\r\n}\r\n")+",\r\n\t\t\"notes\"")
 	contains(t, "report", e.allShown(), "Created .cursor/mcp.json. Updated .vscode/mcp.json. Created opencode.json.\n")
-	contains(t, "report", e.allShown(), `Cursor, server "notes" (approximated): `)
+	contains(t, "report", e.allShown(), `Server "notes" in Cursor, VS Code, OpenCode (approximated): `)
 
 	e.perform(e.call("textDocument/codeLens", whole(u)).Get(`#(command.title=="Update .cursor/mcp.json")`))
 	contains(t, "second report", e.allShown(), ".cursor/mcp.json is up to date.")
@@ -134,6 +134,65 @@ func TestUserLevelFileNeedsAYes(t *testing.T) {
 	equal(t, "after a no", written(), "")
 	choose("Windsurf", "Change")
 	contains(t, "after a yes", written(), "notes-mcp")
+}
+
+func TestHostsWithNoFixedFile(t *testing.T) {
+	const agent = `{"mcp_servers": {"own": {"command": "uvx"}}}`
+	e := newEditor(t)
+	u := e.open(".mcp.json", sound)
+	choose := func(answer string) {
+		e.answer = answer
+		e.perform(e.action(u, "{", "Generate config for other host..."))
+	}
+	label := func() string {
+		return e.call(methodDestinations, object{"uri": u}).Get(`#(host=="strands").label`).Str
+	}
+	choose("ObjectStack (objectstack.mcp.json)")
+	equal(t, "new file", gjson.Get(e.onDisk("objectstack.mcp.json"), "servers.0.name").Str, "notes")
+
+	e.put("bot/agent.json", agent)
+	choose("Strands (bot/agent.json)")
+	equal(t, "the project's only file", gjson.Get(e.onDisk("bot/agent.json"), "mcp_servers.@keys").Raw, `["own","notes"]`)
+
+	e.put("other/agent.json", agent)
+	equal(t, "with two to choose from", label(), "strands.mcp.json")
+	choose("Strands")
+	must(t, os.Remove(e.path("other/agent.json")))
+	equal(t, "once it has been generated", label(), "strands.mcp.json")
+	choose("Strands")
+	contains(t, "report", e.allShown(), "Created strands.mcp.json.")
+	contains(t, "report", e.allShown(), "strands.mcp.json is up to date.")
+}
+
+func TestReportSpeaksToAnEditorsUser(t *testing.T) {
+	e := connect(startBinary(t), nil)
+	e.put("opencode.json", "{}")
+	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "ghp_"+strings.Repeat("a1B2c3", 6), 1))
+	e.perform(e.action(u, "{", "Generate OpenCode"))
+	contains(t, "report", e.allShown(), "Save opencode.json to finish.")
+	contains(t, "report", e.allShown(), "mcpconf generate --copy-secrets.")
+
+	e.replace(u, "command", "comand")
+	e.perform(e.action(u, "{", "Generate OpenCode"))
+	contains(t, "refusal", e.allShown(), "Nothing was generated from .mcp.json: ")
+	equal(t, "two stops", strings.Contains(e.allShown(), "?."), false)
+}
+
+func TestClientThatTakesNoEdits(t *testing.T) {
+	e := connectWith(startBinary(t), object{})
+	e.put(".vscode/mcp.json", existingVSCode)
+	target := e.open(".vscode/mcp.json", existingVSCode)
+	u := e.open(".mcp.json", sound)
+	e.perform(e.action(u, "{", "Generate all main configs"))
+	contains(t, "refusal", e.allShown(), "close the file")
+	equal(t, "targets", e.onDisk(".cursor/mcp.json")+e.onDisk(".vscode/mcp.json"), existingVSCode)
+
+	e.notify("textDocument/didClose", whole(target))
+	e.perform(e.action(u, "{", "Generate all main configs"))
+	contains(t, "closed target", e.onDisk(".vscode/mcp.json"), "notes-mcp")
+
+	e.replace(u, `"npx",`, `"npx",,`)
+	equal(t, "fixing all is an edit", e.action(u, "{", "Apply all safe fixes").Get("edit.changes").Exists(), true)
 }
 
 func TestPreviewWritesNothingAndMasksSecrets(t *testing.T) {

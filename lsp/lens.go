@@ -18,7 +18,8 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, name, args)})
 	}
 	rootKey := d.rangeOf(file.RootKey)
-	usual, others := splitDestinations(s.workspace.project(d).Destinations(d.path))
+	destinations := s.workspace.project(d).Destinations(d.path)
+	usual, _ := splitDestinations(destinations)
 	for _, to := range usual {
 		verb := "Create "
 		if to.Exists {
@@ -26,7 +27,7 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 		}
 		add(rootKey, verb+to.Label, commandGenerate, arguments{Hosts: []string{to.Host}})
 	}
-	if len(others) > 0 {
+	if len(destinations) > 0 {
 		add(rootKey, "Other host...", commandGenerate, arguments{})
 	}
 	for _, entry := range file.Servers {

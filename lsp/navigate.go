@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"mcpconf/analysis"
@@ -115,8 +114,4 @@ func (s *server) links(params *protocol.DocumentLinkParams) (any, error) {
 		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(d.osPath(link.Path)))})
 	}
 	return links, nil
-}
-
-func requestFailed(err error) error {
-	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), plainLines(err.Error()))
 }

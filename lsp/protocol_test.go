@@ -62,7 +62,6 @@ func TestExitStatus(t *testing.T) {
 
 func TestBrokenFrameEndsTheSessionWithItsReason(t *testing.T) {
 	for input, want := range map[string]string{
-		"Content-Length: 67108865\r\n\r\n":                "64 MiB",
 		"Content-Length: 99999999999999999999999\r\n\r\n": "64 MiB",
 		"Content-Length: -1\r\n\r\n":                      "not a number",
 		"Content-Type: text\r\n\r\n":                      "no Content-Length",
@@ -76,6 +75,19 @@ func TestBrokenFrameEndsTheSessionWithItsReason(t *testing.T) {
 		equal(t, "exit status", p.wait(), 1)
 		contains(t, "log", p.log.String(), want)
 	}
+}
+
+func TestOversizedMessageIsSkippedUnlessItIsAnEdit(t *testing.T) {
+	e := newEditor(t)
+	huge := `{\"contentChanges\": ` + strings.Repeat(" ", maxMessageSize)
+	e.write(frame(`{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": {"text": "` + huge + `"}}}`))
+	answer := e.until("an error", func(m gjson.Result) bool { return m.Get("error").Exists() })
+	contains(t, "answer", answer.Get("error.message").Str, "64 MiB")
+	e.wantProblems(e.open(".mcp.json", misspelt), 1)
+
+	e.write(fmt.Sprintf("Content-Length: %d\r\n\r\n%-8192s", len(huge), strings.Repeat(" ", 4090)+`"contentChanges"`))
+	equal(t, "exit status", e.wait(), 1)
+	contains(t, "log", e.log.String(), "64 MiB")
 }
 
 func TestBadInputNeverEndsTheSession(t *testing.T) {

@@ -1,21 +1,22 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
+
+	"mcpconf/analysis"
 )
 
 // report shows the start of a long loss report, and logs the whole of it.
 func (s *server) report(g generation, unsaved []string) {
 	const maxShown = 8
 	notes := g.notes()
-	lines := append([]string{g.summary() + saveReminder(unsaved)}, notes...)
+	lines := append([]string{g.summary() + saveReminder(g.root, unsaved)}, notes...)
 	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{
 		Type:    protocol.MessageTypeInfo,
 		Message: plainLines(strings.Join(lines, "\n")),
@@ -49,38 +50,54 @@ func (g *generation) summary() string {
 
 // notes lists the variables to set, then the losses. Each is a full sentence, since some editors join lines.
 func (g *generation) notes() []string {
-	var variables, losses []string
+	var variables []string
 	for _, t := range g.targets {
 		variables = append(variables, t.Variables...)
-		for _, loss := range t.Losses {
-			place := t.to.Name
-			if loss.Server != "" { // otherwise it is about the whole file
-				place += fmt.Sprintf(", server %q", loss.Server)
-			}
-			losses = append(losses, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, loss.Message))))
-		}
 	}
 	if len(variables) == 0 {
-		return losses
+		return g.losses()
 	}
 	slices.Sort(variables)
-	return append([]string{plain("Set in your environment: " + strings.Join(slices.Compact(variables), ", ") + ".")}, losses...)
+	return append([]string{plain("Set in your environment: " + strings.Join(slices.Compact(variables), ", ") + ".")}, g.losses()...)
+}
+
+// losses are grouped by server, and one that several hosts share is told once.
+func (g *generation) losses() []string {
+	var distinct []analysis.Loss
+	hosts := map[analysis.Loss][]string{}
+	for _, t := range g.targets {
+		for _, loss := range t.Losses {
+			if hosts[loss] == nil {
+				distinct = append(distinct, loss)
+			}
+			hosts[loss] = append(hosts[loss], t.to.Name)
+		}
+	}
+	slices.SortStableFunc(distinct, func(a, b analysis.Loss) int { return cmp.Compare(a.Server, b.Server) })
+
+	var lines []string
+	for _, loss := range distinct {
+		place := strings.Join(slices.Compact(hosts[loss]), ", ")
+		if loss.Server != "" { // otherwise it is about the whole file
+			place = fmt.Sprintf("Server %q in %s", loss.Server, place)
+		}
+		message := strings.ReplaceAll(loss.Message, "use --", "use mcpconf generate --") // an editor has no flags
+		lines = append(lines, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, message))))
+	}
+	return lines
 }
 
 // saveReminder is empty, or a sentence with a space before it.
-func saveReminder(osPaths []string) string {
+func saveReminder(root string, osPaths []string) string {
 	if len(osPaths) == 0 {
 		return ""
 	}
 	var names []string
-	for _, osPath := range osPaths {
-		// Most configs are called mcp.json, and told apart by their folder.
-		names = append(names, filepath.Join(filepath.Base(filepath.Dir(osPath)), filepath.Base(osPath)))
+	for _, name := range osPaths {
+		if relative, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(relative) {
+			name = relative
+		}
+		names = append(names, name)
 	}
 	return " Save " + strings.Join(names, " and ") + " to finish."
-}
-
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -41,8 +42,11 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 			return nil, 0, err
 		}
 		if err != nil {
-			// Without a length to trust, the next message cannot be found.
 			s.reject(ctx, jsonrpc2.NewError(jsonrpc2.InvalidRequest, err.Error()))
+			if length, ok := errors.AsType[oversizedError](err); ok && skipBody(s.in, int(length)) {
+				continue
+			}
+			// Without a length to trust, the next message cannot be found.
 			s.end(err)
 			return nil, 0, err
 		}
@@ -76,11 +80,39 @@ func readFrame(in *bufio.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if length > maxMessageSize {
+		return nil, oversizedError(length)
+	}
 	body := make([]byte, length)
 	if n, err := io.ReadFull(in, body); err != nil {
 		return nil, fmt.Errorf("a message ends after %d of its %d bytes", n, length)
 	}
 	return body, nil
+}
+
+// oversizedError is the length of a body that is past the limit, and has not been read.
+type oversizedError int
+
+func (oversizedError) Error() string {
+	return fmt.Sprintf("a message is over the limit of %d MiB", maxMessageSize>>20)
+}
+
+// skipBody passes over a body, and reports whether the session can do without it.
+// It cannot do without an edit: every later fix would be for text that the editor no longer has.
+func skipBody(in *bufio.Reader, length int) bool {
+	editKey := []byte(`"contentChanges"`) // inside a string, its quotes would be escaped
+	for {
+		chunk, err := in.Peek(min(length, in.Size()))
+		if err != nil || bytes.Contains(chunk, editKey) {
+			return false
+		}
+		if len(chunk) == length {
+			_, err = in.Discard(length)
+			return err == nil
+		}
+		n, _ := in.Discard(len(chunk) - len(editKey)) // the key may span two chunks
+		length -= n
+	}
 }
 
 // readHeader returns the length of the body. Its errors quote no input, which may be part of a config.
@@ -102,9 +134,9 @@ func readHeader(in *bufio.Reader) (int, error) {
 		if !strings.EqualFold(name, "Content-Length") {
 			continue
 		}
-		n, err := strconv.ParseUint(strings.TrimSpace(value), 10, 64)
-		if n > maxMessageSize { // also when the number overflows
-			return 0, fmt.Errorf("a message is over the limit of %d MiB", maxMessageSize>>20)
+		n, err := strconv.ParseUint(strings.TrimSpace(value), 10, 31)
+		if errors.Is(err, strconv.ErrRange) {
+			return 0, errors.New(oversizedError(0).Error()) // no editor sends 2 GiB, so there is nothing to skip
 		}
 		if err != nil {
 			return 0, errors.New("a message's Content-Length is not a number of bytes")
