@@ -12,8 +12,8 @@ import (
 	"mcpconf/analysis"
 )
 
-// launchEnvironment takes the host's variables from the fixture's ".environment", and mounts its files at /p.
-func launchEnvironment(c assistCase) analysis.Environment {
+// environmentOf takes the host's variables from the fixture's ".environment", and mounts its files at /p.
+func environmentOf(c question) analysis.Environment {
 	variables, _ := fs.ReadFile(c.files, ".environment")
 	return analysis.Environment{
 		Variables: strings.Fields(string(variables)),
@@ -55,14 +55,14 @@ func TestLaunchFixtures(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fixtures spell paths as Unix does")
 	}
-	assistRun(t, "launch/*.txtar", map[string]func(assistCase) []string{
-		"resolve": func(c assistCase) (lines []string) {
-			launches, err := c.Resolve(c.path, launchEnvironment(c))
+	answerFixtures(t, "launch/*.txtar", map[string]func(question) []string{
+		"resolve": func(c question) (lines []string) {
+			launches, err := c.Resolve(c.path, environmentOf(c))
 			if err != nil {
 				t.Fatal(err)
 			}
 			for _, l := range launches {
-				lines = append(lines, launchLines(l, launchEnvironment(c))...)
+				lines = append(lines, launchLines(l, environmentOf(c))...)
 				for _, secret := range l.Secrets {
 					if strings.Contains(l.Summary+l.Skip+l.Failure, secret) {
 						t.Errorf("what is said of %s repeats %q", l.Name, secret)
@@ -71,13 +71,13 @@ func TestLaunchFixtures(t *testing.T) {
 			}
 			return lines
 		},
-		"inputs": func(c assistCase) (lines []string) {
+		"inputs": func(c question) (lines []string) {
 			for _, input := range c.Inputs(c.path) {
 				lines = append(lines, fmt.Sprintf("%+v", input))
 			}
 			return lines
 		},
-		"expose": func(c assistCase) (lines []string) {
+		"expose": func(c question) (lines []string) {
 			exposures := c.Expose(c.path, c.tools())
 			for _, server := range slices.Sorted(maps.Keys(exposures)) {
 				line := server + ":"
@@ -88,9 +88,9 @@ func TestLaunchFixtures(t *testing.T) {
 			}
 			return lines
 		},
-		"switch": func(c assistCase) []string {
+		"switch": func(c question) []string {
 			if fix, ok := c.SwitchTransport(c.path, "api", c.argument); ok {
-				return []string{fix.Title, assistApply(c.text, fix.Edits...)}
+				return []string{fix.Title, applyFix(c.text, fix)}
 			}
 			return []string{"no fix"}
 		},

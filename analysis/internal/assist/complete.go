@@ -9,12 +9,19 @@ import (
 // Complete returns what can be written at offset, best first.
 func (f *File) Complete(offset int) []Completion {
 	at := locate(f.Tree, offset)
+	if value := at.brokenBrackets(); value != nil {
+		return f.completeMended(value, offset)
+	}
+	return f.completeAt(at)
+}
+
+func (f *File) completeAt(at *site) []Completion {
 	server := f.serverOf(at.parent)
 	switch at.place {
 	case blankFile:
 		return at.fit(f.newFiles())
 	case atHeader:
-		return f.newTables(at)
+		return f.completeHeader(at, server)
 	case atKey:
 		return f.completeKey(at, server)
 	case atValue:
@@ -73,9 +80,12 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 		return at.fit(f.newServers(at.node))
 	}
 	offers := f.values(at, server)
-	if f.Host == host.Settings {
+	switch {
+	case f.Host == host.Settings:
 		offers = append(offers, f.settingValues(at)...)
-	} else if server != nil {
+	case at.node == nil && roleOf(server, at.parent) == model.EnvNames:
+		offers = append(f.bareNames(server), offers...)
+	case server != nil:
 		offers = append(offers, f.toolNames(at, server)...)
 	}
 	return at.fit(absent(offers, at))
@@ -88,7 +98,7 @@ func absent(offers []offer, at *site) []offer {
 	}
 	taken := map[string]bool{}
 	for _, child := range at.parent.Children {
-		if child != at.node && at.place == atKey {
+		if child != at.node && at.place != atValue {
 			taken[child.Key] = true
 		} else if child != at.node && child.Kind == syntax.String {
 			taken[child.Text] = true
@@ -96,7 +106,7 @@ func absent(offers []offer, at *site) []offer {
 	}
 	kept := offers[:0]
 	for _, o := range offers {
-		name, named := o.key, at.place == atKey
+		name, named := o.key, at.place != atValue
 		if !named {
 			name, named = o.value.(string)
 		}

@@ -163,7 +163,7 @@ func (f *File) describeServer(s *model.Server) string {
 	if s.Disabled() {
 		title += ", disabled"
 	}
-	var about, action, needs, elsewhere string
+	var about, action, elsewhere string
 	if described, ok := knownAs(s); ok {
 		if about = prose(described.Description); described.Archived {
 			about = "This package is no longer maintained."
@@ -179,9 +179,6 @@ func (f *File) describeServer(s *model.Server) string {
 	if helper := s.Text(model.HeadersHelper); helper != "" {
 		action += " after running " + code(secret.Hide("", helper))
 	}
-	if names := launch.Needs(s, model.Expandable); len(names) > 0 {
-		needs = "Needs " + diag.List(codes(names), "and") + "."
-	}
 	var others []string
 	for _, sibling := range f.Files.Siblings(f.Document) {
 		if slices.ContainsFunc(sibling.Servers, func(other *model.Server) bool { return other.Name == s.Name }) {
@@ -191,7 +188,19 @@ func (f *File) describeServer(s *model.Server) string {
 	if len(others) > 0 {
 		elsewhere = "Also in " + diag.List(others, "and") + "."
 	}
-	return paragraphs(title, about, action, needs, elsewhere)
+	return paragraphs(title, about, action, describeNeeds(s), elsewhere)
+}
+
+func describeNeeds(s *model.Server) string {
+	required, optional := launch.Needs(s, model.Expandable)
+	var sentences []string
+	if len(required) > 0 {
+		sentences = append(sentences, "Needs "+diag.List(codes(required), "and")+".")
+	}
+	if len(optional) > 0 {
+		sentences = append(sentences, "Uses "+diag.List(codes(optional), "and")+" if set.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func transportWords(s *model.Server) string {

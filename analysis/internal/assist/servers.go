@@ -179,28 +179,3 @@ func (f *File) newFiles() []offer {
 	}
 	return offers
 }
-
-// newTables offers servers as TOML tables.
-func (f *File) newTables(at *site) []Completion {
-	if f.Container != nil && (f.Container.Kind != syntax.Object && f.Container != at.node || at.isBracketed(f.Container)) {
-		return nil // no header can add to it
-	}
-	var completions []Completion
-	for _, o := range f.newServers(at.node) {
-		name := unmarked(o.key)
-		text := f.table(name, o.value)
-		if name != o.key {
-			text = strings.Replace(text, name+"]", o.key+"]", 1)
-		}
-		filter := o.label
-		if at.place == atHeader {
-			filter = "[" + f.Host.Layout.Key + "." + o.label + "]"
-		}
-		completions = append(completions, o.completion(at.span, filter, strings.ReplaceAll(text, "\n", f.Tree.Style().Newline)))
-	}
-	return completions
-}
-
-func (f *File) table(name string, entry any) string {
-	return strings.TrimSpace(syntax.NewTOML(syntax.Members{{Key: f.Host.Layout.Key, Value: syntax.Members{{Key: name, Value: entry}}}}))
-}

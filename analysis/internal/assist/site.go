@@ -15,7 +15,7 @@ const (
 	blankFile       // a JSON file with no value yet
 	atKey           // a member of parent
 	atValue         // the value of node, or an item of parent
-	atHeader        // the header of a new TOML table
+	atHeader        // the header of the TOML table node
 )
 
 // A site is the cursor's place in a file, which may be half typed.
@@ -105,6 +105,9 @@ func (s *site) onValue(n *syntax.Node) {
 	for s.span.Start < s.offset && isSpace(s.tree.Text[s.span.Start]) {
 		s.span.Start++
 	}
+	if before, _ := s.previous(s.span.Start); s.tree.TOML && n.IsMember() && before != '=' {
+		s.place = nowhere // what follows a key that has no "=" yet
+	}
 }
 
 // between handles a cursor that is on no key and no scalar, in or next to n.
@@ -166,28 +169,8 @@ func (s *site) inBrackets(n *syntax.Node) bool {
 // isSign reports whether c stands between a key and its value.
 func isSign(c byte) bool { return c == '=' || c == ':' }
 
-func (s *site) onHeader(n *syntax.Node) {
-	header := strings.TrimLeft(s.lineBefore(s.offset), " \t")
-	rest, _, _ := strings.Cut(s.lineAfter(s.offset), "#")
-	s.span = syntax.Span{Start: s.offset - len(header), End: s.offset + len(strings.TrimRight(rest, " \t"))}
-	if s.endsTable() && !strings.Contains(header, "]") {
-		s.place, s.node = atHeader, n
-	}
-}
-
-// endsTable reports whether a TOML header can stand here without taking the pairs of another table.
-func (s *site) endsTable() bool {
-	next := s.next(s.span.End)
-	return next == 0 || next == '['
-}
-
 func (s *site) onBlankLine() bool {
 	return strings.TrimSpace(s.lineBefore(s.span.Start)) == "" && strings.TrimSpace(s.lineAfter(s.span.End)) == ""
-}
-
-func (s *site) afterBlankLine() bool {
-	before := s.tree.Text[:s.span.Start]
-	return strings.Count(before[len(strings.TrimRight(before, " \t\r\n")):], "\n") > 1
 }
 
 func (s *site) lineBefore(offset int) string {

@@ -19,11 +19,7 @@ func (f *File) variables(at *site, server *model.Server) []Completion {
 		return nil
 	}
 	if value.Role.Has(model.Naming) {
-		var offers []offer
-		for _, name := range f.variableNames(server, "") {
-			offers = append(offers, offer{label: name.text, kind: "variable", detail: name.origin, value: name.text})
-		}
-		return at.fit(absent(offers, at))
+		return at.fit(absent(f.bareNames(server), at))
 	}
 	span, begun := f.begunVariable(at)
 	if !begun && (value.Text != "" || !value.Role.Has(model.Env|model.Headers)) {
@@ -46,6 +42,15 @@ func (f *File) variables(at *site, server *model.Server) []Completion {
 		}
 	}
 	return completions
+}
+
+// bareNames offers variables for a field that takes their names.
+func (f *File) bareNames(server *model.Server) []offer {
+	var offers []offer
+	for _, name := range f.variableNames(server, "") {
+		offers = append(offers, offer{label: name.text, kind: "variable", detail: name.origin, value: name.text})
+	}
+	return offers
 }
 
 // begunVariable returns the variable that the cursor is in, or else the empty span there.

@@ -54,7 +54,8 @@ func Summary(s *model.Server) string {
 	}
 	add("sends", headers)
 	// The values of the environment and the headers are not shown, so what goes into them must be.
-	add("reads", Needs(s, model.Env|model.Headers|model.HeaderNames|model.TokenName))
+	needs, optional := Needs(s, model.Env|model.Headers|model.HeaderNames|model.TokenName)
+	add("reads", append(needs, optional...))
 	mayBeCode := func(hidden string) bool { return strings.ContainsAny(hidden, "|;&<>()` \t\n") }
 	if slices.ContainsFunc(literalSecrets(s, model.Command|model.Args|model.HeadersHelper), mayBeCode) {
 		clauses = append(clauses, "what is hidden as a secret could be code to a shell, so read it in the file")
@@ -79,8 +80,8 @@ func texts(s *model.Server, roles model.Role) []string {
 }
 
 // Needs lists what the host fetches for some fields of a server: variables by name, and inputs and files as written.
-func Needs(s *model.Server, roles model.Role) []string {
-	var needs []string
+// A variable is optional when it has a default wherever it is used.
+func Needs(s *model.Server, roles model.Role) (needs, optional []string) {
 	for value := range s.Strings(roles) {
 		if value.Role.Has(model.Naming) {
 			needs = append(needs, NameIn(value))
@@ -88,6 +89,8 @@ func Needs(s *model.Server, roles model.Role) []string {
 		for _, v := range value.Vars {
 			switch {
 			case v.Foreign || v.Doubtful:
+			case v.Source == model.FromEnv && v.HasDefault:
+				optional = append(optional, secret.Redact(v.Name))
 			case v.Source == model.FromEnv:
 				needs = append(needs, secret.Redact(v.Name))
 			case v.Source == model.FromInput || v.Source == model.FromFile:
@@ -96,7 +99,12 @@ func Needs(s *model.Server, roles model.Role) []string {
 		}
 	}
 	slices.Sort(needs)
-	return slices.Compact(needs)
+	slices.Sort(optional)
+	optional = slices.DeleteFunc(optional, func(name string) bool {
+		_, needed := slices.BinarySearch(needs, name)
+		return needed
+	})
+	return slices.Compact(needs), slices.Compact(optional)
 }
 
 // NameIn returns the variable that a field names. People also put the secret itself there, so only a usual name is shown.
