@@ -152,7 +152,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		}
 		offer("Test server "+name, commandTest, arguments{Server: &name})
 	}
-	if project.SyncSource(file.Root) == "" {
+	if inProject(destinations) && project.SyncSource(file.Root) == "" {
 		offer("Set up sync from this file", commandSetUpSync, arguments{})
 	}
 	return actions

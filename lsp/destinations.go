@@ -27,6 +27,11 @@ func splitDestinations(all []analysis.Destination) (usual, others []analysis.Des
 	return usual, others
 }
 
+// inProject tells the destinations of a project's config from those of a user-level one, which are all user-level too.
+func inProject(destinations []analysis.Destination) bool {
+	return slices.ContainsFunc(destinations, func(to analysis.Destination) bool { return !to.User })
+}
+
 // hasNoFixedFile holds for a host that reads whichever file it is given.
 func hasNoFixedFile(id string) bool {
 	return slices.ContainsFunc(analysis.Hosts(), func(h analysis.HostInfo) bool {
@@ -39,8 +44,8 @@ func hasNoFixedFile(id string) bool {
 func (s *server) searchDestinations(d *document) []analysis.Destination {
 	project := s.workspace.project(d)
 	source, _ := s.workspace.describe(d)
-	if !slices.ContainsFunc(project.Destinations(d.path), func(to analysis.Destination) bool { return !to.User }) {
-		return nil // no source, or one that belongs to no project
+	if !inProject(project.Destinations(d.path)) {
+		return nil
 	}
 	configs, _ := project.Files(source.Root) // what cannot be read cannot be a target
 	byHost := map[string][]string{}

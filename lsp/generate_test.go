@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"go.lsp.dev/uri"
 )
 
 const existingVSCode = "{\r\n\t// mine 😀\r\n\t\"servers\": {\r\n\t\t\"own\": {\"type\": \"stdio\", \"command\": \"uvx\"}\r\n\t}\r\n}\r\n"
@@ -134,6 +135,15 @@ func TestUserLevelFileNeedsAYes(t *testing.T) {
 	equal(t, "after a no", written(), "")
 	choose("Windsurf", "Change")
 	contains(t, "after a yes", written(), "notes-mcp")
+}
+
+func TestUserLevelSourceIsOfferedNothingOfAProject(t *testing.T) {
+	e := newEditor(t)
+	u := e.openURI(string(uri.File(filepath.Join(e.home, ".cursor", "mcp.json"))), sound)
+	titles := e.call("textDocument/codeAction", e.at(u, "{")).Get("#.title").Raw
+	contains(t, "menu", titles, "(~/.claude.json)")
+	equal(t, "sync on offer", strings.Contains(titles, "sync"), false)
+	equal(t, "project files", e.call(methodDestinations, object{"uri": u}).Get("#(user==false)#").Raw, "[]")
 }
 
 func TestHostsWithNoFixedFile(t *testing.T) {
