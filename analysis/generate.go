@@ -1,11 +1,9 @@
 package analysis
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
@@ -30,6 +28,11 @@ type GenerateOptions struct {
 	Out string
 }
 
+// overrulesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
+func (o GenerateOptions) overrulesSync() bool {
+	return len(o.Servers) > 0 && (len(o.To) > 0 || o.Out != "")
+}
+
 // Plan is what generating would do. Nothing may be written unless Refusal is
 // empty and no target is refused.
 type Plan struct {
@@ -52,7 +55,9 @@ type Target struct {
 	Refusal string
 	// Servers are those of the source that the target holds afterwards.
 	Servers []string
-	Losses  []Loss
+	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
+	Added, Updated, Removed []string
+	Losses                  []Loss
 	// Variables are the environment variables that the user now has to set.
 	Variables []string
 	Changes   []Change
@@ -94,6 +99,11 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	if len(options.Servers) > 0 {
 		plan.Servers = slices.DeleteFunc(plan.Servers, func(name string) bool { return !slices.Contains(options.Servers, name) })
 	}
+	if !options.overrulesSync() {
+		if err := p.syncFault(from.Document.Settings); err != nil {
+			return Plan{}, err
+		}
+	}
 	requests, err := p.requests(from, options)
 	if err != nil || len(plan.Servers) == 0 {
 		return plan, err
@@ -116,101 +126,6 @@ func (p *Project) planner() convert.Planner {
 	return convert.Planner{Files: p.files, Check: func(d *project.Document) []diag.Finding { return rule.Check(p.files, d, rule.Options{}) }}
 }
 
-// request is for the config of one host, which may be written as another's.
-type request struct {
-	convert.Request
-	id   string
-	file host.File
-}
-
-// requests says where each host's config goes. A target that is the source, or that of an earlier host, is passed over.
-func (p *Project) requests(from *convert.Source, options GenerateOptions) ([]request, error) {
-	d := from.Document
-	hosts, err := p.targetHosts(d, options)
-	if err != nil {
-		return nil, err
-	}
-	if p.files.AtHome(d) && !options.User && options.Out == "" {
-		return nil, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
-	}
-	sync := d.Settings.Sync()
-	if !inSync(sync, from) {
-		sync = project.Sync{}
-	}
-	var requests []request
-	for _, h := range hosts {
-		r, err := p.place(h, d.Root, options)
-		if err != nil {
-			return nil, err
-		}
-		r.Only, r.Except, r.Prune, r.CopySecrets = options.Servers, sync.Except[h.ID], options.Prune || sync.Prune && !options.User && options.Out == "", options.CopySecrets
-		isSource := r.Path == d.Path || r.isFolder() && path.Dir(r.Path) == path.Dir(d.Path) && d.Host != nil && d.Host.ID == h.ID
-		if !isSource && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
-			requests = append(requests, r)
-		}
-	}
-	return requests, nil
-}
-
-// inSync reports whether the source is that of the settings, or a part of it.
-func inSync(sync project.Sync, from *convert.Source) bool {
-	return sync.From != "" && (sync.From == from.Document.Path || project.Relative(sync.From, from.Document.Path) != from.Document.Path)
-}
-
-func (p *Project) targetHosts(d *project.Document, options GenerateOptions) ([]*host.Host, error) {
-	ids := options.To
-	if owner := p.files.Owner(options.Out); len(ids) == 0 && owner != nil {
-		ids = []string{owner.ID}
-	}
-	if options.Out != "" && len(ids) != 1 {
-		return nil, errors.New("--out takes one target; name its host with --to")
-	}
-	if len(ids) == 0 {
-		ids = d.Settings.Sync().To
-	}
-	if len(ids) == 0 {
-		return slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !h.Main }), nil
-	}
-	hosts := make([]*host.Host, len(ids))
-	for i, id := range ids {
-		if hosts[i] = host.ByID(id); hosts[i] == nil {
-			return nil, fmt.Errorf("unknown host %q", id)
-		}
-	}
-	return hosts, nil
-}
-
-// place finds the file for one host.
-func (p *Project) place(h *host.Host, root string, options GenerateOptions) (request, error) {
-	r := request{id: h.ID, Request: convert.Request{Host: h, Path: options.Out, Fresh: options.Out == "-", User: options.User}}
-	if h.GeneratedAs != nil {
-		r.Host = h.GeneratedAs
-	}
-	if options.Out != "" {
-		r.User = len(h.Files) > 0 && h.Files[0].User()
-		if h.Layout.Shape == host.Single && !r.Fresh && path.Ext(r.Path) != ".json" {
-			r.Path = path.Join(r.Path, path.Base(h.Files[0].Path))
-		}
-		return r, nil
-	}
-	target, ok := p.files.Target(r.Host, root, options.User)
-	switch hasOwn := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
-	case options.User && (!ok || !hasOwn):
-		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
-	case !ok && hasOwn:
-		return r, fmt.Errorf("%s has no file in a project; use --user or --out", h.Name)
-	case !ok:
-		return r, fmt.Errorf("%s has no fixed name for its file; use --out", h.Name)
-	}
-	r.Path, r.file = target.Path, target.File
-	return r, nil
-}
-
-// isFolder reports whether the host keeps one file for each server.
-func (r request) isFolder() bool {
-	return r.Host.Layout.Shape == host.Single && strings.Contains(path.Base(r.Path), "*")
-}
-
 // reasonsUnread tells of the files whose presence or absence keeps the host from reading the target.
 func (p *Project) reasonsUnread(r request, root string, all []request) []Loss {
 	var losses []Loss
@@ -228,6 +143,7 @@ func (p *Project) reasonsUnread(r request, root string, all []request) []Loss {
 
 func exportTarget(r request, planned convert.Target) Target {
 	target := Target{Host: r.id, Path: r.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}
+	target.Added, target.Updated, target.Removed = planned.Added, planned.Updated, planned.Removed
 	if r.isFolder() {
 		target.Path = path.Dir(r.Path)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,6 +63,8 @@ func (k *checker) validate(args []string) error {
 		return errors.New("--unsafe-fixes needs --fix or --diff")
 	case k.diff && k.format != "text":
 		return errors.New("--diff cannot be used with --format " + k.format)
+	case slices.Contains(args, "-"):
+		return errors.New("to check standard input, name the file that it stands for with --stdin-path PATH")
 	case k.stdinPath != "" && (len(args) > 0 || k.user):
 		return errors.New("--stdin-path cannot be used with a PATH or --user")
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,6 +33,19 @@ func addChoice(command *cobra.Command, value *string, name, usage string, words 
 	*value = words[0]
 	command.Flags().Var(choice{value, words}, name, usage)
 	completeFlag(command, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// refuseEmpty stops a script whose variable is unset: an empty --to or --out would pass for the default, and write other files.
+func refuseEmpty(command *cobra.Command, args []string) error {
+	for _, name := range []string{"to", "out", "host", "stdin-path"} {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
+			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
+	if !command.Hidden && slices.Contains(args, "") { // the hidden one completes a word that is still empty
+		return errors.New("an argument is empty; give it a value, or leave it out")
+	}
+	return nil
 }
 
 func addHostFlag(command *cobra.Command, value *string, usage string) {

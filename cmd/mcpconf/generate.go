@@ -83,6 +83,7 @@ func (g *generator) run(args []string) error {
 	printed := g.Out == "-"
 	if !printed {
 		g.passOverSource()
+		g.refuseSharedFiles()
 		if err := g.settle(disk.Vet); err != nil {
 			return err
 		}
@@ -95,7 +96,7 @@ func (g *generator) run(args []string) error {
 	}
 
 	obstacle := g.obstacle()
-	g.print(report.Generation{Plan: g.named(), Written: writes && obstacle == "", Diffs: g.dryRun, Printed: printed}, obstacle)
+	g.print(report.Generation{Plan: g.named(), Written: writes && obstacle == "", Diffs: g.dryRun, EveryLoss: g.dryRun || g.strict, Printed: printed}, obstacle)
 	if obstacle != "" {
 		return exitStatus(statusFindings)
 	}
@@ -118,16 +119,34 @@ func (g *generator) makePlan(args []string) (err error) {
 		options.Out = out.path
 	}
 	g.plan, err = g.project(g.from).Generate(g.from.path, options)
+	isOut := func(change analysis.Change) bool { return change.Path == g.locate(g.Out).osPath() }
+	if g.Out != "" && os.IsPathSeparator(g.Out[len(g.Out)-1]) && slices.ContainsFunc(g.changes(), isOut) {
+		return errors.New("--out names a folder; add the name of the file")
+	}
 	return err
 }
 
 // passOverSource drops the targets that are the source under another name, as when one host's file is a link to another's.
 func (g *generator) passOverSource() {
-	source, err := os.Stat(g.from.osPath())
-	g.plan.Targets = slices.DeleteFunc(g.plan.Targets, func(target analysis.Target) bool {
-		info, targetErr := os.Stat(g.from.at(target.Path).osPath())
-		return err == nil && targetErr == nil && os.SameFile(source, info)
-	})
+	g.plan.Targets = slices.DeleteFunc(g.plan.Targets, func(target analysis.Target) bool { return g.sameFile(g.from.path, target.Path) })
+}
+
+// refuseSharedFiles keeps a change for one host out of a file that another target, which needs none, is linked to.
+func (g *generator) refuseSharedFiles() {
+	for i, target := range g.plan.Targets {
+		for _, other := range g.plan.Targets {
+			if len(target.Changes) > 0 && other.Action == "unchanged" && g.sameFile(target.Path, other.Path) {
+				reason := "it is the same file as " + g.name(g.from.at(other.Path)) + "; remove the link, or leave one of them out"
+				g.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: reason}
+			}
+		}
+	}
+}
+
+func (g *generator) sameFile(a, b string) bool {
+	first, errFirst := os.Stat(g.from.at(a).osPath())
+	second, errSecond := os.Stat(g.from.at(b).osPath())
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 // changes returns those of every target, with the system's paths.
@@ -196,7 +215,7 @@ func (g *generator) obstacle() string {
 	case g.strict && losses > 0:
 		return fmt.Sprintf("Nothing was written: --strict allows no loss, and found %d.", losses)
 	case g.check && stale > 0:
-		return report.Count(stale, "target") + " would change; run this without --check to write them."
+		return report.Count(stale, "target") + " would change; run this without --check to write the changes."
 	}
 	return ""
 }

@@ -42,7 +42,11 @@ func run(args []string) int {
 			c.complain(err)
 		} else {
 			// cobra's suggestions come on lines of their own.
-			c.complain(errors.New(strings.Join(strings.Fields(err.Error()), " ")))
+			message, guesses, _ := strings.Cut(err.Error(), "Did you mean this?")
+			if message = strings.Join(strings.Fields(message), " "); guesses != "" {
+				message += "; did you mean " + strings.Join(strings.Fields(guesses), " or ") + "?"
+			}
+			c.complain(errors.New(message))
 			fmt.Fprintf(c.stderr, "Run %q for usage.\n", command.CommandPath()+" --help")
 		}
 	}
@@ -69,8 +73,11 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 		Version:       currentVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		// From here on the command line has been understood, and --help is no answer to an error.
-		PersistentPreRun: func(command *cobra.Command, _ []string) { command.SilenceUsage = true },
+		PersistentPreRunE: func(command *cobra.Command, args []string) error {
+			// From here on the command line has been understood, and --help is no answer to an error.
+			command.SilenceUsage = true
+			return refuseEmpty(command, args)
+		},
 	}
 	root.SetOut(c.out)
 	root.SetErr(c.stderr)

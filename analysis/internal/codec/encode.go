@@ -18,6 +18,8 @@ type EncodeOptions struct {
 	CopySecrets bool
 	// User is set for a file that belongs to no project, where a relative path means nothing.
 	User bool
+	// LeavesProject is set when, moreover, the server comes from a project's file.
+	LeavesProject bool
 	// Patterns is set by a caller that will write Entry.Patterns, for a host that filters tools outside the entry.
 	Patterns bool
 	// Name replaces the name that the server would get by itself. See [NameServers].
@@ -40,6 +42,8 @@ type Entry struct {
 	Patterns []Pattern
 	// StandIns are the variables that were made up for secrets, inputs and files.
 	StandIns []string
+	// Adrift are the relative paths that the user is told to make absolute.
+	Adrift []string
 }
 
 // Pattern shows or hides the tools whose own names match a glob.

@@ -101,6 +101,7 @@ type Loss struct {
 	Node    *syntax.Node
 	Message string
 	// Written is the text that stands in for what was lost. Once a target no longer holds it, the loss is made good.
+	// Between line breaks, it has to be the whole of a value.
 	Written string
 	// Variable is one that the user now has to set.
 	Variable string

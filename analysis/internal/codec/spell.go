@@ -122,37 +122,6 @@ func (e *encoder) sourceExpands(v *model.Var, role model.Role) bool {
 	return e.spec.From != nil && e.spec.From.Vars.Expands(v.Form, role)
 }
 
-// startsInProject reports whether "." in that field is the project folder.
-func (e *encoder) startsInProject(role model.Role) bool {
-	if e.options.User || e.host.Process.Unanchored.Has(role) {
-		return false
-	}
-	cwd := e.spec.Items(model.Cwd)
-	if _, kept := e.binding(model.Cwd); !kept || len(cwd) == 0 || role == model.Cwd {
-		return true
-	}
-	folder := cwd[0].Value
-	return folder.String() == "." || len(folder) == 1 && folder[0].Var != nil && folder[0].Var.Source == model.ProjectFolder
-}
-
-// anchor ties a relative path to the project, for a host that would start it somewhere else.
-func (e *encoder) anchor(item Item, role model.Role) Template {
-	text := item.Value.String()
-	adrift := e.host.Process.Unanchored.Has(role) && (e.spec.From == nil || !e.spec.From.Process.Unanchored.Has(role))
-	if !adrift || text == "" || item.Value[0].Var != nil {
-		return item.Value
-	}
-	project := model.Var{Form: model.Workspace, Source: model.ProjectFolder}
-	if _, ok := e.host.Vars.Spell(project, role); ok && !strings.ContainsAny(text[:min(2, len(text))], `\:`) && text[0] != '/' {
-		first := Part{Text: "/" + strings.TrimPrefix(item.Value[0].Text, "./")}
-		return append(Template{{Text: "${workspaceFolder}", Var: &project}, first}, item.Value[1:]...)
-	}
-	if text == "." || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
-		e.lose(Approximated, item.Node, "%s holds a relative path, and %s does not start in the project; make it absolute", e.spec.label(item.Node), e.host.Name)
-	}
-	return item.Value
-}
-
 func (e *encoder) usableDefault(part Part) bool {
 	v := part.Var
 	return v != nil && v.Source == model.FromEnv && v.HasDefault && v.Form != model.Nested && (part.Secret == "" || e.options.CopySecrets)

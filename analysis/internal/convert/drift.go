@@ -6,10 +6,22 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
 )
 
 const outOfSync = "out-of-sync"
+
+// Drift returns a finding for each server of an open target that the plan changes. From names the source.
+func (t Target) Drift(d *project.Document, from string) []diag.Finding {
+	var findings []diag.Finding
+	for _, s := range t.steps {
+		if s.file.before.Path == d.Path {
+			findings = append(findings, s.drift(from))
+		}
+	}
+	return findings
+}
 
 func (s *step) drift(from string) diag.Finding {
 	d, name := s.file.before, diag.Quote(s.name)

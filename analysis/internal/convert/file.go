@@ -95,7 +95,7 @@ func (m *merger) blank(name string) *file {
 }
 
 func (m *merger) vet(d *project.Document) string {
-	if fault := syntaxFault(d.Tree); fault != "" {
+	if fault := SyntaxFault(d.Tree); fault != "" {
 		return fault + "; repair the file, or remove it"
 	}
 	if d.Host == nil || d.Stray != nil || d.Host.Layout.Shape == host.None {
@@ -109,7 +109,7 @@ func (m *merger) vet(d *project.Document) string {
 	case root != nil && root.Kind != syntax.Object:
 		return "the file does not hold an object; repair it, or remove it"
 	case d.Container != nil && d.Container.Kind != wanted:
-		return atLine(d.Tree, d.Container.KeySpan, diag.Quote(d.Container.Key)+" is not "+words+"; repair it first")
+		return AtLine(d.Tree, d.Container.KeySpan, diag.Quote(d.Container.Key)+" is not "+words+"; repair it first")
 	}
 	return ""
 }
@@ -158,7 +158,7 @@ func (f *file) duplicateInTheWay() string {
 			inTheWay = inTheWay || entries[around]
 		}
 		if inTheWay {
-			return atLine(d.Tree, n.KeySpan, diag.Quote(n.Key)+" comes twice; remove one of the two")
+			return AtLine(d.Tree, n.KeySpan, diag.Quote(n.Key)+" comes twice; remove one of the two")
 		}
 	}
 	return ""

@@ -19,6 +19,8 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 		return true
 	case slices.ContainsFunc(have.Value, func(part codec.Part) bool { return part.Var != nil && part.Var.Foreign }):
 		return false
+	case c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
+		return true
 	}
 	return have.Value.Meaning() == want.Value.Meaning() || c.fillsIn(have.Value, want.Value) || c.saysMore(role, have, want.Value)
 }

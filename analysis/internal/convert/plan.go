@@ -3,10 +3,8 @@ package convert
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/internal/codec"
-	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -25,6 +23,8 @@ type Request struct {
 	// Only limits the plan to these servers, and Except leaves these out.
 	Only, Except             []string
 	Prune, CopySecrets, User bool
+	// LeavesProject is set when the source belongs to a project, and the target to none.
+	LeavesProject bool
 }
 
 // Target is the plan for one host.
@@ -33,7 +33,9 @@ type Target struct {
 	Refusal string
 	// Servers are those of the source that the target holds afterwards.
 	Servers []string
-	Losses  []Loss
+	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
+	Added, Updated, Removed []string
+	Losses                  []Loss
 	// Variables are those that the user now has to set.
 	Variables []string
 	Changes   []Change
@@ -114,10 +116,7 @@ type merger struct {
 }
 
 func (m *merger) selects(name string) bool {
-	if len(m.Only) > 0 {
-		return slices.Contains(m.Only, name)
-	}
-	return !slices.Contains(m.Except, name)
+	return (len(m.Only) == 0 || slices.Contains(m.Only, name)) && !slices.Contains(m.Except, name)
 }
 
 func (m *merger) planServers() {
@@ -135,7 +134,7 @@ func (m *merger) planServers() {
 			}
 		}
 	}
-	options := codec.EncodeOptions{CopySecrets: m.CopySecrets, User: m.User, Patterns: true, Variables: codec.NameVariables(m.source.specs, others)}
+	options := codec.EncodeOptions{CopySecrets: m.CopySecrets, User: m.User, LeavesProject: m.LeavesProject, Patterns: true, Variables: codec.NameVariables(m.source.specs, others)}
 	for i := range m.source.specs {
 		s := &step{spec: &m.source.specs[i], name: names[i]}
 		if !m.selects(s.spec.Name) {
@@ -186,76 +185,9 @@ func removal(s *model.Server) []operation {
 	return []operation{func(p *patch) { p.remove(s.Node) }}
 }
 
-func (m *merger) report(target *Target) {
-	for _, s := range m.steps {
-		if len(s.operations) > 0 {
-			target.steps = append(target.steps, s)
-		}
-		if s.spec == nil {
-			continue
-		}
-		held := s.file.after.servers[s.name]
-		if held != nil {
-			target.Servers = append(target.Servers, s.spec.Name)
-		}
-		for _, loss := range s.remainingLosses(held) {
-			target.Losses = append(target.Losses, Loss{s.spec.Name, loss})
-			if loss.Variable != "" {
-				target.Variables = append(target.Variables, loss.Variable)
-			}
-		}
-	}
-	for _, loss := range m.source.passed {
-		if m.selects(loss.Server) {
-			target.Losses = append(target.Losses, loss)
-		}
-	}
-	for _, f := range m.files {
-		if f.standing != "" {
-			target.Losses = append(target.Losses, Loss{Loss: codec.NewLoss(codec.Manual, nil, "%s", m.inFile(f, f.standing))})
-		}
-	}
-	slices.Sort(target.Variables)
-	target.Variables = slices.Compact(target.Variables)
-}
-
-// remainingLosses leaves out those that the user has made good in the target.
-func (s *step) remainingLosses(held *model.Server) []codec.Loss {
-	if s.entry.Skipped || s.obstacle != "" {
-		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.obstacle)
-		if s.entry.Skipped {
-			loss = s.entry.Losses[0]
-		}
-		switch {
-		case held != nil && s.spec.Disabled() && !held.Disabled():
-			loss.Message += "; the target still has its own entry, so remove that or use --prune"
-		case held != nil:
-			loss.Message += " (the target's own entry is left as it is)"
-		}
-		return []codec.Loss{loss}
-	}
-	var text strings.Builder
-	for n := range held.Node.All() {
-		text.WriteString(n.Str() + "\n")
-	}
-	losses := slices.DeleteFunc(slices.Clone(s.entry.Losses), func(loss codec.Loss) bool { return !strings.Contains(text.String(), loss.Written) })
-	return append(losses, s.losses...)
-}
-
 func (m *merger) inFile(f *file, message string) string {
 	if m.isFolder() {
 		return path.Base(f.before.Path) + ": " + message
 	}
 	return message
-}
-
-// Drift returns a finding for each server of an open target that the plan changes. From names the source.
-func (t Target) Drift(d *project.Document, from string) []diag.Finding {
-	var findings []diag.Finding
-	for _, s := range t.steps {
-		if s.file.before.Path == d.Path {
-			findings = append(findings, s.drift(from))
-		}
-	}
-	return findings
 }

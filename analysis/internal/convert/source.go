@@ -106,25 +106,27 @@ func (p Planner) filesOf(name string, as *host.Host) (names []string, isFolder b
 
 // firstError describes what stops a document from being a source. No setting can excuse a syntax error.
 func (p Planner) firstError(d *project.Document) string {
-	if fault := syntaxFault(d.Tree); fault != "" || d.Silent() {
+	if fault := SyntaxFault(d.Tree); fault != "" || d.Silent() {
 		return fault
 	}
 	for _, f := range p.Check(d) {
 		if f.Severity == diag.Error {
-			return atLine(d.Tree, f.Span, f.Message)
+			return AtLine(d.Tree, f.Span, f.Message)
 		}
 	}
 	return ""
 }
 
-func syntaxFault(tree *syntax.Document) string {
+// SyntaxFault describes the first thing that keeps a document from parsing, or returns "".
+func SyntaxFault(tree *syntax.Document) string {
 	if len(tree.Problems) == 0 {
 		return ""
 	}
-	return atLine(tree, tree.Problems[0].Span, tree.Problems[0].Message)
+	return AtLine(tree, tree.Problems[0].Span, tree.Problems[0].Message)
 }
 
-func atLine(tree *syntax.Document, span syntax.Span, message string) string {
+// AtLine puts the number of its line before a message, and takes any secret out of it.
+func AtLine(tree *syntax.Document, span syntax.Span, message string) string {
 	return fmt.Sprintf("line %d: %s", 1+strings.Count(tree.Text[:min(span.Start, len(tree.Text))], "\n"), secret.Redact(message))
 }
 

@@ -36,7 +36,7 @@ func (m *merger) settle(f *file) string {
 		if f.change.Delete || !f.changes() {
 			return ""
 		}
-		if fault := syntaxFault(f.after.Tree); fault != "" {
+		if fault := SyntaxFault(f.after.Tree); fault != "" {
 			return "the result would not parse, at " + fault
 		}
 		if withdrawn, refusal := m.verify(f, known); !withdrawn {
@@ -103,7 +103,7 @@ func (m *merger) verify(f *file, known map[errorKey]bool) (withdrawn bool, refus
 		switch {
 		case known[keyOf(finding)]:
 			if f.standing == "" {
-				f.standing = "the target keeps an error that it had, at " + atLine(f.after.Tree, finding.Span, finding.Message)
+				f.standing = "the target keeps an error that it had, at " + AtLine(f.after.Tree, finding.Span, finding.Message)
 			}
 		case s != nil:
 			withdraw(s, "the result would have an error: "+finding.Message)

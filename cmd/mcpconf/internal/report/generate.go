@@ -16,6 +16,8 @@ type Generation struct {
 	Written bool
 	// Diffs asks for the diff of each change.
 	Diffs bool
+	// EveryLoss asks also for the losses that an unchanged target has had since it was written.
+	EveryLoss bool
 	// Printed is set when the only target goes to standard output.
 	Printed bool
 }
@@ -32,16 +34,69 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	}
 	fmt.Fprintf(w, "From %s (%s): %s\n", s.paint(bold, Plain(g.Source)), HostName(g.Host), Count(len(g.Servers), "server"))
 	var variables []string
-	for _, target := range g.Targets {
-		s.target(w, g, target)
-		variables = append(variables, target.Variables...)
+	settled := 0
+	targets := slices.Clone(g.Targets)
+	for i := range targets {
+		t := &targets[i]
+		switch {
+		case t.Action == "unchanged" && !g.EveryLoss && !g.Printed:
+			all := len(t.Losses)
+			t.Losses = slices.DeleteFunc(slices.Clone(t.Losses), func(l analysis.Loss) bool { return l.Kind == "approximated" || l.Kind == "dropped" })
+			settled += all - len(t.Losses)
+		case t.Action != "refused":
+			variables = append(variables, t.Variables...)
+		}
 	}
-	if len(g.Targets) == 0 {
-		fmt.Fprintln(w, "There is no other file to write; choose hosts with --to.")
+	common := commonLosses(targets)
+	for _, t := range targets {
+		s.target(w, g, t)
+		s.losses(w, slices.DeleteFunc(slices.Clone(t.Losses), func(l analysis.Loss) bool { return common[l] }))
+	}
+	if len(common) > 0 {
+		fmt.Fprintln(w, "In each of them:")
+		s.losses(w, slices.DeleteFunc(slices.Clone(targets[0].Losses), func(l analysis.Loss) bool { return !common[l] }))
+	}
+	if len(targets) == 0 {
+		fmt.Fprintln(w, "The only target is the source itself; choose other hosts with --to.")
+	}
+	if settled > 0 {
+		fmt.Fprintf(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.\n", Count(settled, "setting"))
 	}
 	if slices.Sort(variables); len(variables) > 0 {
 		fmt.Fprintf(w, "Set in the environment: %s\n", Plain(strings.Join(slices.Compact(variables), ", ")))
 	}
+}
+
+// commonLosses returns those that several targets all have, which need saying only once.
+func commonLosses(targets []analysis.Target) map[analysis.Loss]bool {
+	if len(targets) < 2 {
+		return nil
+	}
+	var common map[analysis.Loss]bool
+	for i, t := range targets {
+		shared := map[analysis.Loss]bool{}
+		for _, loss := range t.Losses {
+			if i == 0 || common[loss] {
+				shared[loss] = true
+			}
+		}
+		common = shared
+	}
+	return common
+}
+
+// touched names the entries that an update changes.
+func touched(t analysis.Target) string {
+	if t.Action != "update" {
+		return ""
+	}
+	var parts []string
+	for i, names := range [][]string{t.Added, t.Updated, t.Removed} {
+		if len(names) > 0 {
+			parts = append(parts, []string{"new", "changed", "removed"}[i]+": "+Plain(strings.Join(names, ", ")))
+		}
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 var (
@@ -51,11 +106,10 @@ var (
 
 func (s Style) target(w io.Writer, g Generation, t analysis.Target) {
 	file := fmt.Sprintf("%s (%s)", s.paint(bold, Plain(t.Path)), HostName(t.Host))
-	servers := Count(len(t.Servers), "server")
+	servers := Count(len(t.Servers), "server") + touched(t)
 	switch {
 	case t.Action == "refused":
 		fmt.Fprintf(w, "%s %s: %s\n", s.paint(red, "Refused"), file, Plain(t.Refusal))
-		return
 	case g.Printed:
 		fmt.Fprintf(w, "For %s: %s\n", HostName(t.Host), servers)
 	case g.Written:
@@ -63,10 +117,13 @@ func (s Style) target(w io.Writer, g Generation, t analysis.Target) {
 	default:
 		fmt.Fprintf(w, "%s %s: %s\n", plannedVerbs[t.Action], file, servers)
 	}
+}
 
+// losses writes one line for each, under its server.
+func (s Style) losses(w io.Writer, losses []analysis.Loss) {
 	var order []string
 	lines := map[string][]string{}
-	for _, loss := range t.Losses {
+	for _, loss := range losses {
 		if lines[loss.Server] == nil {
 			order = append(order, loss.Server)
 		}
@@ -82,50 +139,4 @@ func (s Style) target(w io.Writer, g Generation, t analysis.Target) {
 			fmt.Fprintln(w, indent+line)
 		}
 	}
-}
-
-// GenerateJSON writes the JSON report of "generate".
-func GenerateJSON(w io.Writer, g Generation) {
-	type loss struct {
-		Server  string `json:"server"`
-		Kind    string `json:"kind"`
-		Pointer string `json:"pointer"`
-		Message string `json:"message"`
-	}
-	type file struct {
-		Path    string   `json:"path"`
-		Host    string   `json:"host"`
-		Servers []string `json:"servers"`
-		Refusal string   `json:"refusal,omitempty"`
-	}
-	type target struct {
-		file
-		Action    string   `json:"action"`
-		Losses    []loss   `json:"losses"`
-		Variables []string `json:"variables"`
-		Diff      string   `json:"diff,omitempty"`
-		Text      string   `json:"text,omitempty"`
-	}
-
-	targets := []target{}
-	for _, t := range g.Targets {
-		out := target{file: file{t.Path, t.Host, list(t.Servers), t.Refusal}, Action: t.Action, Losses: []loss{}, Variables: list(t.Variables)}
-		for _, l := range t.Losses {
-			out.Losses = append(out.Losses, loss{l.Server, l.Kind, l.Pointer, l.Message})
-		}
-		for _, change := range t.Changes {
-			if g.Diffs {
-				out.Diff += Unified(change.Path, change)
-			}
-			if g.Printed {
-				out.Text += change.After
-			}
-		}
-		targets = append(targets, out)
-	}
-	writeJSON(w, struct {
-		Source  file     `json:"source"`
-		Targets []target `json:"targets"`
-		Written bool     `json:"written"`
-	}{file{g.Source, g.Host, list(g.Servers), g.Refusal}, targets, g.Written})
 }

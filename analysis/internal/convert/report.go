@@ -1,0 +1,79 @@
+package convert
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/model"
+)
+
+// report fills in what became of each server, and what was lost on the way.
+func (m *merger) report(target *Target) {
+	for _, s := range m.steps {
+		if len(s.operations) > 0 {
+			target.note(s)
+		}
+		if s.spec == nil {
+			continue
+		}
+		held := s.file.after.servers[s.name]
+		if held != nil {
+			target.Servers = append(target.Servers, s.spec.Name)
+		}
+		for _, loss := range s.remainingLosses(held) {
+			target.Losses = append(target.Losses, Loss{s.spec.Name, loss})
+			if loss.Variable != "" {
+				target.Variables = append(target.Variables, loss.Variable)
+			}
+		}
+	}
+	for _, loss := range m.source.passed {
+		if m.selects(loss.Server) {
+			target.Losses = append(target.Losses, loss)
+		}
+	}
+	for _, f := range m.files {
+		if f.standing != "" {
+			target.Losses = append(target.Losses, Loss{Loss: codec.NewLoss(codec.Manual, nil, "%s", m.inFile(f, f.standing))})
+		}
+	}
+	slices.Sort(target.Variables)
+	target.Variables = slices.Compact(target.Variables)
+}
+
+// remainingLosses leaves out those that the user has made good in the target.
+func (s *step) remainingLosses(held *model.Server) []codec.Loss {
+	if s.entry.Skipped || s.obstacle != "" {
+		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.obstacle)
+		if s.entry.Skipped {
+			loss = s.entry.Losses[0]
+		}
+		switch {
+		case held != nil && s.spec.Disabled() && !held.Disabled():
+			loss.Message += "; the target still has its own entry, so remove that or use --prune"
+		case held != nil:
+			loss.Message += " (the target's own entry is left as it is)"
+		}
+		return []codec.Loss{loss}
+	}
+	var text strings.Builder
+	for n := range held.Node.All() {
+		text.WriteString(n.Str() + "\n")
+	}
+	losses := slices.DeleteFunc(slices.Clone(s.entry.Losses), func(loss codec.Loss) bool { return !strings.Contains(text.String(), loss.Written) })
+	return append(losses, s.losses...)
+}
+
+// note lists a step that changes something under what it does.
+func (t *Target) note(s *step) {
+	t.steps = append(t.steps, s)
+	switch {
+	case s.have == nil:
+		t.Added = append(t.Added, s.name)
+	case s.want == nil:
+		t.Removed = append(t.Removed, s.name)
+	default:
+		t.Updated = append(t.Updated, s.name)
+	}
+}
