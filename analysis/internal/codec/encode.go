@@ -42,6 +42,8 @@ type Entry struct {
 	Patterns []Pattern
 	// StandIns are the variables that were made up for secrets, inputs and files.
 	StandIns []string
+	// Withheld holds each secret that was not copied, by the text that stands in for it.
+	Withheld map[string]string
 	// Adrift are the relative paths that the user is told to make absolute.
 	Adrift []string
 }

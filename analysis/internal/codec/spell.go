@@ -138,9 +138,17 @@ func (e *encoder) placeholder(item Item, part Part, name string) string {
 	format := "%s cannot take %s in %s; replace %s with the value"
 	if part.Var == nil {
 		format = "%s has no variable to stand for %s in %s; replace %s with it, or use --copy-secrets"
+		e.withhold(part, text)
 	}
 	e.lose(Manual, item.Node, format, e.host.Name, shown(part), e.spec.label(item.Node), text).Written = text
 	return text
+}
+
+func (e *encoder) withhold(part Part, written string) {
+	if e.Withheld == nil {
+		e.Withheld = map[string]string{}
+	}
+	e.Withheld[written] = part.Text
 }
 
 // shown names a part in a message, without any value.
@@ -198,6 +206,7 @@ func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
 	var loss *Loss
 	switch v := part.Var; {
 	case v == nil:
+		e.withhold(part, written)
 		loss = e.lose(Approximated, item.Node, "the secret in %s is not copied; set %s to it, or use --copy-secrets", label, name)
 	case v.Source == model.FromEnv:
 		loss = e.lose(Approximated, item.Node, "%s cannot give %s the value of %s; set %s to the same", e.host.Name, label, shown(part), name)

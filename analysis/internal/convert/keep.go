@@ -22,7 +22,28 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 	case c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
 		return true
 	}
-	return have.Value.Meaning() == want.Value.Meaning() || c.fillsIn(have.Value, want.Value) || c.saysMore(role, have, want.Value)
+	if have.Value.Meaning() == want.Value.Meaning() {
+		return true
+	}
+	if c.fillsIn(have.Value, want.Value) {
+		c.reportOtherSecret(have, want.Value)
+		return true
+	}
+	return c.saysMore(role, have, want.Value)
+}
+
+// reportOtherSecret tells of a target whose copy of a secret is not the source's, as after a key was rotated.
+func (c *comparison) reportOtherSecret(have codec.Item, want codec.Template) {
+	stands, same := false, false
+	for written, text := range c.step.entry.Withheld {
+		if strings.Contains(want.String(), written) {
+			stands, same = true, same || strings.Contains(have.Value.String(), text)
+		}
+	}
+	if stands && !same && have.Value.Literal() && hasSecret(have.Value) {
+		c.losses = append(c.losses, codec.NewLoss(codec.Manual, c.step.spec.Node,
+			"the target keeps its own secret in %s, which is not the source's; update it there, or use --copy-secrets", labelOf(have)))
+	}
 }
 
 // outline is text with a gap between each piece and the next.
