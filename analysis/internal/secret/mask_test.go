@@ -14,6 +14,7 @@ func TestMask(t *testing.T) {
 		`"args": ["--header", "Authorization: Bearer «abc123»"]`,
 		`"url": "postgres://app:«abc123»@db/shop?sslpassword=«abc123»"`,
 		`"A_TOKEN": "${A_TOKEN:-«abc123»}"`,
+		`"X": "a ${TOKEN:-«abc123»} ${MODE:-abc123}"`,
 		`"--config", "{\"apiKey\":\"«abc123»\"}"`,
 		`env = { API_KEY = '«abc123»' }`,
 		`// was «ghp_EXAMPLE0a1B2c3D4e5F6g7H8i9J0k1L2m3N4»`,

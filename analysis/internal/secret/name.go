@@ -75,7 +75,7 @@ func isLiteral(value string) bool {
 
 // looksRandom reports whether a value under a secret's name is likely to be a real one.
 func looksRandom(name, value string) bool {
-	isPath := strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.Contains(value, `\`) ||
+	isPath := strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.Contains(value, `\`) && !isPasswordName(name) ||
 		strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
 	if !isLiteral(value) || isPath || strings.Contains(value, " ") || Placeholder(value) != "" {
 		return false

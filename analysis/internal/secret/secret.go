@@ -26,16 +26,12 @@ func find(name, text string, plausible func(name, value string) bool) []Match {
 	}
 	var found []Match
 	if IsName(name) {
-		start, end := schemeLength(text), len(text)
-		if vars := model.Scan(text); len(vars) == 1 && vars[0].HasDefault && strings.HasSuffix(text, vars[0].Default+"}") {
-			start, end = end-len(vars[0].Default)-1, end-1
-		}
-		if plausible(name, text[start:end]) {
-			found = append(found, Match{start, end, kindOf(name, text[start:end]), name})
+		if start := schemeLength(text); plausible(name, text[start:]) {
+			found = append(found, Match{start, len(text), kindOf(name, text[start:]), name})
 		}
 	}
 	if len(found) == 0 {
-		found = slices.Concat(assignments(text, plausible), passwordsInURLs(text, plausible), byShape(name, text))
+		found = slices.Concat(defaults(name, text, plausible), assignments(text, plausible), passwordsInURLs(text, plausible), byShape(name, text))
 	}
 	slices.SortStableFunc(found, func(a, b Match) int { return a.Start - b.Start })
 	kept := found[:0]
@@ -55,6 +51,24 @@ func schemeLength(text string) int {
 		}
 	}
 	return 0
+}
+
+// defaults finds the fallback of ${NAME:-fallback}, where the variable or the whole value is named as a secret.
+func defaults(name, text string, plausible func(name, value string) bool) []Match {
+	if !strings.Contains(text, "{") {
+		return nil
+	}
+	var found []Match
+	for _, v := range model.Scan(text) {
+		holder, end := v.Name, v.End-1
+		if !IsName(holder) {
+			holder = name
+		}
+		if strings.HasSuffix(text[:end], v.Default) && IsName(holder) && plausible(holder, v.Default) {
+			found = append(found, Match{end - len(v.Default), end, kindOf(holder, v.Default), holder})
+		}
+	}
+	return found
 }
 
 // assignments finds NAME=value, Name: value and "name": "value" inside a string.
