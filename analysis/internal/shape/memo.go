@@ -2,7 +2,6 @@ package shape
 
 import (
 	"hash/maphash"
-	"math/bits"
 	"sync"
 
 	"mcpconf/analysis/internal/syntax"
@@ -50,7 +49,5 @@ func (v view) fingerprint(n *syntax.Node) uint64 {
 	return sum
 }
 
-func mix(sum, value uint64) uint64 {
-	const odd = 0x9e3779b97f4a7c15
-	return bits.RotateLeft64(sum*odd, 29)*odd + value
-}
+// mix must be a real hash: with sums and products, a key and its value could swap places unnoticed.
+func mix(sum, value uint64) uint64 { return maphash.Comparable(seed, [2]uint64{sum, value}) }
