@@ -67,7 +67,7 @@ func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
 	scheme, rest, _ := strings.Cut(value.Text, ":")
 	rest = strings.TrimLeft(strings.ReplaceAll(rest, `\`, "/"), "/")
 	wrongSlashes := (scheme == "http" || scheme == "https") && isAuthority(rest)
-	if p.Host.Catalog || p.Host.URLs.BareLocalhost && strings.HasPrefix(value.Text, "localhost:") || p.Host.URLs.LooseSlashes && wrongSlashes {
+	if p.Host.Catalog || p.Host.URLs.BareLocalhost && p.entry.server.Transport == model.HTTP && strings.HasPrefix(value.Text, "localhost:") || p.Host.URLs.LooseSlashes && wrongSlashes {
 		effect = diag.Tolerates
 	}
 	r := p.Report(value.Node, effect, `the URL does not start with "https://" or "http://"`)
