@@ -18,6 +18,9 @@ import (
 // A fix can uncover the next mistake, as a renamed root key does with the servers under it.
 const mostRounds = 10
 
+// Working through more findings than one check reports is progress, and counts for a tenth of a round.
+const passesInRound = 10
+
 // Fix applies the safe fixes, or all of them, until none is left. The change has no edits when there is nothing to fix.
 func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 	d, err := p.load(path)
@@ -26,7 +29,7 @@ func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 	}
 	chosen, _ := p.chosenHost() // load has reported the error
 	change := Change{Path: path, Before: d.Tree.Text, After: d.Tree.Text}
-	for round := 0; round < mostRounds; {
+	for passes := 0; passes < mostRounds*passesInRound; passes++ {
 		findings := p.findings(d)
 		edits := compatibleEdits(findings, unsafe)
 		fixed := p.files.Parse(path, syntax.Apply(change.After, edits), chosen)
@@ -38,9 +41,8 @@ func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 		if fixed.Tree.Text == change.After || len(d.Tree.Problems) == 0 && len(fixed.Tree.Problems) > 0 {
 			break
 		}
-		// Working through more findings than one check reports is progress, and no round.
 		if len(findings) < rule.MostFindings || len(edits) < rule.MostFindings/2 {
-			round++
+			passes += passesInRound - 1
 		}
 		d, change.After = fixed, fixed.Tree.Text
 	}

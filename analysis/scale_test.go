@@ -89,6 +89,14 @@ func TestFindingsPastTheLimitAreCounted(t *testing.T) {
 	}
 }
 
+func TestAHugeNumberOfFaultsIsNotAllCounted(t *testing.T) {
+	found, _ := loads["wrong items"].project(400_000).Open().Check(fixture.Path(".mcp.json"))
+	var counted int
+	if _, err := fmt.Sscanf(found[len(found)-1].Message, "at least %d more", &counted); err != nil || counted < 100_000 || counted > 200_000 {
+		t.Errorf("the last finding is %+v", found[len(found)-1])
+	}
+}
+
 func BenchmarkCheck(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(loads)) {
 		for _, n := range []int{10, 1000, 10000} {

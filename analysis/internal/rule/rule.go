@@ -33,6 +33,12 @@ type Rule struct {
 // MostFindings is how many findings of one file are reported.
 const MostFindings = 1000
 
+// Counting the rest stops in a file this large, once it has this many.
+const (
+	largeFile   = 256 << 10
+	mostCounted = 100 * MostFindings
+)
+
 // Options add to what [Check] can see in the file.
 type Options struct {
 	// Local turns on the rules about this machine.
@@ -53,6 +59,9 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 		}
 	}
 	for _, s := range d.Servers {
+		if p.hasCountedEnough() {
+			break
+		}
 		id, known := p.fingerprint(s, len(rules))
 		if known && isKnownClean(id) {
 			continue
@@ -68,12 +77,16 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 	return p.results()
 }
 
+func (p *Pass) hasCountedEnough() bool {
+	return p.omitted >= mostCounted && p.worstOmitted == diag.Error && len(p.Tree.Text) > largeFile
+}
+
 func (p *Pass) checkServer(s *model.Server, rules []*Rule, loaded bool) {
 	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), run: s.Invocation()}
 	p.entry.pkg, _ = p.entry.run.Package()
 	p.entry.settled = !loaded || s.Node.Broken || s.Node.Kind == syntax.Missing
 	for _, p.rule = range rules {
-		if p.rule.Server != nil && (!p.entry.settled || p.rule.Unloaded && !s.Node.Broken) {
+		if p.rule.Server != nil && !p.hasCountedEnough() && (!p.entry.settled || p.rule.Unloaded && !s.Node.Broken) {
 			p.rule.Server(p, s)
 		}
 	}
@@ -93,6 +106,9 @@ func (p *Pass) results() []diag.Finding {
 	if p.omitted > 0 {
 		end := syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)}
 		message := fmt.Sprintf("%d more findings are not shown", p.omitted)
+		if len(p.Tree.Text) > largeFile {
+			message = "at least " + message
+		}
 		findings = append(findings, diag.Finding{Rule: limitExceeded.ID, Severity: p.worstOmitted, Message: message, Span: end})
 	}
 	return findings

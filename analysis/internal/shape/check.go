@@ -39,22 +39,36 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	v, c := view{skip}, s.body.checker()
+	budget := firstValues
+	v, c := view{skip, &budget}, s.body.checker()
 	fingerprint := v.fingerprint(n)
 	if c.clean.has(fingerprint) {
 		return nil
 	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](c.validator.Validate(v.value(n)))
-	var faults []Fault
-	if failed {
-		r := report{schema: s, view: v, nodes: locator{n, map[*syntax.Node]map[string]*syntax.Node{}}}
-		r.add(failure)
-		faults = r.sorted()
+	faults := s.validate(n, v)
+	if budget < 0 && len(faults) < enoughFaults {
+		faults = s.validate(n, view{skip: skip})
 	}
 	if len(faults) == 0 {
 		c.clean.add(fingerprint)
 	}
 	return faults
+}
+
+// The validator spends a kilobyte on each fault, so a huge value is not looked at further once its start has plenty.
+const (
+	firstValues  = 1 << 17
+	enoughFaults = 2000
+)
+
+func (s *Schema) validate(n *syntax.Node, v view) []Fault {
+	failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.checker().validator.Validate(v.value(n)))
+	if !failed {
+		return nil
+	}
+	r := report{schema: s, view: v, nodes: locator{n, map[*syntax.Node]map[string]*syntax.Node{}}}
+	r.add(failure)
+	return r.sorted()
 }
 
 // report turns the validator's tree of errors into faults.

@@ -11,6 +11,16 @@ import (
 // view is a tree as the validator gets to see it.
 type view struct {
 	skip func(*syntax.Node) bool
+	// budget is how many more values are shown. It is nil when all are.
+	budget *int
+}
+
+// shows takes one value from the budget.
+func (v view) shows() bool {
+	if v.budget != nil {
+		*v.budget--
+	}
+	return v.budget == nil || *v.budget >= 0
 }
 
 // hides reports whether n is only known to be present.
@@ -26,15 +36,21 @@ func (v view) value(n *syntax.Node) any {
 	}
 	switch n.Kind {
 	case syntax.Object:
-		object := make(map[string]any, len(n.Children))
+		object := make(map[string]any, min(len(n.Children), firstValues))
 		for member := range n.Members() {
+			if !v.shows() {
+				break
+			}
 			object[visibleKey(member.Key)] = v.value(member)
 		}
 		return object
 	case syntax.Array:
-		list := make([]any, len(n.Children))
-		for i, item := range n.Children {
-			list[i] = v.value(item)
+		list := make([]any, 0, min(len(n.Children), firstValues))
+		for _, item := range n.Children {
+			if !v.shows() {
+				break
+			}
+			list = append(list, v.value(item))
 		}
 		return list
 	case syntax.String:
