@@ -85,7 +85,7 @@ func withoutSecrets(spec codec.Spec) codec.Spec {
 			if item.Role == model.ClientSecret {
 				name = "client secret"
 			}
-			if option = item.Value.String(); !strings.HasPrefix(option, "-") || strings.Contains(option, "=") {
+			if option = item.Value.String(); !model.IsBareOption(option) {
 				option = ""
 			}
 			for i := range item.Value {

@@ -29,6 +29,11 @@ func GlobItem(glob string, n *syntax.Node) Item {
 	return item
 }
 
+// GlobExpression returns a glob as a regular expression, without anchors.
+func GlobExpression(glob string) string { return wildcards.Replace(regexp.QuoteMeta(glob)) }
+
+var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
+
 func (i Item) matchesAll() bool { return i.Match == ByGlob && i.Value.String() == "*" }
 
 func (r *reader) readFilter(field model.Field, tools host.Tools) {
@@ -122,7 +127,7 @@ func spellFilter(item Item, matching host.Matching, asGlob bool) (string, bool) 
 	case matching == host.Regexp && item.Match == ByName:
 		return regexp.QuoteMeta(text) + "$", true
 	case matching == host.Regexp && item.Match == ByGlob:
-		pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(text))
+		pattern := GlobExpression(text)
 		if !strings.HasSuffix(text, "*") {
 			pattern += "$"
 		}

@@ -88,7 +88,7 @@ func (r *reader) readValues(field model.Field) {
 	for i, value := range field.Values {
 		role, item := field.Role, Item{Name: value.Name, Node: value.Node, Role: field.Role}
 		name := value.Name
-		if role == model.Args && i > 0 && strings.HasPrefix(field.Values[i-1].Text, "-") && !strings.Contains(field.Values[i-1].Text, "=") {
+		if role == model.Args && i > 0 && model.IsBareOption(field.Values[i-1].Text) {
 			name = field.Values[i-1].Text
 		} else if role.Has(model.ClientSecret | model.Token) {
 			name = value.Node.Key
@@ -202,8 +202,7 @@ func (r *reader) readTransport() {
 			r.use(n)
 		}
 	}
-	address, _, _ := strings.Cut(r.server.Text(model.URL), "?")
-	if r.Fallback && r.Transport == model.HTTP && strings.HasSuffix(strings.TrimSuffix(address, "/"), "/sse") {
+	if r.Fallback && r.Transport == model.HTTP && r.server.URLEndsIn("/sse") {
 		r.Transport = model.SSE
 	}
 }

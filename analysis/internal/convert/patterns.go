@@ -81,7 +81,7 @@ func (x *patternIndex) servers() []string {
 
 // prefix is what the host puts before the names of a server's tools.
 func (x *patternIndex) prefix(server string) string {
-	return strings.NewReplacer("{server}", host.Replace(server, x.tools.Keep, '_'), "{tool}", "").Replace(x.tools.Name)
+	return x.tools.Spell(server, "")
 }
 
 // rules returns the patterns that can match a tool of the server; the last that does wins.

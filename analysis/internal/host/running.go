@@ -1,6 +1,7 @@
 package host
 
 import (
+	"strings"
 	"time"
 
 	"mcpconf/analysis/internal/model"
@@ -43,6 +44,17 @@ type Tools struct {
 	Strict bool
 	// Calls is set when an allowed tool may be written name(...).
 	Calls bool
+}
+
+// Spell fills in Name. The tool is left as it is, since it may be a glob.
+func (t *Tools) Spell(server, tool string) string {
+	if t.Server != nil {
+		server = t.Server(server)
+	}
+	if t.Keep != "" {
+		server = Replace(server, t.Keep, '_')
+	}
+	return strings.NewReplacer("{server}", server, "{tool}", tool).Replace(t.Name)
 }
 
 // Inheritance is how much of the host's environment a server gets.

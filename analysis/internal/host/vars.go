@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/model"
@@ -110,6 +111,11 @@ func (v *Vars) Withholds(name string, role model.Role) bool {
 		}
 	}
 	return false
+}
+
+// Blanks reports whether the host makes that variable empty in that field, in a remote server or a local one.
+func (v *Vars) Blanks(name string, role model.Role) bool {
+	return v.Withholds(name, role) || role == model.Args && slices.Contains(v.WithheldInArgs, name)
 }
 
 // Spell writes a variable in the host's own syntax for that field. It fails when some of the meaning would be lost.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
@@ -61,8 +62,10 @@ var vscode = &Host{
 	Process: Process{Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true},
 }
 
+var notInToolPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_.-]+`) })
+
 func vscodeToolPrefix(name string) string {
-	name = regexp.MustCompile(`[^a-z0-9_.-]+`).ReplaceAllString(strings.ToLower(name), "_")
+	name = notInToolPrefix().ReplaceAllString(strings.ToLower(name), "_")
 	return name[:min(len(name), 13)]
 }
 

@@ -134,7 +134,7 @@ func (r *resolver) conceal(value string) {
 
 func (r *resolver) fromEnvironment(v model.Var, written string, role model.Role) string {
 	vars := &r.Host.Vars
-	if vars.Withholds(v.Name, role) || role == model.Args && slices.Contains(vars.WithheldInArgs, v.Name) {
+	if vars.Blanks(v.Name, role) {
 		return ""
 	}
 	value, ok := r.variable(v.Name)

@@ -69,11 +69,7 @@ func ExposedName(h *host.Host, s *model.Server, tool string) string {
 	if h.Tools.Name == "" {
 		return tool
 	}
-	server := s.Name
-	if h.Tools.Server != nil {
-		server = h.Tools.Server(server)
-	}
-	name := strings.NewReplacer("{server}", server, "{tool}", tool).Replace(h.Tools.Name)
+	name := h.Tools.Spell(s.Name, tool)
 	if h.Tools.Keep != "" {
 		name = host.Replace(name, h.Tools.Keep, '_')
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dlclark/regexp2"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -127,7 +128,6 @@ func addressee(d *project.Document, pattern string) (found *model.Server) {
 }
 
 func glob(pattern string) func(name string) bool {
-	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
-	compiled, err := regexp.Compile("^" + expression + "$")
+	compiled, err := regexp.Compile("^" + codec.GlobExpression(pattern) + "$")
 	return func(name string) bool { return err == nil && compiled.MatchString(name) }
 }

@@ -132,7 +132,7 @@ func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value]
 				if !yield(name, value) {
 					return
 				}
-				if option = ""; strings.HasPrefix(value.Text, "-") && !strings.Contains(value.Text, "=") {
+				if option = ""; model.IsBareOption(value.Text) {
 					option = value.Text
 				}
 			}

@@ -34,6 +34,9 @@ func (s *Server) Invocation() Invocation {
 
 func isCmdSwitch(arg Value) bool { return strings.EqualFold(arg.Text, "/c") }
 
+// IsBareOption reports whether an argument is an option without "=", so that the next may be its value.
+func IsBareOption(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }
+
 // Package is what a launcher such as npx fetches and runs.
 type Package struct {
 	// Registry is "npm" or "pypi".

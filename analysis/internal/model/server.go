@@ -144,6 +144,12 @@ func (s *Server) Strings(roles Role) iter.Seq[*Value] {
 	}
 }
 
+// URLEndsIn reports whether the path of the server's URL has that last element, such as "/sse".
+func (s *Server) URLEndsIn(element string) bool {
+	address, _, _ := strings.Cut(s.Text(URL), "?")
+	return strings.HasSuffix(strings.TrimSuffix(address, "/"), element)
+}
+
 // Disabled reports whether the file switches the server off in a way that its host obeys.
 func (s *Server) Disabled() bool {
 	field := s.Field(Enabled)

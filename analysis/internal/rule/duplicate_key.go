@@ -28,7 +28,7 @@ var duplicateKey = &Rule{
 			case p.Tree.Raw(lost) == p.Tree.Raw(kept):
 				r.Remove(Safe)
 			case kept == p.Container && lost.Kind == syntax.Object && kept.Kind == syntax.Object:
-				r.Fix(Unsafe, "Merge the two", func(e *syntax.Editor) { moveMembers(e, lost, kept) })
+				r.Fix(Unsafe, "Merge the two", func(e *syntax.Editor) { moveChildren(e, lost, kept) })
 			default:
 				r.Advise("rename or remove one")
 			}
@@ -36,10 +36,12 @@ var duplicateKey = &Rule{
 	},
 }
 
-// moveMembers replaces an object by copies of its members in another.
-func moveMembers(e *syntax.Editor, from, into *syntax.Node) {
-	for member := range from.Members() {
-		e.Add(into, member.Key, member)
+// moveChildren replaces an object or a list by copies of its contents in another.
+func moveChildren(e *syntax.Editor, from, into *syntax.Node) {
+	for _, child := range from.Children {
+		if !child.Shadowed {
+			e.Add(into, child.Key, child)
+		}
 	}
 	e.Remove(from)
 }

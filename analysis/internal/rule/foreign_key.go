@@ -92,10 +92,10 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 	case ours.Joined && theirs.Role == model.Args:
 		r.Advise("put the arguments in %s", diag.Quote(ours.Path))
 		if existing.Is(syntax.Array) && n.Kind == syntax.Array {
-			r.Fix(Safe, "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveItems(e, n, existing) })
+			r.Fix(Safe, "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 		}
 	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !slices.ContainsFunc(n.Children, func(m *syntax.Node) bool { return existing.Get(m.Key) != nil }):
-		r.Advise("use %s", diag.Quote(ours.Path)).Fix(Unsafe, "Merge into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveMembers(e, n, existing) })
+		r.Advise("use %s", diag.Quote(ours.Path)).Fix(Unsafe, "Merge into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 	case existing != nil:
 		r.Advise("the entry has %s already", diag.Quote(ours.Path)).Remove(Unsafe)
 	case !ok:
@@ -115,13 +115,6 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 			}
 		})
 	}
-}
-
-func moveItems(e *syntax.Editor, from, into *syntax.Node) {
-	for _, item := range from.Children {
-		e.Add(into, "", item)
-	}
-	e.Remove(from)
 }
 
 // translated returns the value of a foreign key as this host's key needs it.

@@ -74,7 +74,7 @@ func (p *Pass) checkPatterns(patterns []*syntax.Node) {
 		if !servers[server] || p.Claimed(pattern) {
 			continue
 		}
-		meant := strings.NewReplacer("{server}", host.Replace(server, tools.Keep, '_'), "{tool}", cmp.Or(tool, "*")).Replace(tools.Name)
+		meant := tools.Spell(server, cmp.Or(tool, "*"))
 		r := p.Warn(pattern, "%s matches none of the tools of server %s", label(pattern), diag.Quote(server)).OnKey().Advise("use %s", diag.Quote(meant))
 		if pattern.Parent.Get(meant) == nil {
 			r.Rename(Unsafe, meant)

@@ -35,7 +35,7 @@ func (p *Pass) findSecrets(s *model.Server, n *syntax.Node, name string) {
 	option := ""
 	for _, child := range n.Children {
 		p.findSecrets(s, child, cmp.Or(child.Key, option))
-		if option = child.Str(); !strings.HasPrefix(option, "-") || strings.Contains(option, "=") {
+		if option = child.Str(); !model.IsBareOption(option) {
 			option = ""
 		}
 	}

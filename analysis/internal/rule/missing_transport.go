@@ -3,7 +3,6 @@ package rule
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
@@ -22,14 +21,14 @@ var missingTransport = &Rule{
 			return
 		}
 		meant := s.Transport
-		if meant == model.HTTP && endsIn(s.Text(model.URL), "/sse") {
+		if meant == model.HTTP && s.URLEndsIn("/sse") {
 			meant = model.SSE
 		}
 		var r *Report
 		switch {
 		case s.Guessed:
 			r = p.Report(s.Node, p.Host.On.BadServer.OrUnusable(), "there is %s but no %s", label(target.Node), diag.Quote(key.Path))
-		case s.Transport == model.SSE && !endsIn(s.Text(model.URL), "/sse"):
+		case s.Transport == model.SSE && !s.URLEndsIn("/sse"):
 			meant = model.HTTP
 			p.Claim(target.Node)
 			r = p.Warn(target.Node, "with no %s, %s uses the legacy SSE transport, which a streamable HTTP server refuses", diag.Quote(key.Path), p.Host.Name).OnKey()
@@ -53,12 +52,6 @@ var missingTransport = &Rule{
 			p.Claim(other)
 		}
 	},
-}
-
-// endsIn reports whether the path of a URL has that last element.
-func endsIn(address, element string) bool {
-	address, _, _ = strings.Cut(address, "?")
-	return strings.HasSuffix(strings.TrimSuffix(address, "/"), element)
 }
 
 // spellTransport returns the host's word for a transport.

@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"slices"
-
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
 )
@@ -11,11 +9,9 @@ var withheldVariable = &Rule{
 	ID:      "withheld-variable",
 	Summary: "The host refuses to give this credential to a server.",
 	Server: func(p *Pass, s *model.Server) {
-		vars := &p.Host.Vars
 		for value := range p.values(s, model.URL|model.Headers|model.Args) {
 			for _, v := range value.Vars {
-				withheld := vars.Withholds(v.Name, value.Role) || value.Role == model.Args && slices.Contains(vars.WithheldInArgs, v.Name)
-				if withheld && v.Expanded() && v.Source == model.FromEnv {
+				if v.Expanded() && v.Source == model.FromEnv && p.Host.Vars.Blanks(v.Name, value.Role) {
 					p.Warn(value.Node, "%s withholds %s here, so this is always empty", p.Host.Name, v.Name).
 						Within(v.Start, v.End).Advise("export the value under another name, such as MCP_%s", v.Name)
 				}

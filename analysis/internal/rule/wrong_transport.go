@@ -62,11 +62,11 @@ func kindOf(s *model.Server) string {
 
 // hintAtEndpoint goes by a convention; only connecting can tell.
 func (p *Pass) hintAtEndpoint(s *model.Server, typed *syntax.Node) {
-	address, other := s.Text(model.URL), model.NoTransport
+	other := model.NoTransport
 	switch {
-	case s.Transport == model.SSE && endsIn(address, "/mcp"):
+	case s.Transport == model.SSE && s.URLEndsIn("/mcp"):
 		other = model.HTTP
-	case s.Transport == model.HTTP && !s.Fallback && endsIn(address, "/sse"):
+	case s.Transport == model.HTTP && !s.Fallback && s.URLEndsIn("/sse"):
 		other = model.SSE
 	}
 	if other == model.NoTransport {

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"mcpconf/analysis/internal/model"
+)
 
 // Mask overwrites each secret in the text of a config, byte for byte, with asterisks.
 // It goes by quotes and not by a parser, so that it works on a broken file, and it
@@ -32,7 +36,7 @@ func Mask(text string) string {
 		}
 		hide(start, find(name, word, mayBeSecret))
 		switch {
-		case strings.HasPrefix(word, "-") && !strings.Contains(word, "="):
+		case model.IsBareOption(word):
 			name = word
 		case schemeLength(word+" ") != len(word)+1:
 			name = ""
