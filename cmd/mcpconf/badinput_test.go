@@ -168,12 +168,12 @@ func TestInterruptStopsTheServers(t *testing.T) {
 	must(t, command.Start())
 	exited := make(chan error, 1)
 	go func() { exited <- command.Wait() }()
-	for len(exited) == 0 && !s.step([]string{"sh", "test -e pid"}) {
+	for len(exited) == 0 && !s.shell("test -e pid") {
 		time.Sleep(10 * time.Millisecond)
 	}
 	must(t, command.Process.Signal(os.Interrupt))
 	<-exited
-	if status := command.ProcessState.ExitCode(); status != 1 || s.step([]string{"sh", "kill -0 " + s.read("pid")}) {
+	if status := command.ProcessState.ExitCode(); status != 1 || s.shell("kill -0 "+s.read("pid")) {
 		t.Errorf("status %d, want 1 and the server gone", status)
 	}
 }
