@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/rule"
@@ -43,7 +44,7 @@ func (p *Project) Check(path string) ([]Diagnostic, error) {
 		return nil, err
 	}
 	findings := p.findings(d)
-	p.offerConversion(d, findings)
+	convert.OfferConversion(d, findings)
 	diagnostics := make([]Diagnostic, len(findings))
 	for i, f := range findings {
 		diagnostics[i] = exportFinding(f)
@@ -55,7 +56,7 @@ func (p *Project) findings(d *project.Document) []diag.Finding {
 	if d.Silent() {
 		return nil
 	}
-	return rule.Check(p.files, d, rule.Options{Local: p.options.Local, Drift: p.drift(d)})
+	return rule.Check(p.files, d, rule.Options{Local: p.options.Local, Drift: p.planner().Drift(d)})
 }
 
 func exportFinding(f diag.Finding) Diagnostic {

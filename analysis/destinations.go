@@ -1,11 +1,5 @@
 package analysis
 
-import (
-	"path"
-
-	"mcpconf/analysis/internal/host"
-)
-
 // Destination is a host that a file can be generated for.
 type Destination struct {
 	Host, Name string
@@ -18,28 +12,12 @@ type Destination struct {
 // Destinations lists every other host that the file can be generated for, without planning anything.
 func (p *Project) Destinations(source string) []Destination {
 	d, err := p.load(source)
-	if err != nil || d.Silent() || d.Host.Layout.Shape == host.None {
+	if err != nil {
 		return nil
 	}
 	var destinations []Destination
-	atHome := p.files.AtHome(d)
-	for _, h := range host.All {
-		user := atHome
-		r, err := p.place(h, d.Root, GenerateOptions{User: user})
-		if err != nil && !user {
-			user = true
-			r, err = p.place(h, d.Root, GenerateOptions{User: user})
-		}
-		if err != nil || h.ID == d.Host.ID || r.Path == d.Path {
-			continue
-		}
-		to := Destination{Host: h.ID, Name: h.Name, Path: r.Path, Label: r.file.String(), Main: h.Main, User: user}
-		// A file that is written as another host's is no sign that this one is in use.
-		to.Exists = h.GeneratedAs == nil && len(p.files.Glob(r.Path)) > 0
-		if r.isFolder() {
-			to.Path, to.Label = path.Dir(to.Path), path.Dir(to.Label)
-		}
-		destinations = append(destinations, to)
+	for _, to := range p.planner().Destinations(d) {
+		destinations = append(destinations, Destination(to))
 	}
 	return destinations
 }

@@ -1,13 +1,8 @@
 package analysis
 
 import (
-	"fmt"
-	"path"
-	"slices"
-
 	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
-	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/rule"
 )
@@ -26,11 +21,6 @@ type GenerateOptions struct {
 	User bool
 	// Out is the path of the only target. With "-", the target is planned as a new file of that name.
 	Out string
-}
-
-// overrulesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
-func (o GenerateOptions) overrulesSync() bool {
-	return len(o.Servers) > 0 && (len(o.To) > 0 || o.Out != "")
 }
 
 // Plan is what generating would do. Nothing may be written unless Refusal is
@@ -80,44 +70,13 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	if err != nil {
 		return Plan{}, err
 	}
-	from, err := p.planner().Read(source, chosen)
+	planned, err := p.planner().Generate(source, chosen, convert.Options(options))
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Source: source, Host: host.Generic.ID, Servers: from.Names(), Refusal: from.Refusal}
-	if h := from.Document.Host; h != nil {
-		plan.Host = h.ID
-	}
-	if plan.Refusal != "" {
-		return plan, nil
-	}
-	for _, name := range options.Servers {
-		if !slices.Contains(plan.Servers, name) {
-			return Plan{}, fmt.Errorf("%s has no server %s", path.Base(source), diag.Quote(name))
-		}
-	}
-	if len(options.Servers) > 0 {
-		plan.Servers = slices.DeleteFunc(plan.Servers, func(name string) bool { return !slices.Contains(options.Servers, name) })
-	}
-	if !options.overrulesSync() {
-		if err := p.syncFault(from.Document.Settings); err != nil {
-			return Plan{}, err
-		}
-	}
-	requests, err := p.requests(from, options)
-	if err != nil || len(plan.Servers) == 0 {
-		return plan, err
-	}
-	for _, request := range requests {
-		planned, err := p.planner().Plan(from, request.Request)
-		if err != nil {
-			return Plan{}, err
-		}
-		target := exportTarget(request, planned)
-		if len(target.Servers) > 0 {
-			target.Losses = append(target.Losses, p.reasonsUnread(request, from.Document.Root, requests)...)
-		}
-		plan.Targets = append(plan.Targets, target)
+	plan := Plan{Source: source, Host: planned.Host, Servers: planned.Servers, Refusal: planned.Refusal}
+	for _, target := range planned.Targets {
+		plan.Targets = append(plan.Targets, exportTarget(target))
 	}
 	return plan, nil
 }
@@ -126,27 +85,9 @@ func (p *Project) planner() convert.Planner {
 	return convert.Planner{Files: p.files, Check: func(d *project.Document) []diag.Finding { return rule.Check(p.files, d, rule.Options{}) }}
 }
 
-// reasonsUnread tells of the files whose presence or absence keeps the host from reading the target.
-func (p *Project) reasonsUnread(r request, root string, all []request) []Loss {
-	var losses []Loss
-	if name := r.file.HiddenBy; name != "" {
-		hider := path.Join(root, name)
-		if p.files.Exists(hider) || slices.ContainsFunc(all, func(other request) bool { return other.Path == hider }) {
-			losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads %s instead of this file, as long as that exists; keep only one of the two", r.Host.Name, name)})
-		}
-	}
-	if name := r.file.Needs; name != "" && !p.files.Exists(path.Join(root, name)) {
-		losses = append(losses, Loss{Kind: "manual", Message: fmt.Sprintf("%s reads nothing without %s; add that file", r.Host.Name, name)})
-	}
-	return losses
-}
-
-func exportTarget(r request, planned convert.Target) Target {
-	target := Target{Host: r.id, Path: r.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}
+func exportTarget(planned convert.Target) Target {
+	target := Target{Host: planned.Host, Path: planned.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}
 	target.Added, target.Updated, target.Removed = planned.Added, planned.Updated, planned.Removed
-	if r.isFolder() {
-		target.Path = path.Dir(r.Path)
-	}
 	for _, loss := range planned.Losses {
 		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message})
 	}

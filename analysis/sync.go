@@ -2,12 +2,8 @@ package analysis
 
 import (
 	"errors"
-	"fmt"
 	"path"
-	"strings"
 
-	"mcpconf/analysis/internal/convert"
-	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
@@ -59,27 +55,4 @@ func (p *Project) SetUpSync(source string) (Change, error) {
 			}
 		}
 	})
-}
-
-// syncFault describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
-// Read past, a misspelt "except" would hand a host the servers that were to be kept from it.
-func (p *Project) syncFault(settings *project.Settings) error {
-	if settings.Path == "" {
-		return nil
-	}
-	d, err := p.files.Load(settings.Path, nil)
-	if err != nil {
-		return err
-	}
-	fault := convert.SyntaxFault(d.Tree)
-	for _, f := range p.planner().Check(d) {
-		serious := f.Severity == diag.Error || f.Severity == diag.Warning
-		if fault == "" && serious && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
-			fault = convert.AtLine(d.Tree, f.Span, f.Message)
-		}
-	}
-	if fault == "" {
-		return nil
-	}
-	return fmt.Errorf("%s has a mistake, at %s", project.SettingsName, fault)
 }

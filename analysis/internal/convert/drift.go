@@ -2,9 +2,11 @@ package convert
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
@@ -12,8 +14,60 @@ import (
 
 const outOfSync = "out-of-sync"
 
-// Drift returns a finding for each server of an open target that the plan changes. From names the source.
-func (t Target) Drift(d *project.Document, from string) []diag.Finding {
+// Drift returns one finding for each server of d that generating from the source in the settings would change.
+// A source that is missing or wrong gives none: it has its own findings.
+func (p Planner) Drift(d *project.Document) []diag.Finding {
+	sync := d.Settings.Sync()
+	if sync.From == d.Path {
+		return p.missingTargets(d)
+	}
+	if sync.From == "" || d.File.Path == "" || len(d.Tree.Problems) > 0 {
+		return nil
+	}
+	hosts, _ := p.targetHosts(d, Options{})
+	i := slices.IndexFunc(hosts, func(h *host.Host) bool {
+		return h.ID == d.Host.ID || h.GeneratedAs != nil && h.GeneratedAs.ID == d.Host.ID
+	})
+	if i < 0 {
+		return nil
+	}
+	from, err := p.Read(sync.From, nil)
+	if err != nil || from.Refusal != "" || len(from.Names()) == 0 {
+		return nil
+	}
+	requests, _ := p.requests(from, Options{To: []string{hosts[i].ID}})
+	for _, r := range requests {
+		if r.Path != d.Path && (!r.isFolder() || path.Dir(r.Path) != path.Dir(d.Path)) {
+			continue
+		}
+		r.Open = d
+		if target, err := p.Plan(from, r.Request); err == nil {
+			return target.drift(d, project.Relative(d.Settings.Folder, sync.From))
+		}
+	}
+	return nil
+}
+
+// missingTargets is only advice, as a project may keep its generated files out of git.
+func (p Planner) missingTargets(source *project.Document) []diag.Finding {
+	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
+	var missing []string
+	for _, h := range hosts {
+		if r, err := p.place(h, source.Root, Options{}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+			missing = append(missing, r.file.String())
+		}
+	}
+	if len(missing) == 0 || len(source.Servers) == 0 {
+		return nil
+	}
+	return []diag.Finding{{
+		Rule: "out-of-sync", Severity: diag.Info, Node: source.Container, Span: source.RootKey(),
+		Message: "there is no " + diag.List(missing, "or") + ` yet; run "mcpconf generate"`,
+	}}
+}
+
+// drift returns a finding for each server of an open target that the plan changes. From names the source.
+func (t Target) drift(d *project.Document, from string) []diag.Finding {
 	var findings []diag.Finding
 	for _, s := range t.steps {
 		if s.file.before.Path == d.Path {

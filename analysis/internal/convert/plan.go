@@ -29,6 +29,7 @@ type Request struct {
 
 // Target is the plan for one host.
 type Target struct {
+	Host, Path string
 	// Refusal says why nothing may be written. The rest is then empty.
 	Refusal string
 	// Servers are those of the source that the target holds afterwards.

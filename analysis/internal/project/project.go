@@ -37,6 +37,7 @@ type Project struct {
 	settings  memo[string, *Settings]
 	ignores   memo[string, []ignoreRule]
 	folders   memo[string, []string]
+	links     memo[string, string]
 }
 
 // Document is a file as its host reads it.

@@ -55,8 +55,16 @@ func (v Volume) Stat(name string) (fs.FileInfo, error) { return at(v, name, os.S
 // Lstat implements [fs.ReadLinkFS].
 func (v Volume) Lstat(name string) (fs.FileInfo, error) { return at(v, name, os.Lstat) }
 
-// ReadLink implements [fs.ReadLinkFS].
-func (v Volume) ReadLink(name string) (string, error) { return at(v, name, os.Readlink) }
+// ReadLink implements [fs.ReadLinkFS]. The result has slashes, and starts with one if it is absolute.
+func (v Volume) ReadLink(name string) (string, error) {
+	target, err := at(v, name, os.Readlink)
+	if volume, inside := Locate(target); filepath.IsAbs(target) && volume == v {
+		return "/" + inside, err
+	} else if filepath.IsAbs(target) {
+		target = "/" + target // on another drive, and so in no project of this one
+	}
+	return filepath.ToSlash(target), err
+}
 
 // ReadDir implements [fs.ReadDirFS].
 func (v Volume) ReadDir(name string) ([]fs.DirEntry, error) { return at(v, name, os.ReadDir) }
