@@ -99,6 +99,9 @@ type Server struct {
 // Mask returns the text of a config with every secret overwritten by as many asterisks as it has bytes.
 func Mask(text string) string { return secret.Mask(text) }
 
+// LineStarts returns the offset at which each line of a text starts. A line ends with LF, CRLF or CR.
+func LineStarts(text string) []int { return syntax.LineStarts(text) }
+
 // Files finds the configs under a folder, in order. An unreadable folder is
 // named in the error, and the rest are still returned.
 func (p *Project) Files(folder string) ([]string, error) {

@@ -89,11 +89,56 @@ func TestFindingsPastTheLimitAreCounted(t *testing.T) {
 	}
 }
 
-func TestAHugeNumberOfFaultsIsNotAllCounted(t *testing.T) {
-	found, _ := loads["wrong items"].project(400_000).Open().Check(fixture.Path(".mcp.json"))
-	var counted int
-	if _, err := fmt.Sscanf(found[len(found)-1].Message, "at least %d more", &counted); err != nil || counted < 100_000 || counted > 200_000 {
-		t.Errorf("the last finding is %+v", found[len(found)-1])
+// pastTheValueLimit holds files that are within the limit on size.
+func pastTheValueLimit() map[string]fixture.Project {
+	file := func(label, text string) fixture.Project {
+		return fixture.Project{Files: map[string]string{label: text}}
+	}
+	return map[string]fixture.Project{
+		"numbers":      file(".mcp.json", inServer+`"args": [`+strings.Repeat("1,", 8<<20-100)+`1]}}}`),
+		"variables":    file(".mcp.json", inServer+`"args": ["`+strings.Repeat("${env:A}", 2_000_000)+`"]}}}`),
+		"both":         file(".mcp.json", inServer+`"args": [`+strings.Repeat(`"${A}",`, 500_000)+`"z"]}}}`),
+		"toml strings": file(".codex/config.toml", "[mcp_servers.a]\ncommand = 'a'\nargs = ['"+strings.Repeat("${A}", 1_000_000)+"']\n"),
+	}
+}
+
+func TestTooManyValuesAreOneError(t *testing.T) {
+	for name, project := range pastTheValueLimit() {
+		for label := range project.Files {
+			p := project.Open()
+			found, err := p.Check(fixture.Path(label))
+			if err != nil || len(found) != 1 || found[0].Severity != "error" || !strings.Contains(found[0].Message, "1,000,000") {
+				t.Errorf("%s: %d findings, %v", name, len(found), err)
+			}
+			if change, err := p.Fix(fixture.Path(label), true); err != nil || len(change.Edits) > 0 {
+				t.Errorf("%s: fixing gives %d edits, %v", name, len(change.Edits), err)
+			}
+			if plan, err := p.Generate(fixture.Path(label), analysis.GenerateOptions{}); err != nil || !strings.Contains(plan.Refusal, "1,000,000") {
+				t.Errorf("%s: the refusal to generate is %q, %v", name, plan.Refusal, err)
+			}
+		}
+	}
+}
+
+func TestSignsThatAreNoVariablesDoNotCount(t *testing.T) {
+	text := inServer + `"args": ["` + strings.Repeat("$ { % ", 400_000) + `z"]}}}`
+	found, err := fixture.Project{Files: map[string]string{".mcp.json": text}}.Open().Check(fixture.Path(".mcp.json"))
+	if err != nil || slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Rule == "limit-exceeded" }) {
+		t.Errorf("got %d findings, %v", len(found), err)
+	}
+}
+
+func BenchmarkTooManyValues(b *testing.B) {
+	for name, project := range pastTheValueLimit() {
+		for label := range project.Files {
+			b.Run(name, func(b *testing.B) {
+				for b.Loop() {
+					if _, err := project.Open().Check(fixture.Path(label)); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }
 

@@ -20,24 +20,7 @@ type mapper struct {
 }
 
 func newMapper(text string) *mapper {
-	m := &mapper{text: text, lineStarts: make([]int, 1, strings.Count(text, "\n")+1)}
-	hasReturn := strings.Contains(text, "\r")
-	for start := 0; ; {
-		var n int
-		if hasReturn {
-			n = strings.IndexAny(text[start:], "\r\n")
-		} else {
-			n = strings.IndexByte(text[start:], '\n')
-		}
-		if n < 0 {
-			return m
-		}
-		start += n + 1
-		if hasReturn && strings.HasPrefix(text[start-1:], "\r\n") {
-			start++
-		}
-		m.lineStarts = append(m.lineStarts, start)
-	}
+	return &mapper{text: text, lineStarts: analysis.LineStarts(text)}
 }
 
 // newDiskMapper is for a file that the editor has yet to load. Editors do not count a byte order mark as a column.

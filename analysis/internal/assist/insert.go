@@ -39,7 +39,7 @@ func (s *site) fit(offers []offer) []Completion {
 	completions := make([]Completion, len(offers))
 	for i, o := range offers {
 		text := s.print(o, frame.indent)
-		if frame.alone && strings.Contains(text, "\n") {
+		if frame.alone && strings.ContainsAny(text, "\r\n") {
 			style := s.tree.Style()
 			inner := frame.indent + style.Indent
 			text = style.Newline + inner + s.print(o, inner) + style.Newline + frame.indent

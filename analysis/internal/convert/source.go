@@ -127,7 +127,7 @@ func SyntaxFault(tree *syntax.Document) string {
 
 // AtLine puts the number of its line before a message, and takes any secret out of it.
 func AtLine(tree *syntax.Document, span syntax.Span, message string) string {
-	return fmt.Sprintf("line %d: %s", 1+strings.Count(tree.Text[:min(span.Start, len(tree.Text))], "\n"), secret.Redact(message))
+	return fmt.Sprintf("line %d: %s", tree.Line(span.Start), secret.Redact(message))
 }
 
 func (s *Source) add(d *project.Document) {

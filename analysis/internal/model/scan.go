@@ -1,33 +1,48 @@
 package model
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Scan finds the variables in text, in the syntax of every host at once.
-func Scan(text string) []Var {
-	var vars []Var
-	if text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`) {
-		vars = append(vars, Var{Form: Tilde, Source: HomeFolder, End: 1})
+func Scan(text string) []Var { return slices.Collect(variables(text)) }
+
+// CountVariables is the length of what Scan returns, without the memory for it.
+func CountVariables(text string) (count int) {
+	for range variables(text) {
+		count++
 	}
-	s := scanner{text: text}
-	for i := 0; i < len(text); i++ {
-		var v Var
-		switch text[i] {
-		case '$':
-			v = s.dollar(i)
-		case '{':
-			v = s.curly(i)
-		case '%':
-			v = s.percent(i)
-		default:
-			continue
+	return count
+}
+
+func variables(text string) iter.Seq[Var] {
+	return func(yield func(Var) bool) {
+		inHome := text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`)
+		if inHome && !yield(Var{Form: Tilde, Source: HomeFolder, End: 1}) {
+			return
 		}
-		if v.Form != 0 {
-			v.Start = i
-			vars = append(vars, v)
-			i = v.End - 1
+		s := scanner{text: text}
+		for i := 0; i < len(text); i++ {
+			var v Var
+			switch text[i] {
+			case '$':
+				v = s.dollar(i)
+			case '{':
+				v = s.curly(i)
+			case '%':
+				v = s.percent(i)
+			default:
+				continue
+			}
+			if v.Form != 0 {
+				if v.Start, i = i, v.End-1; !yield(v) {
+					return
+				}
+			}
 		}
 	}
-	return vars
 }
 
 // A scanner remembers where the next closing brace and bracket are, so that a run of openers takes linear time.

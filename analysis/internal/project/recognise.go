@@ -8,6 +8,7 @@ import (
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -40,6 +41,7 @@ func (p *Project) recognise(d *Document, text string, as *host.Host) {
 	} else {
 		d.Tree = syntax.ParseJSON(text)
 	}
+	d.Tree = d.Tree.LimitVariables(model.CountVariables)
 
 	place := host.Place{Path: d.Path, User: d.User, Root: d.Tree.Root, Beside: func(glob string) bool { return p.beside(d.Path, glob) }}
 	if as == nil && configured == nil && d.Stray == nil {

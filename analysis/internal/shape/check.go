@@ -39,35 +39,18 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	budget := firstValues
-	v, c := view{skip, &budget}, s.body.checker()
+	v, c := view{skip}, s.body.checker()
 	fingerprint := v.fingerprint(n)
 	if c.clean.has(fingerprint) {
 		return nil
 	}
-	faults := s.validate(n, v)
-	if budget < 0 && len(faults) < enoughFaults {
-		faults = s.validate(n, view{skip: skip})
+	r := report{schema: s, root: n, view: v}
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](c.validator.Validate(v.value(n))); failed {
+		r.add(failure)
 	}
-	if len(faults) == 0 {
+	if len(r.faults) == 0 {
 		c.clean.add(fingerprint)
 	}
-	return faults
-}
-
-// The validator spends a kilobyte on each fault, so a huge value is not looked at further once its start has plenty.
-const (
-	firstValues  = 1 << 17
-	enoughFaults = 2000
-)
-
-func (s *Schema) validate(n *syntax.Node, v view) []Fault {
-	failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.checker().validator.Validate(v.value(n)))
-	if !failed {
-		return nil
-	}
-	r := report{schema: s, view: v, nodes: locator{n, map[*syntax.Node]map[string]*syntax.Node{}}}
-	r.add(failure)
 	return r.sorted()
 }
 
@@ -75,12 +58,12 @@ func (s *Schema) validate(n *syntax.Node, v view) []Fault {
 type report struct {
 	schema *Schema
 	view   view
-	nodes  locator
+	root   *syntax.Node
 	faults []Fault
 }
 
 func (r *report) add(failure *jsonschema.ValidationError) {
-	n := r.nodes.find(failure.InstanceLocation)
+	n := nodeAt(r.root, failure.InstanceLocation)
 	if r.view.hides(n) {
 		return
 	}

@@ -39,8 +39,7 @@ func newCompiler() *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
 	compiler.LoadURL = func(string) (io.ReadCloser, error) { return nil, errors.New("schemas are self-contained") }
 	compiler.AssertFormat = true
-	compiler.Formats["whatwg-url"] = stringFormat(isURL)
-	compiler.Formats["utc-date-time"] = stringFormat(isDateTime)
+	compiler.Formats["whatwg-url"] = isURL
 	return compiler
 }
 

@@ -103,7 +103,7 @@ func TestKeywords(t *testing.T) {
 		"x-unit":    `"milliseconds" "seconds" "bytes"`,
 		"x-effect":  `"rejects-file" "skips-server" "fails-to-start" "ignores" "tolerates" "unverified"`,
 		"x-hidden":  "true",
-		"format":    `"whatwg-url" "utc-date-time"`,
+		"format":    `"whatwg-url" "date-time"`,
 		"not":       "{}",
 		"minLength": "1",
 		"minItems":  "1",

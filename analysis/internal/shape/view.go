@@ -9,19 +9,7 @@ import (
 )
 
 // view is a tree as the validator gets to see it.
-type view struct {
-	skip func(*syntax.Node) bool
-	// budget is how many more values are shown. It is nil when all are.
-	budget *int
-}
-
-// shows takes one value from the budget.
-func (v view) shows() bool {
-	if v.budget != nil {
-		*v.budget--
-	}
-	return v.budget == nil || *v.budget >= 0
-}
+type view struct{ skip func(*syntax.Node) bool }
 
 // hides reports whether n is only known to be present.
 func (v view) hides(n *syntax.Node) bool {
@@ -36,20 +24,14 @@ func (v view) value(n *syntax.Node) any {
 	}
 	switch n.Kind {
 	case syntax.Object:
-		object := make(map[string]any, min(len(n.Children), firstValues))
+		object := make(map[string]any, len(n.Children))
 		for member := range n.Members() {
-			if !v.shows() {
-				break
-			}
 			object[visibleKey(member.Key)] = v.value(member)
 		}
 		return object
 	case syntax.Array:
-		list := make([]any, 0, min(len(n.Children), firstValues))
+		list := make([]any, 0, len(n.Children))
 		for _, item := range n.Children {
-			if !v.shows() {
-				break
-			}
 			list = append(list, v.value(item))
 		}
 		return list
@@ -63,45 +45,27 @@ func (v view) value(n *syntax.Node) any {
 	return nil
 }
 
-// visibleKey renames the empty key, which the validator leaves out of its
-// locations. Keys that could collide with the new name move along too.
+// keyMark goes before the empty key, which the validator leaves out of its locations, and before any key that starts with it.
+const keyMark = "\x00"
+
 func visibleKey(key string) string {
-	if strings.Trim(key, "\x00") == "" {
-		return key + "\x00"
+	if key == "" || strings.HasPrefix(key, keyMark) {
+		return keyMark + key
 	}
 	return key
 }
 
-// locator finds nodes by the validator's locations. It indexes the objects on
-// the way, so that many faults in one object take linear time.
-type locator struct {
-	root    *syntax.Node
-	members map[*syntax.Node]map[string]*syntax.Node
-}
-
-func (l locator) find(location string) *syntax.Node {
-	n := l.root
+// nodeAt follows one of the validator's locations down from n.
+func nodeAt(n *syntax.Node, location string) *syntax.Node {
 	for _, step := range steps(location) {
 		if n.Is(syntax.Array) {
 			index, _ := strconv.Atoi(step)
 			n = n.Children[index]
 		} else {
-			n = l.membersOf(n)[step]
+			n = n.Get(strings.TrimPrefix(step, keyMark))
 		}
 	}
 	return n
-}
-
-func (l locator) membersOf(object *syntax.Node) map[string]*syntax.Node {
-	members, ok := l.members[object]
-	if !ok {
-		members = make(map[string]*syntax.Node, len(object.Children))
-		for member := range object.Members() {
-			members[visibleKey(member.Key)] = member
-		}
-		l.members[object] = members
-	}
-	return members
 }
 
 var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")

@@ -3,12 +3,14 @@ package syntax
 import (
 	"sort"
 	"strings"
+	"sync"
 )
 
 // The limits past which a file is not read.
 const (
-	MaxSize  = 16 << 20
-	MaxDepth = 200
+	MaxSize   = 16 << 20
+	MaxValues = 1_000_000
+	MaxDepth  = 200
 )
 
 // Document is a parsed file. Nothing changes it after parsing.
@@ -24,6 +26,9 @@ type Document struct {
 	Duplicates     []*Node // the shadowed members of JSON; in TOML they are problems
 	Problems       []Problem
 
+	values     int // how many nodes there are
+	lineStarts func() []int
+	escapes    *sync.Map // the []escapeEnd of a string, by the span of its content
 	style      Style
 	oneLine    bool
 	compact    bool // no space after a colon

@@ -73,10 +73,20 @@ func TestLimits(t *testing.T) {
 	if d := ParseJSON(nested(MaxDepth)); len(d.Problems) > 0 {
 		t.Errorf("at the limit: %s", d.Problems[0].Message)
 	}
+	for _, d := range []*Document{
+		ParseJSON("[" + strings.Repeat("1,", MaxValues-1) + "]"),
+		ParseTOML("a = [" + strings.Repeat("1,", MaxValues-2) + "]"),
+	} {
+		if len(d.Problems) > 0 {
+			t.Errorf("at the limit: %s", d.Problems[0].Message)
+		}
+	}
 	for i, d := range []*Document{
 		ParseJSON(nested(MaxDepth + 1)),
 		ParseJSON(strings.Repeat(`{"a":`, 1e6)),
 		ParseJSON(strings.Repeat(" ", MaxSize+1)),
+		ParseJSON("[" + strings.Repeat("1,", MaxValues) + "]"),
+		ParseTOML("a = [" + strings.Repeat("1,", MaxValues-1) + "]"),
 		ParseTOML("a = " + nested(MaxDepth)),
 		ParseTOML("a = " + nested(1e6)),
 		ParseTOML("[" + strings.Repeat("a.", 1e3) + "a]"),
@@ -88,6 +98,36 @@ func TestLimits(t *testing.T) {
 	}
 	if got := len(ParseJSON("[" + strings.Repeat("1\n", 5000) + "]").Problems); got != maxProblems {
 		t.Errorf("got %d problems", got)
+	}
+}
+
+func TestLines(t *testing.T) {
+	d := ParseJSON("[1,\n2,\r\n3,\r4]\r")
+	for offset, want := range map[int]int{0: 1, 3: 1, 4: 2, 7: 2, 8: 3, 10: 3, 11: 4, 14: 5} {
+		if got := d.Line(offset); got != want {
+			t.Errorf("offset %d is on line %d, want %d", offset, got, want)
+		}
+	}
+}
+
+func TestEditsUseTheFilesLineEnd(t *testing.T) {
+	edited := func(text string) string {
+		d := ParseJSON(text)
+		e := d.Edit()
+		e.Add(d.Root, "moved", Members{{"a", d.Root.Get("a")}})
+		e.Remove(d.Root.Get("a"))
+		e.Set(d.Root.Get("c"), Members{{"d", 1}, {"e", 2}})
+		edits, err := e.Edits()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return Apply(text, edits)
+	}
+	const text = "{\n\t\"a\": {\n\t\t// note\n\t\t\"b\": 1\n\t},\n\t\"c\": {\n\t\t\"d\": 0\n\t}\n}\n"
+	for _, newline := range []string{"\r\n", "\r"} {
+		if got, want := edited(strings.ReplaceAll(text, "\n", newline)), strings.ReplaceAll(edited(text), "\n", newline); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -133,6 +173,30 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				parse(text, name == "toml")
+			}
+		})
+	}
+}
+
+// Each edit must cost the same, however large the object, the line or the string around it.
+func BenchmarkManyEdits(b *testing.B) {
+	for _, size := range []int{2000, 20000} {
+		var members strings.Builder
+		for i := range size {
+			fmt.Fprintf(&members, `"k%d": {}, `, i)
+		}
+		d := ParseJSON("{\n" + members.String() + `"text": "` + strings.Repeat(`\t$A`, size) + `"}`)
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				for i, member := range d.Root.Children[:size] {
+					e := d.Edit()
+					e.Rename(member, "new")
+					e.Add(member, "a", 1)
+					e.Splice(d.Inner(d.Root.Get("text"), 3*i+1, 3*i+3), "${A}")
+					if _, err := e.Edits(); err != nil {
+						b.Fatal(err)
+					}
+				}
 			}
 		})
 	}

@@ -3,7 +3,6 @@ package syntax
 import (
 	"errors"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -12,7 +11,7 @@ var errDottedInline = errors.New("an inline table with dotted keys cannot be cha
 // editList adds to and removes from a list between brackets. It looks only at
 // the neighbours of what changes.
 func (w *writer) editList(n *Node, lost []*Node, added []addition) {
-	if w.doc.TOML && (n.form == dottedInline || slices.ContainsFunc(n.Children, func(c *Node) bool { return c.form == dottedInline })) {
+	if n.form == dottedInline || n.hasDottedKeys {
 		w.err = errDottedInline
 		return
 	}
@@ -23,7 +22,7 @@ func (w *writer) editList(n *Node, lost []*Node, added []addition) {
 	runStart := map[int]int{} // for each removed child, the first of its run
 	runEnd := map[int]int{}   // for each run, the next child that stays
 	for _, child := range lost {
-		first := sort.Search(len(n.Children), func(i int) bool { return n.Children[i].start() >= child.start() })
+		first := child.Index()
 		if first > 0 && w.removed(n.Children[first-1]) {
 			continue
 		}
@@ -167,7 +166,7 @@ func (w *writer) appendAfter(last *Node, added []addition) {
 
 // refill writes the inside of a list that keeps none of its children.
 func (w *writer) refill(n *Node, added []addition) {
-	text, style := w.doc.Text, w.doc.Style()
+	style := w.doc.Style()
 	inside := Span{n.Span.Start + 1, n.Span.End - 1}
 	// The comments before the first child stay as they are.
 	head := inside
@@ -184,7 +183,7 @@ func (w *writer) refill(n *Node, added []addition) {
 		comments = nil
 	}
 	_, first := w.doc.lead(n.start())
-	flat := !strings.ContainsAny(text[n.Span.Start:n.Span.End], "\r\n")
+	flat := !hasLineBreak(w.doc.Raw(n))
 	if flat && len(n.Children) == 0 && first && !w.doc.TOML {
 		flat = n.Kind == Array && !slices.ContainsFunc(added, func(a addition) bool { return isList(a.Value) })
 	}

@@ -136,28 +136,32 @@ func (w *writer) checkKeys(parent *Node) {
 		return
 	}
 	w.checked[parent] = true
-	fresh := map[string]bool{}
-	claim := func(key string, isNew bool) {
-		if fresh[key] {
-			w.err = fmt.Errorf("the key %s would be there twice", Quote(key))
-		}
-		if isNew {
-			fresh[key] = true
-		}
-	}
+	var keys []string
 	if c := w.changes[parent]; c != nil {
 		for _, added := range c.added {
-			claim(added.Key, true)
+			keys = append(keys, added.Key)
 		}
 	}
 	for _, renamed := range w.renamed[parent] {
-		claim(w.keyOf(renamed), true)
+		keys = append(keys, w.keyOf(renamed))
 	}
-	for i := 0; i < len(parent.Children) && len(fresh) > 0; i++ {
-		if child := parent.Children[i]; fresh[child.Key] && !w.removed(child) && w.keyOf(child) == child.Key {
-			claim(child.Key, false)
+	seen := map[string]bool{}
+	for _, key := range keys {
+		if seen[key] || w.keepsKey(parent, key) {
+			w.err = fmt.Errorf("the key %s would be there twice", Quote(key))
 		}
+		seen[key] = true
 	}
+}
+
+// keepsKey reports whether a member of object, even a shadowed one, has the key before and after the changes.
+func (w *writer) keepsKey(object *Node, key string) bool {
+	keeps := func(n *Node) bool { return n.Key == key && !w.removed(n) && w.keyOf(n) == key }
+	last := object.member(key)
+	if last == nil {
+		return false
+	}
+	return keeps(last) || len(w.doc.Duplicates) > 0 && slices.ContainsFunc(object.Children, keeps)
 }
 
 func (w *writer) newRoot(added []addition) {
@@ -203,7 +207,7 @@ func (w *writer) set(n *Node, value any) {
 	if !first {
 		indent = ""
 	}
-	wasFlat := len(n.Children) > 0 && !w.doc.TOML && n.Kind == Object && !strings.Contains(w.doc.Raw(n), "\n")
+	wasFlat := len(n.Children) > 0 && !w.doc.TOML && n.Kind == Object && !hasLineBreak(w.doc.Raw(n))
 	text := w.print(value, indent, w.doc.oneLine || !first || wasFlat)
 	if n.Kind == Missing && n.IsMember() && strings.TrimSpace(w.doc.Raw(n)) == "" {
 		if text = w.space() + text; n.Span.Start == n.KeySpan.End {

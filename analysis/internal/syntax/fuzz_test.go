@@ -212,7 +212,7 @@ func TestOneDeletion(t *testing.T) {
 				continue
 			}
 			d := parse(sample[:i]+sample[i+1:], isTOML)
-			place := sample[lineStart(sample, i):i] + "‸" + sample[i+1:lineEnd(sample, i)]
+			place := sample[strings.LastIndexAny(sample[:i], "\r\n")+1:i] + "‸" + sample[i+1:lineEnd(sample, i)]
 			if checkInvariants(t, d); len(d.Problems) > 1 {
 				t.Errorf("%s gives %d problems: %s; %s", place, len(d.Problems), d.Problems[0].Message, d.Problems[1].Message)
 			}

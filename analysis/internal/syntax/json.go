@@ -27,7 +27,7 @@ type jsonParser struct {
 }
 
 func newJSONParser(text string, byIndent bool) *jsonParser {
-	p := &jsonParser{builder: newBuilder(text, false), text: text, byIndent: byIndent, comma: -1, lostAt: -1, unclosedAt: -1}
+	p := &jsonParser{builder: builder{doc: newDocument(text, false)}, text: text, byIndent: byIndent, comma: -1, lostAt: -1, unclosedAt: -1}
 	p.startLine(p.doc.begin())
 	return p
 }
@@ -37,9 +37,9 @@ func newJSONParser(text string, byIndent bool) *jsonParser {
 func readJSON(text string) *Document {
 	p := newJSONParser(text, false)
 	p.document()
-	if p.unbalanced && p.tooDeep == nil {
+	if p.unbalanced && p.exceeded == nil {
 		second := newJSONParser(text, true)
-		if second.document(); second.faults <= p.faults && second.tooDeep == nil {
+		if second.document(); second.faults <= p.faults && second.exceeded == nil {
 			p = second
 		}
 	}
@@ -78,7 +78,7 @@ func (p *jsonParser) document() {
 		p.doc.Problems = []Problem{malformed(root, root.Span, "the file does not start with a JSON value")}
 		return
 	}
-	if p.skip(); !p.atEnd() {
+	if p.skip(); !p.atEnd() && p.exceeded == nil {
 		p.afterRoot(root)
 	}
 }
@@ -117,21 +117,20 @@ type openList struct {
 func (p *jsonParser) list(n *Node, kind Kind, closer byte, indent int) {
 	n.Kind, n.Span.End = kind, p.pos
 	if p.depth == MaxDepth {
-		p.tooDeep = &Span{n.Span.Start, p.pos}
-		p.pos = len(p.text)
+		p.exceeded = tooDeep(Span{n.Span.Start, p.pos})
 		return
 	}
 	outer, base := p.current, len(p.pending)
 	p.current, p.last, p.comma = n, p.pos, -1
 	p.depth++
 	l := openList{node: n, closer: closer, indent: indent}
-	for more := true; more; {
+	for more := true; more && p.exceeded == nil; {
 		more = p.step(&l)
 	}
 	p.depth--
 	p.current = outer
 	n.Span.End = p.pos
-	n.Children = p.keep(p.pending[base:])
+	n.setChildren(p.keep(p.pending[base:]), 0)
 	p.pending = p.pending[:base]
 	if n.Kind == Object {
 		p.markDuplicates(n.Children)
@@ -288,18 +287,8 @@ func (p *jsonParser) keep(children []*Node) []*Node {
 }
 
 func (p *jsonParser) markDuplicates(members []*Node) {
-	var last map[string]*Node
-	if len(members) > 16 {
-		last = make(map[string]*Node, len(members))
-		for _, member := range members {
-			last[member.Key] = member
-		}
-	}
 	for _, member := range members {
-		winner := last[member.Key]
-		if winner == nil {
-			winner = member.Parent.member(member.Key)
-		}
+		winner := member.Parent.member(member.Key)
 		if member.Shadowed = winner != member; member.Shadowed && winner.Kind != Missing && member.Kind != Missing {
 			p.doc.Duplicates = append(p.doc.Duplicates, member)
 		}

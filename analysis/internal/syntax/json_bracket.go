@@ -102,7 +102,7 @@ func (p *jsonParser) unclosed(l *openList) {
 		return
 	}
 	closer := string(l.closer)
-	if strings.Contains(p.text[n.Span.Start:max(p.last, n.Span.Start)], "\n") {
+	if hasLineBreak(p.text[n.Span.Start:max(p.last, n.Span.Start)]) {
 		closer = p.doc.style.Newline + p.doc.IndentAt(n.Span.Start) + closer
 	}
 	if p.unclosedAt == p.pos {
@@ -219,7 +219,7 @@ func (p *jsonParser) secondDocument(root *Node) Problem {
 	other.cursor = p.cursor
 	second := other.node(nil)
 	other.value(second)
-	if root.Broken || second.Broken || other.tooDeep != nil || root.Kind != Object || second.Kind != Object {
+	if root.Broken || second.Broken || other.exceeded != nil || root.Kind != Object || second.Kind != Object {
 		return problem
 	}
 	p.doc.detectStyle()

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"sort"
+	"strings"
+)
 
 const (
 	bom        = "\ufeff"
@@ -21,17 +24,35 @@ func (d *Document) Style() Style {
 }
 
 func newlineOf(text string) string {
-	if i := strings.IndexByte(text, '\n'); i > 0 && text[i-1] == '\r' {
+	switch i := strings.IndexByte(text, '\n'); {
+	case i > 0 && text[i-1] == '\r':
 		return "\r\n"
+	case i < 0 && strings.Contains(text, "\r"):
+		return "\r"
 	}
 	return "\n"
 }
+
+// LineStarts returns the offset at which each line starts. A line ends with LF, CRLF or CR.
+func LineStarts(text string) []int {
+	starts := make([]int, 1, strings.Count(text, "\n")+1)
+	for end := lineEnd(text, 0); end < len(text); {
+		start := nextLine(text, end)
+		starts, end = append(starts, start), lineEnd(text, start)
+	}
+	return starts
+}
+
+// Line returns the number of the line that holds offset, counting from 1.
+func (d *Document) Line(offset int) int { return sort.SearchInts(d.lineStarts(), max(offset, 0)+1) }
+
+func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n") }
 
 func (d *Document) detectStyle() {
 	if d.Root == nil {
 		return
 	}
-	if !d.TOML && len(d.Root.Children) > 0 && !strings.ContainsAny(d.Raw(d.Root), "\r\n") {
+	if !d.TOML && len(d.Root.Children) > 0 && !hasLineBreak(d.Raw(d.Root)) {
 		first := d.Root.Children[0]
 		d.oneLine = true
 		d.compact = first.IsMember() && first.Kind != Missing && first.Span.Start == first.KeySpan.End+1
@@ -52,7 +73,7 @@ func (d *Document) detectStyle() {
 
 // IndentAt returns the indentation of the line that holds offset.
 func (d *Document) IndentAt(offset int) string {
-	start := max(lineStart(d.Text, max(0, min(offset, len(d.Text)))), d.begin())
+	start := max(d.lineStarts()[d.Line(offset)-1], d.begin())
 	return d.Text[start:skipBlanks(d.Text, start)]
 }
 
@@ -91,13 +112,6 @@ func blanksBefore(text string, i int) int {
 
 // trimmedEnd is where the text before i ends, without white space.
 func trimmedEnd(text string, i int) int { return len(strings.TrimRight(text[:i], whitespace)) }
-
-func lineStart(text string, i int) int {
-	for i > 0 && !isLineBreak(text[i-1]) {
-		i--
-	}
-	return i
-}
 
 func lineEnd(text string, i int) int {
 	for !atLineEnd(text, i) {

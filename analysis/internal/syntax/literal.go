@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -76,31 +77,48 @@ func (d *Document) InnerKey(n *Node, start, end int) Span {
 
 func (d *Document) inner(literal Span, decoded string, start, end int) Span {
 	raw := d.slice(literal)
-	i := d.openerLength(raw)
-	plain := d.TOML && !strings.HasPrefix(raw, `"`) || !strings.Contains(raw, `\`)
-	if plain || len(raw) == len(decoded) {
-		at := func(offset int) int { return min(literal.Start+i+max(offset, 0), literal.End) }
+	opener := d.openerLength(raw)
+	at := func(offset int) int { return min(literal.Start+opener+max(offset, 0), literal.End) }
+	takesNoEscapes := d.TOML && !strings.HasPrefix(raw, `"`)
+	if closer := min(opener, len(`"""`)); takesNoEscapes || len(raw) == opener+len(decoded)+closer {
 		return Span{at(start), at(max(start, end))}
 	}
-	seen := 0
-	advance := func(target int, pastJoins bool) int {
-		for i < len(raw) {
-			if join := lineJoin(raw[i:]); d.TOML && join > 0 && (seen < target || pastJoins) {
-				i += join
-				continue
-			}
-			if seen >= target {
-				break
-			}
-			if r, width := escapeAt(raw[i:], d.TOML); width > 0 {
-				i, seen = i+width, seen+utf8.RuneLen(r)
-			} else {
-				i, seen = i+1, seen+1
-			}
-		}
-		return literal.Start + i
+	// Unlike the end, the start lies after the line joins at its offset.
+	ends := d.escapeEnds(Span{literal.Start + opener, literal.End})
+	from := ends[sort.Search(len(ends), func(i int) bool { return ends[i].decoded > max(start, 0) })-1]
+	i, exact := sort.Find(len(ends), func(i int) int { return max(end, 0) - ends[i].decoded })
+	if !exact {
+		i--
 	}
-	return Span{advance(start, true), advance(end, false)}
+	start, end = at(start+from.raw-from.decoded), at(end+ends[i].raw-ends[i].decoded)
+	return Span{start, max(start, end)}
+}
+
+// escapeEnd is the place after an escape, in a string's decoded content and in its content as written.
+type escapeEnd struct{ decoded, raw int }
+
+// escapeEnds remembers its answer, since one string can have a great many findings.
+func (d *Document) escapeEnds(content Span) []escapeEnd {
+	if known, ok := d.escapes.Load(content); ok {
+		return known.([]escapeEnd)
+	}
+	body, ends := d.slice(content), []escapeEnd{{}}
+	for at := (escapeEnd{}); at.raw < len(body); {
+		r, width := escapeAt(body[at.raw:], d.TOML)
+		switch join := lineJoin(body[at.raw:]); {
+		case d.TOML && join > 0:
+			ends = append(ends, at)
+			at.raw += join
+		case width > 0:
+			at = escapeEnd{at.decoded + utf8.RuneLen(r), at.raw + width}
+		default:
+			at = escapeEnd{at.decoded + 1, at.raw + 1}
+			continue
+		}
+		ends = append(ends, at)
+	}
+	d.escapes.Store(content, ends)
+	return ends
 }
 
 // openerLength counts the bytes of a string literal that come before its content.

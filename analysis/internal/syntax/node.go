@@ -54,7 +54,10 @@ type Node struct {
 	Broken bool
 	// Shadowed is set on a member whose key comes again later; the last one wins.
 	Shadowed bool
-	form     form
+	// hasDottedKeys is set on an inline table such as { a.b = 1 }.
+	hasDottedKeys bool
+	form          form
+	index         int32 // among the parent's children
 
 	Span Span
 	// Text is a string's decoded content. For other scalars it is the JSON
@@ -66,6 +69,24 @@ type Node struct {
 
 	Parent   *Node
 	Children []*Node
+	byKey    map[string]*Node // only in a large object
+}
+
+// smallObject is the most members that are quicker to search than to look up.
+const smallObject = 16
+
+// setChildren gives n its children. The first known of them it had before.
+func (n *Node) setChildren(children []*Node, known int) {
+	if n.Kind == Object && n.byKey == nil && len(children) > smallObject {
+		n.byKey, known = make(map[string]*Node, len(children)), 0
+	}
+	n.Children = children
+	for i := known; i < len(children); i++ {
+		children[i].index = int32(i)
+		if n.byKey != nil {
+			n.byKey[children[i].Key] = children[i]
+		}
+	}
 }
 
 // Get follows keys down from n. It returns nil when one is absent, or n is nil.
@@ -80,6 +101,9 @@ func (n *Node) Get(keys ...string) *Node {
 }
 
 func (n *Node) member(key string) *Node {
+	if n.byKey != nil {
+		return n.byKey[key]
+	}
 	for i := len(n.Children) - 1; i >= 0; i-- {
 		if n.Children[i].Key == key {
 			return n.Children[i]
@@ -159,14 +183,7 @@ func (n *Node) Within(ancestor *Node) bool {
 }
 
 // Index is the position of n among its parent's children.
-func (n *Node) Index() int {
-	for i, sibling := range n.Parent.Children {
-		if sibling == n {
-			return i
-		}
-	}
-	return -1
-}
+func (n *Node) Index() int { return int(n.index) }
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -18,8 +19,7 @@ func ParseTOML(text string) *Document { return parse(text, true) }
 
 func parse(text string, toml bool) *Document {
 	if len(text) > MaxSize {
-		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)
-		return unread(text, toml, Problem{Kind: Limit, Message: message})
+		return unread(text, toml, tooLarge)
 	}
 	if problem, ok := utf16Problem(text); ok {
 		return unread(text, toml, problem)
@@ -38,24 +38,55 @@ func parse(text string, toml bool) *Document {
 	return d
 }
 
+var (
+	tooLarge      = Problem{Kind: Limit, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
+	tooManyValues = Problem{Kind: Limit, Message: "the file has more values and variables than the limit of 1,000,000"}
+)
+
+func tooDeep(span Span) *Problem {
+	return &Problem{Kind: Limit, Span: span, Message: fmt.Sprintf("values are nested deeper than the limit of %d levels", MaxDepth)}
+}
+
+// LimitVariables returns d, or a refusal if its values and variables together pass MaxValues.
+func (d *Document) LimitVariables(variablesIn func(text string) int) *Document {
+	if len(d.Text) <= MaxValues {
+		return d // each takes a byte at least
+	}
+	total := d.values
+	for n := range d.Root.All() {
+		if total += variablesIn(n.Key) + variablesIn(n.Text); total > MaxValues {
+			return unread(d.Text, d.TOML, tooManyValues)
+		}
+	}
+	return d
+}
+
+func newDocument(text string, toml bool) *Document {
+	return &Document{
+		Text: text, TOML: toml, BOM: strings.HasPrefix(text, bom),
+		lineStarts: sync.OnceValue(func() []int { return LineStarts(text) }), escapes: new(sync.Map),
+		style: Style{Indent: defaultStyle.Indent, Newline: newlineOf(text)},
+	}
+}
+
 func unread(text string, toml bool, why Problem) *Document {
-	return &Document{Text: text, TOML: toml, Problems: []Problem{why}}
+	d := newDocument(text, toml)
+	d.BOM, d.Problems = false, []Problem{why}
+	return d
 }
 
 // builder is what the two parsers share: it allocates nodes and collects problems.
 type builder struct {
-	doc     *Document
-	slab    []Node
-	habits  map[string]int // the index in Problems, by repair
-	tooDeep *Span
-}
-
-func newBuilder(text string, toml bool) builder {
-	style := Style{Indent: defaultStyle.Indent, Newline: newlineOf(text)}
-	return builder{doc: &Document{Text: text, TOML: toml, BOM: strings.HasPrefix(text, bom), style: style}}
+	doc      *Document
+	slab     []Node
+	habits   map[string]int // the index in Problems, by repair
+	exceeded *Problem       // the limit that ends the parsing
 }
 
 func (b *builder) node(parent *Node) *Node {
+	if b.doc.values++; b.doc.values > MaxValues {
+		b.exceeded = &tooManyValues
+	}
 	if len(b.slab) == 0 {
 		b.slab = make([]Node, min(8+len(b.doc.Text)/32, 256))
 	}
@@ -66,11 +97,10 @@ func (b *builder) node(parent *Node) *Node {
 }
 
 func (b *builder) finish() *Document {
-	if b.tooDeep == nil {
-		return b.doc
+	if b.exceeded != nil {
+		return unread(b.doc.Text, b.doc.TOML, *b.exceeded)
 	}
-	message := fmt.Sprintf("values are nested deeper than the limit of %d levels", MaxDepth)
-	return unread(b.doc.Text, b.doc.TOML, Problem{Kind: Limit, Span: *b.tooDeep, Message: message})
+	return b.doc
 }
 
 func (b *builder) full() bool { return len(b.doc.Problems) >= maxProblems }

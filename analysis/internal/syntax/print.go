@@ -91,7 +91,8 @@ func isList(value any) bool {
 // print writes a value; a flat one stays on one line.
 func (p *printer) print(value any, indent string, flat bool) string {
 	if n, ok := value.(*Node); ok && p.doc.carries(n) {
-		return strings.ReplaceAll(p.doc.Raw(n), "\n"+p.doc.IndentAt(n.Span.Start), "\n"+indent)
+		lineBreak := strings.Replace(p.doc.Style().Newline, "\r\n", "\n", 1) // a file may mix the two
+		return strings.ReplaceAll(p.doc.Raw(n), lineBreak+p.doc.IndentAt(n.Span.Start), lineBreak+indent)
 	}
 	inner := indent + p.doc.Style().Indent
 	switch v := expand(value).(type) {

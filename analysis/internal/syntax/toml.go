@@ -43,23 +43,17 @@ func (d *Document) statementAfter(offset int) int {
 // the first error, so it is started again after each one.
 type tomlParser struct {
 	builder
-	text    string
-	data    []byte
-	parser  unstable.Parser
-	base    int // the offset at which parser was started
-	pos     int // the end of what is in the tree
-	table   *Node
-	failed  *Node // the last pair that could not be read
-	members map[memberID]*Node
-}
-
-type memberID struct {
-	parent *Node
-	key    string
+	text   string
+	data   []byte
+	parser unstable.Parser
+	base   int // the offset at which parser was started
+	pos    int // the end of what is in the tree
+	table  *Node
+	failed *Node // the last pair that could not be read
 }
 
 func readTOML(text string) *Document {
-	p := &tomlParser{builder: newBuilder(text, true), text: text, data: []byte(text), members: map[memberID]*Node{}}
+	p := &tomlParser{builder: builder{doc: newDocument(text, true)}, text: text, data: []byte(text)}
 	if !utf8.ValidString(text) { // reported once, for the whole file
 		for i := range text {
 			if isInvalidAt(text, i) {
@@ -67,12 +61,13 @@ func readTOML(text string) *Document {
 			}
 		}
 	}
-	p.table = &Node{Kind: Object, form: headed, Span: Span{0, len(text)}}
+	p.table = p.node(nil)
+	*p.table = Node{Kind: Object, form: headed, Span: Span{0, len(text)}}
 	p.doc.Root, p.doc.mentions = p.table, map[*Node][]Span{}
-	for p.pos = p.doc.begin(); p.pos < len(text) && p.tooDeep == nil && !p.full(); {
+	for p.pos = p.doc.begin(); p.pos < len(text) && p.exceeded == nil && !p.full(); {
 		p.base = p.pos
 		p.parser.Reset(p.data[p.base:])
-		for p.tooDeep == nil && p.parser.NextExpression() {
+		for p.exceeded == nil && p.parser.NextExpression() {
 			p.expression(p.parser.Expression())
 		}
 		var failure *unstable.ParserError
@@ -147,7 +142,7 @@ func (p *tomlParser) pair(table *Node, e *unstable.Node) *Node {
 	p.skip("=")
 	p.value(n, e.Value())
 	for t := n.Parent; t.form == dottedInline; t = t.Parent {
-		t.Span.End = p.pos
+		t.Span.End, t.Parent.hasDottedKeys = p.pos, true
 	}
 	return n
 }
@@ -165,11 +160,11 @@ func (p *tomlParser) value(n *Node, e *unstable.Node) {
 	}
 	p.pos++
 	p.checkDepth(n, Span{n.Span.Start, p.pos})
-	for items := e.Children(); p.tooDeep == nil && items.Next(); {
+	for items := e.Children(); p.exceeded == nil && items.Next(); {
 		if p.skip(","); n.Kind == Object {
 			p.pair(n, items.Node())
 		} else {
-			p.value(p.child(n), items.Node())
+			p.value(p.child(n, ""), items.Node())
 		}
 	}
 	p.skip(",")
@@ -201,28 +196,27 @@ func (p *tomlParser) scalar(n *Node, e *unstable.Node) {
 }
 
 func (p *tomlParser) checkDepth(n *Node, span Span) {
-	if p.tooDeep == nil && n.depth() >= MaxDepth {
-		p.tooDeep = &span
+	if p.exceeded == nil && n.depth() >= MaxDepth {
+		p.exceeded = tooDeep(span)
 	}
 }
 
-func (p *tomlParser) child(parent *Node) *Node {
+func (p *tomlParser) child(parent *Node, key string) *Node {
 	n := p.node(parent)
-	parent.Children = append(parent.Children, n)
+	n.Key = key
+	parent.setChildren(append(parent.Children, n), len(parent.Children))
 	return n
 }
 
 // member adds a member to a table. It takes the place of one that has its key.
 func (p *tomlParser) member(parent *Node, key *mention) *Node {
-	n := p.child(parent)
-	n.Key, n.KeySpan, key.node = key.name, key.span, n
-	id := memberID{parent, key.name}
-	if old := p.members[id]; old != nil {
+	old, n := parent.member(key.name), p.child(parent, key.name)
+	n.KeySpan, key.node = key.span, n
+	if old != nil {
 		old.Shadowed = true
 		old.markBroken()
 		p.report(malformed(n, key.span, label(n)+" is defined twice"))
 	}
-	p.members[id] = n
 	return n
 }
 
@@ -244,8 +238,8 @@ func (p *tomlParser) define(table *Node, keys []mention) *Node {
 	if !table.isBlock() {
 		how = dottedInline
 	}
-	for i := 0; i < len(keys)-1 && p.tooDeep == nil; i++ {
-		next := p.members[memberID{table, keys[i].name}]
+	for i := 0; i < len(keys)-1 && p.exceeded == nil; i++ {
+		next := table.member(keys[i].name)
 		if next == nil || next.form != how {
 			next = p.newTable(table, &keys[i], how, keys[i].span)
 		}
@@ -258,16 +252,16 @@ func (p *tomlParser) define(table *Node, keys []mention) *Node {
 // header opens the table that a [header] or [[header]] names.
 func (p *tomlParser) header(keys []mention, span Span, isArray bool) {
 	table := p.doc.Root
-	for i := 0; i < len(keys) && p.tooDeep == nil; i++ {
+	for i := 0; i < len(keys) && p.exceeded == nil; i++ {
 		key, last := &keys[i], i == len(keys)-1
-		next := p.members[memberID{table, key.name}]
+		next := table.member(key.name)
 		switch {
 		case last && isArray:
 			if next == nil || next.form != tableArray {
 				next = p.newTable(table, key, tableArray, span)
 				next.Kind = Array
 			}
-			item := p.child(next)
+			item := p.child(next, "")
 			item.Kind, item.form, item.Span = Object, headed, span
 			p.checkDepth(item, span)
 		case last && next != nil && next.form == implied:

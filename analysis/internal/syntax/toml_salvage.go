@@ -19,9 +19,9 @@ var startsStatement = sync.OnceValue(func() *regexp.Regexp {
 // salvage keeps what it can of the statement that go-toml gave up on at failedAt, and passes over the rest.
 func (p *tomlParser) salvage(failedAt int, why string) {
 	if strings.Contains(why, "nested more than") {
-		p.tooDeep = &Span{failedAt, min(failedAt+1, len(p.text))}
+		p.exceeded = tooDeep(Span{failedAt, min(failedAt+1, len(p.text))})
 	}
-	if p.tooDeep != nil {
+	if p.exceeded != nil {
 		return
 	}
 	p.skip("")

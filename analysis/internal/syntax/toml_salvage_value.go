@@ -53,7 +53,7 @@ func (p *tomlParser) salvageValue(n *Node, failedAt int, explained bool) {
 	end := lineEnd(p.text, start)
 	if c := p.text[start]; c == '[' || c == '{' {
 		// The failure may be on the first line of the next statement.
-		end = p.statementEnd(max(start, lineStart(p.text, failedAt)-1))
+		end = p.statementEnd(max(start, strings.LastIndexAny(p.text[:failedAt], "\r\n")))
 	}
 	if stringEnd, _ := p.stringEnd(start); stringEnd > start {
 		end = lineEnd(p.text, stringEnd)

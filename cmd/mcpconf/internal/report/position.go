@@ -30,17 +30,14 @@ func locate(text string, spans []analysis.Span) map[analysis.Span]region {
 	slices.Sort(offsets)
 
 	positions := make(map[int]position, len(offsets))
-	here := position{1, 1}
-	i := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	lineStarts := analysis.LineStarts(text)
+	here, counted := position{1, 1}, len(text)-len(strings.TrimPrefix(text, byteOrderMark))
 	for _, offset := range offsets {
-		for i < min(offset, len(text)) {
-			r, size := utf8.DecodeRuneInString(text[i:])
-			i += size
-			if r == '\n' || r == '\r' && !strings.HasPrefix(text[i:], "\n") {
-				here = position{here.Line + 1, 1}
-			} else {
-				here.Column++
-			}
+		for here.Line < len(lineStarts) && lineStarts[here.Line] <= offset {
+			here, counted = position{here.Line + 1, 1}, lineStarts[here.Line]
+		}
+		if end := min(offset, len(text)); end > counted {
+			here.Column, counted = here.Column+utf8.RuneCountInString(text[counted:end]), end
 		}
 		positions[offset] = here
 	}
