@@ -55,7 +55,7 @@ type search struct {
 	errs  []error
 }
 
-func (s *search) folder(folder string, settings *Settings, rules []ignoreRule, inHostFolder bool) {
+func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, inHostFolder bool) {
 	entries, err := readFolder(s.project.FS, folder)
 	if err != nil {
 		s.report("", err)
@@ -66,7 +66,7 @@ func (s *search) folder(folder string, settings *Settings, rules []ignoreRule, i
 		case SettingsName:
 			settings = s.project.Settings(folder)
 		case ".gitignore":
-			rules = slices.Concat(rules, s.project.readIgnoreFile(folder, ".gitignore"))
+			rules = s.project.readIgnoreFile(folder, ".gitignore", rules)
 		}
 	}
 	_, hostFolders := hostNames()
@@ -74,15 +74,18 @@ func (s *search) folder(folder string, settings *Settings, rules []ignoreRule, i
 	for _, entry := range entries {
 		base := entry.Name()
 		if !entry.IsDir() {
-			if mayBeConfig(base) || inHostFolder && path.Ext(base) == ".json" || hasGlobs {
+			isHostJSON := inHostFolder && path.Ext(base) == ".json"
+			if mayBeConfig(base) || isHostJSON || hasGlobs {
 				s.file(path.Join(folder, base), entry, settings)
 			}
 			continue
 		}
 		name := path.Join(folder, base)
+		mayHoldConfigs := base == "settings" || strings.HasPrefix(base, "mcp")
+		ofHost := hostFolders[base] || inHostFolder && mayHoldConfigs
 		// People ignore a host's folder because it is personal; its config is still theirs to check.
-		ofHost := hostFolders[base] || inHostFolder && (base == "settings" || strings.HasPrefix(base, "mcp"))
-		if base == ".git" || base == "node_modules" || settings.excludes(name) || !ofHost && ignored(rules, name, true) {
+		ignored := !ofHost && rules.ignores(name, true)
+		if base == ".git" || base == "node_modules" || settings.excludes(name) || ignored {
 			continue
 		}
 		s.spawn(func() { s.folder(name, settings, rules, ofHost) })
@@ -103,18 +106,20 @@ func (s *search) spawn(work func()) {
 
 func mayBeConfig(name string) bool {
 	files, _ := hostNames()
-	return files[name] || (strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")) && hasTellingName(name)
+	return files[name] || hasConfigLikeName(name)
 }
 
-func hasTellingName(name string) bool {
-	return strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent")
+func hasConfigLikeName(name string) bool {
+	isJSON := strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")
+	return isJSON && (strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent"))
 }
 
 func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
 	owner, _, _ := s.project.owner(name)
 	_, stray, _ := strayAt(name)
-	certain := owner != nil || settings.hostOf(name) != nil
-	if !certain && stray == nil && (!hasTellingName(entry.Name()) || !mayBeConfig(entry.Name())) || settings.excludes(name) {
+	hasOwner := owner != nil || settings.hostOf(name) != nil
+	worthReading := hasOwner || stray != nil || hasConfigLikeName(entry.Name())
+	if !worthReading || settings.excludes(name) {
 		return
 	}
 	if !entry.Type().IsRegular() {
@@ -126,9 +131,13 @@ func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
 	d, err := s.project.Load(name, nil)
 	if err != nil {
 		s.report("", err)
-	} else if !d.Silent() && (s.as == nil || !certain || d.Host.ID == s.as.ID || d.Host == host.Settings || mayOwn(s.as, name)) {
+	} else if !d.Silent() && (!hasOwner || s.isForChosenHost(d)) {
 		s.report(name, nil)
 	}
+}
+
+func (s *search) isForChosenHost(d *Document) bool {
+	return s.as == nil || d.Host.ID == s.as.ID || d.Host == host.Settings || mayOwn(s.as, d.Path)
 }
 
 func (s *search) report(name string, err error) {

@@ -35,7 +35,7 @@ type Project struct {
 	texts     memo[string, fileText]
 	documents memo[documentKey, *Document]
 	settings  memo[string, *Settings]
-	ignores   memo[string, []ignoreRule]
+	ignores   memo[string, *ignoreFile]
 	folders   memo[string, []string]
 	links     memo[string, string]
 }
