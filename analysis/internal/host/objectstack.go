@@ -2,11 +2,13 @@ package host
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -14,7 +16,7 @@ import (
 var objectstack = dialect(objectstackClient, func(h *Host) {
 	h.Dialect = objectstackDialect
 	h.Claims = func(root *syntax.Node) bool {
-		if objectstackDialect(Place{Root: root}) != nil {
+		if objectstackByContent(root) != nil || strings.Contains(root.Get("$schema").Str(), "/ai/MCP") {
 			return true
 		}
 		servers := root.Get("servers")
@@ -87,14 +89,24 @@ var objectstackReference = dialect(*objectstackServer, func(h *Host) {
 	h.Catalog = false
 })
 
+// objectstackDialect reads a file as the definition that its "$schema" names, in our schema
+// ("objectstack.json#/$defs/MCPTool") or in the package's own ("ai/MCPTool.json").
 func objectstackDialect(place Place) *Host {
-	root := place.Root
-	labelled := root.Get("name") != nil && root.Get("label") != nil
-	if _, name, found := strings.Cut(root.Get("$schema").Str(), "MCP"); found {
-		if name, _, _ = strings.Cut(name, "."); strings.HasSuffix(name, "Request") || strings.HasSuffix(name, "Response") {
-			return dialect(objectstackClient, func(h *Host) { h.Layout = Layout{Shape: None, Definition: "MCP" + name} })
-		}
+	switch name := strings.TrimSuffix(path.Base(place.Root.Get("$schema").Str()), ".json"); {
+	case name == "MCPClientConfig":
+		return nil
+	case name == "MCPServerConfig":
+		return objectstackServer
+	case name == "MCPServerRef":
+		return objectstackReference
+	case strings.HasPrefix(name, "MCP") && shape.Load(objectstackClient.ID).Def(name) != nil:
+		return dialect(objectstackClient, func(h *Host) { h.Layout = Layout{Shape: None, Definition: name} })
 	}
+	return objectstackByContent(place.Root)
+}
+
+func objectstackByContent(root *syntax.Node) *Host {
+	labelled := root.Get("name") != nil && root.Get("label") != nil
 	switch {
 	case root.Get("servers") != nil:
 		return nil
