@@ -28,7 +28,7 @@ func TestDocsTable(t *testing.T) {
 	if *update {
 		err = os.WriteFile(name, []byte(fresh), 0o644)
 	} else if fresh != string(page) {
-		err = fmt.Errorf("the table is stale; run this test with -update\n%s", udiff.Unified("is", "should be", string(page), fresh))
+		err = fmt.Errorf("the table is stale; run go generate ./analysis\n%s", udiff.Unified("is", "should be", string(page), fresh))
 	}
 	if err != nil {
 		t.Error(err)
