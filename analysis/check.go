@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
-	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/rule"
 )
 
@@ -43,20 +41,12 @@ func (p *Project) Check(path string) ([]Diagnostic, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := p.findings(d)
-	convert.OfferConversion(d, findings)
+	findings := rule.Check(p.files, d, rule.Options{Local: p.options.Local})
 	diagnostics := make([]Diagnostic, len(findings))
 	for i, f := range findings {
 		diagnostics[i] = exportFinding(f)
 	}
 	return diagnostics, nil
-}
-
-func (p *Project) findings(d *project.Document) []diag.Finding {
-	if d.Silent() {
-		return nil
-	}
-	return rule.Check(p.files, d, rule.Options{Local: p.options.Local, Drift: p.planner().Drift(d)})
 }
 
 func exportFinding(f diag.Finding) Diagnostic {

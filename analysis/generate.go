@@ -2,8 +2,6 @@ package analysis
 
 import (
 	"mcpconf/analysis/internal/convert"
-	"mcpconf/analysis/internal/diag"
-	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/rule"
 )
 
@@ -81,9 +79,7 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	return plan, nil
 }
 
-func (p *Project) planner() convert.Planner {
-	return convert.Planner{Files: p.files, Check: func(d *project.Document) []diag.Finding { return rule.Check(p.files, d, rule.Options{}) }}
-}
+func (p *Project) planner() convert.Planner { return rule.Planner(p.files) }
 
 func exportTarget(planned convert.Target) Target {
 	target := Target{Host: planned.Host, Path: planned.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}

@@ -94,11 +94,8 @@ func (p *Project) Resolve(path string, environment Environment) ([]Launch, error
 	if err != nil || d.Silent() {
 		return nil, err
 	}
-	// Our settings can change what is reported, but not what the host does.
-	asHost := *d
-	asHost.Settings = &project.Settings{}
 	var launches []Launch
-	for _, l := range launch.Resolve(d, launch.Environment(environment), rule.Check(p.files, &asHost, rule.Options{})) {
+	for _, l := range launch.Resolve(d, launch.Environment(environment), rule.CheckFile(p.files, d, rule.Options{AsHost: true})) {
 		launches = append(launches, Launch(l))
 	}
 	return launches, nil

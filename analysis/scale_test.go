@@ -77,10 +77,10 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 	}
 }
 
-func TestFindingsPastTheLimitAreCounted(t *testing.T) {
+func TestFindingsPastTheLimitAreAnnouncedAndFixed(t *testing.T) {
 	project := loads["wrong items"].project(2500)
 	found, _ := project.Open().Check(fixture.Path(".mcp.json"))
-	if last := found[len(found)-1]; len(found) != 1001 || last.Severity != "error" || !strings.HasPrefix(last.Message, "1500 more") {
+	if last := found[len(found)-1]; len(found) != 1001 || last.Severity != "error" || !strings.HasPrefix(last.Message, "only the first 1000") {
 		t.Errorf("got %d findings, the last %+v", len(found), last)
 	}
 	change, _ := project.Open().Fix(fixture.Path(".mcp.json"), false)

@@ -7,6 +7,7 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/known"
 	"mcpconf/analysis/internal/launch"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -164,7 +165,7 @@ func (f *File) describeServer(s *model.Server) string {
 		title += ", disabled"
 	}
 	var about, action, elsewhere string
-	if described, ok := knownAs(s); ok {
+	if described, ok := known.Package(s.Line().Package().Name); ok {
 		if about = prose(described.Description); described.Archived {
 			about = "This package is no longer maintained."
 		}

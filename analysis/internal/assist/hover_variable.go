@@ -26,8 +26,8 @@ func (f *File) describeVariable(v model.Var, value *model.Value) string {
 	}
 	vars, name := &f.Host.Vars, f.Host.Name
 	meaning := f.meaningOf(v)
-	switch {
-	case v.Delegated:
+	switch fate := vars.Fate(v, value.Role); {
+	case fate == host.Delegated:
 		return paragraphs(meaning, "It is left for the started program to expand.")
 	case f.Host == host.Generic:
 		return paragraphs(meaning, "Whether this form is expanded depends on the host.")
@@ -36,8 +36,10 @@ func (f *File) describeVariable(v model.Var, value *model.Value) string {
 		if spelt, ok := vars.Spell(model.Var{Source: v.Source, Name: v.Name}, value.Role); ok {
 			advice = " Its own spelling is " + code(secret.Redact(spelt)) + "."
 		}
-		return paragraphs(meaning, misreadings(name)[vars.Misreading(v.Form, value.Role)]+advice, f.docsLink())
-	case !vars.Expands(v.Form, value.Role):
+		return paragraphs(meaning, misreadings(name)[fate]+advice, f.docsLink())
+	case fate == host.Withheld:
+		return paragraphs(meaning, name+" keeps this credential from the server: here it always expands to nothing. Use another name.", f.docsLink())
+	case fate == host.Tolerated:
 		return paragraphs(meaning, "Whether "+name+" expands this here is not known.", f.docsLink())
 	}
 	return paragraphs(meaning, f.whenUnset(v, value.Role, value.Name), f.docsLink())
@@ -49,6 +51,7 @@ func misreadings(name string) map[host.Outcome]string {
 		host.AsWritten:      name + " does not expand this form here, and passes it on as written.",
 		host.Empty:          name + " does not read this form here, and replaces it with nothing.",
 		host.DollarAndValue: name + " expands only what follows the `$`, which stays before the value.",
+		host.CutShort:       name + " ends this at its first `}`, and adds the rest to the value.",
 		host.Fails:          name + " cannot expand this, and the server does not start.",
 	}
 }
@@ -61,7 +64,7 @@ func (f *File) meaningOf(v model.Var) string {
 	case model.FromFile:
 		return "The contents of the file " + name + "."
 	case model.FromInput:
-		if description := launch.InputsByID(f.Document)[v.Name].Get("description").Str(); description != "" {
+		if description := f.Inputs[v.Name].Get("description").Str(); description != "" {
 			return "The input " + name + ": " + prose(secret.Redact(description))
 		}
 		return "The input " + name + "."
@@ -87,7 +90,7 @@ func (f *File) meaningOf(v model.Var) string {
 func (f *File) whenUnset(v model.Var, role model.Role, key string) string {
 	vars, name := &f.Host.Vars, f.Host.Name
 	switch {
-	case v.Source == model.FromInput && launch.InputsByID(f.Document)[v.Name] == nil:
+	case v.Source == model.FromInput && f.Inputs[v.Name] == nil:
 		return "This file defines no such input."
 	case v.Source == model.FromInput:
 		return name + " asks for it when the server first starts, and stores the answer."
@@ -95,8 +98,6 @@ func (f *File) whenUnset(v model.Var, role model.Role, key string) string {
 		return "If it cannot be read, " + f.outcome(vars.Unset(v.Form, role))
 	case v.Source != model.FromEnv && !v.HasDefault:
 		return ""
-	case vars.Withholds(v.Name, role):
-		return name + " keeps this credential out of URLs and headers: it always expands to nothing. Use another name."
 	}
 	source := name + " takes it from its own environment"
 	if vars.DotEnv != "" {

@@ -59,9 +59,9 @@ func (f *File) Links() []Link {
 
 // follow returns the path that a value names from start on, or "" when that depends on more than the project and home folders.
 func (f *File) follow(value *model.Value, start int, folder string) string {
-	text := strings.ReplaceAll(value.Text[start:], `\`, "/")
+	text := model.Slashed(value.Text[start:])
 	if len(value.Vars) == 0 {
-		if f.Host.Process.Unanchored.Has(value.Role) {
+		if model.BaseOf(value.Role, f.Host.Process.Unanchored, folder != f.Root) == model.UnknownBase {
 			folder = ""
 		}
 		return f.anchor(text, folder)

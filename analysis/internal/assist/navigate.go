@@ -30,7 +30,7 @@ func (f *File) Outline() []Symbol {
 		}
 		symbols = append(symbols, Symbol{secret.Redact(s.Name), detail, "server", f.Tree.Extent(s.Node), s.NameSpan})
 	}
-	for _, input := range launch.Definitions(f.Document) {
+	for _, input := range f.DeclaredInputs() {
 		id := input.Get("id")
 		symbols = append(symbols, Symbol{secret.Redact(id.Text), flat(secret.Redact(input.Get("description").Str())), "input", input.Span, id.Span})
 	}
@@ -62,13 +62,14 @@ func (f *File) Occurrences(offset int) []Occurrence {
 
 // allOccurrences looks in every key and string, so that a renaming leaves none behind.
 func (f *File) allOccurrences() []Occurrence {
-	if !f.Host.Vars.Reads(model.Prompt, model.AnyRole) {
+	if f.Host.Layout.Inputs == "" {
 		return nil
 	}
 	var all []Occurrence
-	for _, input := range launch.Definitions(f.Document) {
-		id := input.Get("id")
-		all = append(all, Occurrence{f.Tree.Inner(id, 0, len(id.Text)), true, id.Text, id.Span})
+	for _, input := range f.InputList.Items() {
+		if id := input.Get("id"); id.Is(syntax.String) {
+			all = append(all, Occurrence{f.Tree.Inner(id, 0, len(id.Text)), true, id.Text, id.Span})
+		}
 	}
 	const opener = "${input:"
 	find := func(n *syntax.Node, text string, place func(n *syntax.Node, start, end int) syntax.Span) {
@@ -97,7 +98,7 @@ func (f *File) Rename(offset int, id string) ([]syntax.Edit, error) {
 		return nil, ErrNoInput
 	case id == "" || strings.ContainsFunc(id, func(r rune) bool { return strings.ContainsRune(`${}"'\ `, r) || !unicode.IsPrint(r) }):
 		return nil, errors.New(`an id must not be empty or hold spaces, quotes, backslashes, braces or "$"`)
-	case id != occurrences[0].id && launch.InputsByID(f.Document)[id] != nil:
+	case id != occurrences[0].id && f.Inputs[id] != nil:
 		return nil, fmt.Errorf("there is already an input %q", id)
 	}
 	edits := make([]syntax.Edit, len(occurrences))

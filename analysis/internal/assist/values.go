@@ -1,7 +1,6 @@
 package assist
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ func (f *File) values(at *site, server *model.Server) []offer {
 	if at.node != nil && at.node.Kind != syntax.Missing {
 		return offers
 	}
-	if at.parent == f.Tree.Root.Get("inputs") && f.Host.Vars.Reads(model.Prompt, model.AnyRole) {
+	if at.parent == f.InputList {
 		offers = append(offers, offer{label: "password prompt", kind: "snippet", detail: "Ask for a secret", value: syntax.Members{
 			{Key: "type", Value: "promptString"}, {Key: "id", Value: stop("api-key")},
 			{Key: "description", Value: stop("API key")}, {Key: "password", Value: true},
@@ -73,11 +72,8 @@ func (f *File) toolNames(at *site, server *model.Server) []offer {
 	}
 	var offers []offer
 	for _, tool := range f.Tools[server.Name] {
-		o := offer{label: tool, kind: "value", detail: "a tool of this server", value: tool}
-		if f.Host.Tools.Matching == host.Regexp {
-			o.value = regexp.QuoteMeta(tool) + "$" // or it would match every name that starts so
-		}
-		offers = append(offers, o)
+		item, _ := f.Host.Tools.Write(host.Filter{Text: tool})
+		offers = append(offers, offer{label: tool, kind: "value", detail: "a tool of this server", value: item})
 	}
 	if f.Host.Tools.Matching == host.ExactOrStar && role == model.AllowTools {
 		offers = append(offers, offer{label: "*", kind: "value", detail: "every tool", value: "*"})

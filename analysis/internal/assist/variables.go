@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"mcpconf/analysis/internal/known"
-	"mcpconf/analysis/internal/launch"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
@@ -109,7 +108,7 @@ func (f *File) variableOffers(server *model.Server, value *model.Value) []variab
 			add(source, name, strings.Replace(spelt, name+"}", stop(name)+"}", 1), detail)
 		}
 	}
-	for _, input := range launch.Definitions(f.Document) {
+	for _, input := range f.DeclaredInputs() {
 		spell(model.FromInput, input.Get("id").Text, secret.Redact(input.Get("description").Str()))
 	}
 	if value.Role == model.Env {
@@ -164,7 +163,7 @@ func (f *File) variableNames(server *model.Server, typing string) []variableName
 			names, seen[name] = append(names, variableName{name, origin}), true
 		}
 	}
-	if described, ok := knownAs(server); ok {
+	if described, ok := known.Package(server.Line().Package().Name); ok {
 		for _, name := range described.Needs {
 			add(name, "needed by this server")
 		}
@@ -197,19 +196,4 @@ func (f *File) variableNames(server *model.Server, typing string) []variableName
 		}
 	}
 	return names
-}
-
-// knownAs recognises a server by the package or the image that it runs.
-func knownAs(server *model.Server) (known.Server, bool) {
-	run := server.Invocation()
-	if pkg, ok := run.Package(); ok {
-		return known.Package(pkg.Name)
-	}
-	for _, arg := range run.Args {
-		image, _, _ := strings.Cut(arg.Text, ":")
-		if described, ok := known.Package(image); ok && strings.Contains(image, "/") {
-			return described, true
-		}
-	}
-	return known.Server{}, false
 }

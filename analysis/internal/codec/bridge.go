@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -24,21 +23,13 @@ func (e *encoder) bridge() {
 
 	e.spec.add(model.Command, nil, Item{Value: Text("npx")})
 	e.spec.add(model.Args, nil, Item{Value: Text("-y")}, Item{Value: Text("mcp-remote")}, address)
-	if needsAllowHTTP(address.Value.String()) {
+	if model.BridgeRefuses(address.Value.String()) {
 		e.spec.add(model.Args, nil, Item{Value: Text("--allow-http")})
 	}
 	for _, header := range remote.Items(model.Headers) {
 		value := e.throughEnvironment(header)
 		e.spec.add(model.Args, nil, Item{Value: Text("--header")}, Item{Value: append(Text(header.Name+":"), value...), Node: header.Node})
 	}
-}
-
-func needsAllowHTTP(address string) bool {
-	if !strings.HasPrefix(address, "http://") {
-		return false
-	}
-	parsed, err := url.Parse(address)
-	return err != nil || parsed.Hostname() != "localhost" && parsed.Hostname() != "127.0.0.1"
 }
 
 // throughEnvironment moves what it can of a header into the environment, from which mcp-remote expands ${NAME}.

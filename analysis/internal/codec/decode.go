@@ -34,7 +34,7 @@ func readFields(s *model.Server, h *host.Host) []model.Field {
 			read |= b.Role | fields[len(fields)-1].Role
 		}
 	}
-	markVariables(model.WithFields(fields), &h.Vars)
+	markVariables(model.WithFields(fields), h)
 	return fields
 }
 
@@ -142,6 +142,8 @@ func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 		value := model.Value{Role: role, Text: item.Text, Node: item}
 		if n.Kind == syntax.Object {
 			value.Name = item.Key
+		} else if last := len(values) - 1; role == model.Args && last >= 0 && model.IsBareOption(values[last].Text) {
+			value.Option = values[last].Text
 		}
 		values = append(values, value)
 	}
@@ -149,16 +151,19 @@ func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 }
 
 // markVariables finds the variables in a server's strings, and decides who expands each.
-func markVariables(s *model.Server, vars *host.Vars) {
-	foreignArgs := false
+func markVariables(s *model.Server, h *host.Host) {
+	vars, anyHost, foreignArgs := &h.Vars, h == host.Generic, false
 	for value := range s.Strings(model.Expandable) {
 		value.Vars = slices.DeleteFunc(model.Scan(value.Text), func(v model.Var) bool {
 			return v.Doubtful && !vars.Expands(v.Form, value.Role)
 		})
+		if vars.InKeys.Has(value.Role) {
+			value.NameVars = slices.DeleteFunc(model.Scan(value.Name), func(v model.Var) bool { return !vars.Expands(v.Form, value.Role) })
+		}
 		for i := range value.Vars {
 			v := &value.Vars[i]
 			v.Foreign = !vars.Reads(v.Form, value.Role)
-			foreignArgs = foreignArgs || value.Role == model.Args && (v.Foreign || !vars.OfOneHost())
+			foreignArgs = foreignArgs || value.Role == model.Args && (v.Foreign || anyHost)
 		}
 	}
 	if !foreignArgs {
@@ -167,8 +172,10 @@ func markVariables(s *model.Server, vars *host.Vars) {
 	args := s.Values(model.Args)
 	for i, forms := range s.SelfExpanded() {
 		for j := range args[i].Vars {
+			v := &args[i].Vars[j]
 			// With no host known, a script's $NAME is taken for the shell's.
-			if v := &args[i].Vars[j]; forms.Has(v.Form) && (v.Foreign || !vars.OfOneHost() && !v.Form.Has(model.Braced|model.BracedDefault|model.EnvColon)) {
+			isShells := anyHost && !v.Form.Has(model.Braced|model.BracedDefault|model.EnvColon)
+			if forms.Has(v.Form) && (v.Foreign || isShells) {
 				v.Foreign, v.Delegated = false, true
 			}
 		}

@@ -44,14 +44,8 @@ type Entry struct {
 	StandIns []string
 	// Withheld holds each secret that was not copied, by the text that stands in for it.
 	Withheld map[string]string
-	// Adrift are the relative paths that the user is told to make absolute.
-	Adrift []string
-}
-
-// Pattern shows or hides the tools whose own names match a glob.
-type Pattern struct {
-	Glob  string
-	Shows bool
+	// RelativePaths are those that the user is told to make absolute.
+	RelativePaths []string
 }
 
 type encoder struct {
@@ -60,6 +54,7 @@ type encoder struct {
 	host    *host.Host
 	options EncodeOptions
 	variant string
+	line    model.Line
 }
 
 // order is that of the keys in a new entry.
@@ -76,8 +71,13 @@ func Encode(spec Spec, h *host.Host, options EncodeOptions) Entry {
 	e.Losses = slices.Clone(spec.Losses)
 	e.identify()
 	if e.transport() {
+		e.line = e.spec.line()
 		for _, role := range order {
-			e.setting(role)
+			if setting := e.spec.Setting(role); setting != nil && setting.Ignored {
+				e.ignoredSetting(setting)
+			} else {
+				e.setting(role)
+			}
 		}
 		e.unread()
 		e.inherited()
@@ -165,6 +165,9 @@ func (e *encoder) transport() bool {
 		return false
 	}
 	e.variant = VariantOf(pick)
+	if e.spec.TransportByURL && pick.Is == model.SSE {
+		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
+	}
 	if b, ok := e.binding(model.Type); ok && pick.Type != host.Any && pick.Type != host.Absent {
 		e.put(b.Keys, pick.Type)
 	}

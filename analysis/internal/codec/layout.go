@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
@@ -21,6 +20,12 @@ type Config struct {
 	// Misplaced holds servers where the host does not look, and Unloaded is those servers.
 	Misplaced *syntax.Node
 	Unloaded  []*model.Server
+
+	// InputList is the value of the key that declares inputs, and Inputs its items by id. Of two with one id, the last counts.
+	InputList *syntax.Node
+	Inputs    map[string]*syntax.Node
+	// Patterns filter tools by the names that the host gives them; the last that matches wins.
+	Patterns []Pattern
 }
 
 // Schema returns the schema of a host's file.
@@ -64,6 +69,7 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 			config.Unloaded = append(config.Unloaded, DecodeServer(entry, host.Generic))
 		}
 	}
+	config.readSettings(root, h)
 	return config
 }
 
@@ -112,7 +118,7 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 		return root, nil
 	case layout.Flat, layout.Shared && !slices.ContainsFunc(root.Children, isCertainlyServer):
 		return nil, nil // other settings have a "url" or a "command" too
-	case HoldsServers(root):
+	case slices.ContainsFunc(root.Children, func(n *syntax.Node) bool { return LooksLikeServer(n) && !IsParked(n.Key) }):
 		return nil, root
 	}
 	return nil, nil
@@ -122,32 +128,21 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 func wrapper(root, own *syntax.Node, byName bool) *syntax.Node {
 	for member := range root.Members() {
 		named := IsRootKey(member.Key)
-		if member == own || byName && !named || !named && LooksLikeServer(member) {
+		if member == own || IsParked(member.Key) || !named && (byName || LooksLikeServer(member)) {
 			continue
 		}
 		for inner := range member.Members() {
-			if IsRootKey(inner.Key) && HoldsServers(inner) {
+			if IsRootKey(inner.Key) && !IsParked(inner.Key) && HoldsServers(inner) {
 				return inner
 			}
 		}
-		if HoldsServers(member) || named && own == nil && !byName && member.Is(syntax.Object) && len(member.Children) == 0 {
+		isEmptyRoot := named && own == nil && !byName && member.Is(syntax.Object) && len(member.Children) == 0
+		if HoldsServers(member) || isEmptyRoot {
 			return member
 		}
 	}
 	return nil
 }
-
-// IsRootKey reports whether key is some host's root key, in any case and with any separator.
-func IsRootKey(key string) bool {
-	switch strings.ToLower(host.Replace(key, "", -1)) {
-	case "mcpservers", "mcpserver", "servers", "mcp", "mcps", "contextservers":
-		return true
-	}
-	return diag.Nearest(key, []string{"mcpServers", "context_servers"}) != ""
-}
-
-// urlKeys are those under which any host keeps a URL.
-var urlKeys = []string{"url", "serverUrl", "httpUrl"}
 
 // LooksLikeServer reports whether n has something to run or contact, in any host's spelling.
 func LooksLikeServer(n *syntax.Node) bool {
@@ -165,7 +160,7 @@ func hasTarget(n *syntax.Node) bool {
 	if command := n.Get("command"); command.Is(syntax.String) || command.Is(syntax.Array) || command.Get("path") != nil {
 		return true
 	}
-	return slices.ContainsFunc(urlKeys, func(key string) bool { return n.Get(key).Is(syntax.String) })
+	return slices.ContainsFunc(host.URLKeys(), func(key string) bool { return n.Get(key).Is(syntax.String) })
 }
 
 // HoldsServers reports whether a member of n looks like a server.

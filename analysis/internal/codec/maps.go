@@ -6,7 +6,6 @@ import (
 
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -36,19 +35,18 @@ func (e *encoder) environment(setting *Setting, b Binding) {
 
 // inherited reports the variables that docker is told to take from an environment which the target does not pass on.
 func (e *encoder) inherited() {
-	inherits, command := e.host.Process.Inherits, e.spec.Items(model.Command)
-	if inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll || len(command) == 0 {
+	inherits, container := e.host.Process.Inherits, e.line.Container()
+	if container == nil || inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll {
 		return
 	}
-	if program := model.ProgramName(command[0].Value.String()); program != "docker" && program != "podman" {
-		return
+	given := map[string]bool{}
+	for _, item := range e.spec.Items(model.Env) {
+		given[item.Name] = true
 	}
-	args := e.spec.Items(model.Args)
-	for i := 1; i < len(args); i++ {
-		option, name := args[i-1].Value.String(), args[i].Value.String()
-		given := slices.ContainsFunc(e.spec.Items(model.Env), func(item Item) bool { return item.Name == name })
-		if (option == "-e" || option == "--env") && model.IsName(name) && !given && (inherits == host.InheritsBasics || secret.IsName(name)) {
-			e.lose(Dropped, args[i].Node, "%s is inherited by the server, and %s does not pass it on; name it in the source's environment", name, e.host.Name)
+	for _, option := range container.Passed() {
+		if name := option.Value; model.IsName(name) && !given[name] && !inherits.Passes(name) {
+			e.lose(Dropped, option.ValueWord.Node,
+				"%s is inherited by the server, and %s does not pass it on; name it in the source's environment", name, e.host.Name)
 		}
 	}
 }

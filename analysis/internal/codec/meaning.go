@@ -11,8 +11,17 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-// Meaning returns what the author of an entry meant by it.
-func Meaning(s *model.Server, h *host.Host) Spec {
+// Meaning returns what an entry means to its host.
+func Meaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0) }
+
+// Intent is Meaning with the other hosts' keys in the entry, which its own host ignores and a target may read.
+func Intent(s *model.Server, h *host.Host) Spec { return read(s, h, portable) }
+
+// portable holds the roles that arrive even from a key that the source's host ignores.
+const portable = model.Env | model.EnvFile | model.Cwd | model.Headers | model.HeadersHelper | model.Naming |
+	model.Timeouts | model.AllowTools | model.DenyTools | model.OAuth | model.Prefix
+
+func read(s *model.Server, h *host.Host, ignored model.Role) Spec {
 	r := reader{
 		Spec:   Spec{Name: s.Name, From: h, Node: s.Node, Transport: s.Transport, Fallback: s.Fallback || s.Guessed},
 		server: s, used: map[*syntax.Node]bool{},
@@ -26,8 +35,8 @@ func Meaning(s *model.Server, h *host.Host) Spec {
 		}
 	}
 	r.readTransport()
-	r.readIgnoredSwitch()
-	r.readOtherHostsKeys()
+	r.readSwitches()
+	r.readOtherHostsKeys(ignored)
 	r.splitCommand()
 	r.passOverIdentity()
 	r.findUnread(s.Node)
@@ -74,7 +83,7 @@ func (r *reader) readField(field model.Field) {
 			r.add(field.Role, field.Node)
 		}
 	case field.Role.Has(model.AllowTools | model.DenyTools):
-		r.readFilter(field, r.From.Tools)
+		r.readFilter(field, &r.From.Tools)
 	default:
 		r.readValues(field)
 	}
@@ -87,10 +96,8 @@ func (r *reader) readValues(field model.Field) {
 	}
 	for i, value := range field.Values {
 		role, item := field.Role, Item{Name: value.Name, Node: value.Node, Role: field.Role}
-		name := value.Name
-		if role == model.Args && i > 0 && model.IsBareOption(field.Values[i-1].Text) {
-			name = field.Values[i-1].Text
-		} else if role.Has(model.ClientSecret | model.Token) {
+		name := cmp.Or(value.Name, value.Option)
+		if role.Has(model.ClientSecret | model.Token) {
 			name = value.Node.Key
 		}
 		vars := slices.DeleteFunc(slices.Clone(value.Vars), func(v model.Var) bool {
@@ -162,7 +169,7 @@ func named(t Template) Template {
 // isText reports whether what looks like a variable is to reach the server as it stands.
 func (r *reader) isText(v model.Var, role model.Role) bool {
 	unknown := v.Source == model.Opaque && !v.Form.Has(model.Editor|model.Plugin)
-	guess := v.Doubtful && !r.From.Vars.OfOneHost()
+	guess := v.Doubtful && r.From == host.Generic
 	// Only a path can start at home; a "~" elsewhere is anybody's guess.
 	return v.Delegated || unknown || guess || v.Form == model.Tilde && role.Has(model.URL|model.Headers|model.OAuth)
 }
@@ -171,7 +178,7 @@ func (r *reader) isText(v model.Var, role model.Role) bool {
 // as it passes unset through the host to a program that expands it.
 func (r *reader) leftForProgram(v model.Var) bool {
 	own := r.server.Named(model.Env, v.Name)
-	passes := r.From.Vars.Unset(v.Form, model.Args) == host.AsWritten || !r.From.Vars.OfOneHost()
+	passes := r.From.Vars.Unset(v.Form, model.Args) == host.AsWritten || r.From == host.Generic
 	return passes && own != nil && !v.HasDefault && (own.Whole() == nil || own.Whole().Name != v.Name)
 }
 
@@ -203,12 +210,15 @@ func (r *reader) readTransport() {
 		}
 	}
 	if r.Fallback && r.Transport == model.HTTP && r.server.URLEndsIn("/sse") {
-		r.Transport = model.SSE
+		r.Transport, r.TransportByURL = model.SSE, true
 	}
 }
 
-// readIgnoredSwitch takes another host's switch at its word, so that a server meant to be off is not started elsewhere.
-func (r *reader) readIgnoredSwitch() {
+// readSwitches takes another host's switch at its word, so that a server meant to be off is not started elsewhere.
+func (r *reader) readSwitches() {
+	if r.server.Excluded {
+		r.Settings = append(r.Settings, Setting{Role: model.Enabled, Node: r.Node})
+	}
 	for _, key := range []string{"enabled", "disabled"} {
 		n := r.Node.Get(key)
 		if n == nil || r.used[n] || n.Text != "true" && n.Text != "false" {
@@ -227,38 +237,15 @@ func (r *reader) readIgnoredSwitch() {
 	}
 }
 
-// readOtherHostsKeys knows an approval in any host's spelling. In a file whose host is
-// not known, it also takes any host's tool filter for one that is in force.
-func (r *reader) readOtherHostsKeys() {
-	for _, h := range host.All {
-		for _, key := range h.Keys {
-			if !key.Role.Has(model.Approve | model.AllowTools | model.DenyTools) {
-				continue
-			}
-			n := At(r.Node, key.Path)
-			if _, touched := r.used[n]; n == nil || touched {
-				continue
-			}
-			field := model.Field{Role: key.Role, Node: n, Values: valuesOf(n, key.Role)}
-			isList := n.Kind == syntax.Array && len(field.Values) == len(n.Children)
-			if key.Role == model.Approve {
-				r.readField(field)
-			} else if isList && (!r.From.Vars.OfOneHost() || key.Role == model.AllowTools && Holds(n, []string{"*"})) {
-				r.readFilter(field, host.Tools{Matching: h.Tools.Matching})
-			}
-		}
-	}
-}
-
 // splitCommand takes the arguments out of a command line, which most hosts would look for as one program.
 func (r *reader) splitCommand() {
 	command := r.Items(model.Command)
-	if len(command) == 0 || strings.ContainsAny(command[0].Value.String(), "\"'|&;<>\t\n") {
+	if len(command) == 0 || !r.server.HoldsCommandLine() {
 		return
 	}
-	words := command[0].Value.words()
-	if len(words) < 2 || !words[0].Literal() || strings.ContainsAny(words[0].String(), `/\`) && !strings.HasPrefix(words[1].String(), "-") {
-		return // a path with a space in it
+	words, text := command[0].Value.words(), command[0].Value.String()
+	if len(words) < 2 || model.IsAssignment(text) || !slices.Equal(model.Split(text), model.Fields(text)) {
+		return // it needs a shell
 	}
 	n := command[0].Node
 	var args []Item

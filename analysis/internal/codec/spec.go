@@ -23,6 +23,8 @@ type Spec struct {
 	Transport model.Transport
 	// Fallback is set when the source leaves open which of HTTP and SSE the server speaks.
 	Fallback bool
+	// TransportByURL is set when the entry asks for HTTP first, and only the end of its URL says SSE.
+	TransportByURL bool
 	// Settings has at most one for a role. Names of variables and tokens are folded into Env and Headers.
 	Settings []Setting
 	// Losses are those that hold whatever the target is.
@@ -37,6 +39,8 @@ type Setting struct {
 	Node     *syntax.Node
 	On       bool
 	Duration time.Duration
+	// Ignored is set when the source's own host does not read the key.
+	Ignored bool
 	// Items holds a scalar, the items of a list or the members of a map.
 	Items []Item
 }
@@ -47,7 +51,7 @@ type Item struct {
 	Name  string
 	Value Template
 	// Match says how the item of a tool filter is compared with a tool's name.
-	Match Match
+	Match host.Match
 	// Node is where the item was read, and Role the one that its key has there.
 	Node *syntax.Node
 	Role model.Role
@@ -128,8 +132,20 @@ func (s *Spec) label(n *syntax.Node) string {
 }
 
 func (s *Spec) sourceName() string {
-	if s.From == nil || !s.From.Vars.OfOneHost() {
+	if s.From == nil || s.From == host.Generic {
 		return "the source"
 	}
 	return s.From.Name
+}
+
+// line parses the command and its arguments.
+func (s *Spec) line() model.Line {
+	var words []model.Value
+	for _, item := range slices.Concat(s.Items(model.Command), s.Items(model.Args)) {
+		words = append(words, model.Value{Text: item.Value.String(), Node: item.Node})
+	}
+	if len(s.Items(model.Command)) == 0 {
+		return nil
+	}
+	return model.ParseLine(&words[0], words[1:])
 }

@@ -41,8 +41,10 @@ func (e *encoder) spellInURL(item Item, part Part, before string) string {
 	inHost := !strings.ContainsAny(authority, "/?#") && part.Secret == ""
 	inPort := inHost && strings.HasSuffix(authority, ":") && !strings.Contains(item.Value.String(), "@")
 	_, expands := e.host.Vars.Spell(model.Var{Source: model.FromEnv, Name: "X"}, model.URL)
-	unparsable := expands && urls.ParsedFirst.Fatal() && (!hasScheme || inPort && urls.PortVariable) ||
-		!expands && inHost && (urls.Validated || e.host.Catalog)
+	unparsable := inHost && (urls.Validated || urls.Strict) // with a placeholder there
+	if expands {
+		unparsable = urls.ParsedFirst.Fatal() && (!hasScheme || inPort && urls.PortVariable)
+	}
 	switch {
 	case !unparsable:
 		return e.spellPart(item, part, model.URL, false)
@@ -177,7 +179,7 @@ func (e *encoder) reportNuance(item Item, part Part, role model.Role, text strin
 		e.lose(Approximated, item.Node, `%s in %s becomes %s, which gives "."; start %s in the project folder`, shown(part), label, text, e.host.Name)
 	case v.Source == model.HomeFolder && !e.host.Vars.Expands(model.UserHome, role):
 		e.lose(Approximated, item.Node, "%s in %s becomes %s; on Windows, set HOME", shown(part), label, text)
-	case v.Source == model.FromEnv && e.spec.From != nil && e.spec.From.Vars.Withholds(v.Name, item.Role):
+	case e.spec.From != nil && e.spec.From.Vars.Fate(*v, item.Role) == host.Withheld:
 		e.lose(Approximated, item.Node, "%s keeps %s out of %s, but %s will send it; check that the server may have it", e.spec.From.Name, v.Name, label, e.host.Name)
 	}
 }
@@ -222,12 +224,12 @@ func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
 // reportExpansion finds the text that the source passes on as it is, and that the host would not. No host has an escape.
 func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours []int) {
 	vars := &e.host.Vars
-	if !vars.OfOneHost() {
+	if e.host == host.Generic {
 		return
 	}
 	for _, v := range model.Scan(text) {
-		outcome := vars.Misreading(v.Form, role)
-		if _, meant := slices.BinarySearch(ours, v.Start); meant || !vars.Expands(v.Form, role) && (outcome == host.AsWritten || outcome == host.Unknown) {
+		fate := vars.Fate(v, role)
+		if _, meant := slices.BinarySearch(ours, v.Start); meant || fate == host.AsWritten || fate == host.Unknown || fate == host.Tolerated {
 			continue
 		}
 		what := shown(Part{Text: text[v.Start:v.End], Var: &v})

@@ -45,7 +45,7 @@ func VariantOf(pick host.Pick) string {
 func pickTransport(s *model.Server, h *host.Host) {
 	typed := Find(s.Node, h, model.Type)
 	hasCommand := s.Node.Get("command") != nil
-	hasURL := slices.ContainsFunc(urlKeys, func(key string) bool { return s.Node.Get(key) != nil })
+	hasURL := slices.ContainsFunc(host.URLKeys(), func(key string) bool { return s.Node.Get(key) != nil })
 	for _, pick := range h.Picks {
 		fits := pick.Type == host.Any || pick.Type == host.Absent && typed == nil || typed.Is(syntax.String) && typed.Text == pick.Type
 		if !fits || pick.Has != "" && At(s.Node, pick.Has) == nil {

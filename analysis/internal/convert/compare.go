@@ -124,7 +124,7 @@ func (c *comparison) mergeEntry() {
 // reachesBridgedServer reports whether the target dials the URL that the source needs mcp-remote for.
 func (c *comparison) reachesBridgedServer() bool {
 	address, args := c.haveMeans.Items(model.URL), c.wantMeans.Items(model.Args)
-	_, bridged := c.want.Invocation().Bridge()
+	_, bridged := c.want.Line().Bridge()
 	_, sourceCould := c.step.spec.From.Writer(c.haveMeans.Transport)
 	return bridged && !sourceCould && len(address) > 0 &&
 		slices.ContainsFunc(args, func(arg codec.Item) bool { return arg.Value.Meaning() == address[0].Value.Meaning() })

@@ -15,7 +15,7 @@ import (
 
 // OfferConversion adds a fix to the findings in what was pasted from another host's config: an entry, or the whole file.
 func OfferConversion(d *project.Document, findings []diag.Finding) {
-	if len(findings) == 0 || d.Stray != nil || len(d.Tree.Problems) > 0 || !d.Host.Vars.OfOneHost() || d.Host.Layout.Shape == host.List {
+	if len(findings) == 0 || d.Stray != nil || len(d.Tree.Problems) > 0 || d.Host == host.Generic || d.Host.Layout.Shape == host.List {
 		return
 	}
 	p := paste{Document: d, origins: map[string][]*host.Host{}}
@@ -37,12 +37,12 @@ func OfferConversion(d *project.Document, findings []diag.Finding) {
 		}
 	}
 	for i, f := range findings {
-		if len(fixes) == 0 || f.Severity != diag.Error && f.Severity != diag.Warning || f.Rule == outOfSync {
+		if len(fixes) == 0 || !f.Severity.Fails() || f.Rule == outOfSync {
 			continue
 		}
 		entry := enclosing(f.Node, entries)
 		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
-			findings[i].Fixes = append(findings[i].Fixes, *fix)
+			findings[i].Fixes = append(slices.Clip(f.Fixes), *fix)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func OfferConversion(d *project.Document, findings []diag.Finding) {
 func suggestsPaste(f diag.Finding) bool {
 	switch f.Rule {
 	case "wrong-root-key", "foreign-key", "foreign-variable", "wrong-transport", "missing-transport", "nested-transport", "unsupported-transport":
-		return f.Severity == diag.Error || f.Severity == diag.Warning
+		return f.Severity.Fails()
 	}
 	return f.Rule == "wrong-type" && f.Node.Key == "command"
 }
@@ -178,7 +178,7 @@ func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []sy
 	}
 	if whole {
 		e.Rename(p.Misplaced, p.Host.Layout.Key)
-		if inputs := p.Tree.Root.Get("inputs"); inputs != nil && from.Vars.Expands(model.Prompt, model.Env) {
+		if inputs := p.Tree.Root.Get(from.Layout.Inputs); inputs != nil {
 			e.Remove(inputs) // each has become a variable
 		}
 	}

@@ -29,7 +29,6 @@ type patternIndex struct {
 // rule is a pattern over one server's own names for its tools.
 type rule struct {
 	codec.Pattern
-	node  *syntax.Node
 	order int
 	own   bool
 }
@@ -52,18 +51,17 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 			x.shared[prefix[:end]] = prefixes[prefix[:end]]
 		}
 	}
-	for order, n := range x.tools.Patterns(x.root) {
-		if n.Parent.Parent != x.root {
-			continue // an agent's
+	for order, pattern := range d.Patterns {
+		if pattern.OneAgent {
+			continue
 		}
-		hides := n.Kind == syntax.Bool && !n.IsTrue() || n.Str() == "deny" || n.Get("*").Str() == "deny"
-		r := rule{Pattern: codec.Pattern{Glob: n.Key, Shows: !hides}, node: n, order: order}
-		if wildcard := strings.IndexAny(n.Key, "*?"); wildcard >= 0 {
-			x.wide[n.Key[:wildcard]] = append(x.wide[n.Key[:wildcard]], r)
+		r := rule{Pattern: pattern, order: order}
+		if wildcard := strings.IndexAny(pattern.Glob, "*?"); wildcard >= 0 {
+			x.wide[pattern.Glob[:wildcard]] = append(x.wide[pattern.Glob[:wildcard]], r)
 		}
-		for end := len(n.Key) - 1; end > 0; end-- {
-			if prefix := n.Key[:end]; prefixes[prefix] {
-				r.Glob, r.own = n.Key[end:], true
+		for end := len(pattern.Glob) - 1; end > 0; end-- {
+			if prefix := pattern.Glob[:end]; prefixes[prefix] {
+				r.Glob, r.own = pattern.Glob[end:], true
 				x.own[prefix] = append(x.own[prefix], r)
 				break
 			}
@@ -102,9 +100,6 @@ func (x *patternIndex) rules(server string) []rule {
 		}
 	}
 	slices.SortFunc(rules, func(a, b rule) int { return cmp.Compare(a.order, b.order) })
-	if n := x.root.Get(x.tools.Overruling); n.Is(syntax.String) { // one action for every tool
-		rules = append(rules, rule{Pattern: codec.Pattern{Glob: "*", Shows: !x.tools.DeniesAll(x.root)}, node: n})
-	}
 	return rules
 }
 
@@ -115,9 +110,9 @@ type filter struct {
 	allow, deny []rule
 }
 
-func (x *patternIndex) filterOf(server string) filter { return fold(x.rules(server)) }
+func (x *patternIndex) filterOf(server string) filter { return filterFrom(x.rules(server)) }
 
-func fold(rules []rule) filter {
+func filterFrom(rules []rule) filter {
 	var f filter
 	for _, r := range rules {
 		same := func(other rule) bool { return other.Glob == r.Glob }
@@ -139,10 +134,10 @@ func fold(rules []rule) filter {
 func (f filter) settings() []codec.Setting {
 	var settings []codec.Setting
 	if f.limit != nil {
-		settings = append(settings, codec.Setting{Role: model.AllowTools, Node: f.limit.node, Items: itemsOf(f.allow)})
+		settings = append(settings, codec.Setting{Role: model.AllowTools, Node: f.limit.Node, Items: itemsOf(f.allow)})
 	}
 	if len(f.deny) > 0 {
-		settings = append(settings, codec.Setting{Role: model.DenyTools, Node: f.deny[0].node, Items: itemsOf(f.deny)})
+		settings = append(settings, codec.Setting{Role: model.DenyTools, Node: f.deny[0].Node, Items: itemsOf(f.deny)})
 	}
 	return settings
 }
@@ -150,7 +145,7 @@ func (f filter) settings() []codec.Setting {
 func itemsOf(rules []rule) []codec.Item {
 	items := make([]codec.Item, len(rules))
 	for i, r := range rules {
-		items[i] = codec.GlobItem(r.Glob, r.node)
+		items[i] = codec.FilterItem(host.Glob(r.Glob), r.Node)
 	}
 	return items
 }
@@ -172,14 +167,14 @@ func (c *comparison) mergePatterns() string {
 		wanted = append(wanted, rule{Pattern: pattern})
 	}
 	rules, prefix := x.rules(server), x.prefix(server)
-	have, want := fold(rules), fold(wanted)
+	have, want := filterFrom(rules), filterFrom(wanted)
 	if want.limit == nil || have.limit != nil && slices.Equal(meanings(itemsOf(have.allow)), meanings(itemsOf(want.allow))) {
 		wanted = slices.DeleteFunc(want.deny, func(r rule) bool { return have.hides(r.Glob) })
 	}
 	if len(wanted) == 0 {
 		return ""
 	}
-	if slices.ContainsFunc(rules, func(r rule) bool { return r.Shows && r.node.Within(x.root.Get(x.tools.Overruling)) }) {
+	if slices.ContainsFunc(rules, func(r rule) bool { return r.Shows && r.Node.Within(x.root.Get(x.tools.Overruling)) }) {
 		return fmt.Sprintf("the target's %q would overrule the server's tool filter; deny the tools there by hand", x.tools.Overruling)
 	}
 	if x.shared[prefix] && slices.ContainsFunc(wanted, func(r rule) bool { return strings.HasPrefix(r.Glob, "*") }) {
@@ -188,8 +183,8 @@ func (c *comparison) mergePatterns() string {
 	c.do(model.DenyTools, func(p *patch) {
 		for _, r := range rules {
 			replaced := wanted[0].Glob == "*" || slices.ContainsFunc(wanted, func(w rule) bool { return w.Glob == r.Glob })
-			if r.own && replaced && r.node.Parent.Key == x.tools.PatternKey {
-				p.remove(r.node)
+			if r.own && replaced && r.Node.Parent.Key == x.tools.PatternKey {
+				p.remove(r.Node)
 			}
 		}
 		for _, r := range wanted {

@@ -12,7 +12,6 @@ import (
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
@@ -137,16 +136,13 @@ func (s *Source) add(d *project.Document) {
 			s.pass(server.Name, server.Node, "the entry holds for one folder only; move it to the top of the file, or to that project")
 			continue
 		}
-		spec := codec.Meaning(server, d.Host)
+		spec := codec.Intent(server, d.Host)
 		spec.Settings = append(spec.Settings, patterns.filterOf(server.Name).settings()...)
-		if excludes := d.Host.Process.Excludes; excludes != nil && excludes(d.Tree.Root, server.Name) && !spec.Disabled() {
-			spec.Settings = append(spec.Settings, codec.Setting{Role: model.Enabled, Node: server.Node})
-		}
 		s.specs = append(s.specs, spec)
 	}
 	for _, server := range d.Unloaded {
 		if len(d.Servers) == 0 {
-			s.specs = append(s.specs, codec.Meaning(server, host.Generic))
+			s.specs = append(s.specs, codec.Intent(server, host.Generic))
 		} else {
 			s.pass(server.Name, server.Node, "the entry stands where "+d.Host.Name+" does not load it; move it to the other servers")
 		}

@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -20,6 +21,15 @@ const (
 	Hint    Severity = "hint"
 	Off     Severity = "off"
 )
+
+// Worse returns the graver of two severities. One may be empty.
+func Worse(a, b Severity) Severity {
+	order := []Severity{Hint, Info, Warning, Error}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+// Fails reports whether the severity is more than advice.
+func (s Severity) Fails() bool { return s == Error || s == Warning }
 
 // Finding is one mistake in a file.
 type Finding struct {
@@ -61,6 +71,15 @@ func Quote(text string) string {
 		text = text[:cut] + "…"
 	}
 	return strconv.Quote(text)
+}
+
+// QuoteAll quotes each of some texts.
+func QuoteAll(texts []string) []string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Quote(text)
+	}
+	return quoted
 }
 
 // List joins words as a sentence does: "a, b or c".

@@ -28,8 +28,9 @@ var agenstra = &Host{
 		key("environment", model.Env), envKey.readOnly(), urlKey, headersKey, enabledKey, key("description", model.Description),
 	},
 	// Strings are copied to both outputs, and its docs write them for Cursor.
-	Vars: Vars{Expand: cursorVars.Expand, Caveat: "Agenstra copies it to OpenCode's file too, where it does not work; mcpconf generate translates it"},
-	On:   Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, UnknownKey: diag.Ignores, CommandLine: diag.Unusable},
+	Vars:    Vars{Expand: cursorVars.Expand, CopiedTo: opencode.Name},
+	On:      Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, UnknownKey: diag.Ignores},
+	Process: Process{Start: ByOthers},
 	Clashes: []Clash{
 		{
 			Key: "args", Effect: diag.Ignores, Message: `"args" is read only when "command" is a string`,

@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
@@ -27,6 +28,30 @@ func ByID(id string) *Host {
 	}
 	return nil
 }
+
+// RootKeys lists the keys under which any host keeps its servers.
+var RootKeys = sync.OnceValue(func() []string {
+	var keys []string
+	for _, h := range All {
+		if key := h.Layout.Key; key != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+})
+
+// URLKeys lists the keys of an entry under which any host keeps a URL.
+var URLKeys = sync.OnceValue(func() []string {
+	var keys []string
+	for _, h := range All {
+		for _, key := range h.Keys {
+			if key.Role == model.URL && !strings.Contains(key.Path, ".") && !slices.Contains(keys, key.Path) {
+				keys = append(keys, key.Path)
+			}
+		}
+	}
+	return keys
+})
 
 // What many declarations have in common.
 var (

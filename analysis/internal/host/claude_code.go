@@ -55,12 +55,13 @@ var claudeProject = Host{
 	},
 	On: Effects{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.RejectsFile,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart, TimeoutFloor: time.Second,
+		UnknownKey: diag.Ignores, TimeoutFloor: time.Second,
 	},
 	Names: Names{Fault: claudeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
-	URLs:  URLs{EmptyIsOpen: true, BareLocalhost: true, LooseSlashes: true},
+	URLs:  URLs{Latin1Headers: true, EmptyIsOpen: true, BareLocalhost: true, LooseSlashes: true},
 	Tools: Tools{Name: "mcp__{server}__{tool}", Keep: "_-", MaxLength: 128},
 	Process: Process{
+		Start:      Directly,
 		StartLimit: 30 * time.Second, StartLimitVariable: "MCP_TIMEOUT", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		Helper: Helper{NameVariable: "CLAUDE_CODE_MCP_SERVER_NAME", URLVariable: "CLAUDE_CODE_MCP_SERVER_URL", NoSecrets: true},
 	},

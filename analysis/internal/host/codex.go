@@ -36,7 +36,7 @@ var codexUser = Host{
 	Vars: Vars{Otherwise: AsWritten},
 	On: Effects{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, NamesUnknownKeys: true, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores, NamesUnknownKeys: true,
 	},
 	Clashes: []Clash{{
 		Key: "startup_timeout_ms", When: with("startup_timeout_sec"), Effect: diag.Ignores,
@@ -51,8 +51,8 @@ var codexUser = Host{
 		}
 		return ""
 	}},
-	Tools:   Tools{Verified: true},
-	Process: Process{Inherits: InheritsBasics, Helper: Helper{NamesKey: "http_headers_helper_env_vars"}},
+	Tools:   Tools{Matching: Exact},
+	Process: Process{Start: Directly, Inherits: InheritsBasics, Helper: Helper{NamesKey: "http_headers_helper_env_vars"}},
 }
 
 // A project's tables are merged into the user's key by key, so one may lack its transport.

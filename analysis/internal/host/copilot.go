@@ -50,7 +50,7 @@ var copilotProject = Host{
 	},
 	On: Effects{
 		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores,
 	},
 	Clashes: []Clash{{
 		Key: "oauth", When: always, Note: true, Message: `"oauth" is deprecated, and Copilot CLI warns of it; use "oauthClientId" and "auth.redirectPort"`,
@@ -61,12 +61,12 @@ var copilotProject = Host{
 		}
 		return ""
 	}},
-	URLs: URLs{Validated: true, ParsedFirst: diag.SkipsServer, PortVariable: true},
+	URLs: URLs{Latin1Headers: true, Validated: true, ParsedFirst: diag.SkipsServer, PortVariable: true},
 	Tools: Tools{
-		Name: "{server}-{tool}", Matching: ExactOrStar, Verified: true,
+		Name: "{server}-{tool}", Matching: ExactOrStar,
 		Server: func(name string) string { return strings.ReplaceAll(name, " ", "-") },
 	},
-	Process: Process{StartLimit: 30 * time.Second},
+	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
 }
 
 var copilotUser = dialect(copilotProject, func(h *Host) {

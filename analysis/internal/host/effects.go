@@ -25,8 +25,6 @@ type Effects struct {
 	NamesUnknownKeys bool
 	// BadType is said of a type that the host does not document, or that contradicts the entry.
 	BadType string
-	// CommandLine is about arguments inside the command.
-	CommandLine diag.Effect
 	// The host ignores a timeout under TimeoutFloor, and cuts one over TimeoutCeiling down to that.
 	TimeoutFloor, TimeoutCeiling time.Duration
 }
@@ -70,6 +68,10 @@ type URLs struct {
 	BareLocalhost bool
 	// LooseSlashes is set when "http:" connects with any slashes after it, or none, as it does in a browser.
 	LooseSlashes bool
+	// Strict is set when a URL has to be well formed as it is written, with the very scheme of its transport.
+	Strict bool
+	// Latin1Headers is set when the host's HTTP client refuses any other character in a header's value.
+	Latin1Headers bool
 	// SecureOnly is set when plain http is refused, other than to this machine.
 	SecureOnly bool
 	// EmptyIsOpen is set when an empty URL is a slot for the user to fill.

@@ -1,13 +1,11 @@
 package host
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/syntax"
 )
 
 var gemini = &Host{
@@ -15,7 +13,7 @@ var gemini = &Host{
 	Version: "0.72.0", Evidence: "ran", Docs: "https://github.com/google-gemini/gemini-cli/blob/main/docs/tools/mcp-server.md",
 	Files:  []File{project(".gemini/settings.json"), {Path: ".gemini/settings.json", Base: "GEMINI_CLI_HOME"}, home(".gemini/settings.json")},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
-	Layout: Layout{Key: "mcpServers", Shared: true},
+	Layout: Layout{Key: "mcpServers", Shared: true, Allowed: "mcp.allowed", Excluded: "mcp.excluded"},
 	Picks: []Pick{
 		{Has: "httpUrl", Is: model.HTTP},
 		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},
@@ -41,24 +39,19 @@ var gemini = &Host{
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, NamesUnknownKeys: true, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores, NamesUnknownKeys: true,
 	},
 	Clashes: []Clash{{Key: "url", When: with("httpUrl"), Effect: diag.Ignores, Message: `"url" stands beside "httpUrl"`, Title: `Remove "url"`, Repair: remove}},
-	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Shortens: true, Calls: true, Verified: true},
+	URLs:    URLs{Latin1Headers: true},
+	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Shortens: true, Calls: true, Matching: Exact},
 	Process: Process{
-		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute, Excludes: geminiExcludes,
-		DroppedEnv: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
+		Start:    Directly,
+		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute, DroppedEnv: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
 			PYTHONSTARTUP RUBYOPT RUBYLIB PERL5OPT PERL5LIB PERL5DB LD_PRELOAD LD_AUDIT LD_DEBUG LD_PROFILE LD_LIBRARY_PATH
 			DYLD_INSERT_LIBRARIES DYLD_FORCE_FLAT_NAMESPACE DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH DYLD_FALLBACK_LIBRARY_PATH
 			DYLD_FALLBACK_FRAMEWORK_PATH BASH_ENV ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS
 			CORECLR_PROFILER_PATH CORECLR_ENABLE_PROFILING`),
 	},
-}
-
-func geminiExcludes(root *syntax.Node, server string) bool {
-	names := func(item *syntax.Node) bool { return item.Str() == server }
-	allowed := root.Get("mcp", "allowed").Items()
-	return len(allowed) > 0 && !slices.ContainsFunc(allowed, names) || slices.ContainsFunc(root.Get("mcp", "excluded").Items(), names)
 }
 
 const dollarForms = model.Braced | model.BracedDefault | model.Bare

@@ -9,7 +9,10 @@ import (
 var Generic = &Host{
 	ID: "generic", Name: "any host", Docs: "https://modelcontextprotocol.io",
 	Syntax: lenientJSON,
-	Layout: Layout{Key: "mcpServers", Other: []string{"servers", "mcp.servers", "mcp", "context_servers", "mcp_servers"}, Flat: true, Shared: true},
+	Layout: Layout{
+		Key: "mcpServers", Other: []string{"servers", "mcp.servers", "mcp", "context_servers", "mcp_servers"},
+		Flat: true, Shared: true, Inputs: "inputs",
+	},
 	Picks: []Pick{
 		{Has: "command", Is: model.Stdio, Writes: true},
 		{Has: "transport.command", Is: model.Stdio},

@@ -22,8 +22,8 @@ type Host struct {
 	Strays []Stray
 	// Claims reports whether a file with no telling name is this host's.
 	Claims func(root *syntax.Node) bool
-	// Contests reports whether a file with another host's name is this host's after all.
-	Contests func(Place) bool
+	// Reclaims reports whether a file with another host's name is this host's after all.
+	Reclaims func(Place) bool
 	// Dialect returns another declaration for some files, or nil.
 	Dialect func(Place) *Host
 	// GeneratedAs is the host whose file is written for this one, when its own would do harm.
@@ -47,8 +47,8 @@ type Host struct {
 	NoOAuthOver model.Transport
 	// TokenHeader returns the header that a Token is sent in, the text before it, and the keys that say so.
 	TokenHeader func(token *syntax.Node) (name, scheme string, from []*syntax.Node)
-	// Catalog is set when entries also describe the tools, prompts and resources that a server offers.
-	Catalog bool
+	// ListsOffers is set when entries also describe the tools, prompts and resources that a server offers.
+	ListsOffers bool
 }
 
 // SchemaName names the host's file in package schemas.

@@ -42,6 +42,10 @@ type Layout struct {
 	Shared bool
 	// Entries finds the servers where they are not simply the members under Key.
 	Entries func(root *syntax.Node) []*syntax.Node
+	// Inputs is the root key that declares what the host asks the user for.
+	Inputs string
+	// Allowed and Excluded are paths, with dots, to lists of names: the only servers that start, and those that do not.
+	Allowed, Excluded string
 	// SchemaURL is the "$schema" that a new file must begin with.
 	SchemaURL string
 	// Definition names the part of the schema that describes the file, when that is not its root.

@@ -54,7 +54,9 @@ var objectstackClient = Host{
 	On:          Effects{BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.RejectsFile, UnknownKey: diag.Ignores},
 	Names:       Names{Fit: snakeCase},
 	TokenHeader: objectstackToken,
-	Catalog:     true,
+	ListsOffers: true,
+	URLs:        URLs{Strict: true},
+	Process:     Process{Start: Never},
 }
 
 func objectstackRequired(name string) syntax.Members {
@@ -86,7 +88,7 @@ var objectstackServer = dialect(objectstackClient, func(h *Host) {
 var objectstackReference = dialect(*objectstackServer, func(h *Host) {
 	h.Picks = []Pick{{Variant: "reference"}}
 	h.Keys = []Key{key("active", model.Enabled)}
-	h.Catalog = false
+	h.ListsOffers = false
 })
 
 // objectstackDialect reads a file as the definition that its "$schema" names, in our schema

@@ -54,7 +54,7 @@ var opencode = &Host{
 	},
 	On: Effects{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores,
 		// An invalid entry still passes for a mere switch if it has "enabled", and then vanishes.
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
 			if usual == diag.RejectsFile && (s.Node.Get("enabled").Is(syntax.Bool) || inServersGroup(s)) {
@@ -65,13 +65,12 @@ var opencode = &Host{
 		Unread: opencodeUnread,
 	},
 	Clashes: opencodeClashes,
-	URLs:    URLs{BareLocalhost: true, LooseSlashes: true},
+	URLs:    URLs{Latin1Headers: true, BareLocalhost: true, LooseSlashes: true},
 	Names:   Names{Fault: opencodeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
 	Tools: Tools{
 		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
-		DeniesAll: func(root *syntax.Node) bool { return root.Get("permission").Str() == "deny" },
 	},
-	Process: Process{StartLimit: 30 * time.Second},
+	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
 }
 
 // OpenCode 1 translates the spellings of OpenCode 2, but only in an entry that is wholly in them.

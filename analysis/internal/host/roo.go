@@ -29,5 +29,6 @@ var roo = &Host{
 		Title: `Add "type": "sse"`, Repair: func(e *syntax.Editor, url *syntax.Node) { e.Insert(url.Parent, 0, "type", "sse") },
 	}},
 	URLs:    URLs{Validated: true, ParsedFirst: diag.RejectsFile, PortVariable: true},
+	Tools:   Tools{Matching: Exact},
 	Process: Process{Inherits: InheritsBasics},
 }

@@ -34,7 +34,7 @@ var strandsPython = Host{
 	},
 	On: Effects{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores,
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
 			if usual == diag.RejectsFile && (s.Node.Get("continue_on_error").IsTrue() || s.Node.Get("continueOnError").IsTrue()) {
 				return diag.SkipsServer
@@ -44,8 +44,9 @@ var strandsPython = Host{
 	},
 	Clashes: strandsClashes,
 	Grant:   "the client-credentials grant", NoOAuthOver: model.SSE,
-	Tools:   Tools{MaxLength: 64, Strict: true, Matching: Regexp, Verified: true},
-	Process: Process{Inherits: InheritsBasics, StartLimit: 30 * time.Second},
+	URLs:    URLs{Latin1Headers: true},
+	Tools:   Tools{MaxLength: 64, Strict: true, Matching: Regexp},
+	Process: Process{Start: Directly, Inherits: InheritsBasics, StartLimit: 30 * time.Second},
 }
 
 var strandsClashes = []Clash{

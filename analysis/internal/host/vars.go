@@ -7,7 +7,7 @@ import (
 	"mcpconf/analysis/internal/model"
 )
 
-// Outcome is what becomes of a variable that gets no value.
+// Outcome is what becomes of a variable.
 type Outcome uint8
 
 // The outcomes. The zero value makes no claim about the host.
@@ -17,6 +17,11 @@ const (
 	Empty
 	DollarAndValue // the host expands what follows the "$"
 	Fails
+	Expanded
+	Tolerated // it may or may not be expanded
+	Withheld  // the host expands it to nothing, to keep a credential from the server
+	CutShort  // the host ends the default at the first "}"
+	Delegated // it is left for the started program to expand
 )
 
 // Usage is a set of forms in a set of fields.
@@ -41,8 +46,8 @@ type Vars struct {
 	Otherwise Outcome
 	// Project spells the project folder in a host that lacks ${workspaceFolder}.
 	Project string
-	// Caveat is said, as advice, of each variable that is expanded.
-	Caveat string
+	// CopiedTo names another host whose file gets each variable untranslated, and cannot read it.
+	CopiedTo string
 	// Withheld are globs for the names that expand to nothing in a URL or a header.
 	Withheld []string
 	// WholeName holds the roles in which a value that is just the name of a variable is replaced by it.
@@ -90,10 +95,23 @@ func (v *Vars) Unset(form model.Form, role model.Role) Outcome {
 	return usage.Outcome
 }
 
-// Misreading returns what becomes of a form that the host does not expand in that field.
-func (v *Vars) Misreading(form model.Form, role model.Role) Outcome {
-	if usage, ok := find(v.Misread, form, role); ok {
-		return usage.Outcome
+// Fate says what becomes of a variable in that field when it has a value. See [Vars.Unset] for when it has none.
+func (v *Vars) Fate(variable model.Var, role model.Role) Outcome {
+	form := variable.Form
+	misread, isMisread := find(v.Misread, form, role)
+	switch expanded := v.Expands(form, role); {
+	case variable.Delegated:
+		return Delegated
+	case expanded && variable.Source == model.FromEnv && v.Withholds(variable.Name, role):
+		return Withheld
+	case expanded:
+		return Expanded
+	case v.Reads(form, role):
+		return Tolerated
+	case isMisread:
+		return misread.Outcome
+	case form == model.Nested && v.Expands(model.BracedDefault, role):
+		return CutShort
 	}
 	return v.Otherwise
 }
@@ -101,7 +119,7 @@ func (v *Vars) Misreading(form model.Form, role model.Role) Outcome {
 // Withholds reports whether the host refuses to send that variable in that field.
 func (v *Vars) Withholds(name string, role model.Role) bool {
 	if len(v.Withheld) == 0 || !role.Has(model.URL|model.Headers) {
-		return false
+		return role == model.Args && slices.Contains(v.WithheldInArgs, name)
 	}
 	name = strings.TrimPrefix(strings.ToUpper(name), "INPUT_")
 	for _, glob := range v.Withheld {
@@ -111,11 +129,6 @@ func (v *Vars) Withholds(name string, role model.Role) bool {
 		}
 	}
 	return false
-}
-
-// Blanks reports whether the host makes that variable empty in that field, in a remote server or a local one.
-func (v *Vars) Blanks(name string, role model.Role) bool {
-	return v.Withholds(name, role) || role == model.Args && slices.Contains(v.WithheldInArgs, name)
 }
 
 // Spell writes a variable in the host's own syntax for that field. It fails when some of the meaning would be lost.
@@ -164,6 +177,3 @@ type spelling struct {
 	form model.Form
 	text string
 }
-
-// OfOneHost reports whether the forms are those of one host, and not whatever any host might read.
-func (v *Vars) OfOneHost() bool { return !v.Reads(model.Garbled, model.Args) }

@@ -13,12 +13,12 @@ var visualStudio = &Host{
 	Files: []File{project(".vs/mcp.json"), {Path: ".mcp.json"}, home(".mcp.json")},
 	// Claude Code rejects a .mcp.json that has only "servers". Visual Studio reads VS Code's file too.
 	GeneratedAs: vscode,
-	Contests: func(place Place) bool {
+	Reclaims: func(place Place) bool {
 		return path.Base(place.Path) == ".mcp.json" && place.Root.Get("servers") != nil && place.Root.Get("mcpServers") == nil &&
 			(place.Beside("*.sln") || place.Beside("*.slnx") || place.Beside(".vs"))
 	},
 	Syntax: Syntax{BOM: diag.Accepts}, // common in the files that it saves
-	Layout: Layout{Key: "servers"},
+	Layout: Layout{Key: "servers", Inputs: "inputs"},
 	Picks: []Pick{
 		{Type: "stdio", Is: model.Stdio, Writes: true},
 		{Type: "http", Is: model.HTTP, Writes: true},

@@ -21,7 +21,7 @@ var vscode = &Host{
 	),
 	Strays: []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
 	Syntax: lenientJSON,
-	Layout: Layout{Key: "servers"},
+	Layout: Layout{Key: "servers", Inputs: "inputs"},
 	Picks: []Pick{
 		{Type: "stdio", Is: model.Stdio, Writes: true},
 		{Type: "http", Is: model.HTTP, Fallback: true, Writes: true},
@@ -41,7 +41,7 @@ var vscode = &Host{
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores, CommandLine: diag.FailsToStart,
+		UnknownKey: diag.Ignores,
 	},
 	Clashes: []Clash{{
 		Key: "config", When: always, Effect: diag.Unverified,
@@ -57,9 +57,9 @@ var vscode = &Host{
 		},
 	}},
 	Names:   Names{Fold: strings.ToLower},
-	URLs:    URLs{ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
+	URLs:    URLs{Latin1Headers: true, ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
 	Tools:   Tools{Name: "mcp_{server}_{tool}", Server: vscodeToolPrefix},
-	Process: Process{Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true},
+	Process: Process{Start: Directly, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true},
 }
 
 var notInToolPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_.-]+`) })

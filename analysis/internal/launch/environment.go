@@ -52,11 +52,10 @@ type scope struct {
 	variables variables
 	// dotEnv holds what the host reads from a file when the environment lacks it.
 	dotEnv map[string]string
-	inputs map[string]*syntax.Node
 }
 
 func newScope(d *project.Document, around Environment) *scope {
-	s := &scope{Document: d, around: around, variables: variables{}, inputs: InputsByID(d)}
+	s := &scope{Document: d, around: around, variables: variables{}}
 	for _, variable := range around.Variables {
 		name, value, _ := strings.Cut(variable, "=")
 		s.variables.set(name, value)
@@ -83,24 +82,9 @@ func (s *scope) ownFolder() string {
 	return filepath.Join(s.around.Root, relative)
 }
 
-var (
-	// basics are what the MCP SDKs pass on by default, on Unix and on Windows.
-	basics = strings.Fields(`HOME LOGNAME PATH SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT
-		PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE`)
-	credentialWords = strings.Fields("TOKEN SECRET PASSWORD PASSWD KEY AUTH CREDENTIAL CREDS PRIVATE CERT")
-)
-
 func (s *scope) inherited(inheritance host.Inheritance) variables {
 	env := maps.Clone(s.variables)
-	maps.DeleteFunc(env, func(name, _ string) bool {
-		switch inheritance {
-		case host.InheritsBasics:
-			return !slices.Contains(basics, name)
-		case host.InheritsNoSecrets:
-			return slices.ContainsFunc(credentialWords, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) })
-		}
-		return false
-	})
+	maps.DeleteFunc(env, func(name, _ string) bool { return !inheritance.Passes(name) })
 	return env
 }
 

@@ -24,10 +24,7 @@ func (r *resolver) expand(value *model.Value) string {
 }
 
 func (r *resolver) expandKey(value *model.Value) string {
-	if !r.Host.Vars.InKeys.Has(value.Role) {
-		return value.Name
-	}
-	return r.expandText(value.Name, value.Role)
+	return r.substitute(value.Name, value.NameVars, value.Role)
 }
 
 func (r *resolver) expandText(text string, role model.Role) string {
@@ -51,12 +48,15 @@ const presumed = model.EnvColon | model.Prompt | model.Workspace | model.UserHom
 func (r *resolver) replacement(v model.Var, written string, role model.Role) string {
 	vars := &r.Host.Vars
 	likely := v.Form.Has(presumed) || v.Form == model.Percent && runtime.GOOS == "windows"
+	fate := vars.Fate(v, role)
 	switch {
-	case v.Delegated:
+	case fate == host.Delegated:
 		return written
-	case vars.Expands(v.Form, role), likely && vars.Reads(v.Form, role):
+	case fate == host.Withheld:
+		return ""
+	case fate == host.Expanded, fate == host.Tolerated && likely:
 		return r.valueOf(v, written, role)
-	case v.Form == model.Nested && vars.Expands(model.BracedDefault, role):
+	case fate == host.CutShort:
 		// The host's default ends at the first brace, and the rest is text.
 		end := strings.IndexByte(written, '}')
 		v.Form, v.Default = model.BracedDefault, written[len("${"+v.Name+":-"):end]
@@ -66,7 +66,7 @@ func (r *resolver) replacement(v model.Var, written string, role model.Role) str
 		v.Form = model.Braced
 		return r.fromEnvironment(v, written, role)
 	}
-	switch vars.Misreading(v.Form, role) {
+	switch fate {
 	case host.Empty:
 		return ""
 	case host.DollarAndValue:
@@ -134,9 +134,6 @@ func (r *resolver) conceal(value string) {
 
 func (r *resolver) fromEnvironment(v model.Var, written string, role model.Role) string {
 	vars := &r.Host.Vars
-	if vars.Blanks(v.Name, role) {
-		return ""
-	}
 	value, ok := r.variable(v.Name)
 	switch {
 	case v.HasDefault && (!ok || value == "" && vars.DefaultIfEmpty):
@@ -144,7 +141,7 @@ func (r *resolver) fromEnvironment(v model.Var, written string, role model.Role)
 	case !ok:
 		return r.unset(v, written, role, "the variable "+quoted(v.Name)+" is not set")
 	case vars.Slashes:
-		value = strings.ReplaceAll(value, `\`, "/")
+		value = model.Slashed(value)
 	case r.Host.Syntax.Substitutes:
 		// The value lands in the file's text unescaped.
 		if json.Unmarshal([]byte(`"`+value+`"`), &value) != nil {
@@ -167,7 +164,7 @@ func (r *resolver) unset(v model.Var, written string, role model.Role, fault str
 
 func (r *resolver) fromInput(id string) string {
 	value, ok := r.around.Inputs[id]
-	if fallback := r.inputs[id].Get("default"); !ok && fallback != nil {
+	if fallback := r.Inputs[id].Get("default"); !ok && fallback != nil {
 		value, ok = fallback.Text, true
 	}
 	if !ok {

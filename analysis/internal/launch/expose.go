@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
@@ -31,7 +32,7 @@ func (e *Exposure) note(format string, args ...any) {
 func Expose(d *project.Document, offered map[string][]string) map[string]*Exposure {
 	exposures := map[string]*Exposure{}
 	type owner struct{ server, tool string }
-	taken := map[string]owner{}
+	taken, deadline := map[string]owner{}, time.Now().Add(matchLimit)
 	for _, s := range d.Servers {
 		names, ok := offered[s.Name]
 		if !ok || exposures[s.Name] != nil {
@@ -42,8 +43,8 @@ func Expose(d *project.Document, offered map[string][]string) map[string]*Exposu
 		for _, name := range names {
 			e.Tools = append(e.Tools, Tool{name, ExposedName(d.Host, s, name), true})
 		}
-		e.applyLists(s, &d.Host.Tools)
-		e.applyPatterns(d, s)
+		e.applyLists(s, &d.Host.Tools, deadline)
+		e.applyPatterns(d, s, deadline)
 		for _, tool := range e.Tools {
 			// Where the host's way of naming is not known, nothing can be said about the names.
 			if !tool.Allowed || d.Host.Tools.Name == "" && !d.Host.Tools.Strict {

@@ -16,29 +16,10 @@ type Input struct {
 	Options, Servers         []string
 }
 
-// Definitions returns the entries of a file's inputs that have an id, if its host has prompts.
-func Definitions(d *project.Document) []*syntax.Node {
-	if !d.Host.Vars.Reads(model.Prompt, model.AnyRole) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(d.Tree.Root.Get("inputs").Items()), func(input *syntax.Node) bool {
-		return !input.Get("id").Is(syntax.String)
-	})
-}
-
-// InputsByID indexes [Definitions]. Of two with one id, the last counts.
-func InputsByID(d *project.Document) map[string]*syntax.Node {
-	inputs := map[string]*syntax.Node{}
-	for _, input := range Definitions(d) {
-		inputs[input.Get("id").Text] = input
-	}
-	return inputs
-}
-
 // Inputs lists the prompts that the enabled servers use, in the order of their first use.
 func Inputs(d *project.Document) []Input {
 	var inputs []Input
-	defined, index := InputsByID(d), map[string]int{}
+	index := map[string]int{}
 	for _, s := range d.Servers {
 		if s.Disabled() {
 			continue
@@ -46,7 +27,7 @@ func Inputs(d *project.Document) []Input {
 		for id := range promptsOf(d, s) {
 			if _, listed := index[id]; !listed {
 				index[id] = len(inputs)
-				inputs = append(inputs, describeInput(id, defined[id]))
+				inputs = append(inputs, describeInput(id, d.Inputs[id]))
 			}
 			if input := &inputs[index[id]]; len(input.Servers) == 0 || input.Servers[len(input.Servers)-1] != s.Name {
 				input.Servers = append(input.Servers, s.Name)
@@ -59,11 +40,7 @@ func Inputs(d *project.Document) []Input {
 func promptsOf(d *project.Document, s *model.Server) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for value := range s.Strings(model.Launching | model.EnvFile | model.Cwd) {
-			vars := value.Vars
-			if d.Host.Vars.InKeys.Has(value.Role) {
-				vars = append(model.Scan(value.Name), vars...)
-			}
-			for _, v := range vars {
+			for _, v := range slices.Concat(value.NameVars, value.Vars) {
 				if v.Form == model.Prompt && d.Host.Vars.Reads(v.Form, value.Role) && !yield(v.Name) {
 					return
 				}

@@ -120,12 +120,12 @@ func (r *resolver) resolve() {
 }
 
 func (r *resolver) reasonToSkip() string {
-	s, excludes := r.server, r.Host.Process.Excludes
+	s := r.server
 	switch {
+	case s.Excluded:
+		return "the file's settings exclude it"
 	case s.Disabled() || r.placeholder(model.Enabled) == "false":
 		return "it is disabled"
-	case excludes != nil && excludes(r.Tree.Root, s.Name):
-		return "the file's settings exclude it"
 	case r.Failure != "" || s.Node.Broken:
 		return ""
 	case s.Transport == model.WebSocket || s.Transport == model.GRPC:

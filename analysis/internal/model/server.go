@@ -40,6 +40,10 @@ type Server struct {
 	Variant string
 	// Guessed is set when the host finds no transport that fits the entry. Transport is then what was evidently meant.
 	Guessed bool
+	// Excluded is set when a setting outside the entry switches the server off.
+	Excluded bool
+	// HasFile reports whether a path exists in the server's project. It may be nil.
+	HasFile func(name string) bool
 
 	// ReadFields is called when the fields are first needed: after a keystroke, most servers' never are.
 	ReadFields func(*Server) []Field
@@ -77,9 +81,12 @@ type Value struct {
 	Role Role
 	// Name is the key of a map's member.
 	Name string
-	Text string
-	Node *syntax.Node
-	Vars []Var
+	// Option is the one that an argument follows, and so may be the value of.
+	Option string
+	Text   string
+	Node   *syntax.Node
+	// Vars are those in Text, and NameVars those in Name that the host expands.
+	Vars, NameVars []Var
 }
 
 // Field returns the field with that role, or nil.
@@ -153,7 +160,7 @@ func (s *Server) URLEndsIn(element string) bool {
 // Disabled reports whether the file switches the server off in a way that its host obeys.
 func (s *Server) Disabled() bool {
 	field := s.Field(Enabled)
-	return field != nil && !field.Invalid && !field.On
+	return s.Excluded || field != nil && !field.Invalid && !field.On
 }
 
 // Dynamic reports whether the value holds a variable other than a leading "~", whoever expands it.

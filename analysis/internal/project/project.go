@@ -8,8 +8,10 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
@@ -38,6 +40,7 @@ type Project struct {
 	ignores   memo[string, *ignoreFile]
 	folders   memo[string, []string]
 	links     memo[string, string]
+	lookups   atomic.Uint64
 }
 
 // Document is a file as its host reads it.
@@ -60,6 +63,15 @@ type Document struct {
 	Schema *shape.Schema
 	codec.Config
 	Settings *Settings
+
+	checked  sync.Once
+	findings []diag.Finding
+}
+
+// Findings returns what check does, which is called only the first time. The result must not be changed.
+func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
+	d.checked.Do(func() { d.findings = check() })
+	return d.findings
 }
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
@@ -87,6 +99,7 @@ type fileText struct {
 
 // Read returns a file's text. Of a file over the size limit it returns just enough to show that.
 func (p *Project) Read(name string) (string, error) {
+	p.lookups.Add(1)
 	if text, ok := p.Buffers[name]; ok {
 		return text, nil
 	}
@@ -105,8 +118,12 @@ func (p *Project) Read(name string) (string, error) {
 	return read.text, read.err
 }
 
+// Lookups counts the questions about files so far, so that a caller can tell whether some work depended on any.
+func (p *Project) Lookups() uint64 { return p.lookups.Load() }
+
 // Exists reports whether there is a buffer, file or folder at that path.
 func (p *Project) Exists(name string) bool {
+	p.lookups.Add(1)
 	if _, ok := p.Buffers[name]; ok {
 		return true
 	}
@@ -141,6 +158,10 @@ func (p *Project) Parse(name, text string, as *host.Host) *Document {
 		reader = host.Generic
 	}
 	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
+	hasFile := func(name string) bool { return p.Exists(path.Join(d.Root, name)) }
+	for _, s := range d.Servers {
+		s.HasFile = hasFile
+	}
 	if d.Stray != nil {
 		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
 		if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(d.Tree.Root) {

@@ -59,7 +59,7 @@ func (p *Project) recognise(d *Document, text string, as *host.Host) {
 // byContent returns the host that a file's content points to, where the path leaves room for that.
 func byContent(d *Document, place host.Place) (*host.Host, string) {
 	for _, h := range host.All {
-		if h.Contests != nil && h.Contests(place) {
+		if h.Reclaims != nil && h.Reclaims(place) {
 			return h, "its root key and the files beside it"
 		}
 	}
@@ -89,7 +89,7 @@ func bySchema(url string) *host.Host {
 	}
 	for _, h := range host.All {
 		ours := strings.HasSuffix(url, "schemas/"+h.ID+".json") || strings.Contains(url, "schemas/"+h.ID+".json#")
-		if url == h.Layout.SchemaURL || ours || h.Catalog && strings.Contains(url, h.ID) && strings.Contains(url, "MCP") {
+		if url == h.Layout.SchemaURL || ours || h.ListsOffers && strings.Contains(url, h.ID) && strings.Contains(url, "MCP") {
 			return h
 		}
 	}
@@ -208,6 +208,7 @@ func (p *Project) Glob(pattern string) []string {
 }
 
 func (p *Project) list(folder string) []string {
+	p.lookups.Add(1)
 	return p.folders.get(folder, func() []string {
 		entries, _ := fs.ReadDir(p.FS, folder) // a folder that cannot be read holds nothing for us
 		var names []string

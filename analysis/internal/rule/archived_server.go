@@ -11,8 +11,9 @@ var archivedServer = &Rule{
 	ID:      "archived-server",
 	Summary: "The package is no longer maintained, or the URL is retired.",
 	Server: func(p *Pass, s *model.Server) {
-		if server, at, ok := p.knownServer(); ok && server.Archived {
-			r := p.Note(at.Node, "this server is archived, and gets no more fixes")
+		pkg := p.entry.line.Package()
+		if server, ok := known.Package(pkg.Name); ok && server.Archived {
+			r := p.Note(pkg.Word.Node, "this server is archived, and gets no more fixes")
 			if server.Instead != "" {
 				r.Advise("use %s", server.Instead)
 			}
@@ -26,18 +27,4 @@ var archivedServer = &Rule{
 			}
 		}
 	},
-}
-
-// knownServer returns the well-known server that an entry launches, and the argument that names it.
-func (p *Pass) knownServer() (known.Server, *model.Value, bool) {
-	if pkg, ok := p.entry.launches(); ok {
-		server, ok := known.Package(pkg.Name)
-		return server, pkg.Value, ok
-	}
-	if d, ok := parseDockerRun(p.entry.run); ok {
-		image, _, _ := strings.Cut(d.image.Text, ":")
-		server, ok := known.Package(image)
-		return server, d.image, ok
-	}
-	return known.Server{}, nil, false
 }

@@ -2,7 +2,6 @@ package rule
 
 import (
 	"hash/maphash"
-	"strings"
 	"sync"
 
 	"mcpconf/analysis/internal/host"
@@ -10,50 +9,64 @@ import (
 )
 
 // A keystroke changes one entry, and most others have no finding. Remembering those spares each of them all the rules.
-var cleanEntries struct {
+var knownClean struct {
 	sync.Mutex
-	seen map[fingerprint]struct{}
+	entries map[cleanKey]bool
 }
 
 // mostCleanEntries keeps the memory to about a megabyte.
 const mostCleanEntries = 1 << 14
 
-// A fingerprint holds all that the rules for one server may depend on, other than through a finding.
-type fingerprint struct {
-	host *host.Host
-	// rules counts those that are on.
-	rules        int
-	user         bool
-	text, parent uint64
+// cleanKey holds all that the rules can see of a file from one entry, other than the entries beside it.
+type cleanKey struct {
+	host           *host.Host
+	context, entry uint64
 }
 
-var fingerprintSeed = maphash.MakeSeed()
+var cleanSeed = maphash.MakeSeed()
 
-// fingerprint fails for an entry whose verdict depends on more: the machine, the file's inputs, or text elsewhere in a TOML file.
-func (p *Pass) fingerprint(s *model.Server, rules int) (fingerprint, bool) {
-	if p.options.Local || p.Tree.TOML || s.Node.Parent == nil || s.Node.Broken || s.Guessed || s.Transport == model.NoTransport {
-		return fingerprint{}, false
-	}
-	extent := p.Tree.Extent(s.Node)
-	text := p.Tree.Text[extent.Start:extent.End]
-	if p.Host.Vars.Expands(model.Prompt, model.AnyRole) && (strings.Contains(text, "input") || strings.Contains(text, `\u`)) {
-		return fingerprint{}, false
-	}
-	return fingerprint{p.Host, rules, p.User, maphash.String(fingerprintSeed, text), maphash.String(fingerprintSeed, s.Node.Parent.Key)}, true
+// cleanEntries checks the entries of one file. Its context is zero when none may be remembered.
+type cleanEntries struct {
+	*Pass
+	context uint64
 }
 
-func isKnownClean(entry fingerprint) bool {
-	cleanEntries.Lock()
-	defer cleanEntries.Unlock()
-	_, ok := cleanEntries.seen[entry]
-	return ok
+func (p *Pass) cleanEntries() cleanEntries {
+	// A TOML entry may be spread over the file.
+	if p.options.Local || p.Tree.TOML || p.Container == nil || len(p.claimed) > 0 {
+		return cleanEntries{p, 0}
+	}
+	var settings string
+	if p.settings.Tree != nil {
+		settings = p.settings.Tree.Text
+	}
+	text, servers := p.Tree.Text, p.Container.Span
+	return cleanEntries{p, maphash.Comparable(cleanSeed, [...]any{p.Path, p.User, settings, text[:servers.Start], text[servers.End:]})}
 }
 
-func rememberClean(entry fingerprint) {
-	cleanEntries.Lock()
-	defer cleanEntries.Unlock()
-	if cleanEntries.seen == nil || len(cleanEntries.seen) >= mostCleanEntries {
-		cleanEntries.seen = map[fingerprint]struct{}{}
+// check runs the rules on an entry unless it is known to be clean. One whose rules asked about another file is not remembered.
+func (c cleanEntries) check(s *model.Server, rules func()) {
+	// What is no server may belong to the entry before it.
+	if c.context == 0 || s.Node.Parent == nil || s.Node.Broken || s.Guessed || s.Transport == model.NoTransport {
+		rules()
+		return
 	}
-	cleanEntries.seen[entry] = struct{}{}
+	extent := c.Tree.Extent(s.Node)
+	key := cleanKey{c.Host, c.context, maphash.Comparable(cleanSeed, [...]string{s.Node.Parent.Key, c.Tree.Text[extent.Start:extent.End]})}
+	knownClean.Lock()
+	known := knownClean.entries[key]
+	knownClean.Unlock()
+	if known {
+		return
+	}
+	raised, lookups := c.raised, c.Files.Lookups()
+	if rules(); c.raised != raised || c.Files.Lookups() != lookups || c.omitted != "" {
+		return
+	}
+	knownClean.Lock()
+	defer knownClean.Unlock()
+	if knownClean.entries == nil || len(knownClean.entries) >= mostCleanEntries {
+		knownClean.entries = map[cleanKey]bool{}
+	}
+	knownClean.entries[key] = true
 }

@@ -13,10 +13,8 @@ import (
 var contradictoryConstraint = &Rule{
 	ID:      "contradictory-constraint",
 	Summary: "A parameter's constraints contradict its type, its default or each other.",
+	For:     listsOffers,
 	Server: func(p *Pass, s *model.Server) {
-		if !p.Host.Catalog {
-			return
-		}
 		for parameter := range parameters(s) {
 			p.checkConstraints(parameter)
 		}

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
-
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
@@ -35,7 +33,7 @@ func converted(n *syntax.Node, wanted *shape.Schema) (any, Safety, bool) {
 		return fromList(n, wanted)
 	case syntax.Object:
 		if wanted.Allows(syntax.Array) && wanted.Items().Property("name") != nil && !slices.ContainsFunc(n.Children, lacksName) {
-			return nodes(n.Children), Unsafe, true
+			return anys(n.Children), Unsafe, true
 		}
 	}
 	return nil, Unsafe, false
@@ -53,8 +51,9 @@ func fromString(text string, wanted *shape.Schema) (any, Safety, bool) {
 		return number, Safe, true
 	}
 	if wanted.Allows(syntax.Array) && wanted.Items().Allows(syntax.String) {
-		words := splitWords(text)
-		return words, len(words) == 1, words != nil
+		words := model.Split(text)
+		isOneItem := slices.Equal(words, []string{text}) && !strings.ContainsAny(text, ",[")
+		return anys(words), Safety(isOneItem), words != nil
 	}
 	return nil, Unsafe, false
 }
@@ -114,21 +113,4 @@ func describe(value any) string {
 		return strconv.FormatBool(value)
 	}
 	return "a number"
-}
-
-// splitWords splits a command line as a shell would. It returns nil for one that needs a shell.
-func splitWords(line string) []any {
-	// Backslashes are more often a Windows path's than escapes.
-	words, err := shlex.Split(strings.NewReplacer(`\`, `\\`, "#", `\#`).Replace(line))
-	if err != nil || strings.Contains(line, "'") && strings.ContainsAny(line, `\#`) {
-		return nil
-	}
-	values := []any{}
-	for _, word := range words {
-		if strings.Trim(word, "&|;<>") == "" && word != "" {
-			return nil
-		}
-		values = append(values, word)
-	}
-	return values
 }

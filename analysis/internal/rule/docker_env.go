@@ -15,20 +15,17 @@ var dockerEnv = &Rule{
 	ID:      "docker-env",
 	Summary: "A variable is set for docker, and does not reach the container.",
 	Server: func(p *Pass, s *model.Server) {
-		d, ok := parseDockerRun(p.entry.run)
-		if !ok {
+		c := p.entry.line.Container()
+		if c == nil {
 			return
 		}
-		for _, option := range d.options {
-			if option.name != "-e" && option.name != "--env" || option.valueIn == nil {
-				continue
-			}
-			if v := option.valueIn.Whole(); v != nil && v.Source == model.FromEnv && v.Expanded() && !v.HasDefault {
-				p.Warn(option.valueIn.Node, "%s takes a name, and %s puts the value there", diag.Quote(option.name), written(option.valueIn, *v)).
+		for _, option := range c.Passed() {
+			if v := option.ValueWord.Whole(); v != nil && v.Source == model.FromEnv && v.Expanded() && !v.HasDefault {
+				p.Warn(option.ValueWord.Node, "%s takes a name, and %s puts the value there", diag.Quote(option.Name), written(option.ValueWord, *v)).
 					Advise("use %s", diag.Quote(v.Name)).Set(Unsafe, "Change to "+diag.Quote(v.Name), v.Name)
 			}
 		}
-		if _, ok := d.option("--env-file", "--env-host"); ok {
+		if c.Option("--env-file", "--env-host") != nil {
 			return
 		}
 		mentioned := map[string]bool{}
@@ -40,7 +37,7 @@ var dockerEnv = &Rule{
 		for value := range p.values(s, model.Env) {
 			if name := value.Name; !mentioned[name] && model.IsName(name) && !isForDocker(name) {
 				p.Warn(value.Node, "%s is set for docker, and does not reach the container without \"-e\"", label(value.Node)).OnKey().
-					Fix(Unsafe, fmt.Sprintf(`Add "-e", %q`, name), func(e *syntax.Editor) { insertBefore(e, d.image, "-e", name) })
+					Fix(Unsafe, fmt.Sprintf(`Add "-e", %q`, name), func(e *syntax.Editor) { insertBefore(e, c.Operand, "-e", name) })
 			}
 		}
 	},

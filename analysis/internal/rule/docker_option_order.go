@@ -12,10 +12,13 @@ var dockerOptionOrder = &Rule{
 	ID:      "docker-option-order",
 	Summary: "An option of docker stands after the image, and goes to the server instead.",
 	Server: func(p *Pass, _ *model.Server) {
-		d, _ := parseDockerRun(p.entry.run)
+		c := p.entry.line.Container()
+		if c == nil {
+			return
+		}
 		// After a word, the options are those of a command in the container.
-		for i := 0; i < len(d.after) && strings.HasPrefix(d.after[i].Text, "-"); i++ {
-			moved := d.after[i:min(i+2, len(d.after))]
+		for i := 0; i < len(c.Args) && strings.HasPrefix(c.Args[i].Text, "-"); i++ {
+			moved := c.Args[i:min(i+2, len(c.Args))]
 			value := moved[len(moved)-1].Text
 			name, _, _ := strings.Cut(value, "=")
 			switch option := moved[0].Text; {
@@ -30,7 +33,7 @@ var dockerOptionOrder = &Rule{
 			p.Warn(moved[0].Node, "%s stands after the image, so it goes to the server and not to docker", diag.Quote(moved[0].Text)).
 				Fix(Unsafe, "Move it before the image", func(e *syntax.Editor) {
 					for _, arg := range moved {
-						insertBefore(e, d.image, arg.Text)
+						insertBefore(e, c.Operand, arg.Text)
 						e.Remove(arg.Node)
 					}
 				})

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
@@ -12,28 +13,33 @@ var dockerStdin = &Rule{
 	ID:      "docker-stdin",
 	Summary: `"docker run" does not connect the host to the server's input and output.`,
 	Server: func(p *Pass, _ *model.Server) {
-		d, ok := parseDockerRun(p.entry.run)
-		if !ok {
+		c := p.entry.line.Container()
+		if c == nil {
 			return
 		}
-		_, interactive := d.option("-i", "--interactive")
-		if detach, ok := d.option("-d", "--detach"); ok {
-			dropSwitch(p.Report(detach.in.Node, p.failure(), "%s leaves the container running without the host", diag.Quote(detach.name)), detach, Unsafe)
-		} else if !interactive {
-			p.Report(d.run.Node, p.failure(), `without "-i" the container gets no input and exits at once`).
-				Fix(Safe, `Add "-i"`, func(e *syntax.Editor) { e.Insert(d.run.Node.Parent, position(d.run.Node)+1, "", "-i") })
-		} else if tty, ok := d.option("-t", "--tty"); ok {
-			dropSwitch(p.Report(tty.in.Node, p.failure(), "%s needs a terminal, and a server is started without one", diag.Quote(tty.name)), tty, Safe)
+		switch detach, tty := c.Option("-d", "--detach"), c.Option("-t", "--tty"); {
+		case detach != nil:
+			r := p.Report(detach.Word.Node, p.failure(), "%s leaves the container running without the host", diag.Quote(detach.Name))
+			dropSwitch(r, detach, Unsafe)
+		case c.Option("-i", "--interactive") == nil:
+			turnedOff := slices.ContainsFunc(c.Options, func(o model.Option) bool { return o.Name == "-i" || o.Name == "--interactive" })
+			r := p.Report(c.Subcommand.Node, p.failure(), `without "-i" the container gets no input and exits at once`)
+			if !turnedOff {
+				r.Fix(Safe, `Add "-i"`, func(e *syntax.Editor) { insertAfter(e, c.Subcommand, "-i") })
+			}
+		case tty != nil:
+			r := p.Report(tty.Word.Node, p.failure(), "%s needs a terminal, and a server is started without one", diag.Quote(tty.Name))
+			dropSwitch(r, tty, Safe)
 		}
 	},
 }
 
-func dropSwitch(r *Report, option dockerOption, safety Safety) {
-	r.Fix(safety, "Remove "+diag.Quote(option.name), func(e *syntax.Editor) {
-		if text := option.in.Text; text == option.name || strings.Contains(text, option.name+"=") {
-			e.Remove(option.in.Node)
+func dropSwitch(r *Report, option *model.Option, safety Safety) {
+	r.Fix(safety, "Remove "+diag.Quote(option.Name), func(e *syntax.Editor) {
+		if text := option.Word.Text; text == option.Name || strings.HasPrefix(text, option.Name+"=") {
+			e.Remove(option.Word.Node)
 		} else {
-			e.Set(option.in.Node, strings.Replace(text, option.name[1:], "", 1))
+			e.Set(option.Word.Node, strings.Replace(text, option.Name[1:], "", 1))
 		}
 	})
 }

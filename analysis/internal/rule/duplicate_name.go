@@ -15,7 +15,7 @@ var duplicateName = &Rule{
 	ID:      "duplicate-name",
 	Summary: "Two servers, inputs or tools have names that are the same to the host.",
 	File: func(p *Pass) {
-		p.reportRepeats(p.inputs(), "id")
+		p.reportRepeats(p.InputList.Items(), "id")
 		switch {
 		case p.Host.Layout.Shape == host.List:
 			p.reportRepeats(p.Container.Items(), p.Host.Layout.NameKey)
@@ -26,7 +26,7 @@ var duplicateName = &Rule{
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
-		if !p.Host.Catalog {
+		if !p.Host.ListsOffers {
 			return
 		}
 		p.reportRepeats(s.Node.Get("resources").Items(), "uri")

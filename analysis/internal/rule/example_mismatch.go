@@ -9,10 +9,8 @@ import (
 var exampleMismatch = &Rule{
 	ID:      "example-mismatch",
 	Summary: "A tool's example does not match its parameters.",
+	For:     listsOffers,
 	Server: func(p *Pass, s *model.Server) {
-		if !p.Host.Catalog {
-			return
-		}
 		for _, tool := range s.Node.Get("tools").Items() {
 			for _, example := range tool.Get("examples").Items() {
 				if given := example.Get("parameters"); given.Is(syntax.Object) {

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
 )
 
-var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this place.", func(p *Pass, v *survey) {
+var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this place.", func(p *Pass, v *validation) {
 	for fault := range p.faults(v, shape.ForbiddenKey) {
 		n, s := fault.Node, p.entry.server
 		p.Claim(n)
@@ -30,7 +31,7 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 // nearestAbsent returns the key that n's is a slip for, among those that its object could still be given.
 func nearestAbsent(n *syntax.Node, schema *shape.Schema) string {
 	meant := diag.Nearest(n.Key, slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return schema.Property(key).Forbidden }))
-	if meant == "" || n.Parent.Get(meant) != nil {
+	if meant == "" || n.Parent.Get(meant) != nil || codec.IsMarked(n.Key) {
 		return ""
 	}
 	return meant

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
@@ -17,18 +16,18 @@ var foreignKey = &Rule{
 	ID:      "foreign-key",
 	Summary: "A key is another host's, and this one does not read it.",
 	Server: func(p *Pass, s *model.Server) {
-		for key := range p.strangers(p.survey()) {
+		for key := range p.unknownKeys(p.validate()) {
 			theirs, ok := foreignKeys()[key.Key]
-			depth := 0
-			for n := key.Parent; n != s.Node; n = n.Parent {
-				depth++
-			}
-			if !ok || p.ownKeyElsewhere(s, key) || depth > 0 && !p.holdsRoles(s, key.Parent) || depth == 0 && theirs.nested {
+			nested := key.Parent != s.Node
+			atItsDepth := !nested && !theirs.nested || p.holdsRoles(s, key.Parent)
+			if !ok || !atItsDepth || p.ownKeyElsewhere(s, key) {
 				continue
 			}
 			ours, have := p.counterpart(s, key.Node, theirs)
-			if have && ours.Keys[len(ours.Keys)-1] == key.Key || !have && (depth > 0 && theirs.Role == 0 || nearestAbsent(key.Node, key.in) != "") {
-				continue // it is misplaced or misspelt
+			misplaced := have && ours.Keys[len(ours.Keys)-1] == key.Key
+			misspelt := !have && nearestAbsent(key.Node, key.in) != ""
+			if misplaced || misspelt || !have && nested && theirs.Role == 0 {
+				continue
 			}
 			p.Claim(key.Node)
 			what := label(key.Node) + " is another tool's key"
@@ -45,7 +44,7 @@ var foreignKey = &Rule{
 }
 
 // ownKeyElsewhere reports whether the key is this host's own, for the other kind of server.
-func (p *Pass) ownKeyElsewhere(s *model.Server, key stranger) bool {
+func (p *Pass) ownKeyElsewhere(s *model.Server, key unknownMember) bool {
 	return key.Parent == s.Node && (p.otherVariant().Property(key.Key) != nil || codec.Variant(p.Host, "stdio").Property(key.Key) != nil)
 }
 
@@ -82,7 +81,7 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 	case needed:
 		r = p.Report(n, effect, "%s and there is no %s", what, diag.Quote(last)).OnKey()
 	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, what)
+		p.reportHarmless(n, what, theirs)
 		return
 	default:
 		r = p.reportIgnored(n, what)
@@ -92,7 +91,8 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 	case ours.Joined && theirs.Role == model.Args:
 		r.Advise("put the arguments in %s", diag.Quote(ours.Path))
 		if existing.Is(syntax.Array) && n.Kind == syntax.Array {
-			r.Fix(Safe, "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
+			repeats := len(n.Children) > 0 && slices.ContainsFunc(existing.Children, func(word *syntax.Node) bool { return word.Text == n.Children[0].Text })
+			r.Fix(Safety(!repeats), "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 		}
 	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !slices.ContainsFunc(n.Children, func(m *syntax.Node) bool { return existing.Get(m.Key) != nil }):
 		r.Advise("use %s", diag.Quote(ours.Path)).Fix(Unsafe, "Merge into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
@@ -102,7 +102,7 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 		r.Advise("use %s", diag.Quote(ours.Path))
 	default:
 		// Approvals would start to work, and filters and timeouts differ in their details.
-		safety := Safety(theirs.Role.Has(model.Launching | model.Cwd | model.Enabled))
+		safety := Safety(needed && theirs.Role.Has(model.Launching) || theirs.Role.Has(model.Args|model.Env|model.Headers|model.Cwd|model.Enabled))
 		r.Advise("use %s", diag.Quote(ours.Path)).Fix(safety, "Change to "+diag.Quote(ours.Path), func(e *syntax.Editor) {
 			if s.Node.Get(ours.Keys[:len(ours.Keys)-1]...) != n.Parent {
 				put(e, s.Node, ours.Keys, value)
@@ -121,19 +121,11 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (any, bool) {
 	switch {
 	case theirs.Role == model.Enabled && n.Kind == syntax.Bool:
-		on := n.IsTrue() != theirs.Negated
-		if ours.On != "" {
-			return map[bool]string{true: ours.On, false: ours.Off}[on], true
-		}
-		return on != ours.Negated, true
+		return codec.Switch(ours.Key, n.IsTrue() != theirs.Negated), true
 	case theirs.Role == model.Type:
 		return p.spellTransport(model.TransportNamed(n.Str()))
 	case ours.Unit != 0 && n.Kind == syntax.Number:
-		unit := theirs.Unit
-		if n.Key == "timeout" { // hosts differ, so go by the size
-			unit = map[bool]time.Duration{true: time.Millisecond, false: time.Second}[n.Float() >= 1000]
-		}
-		return math.Ceil(n.Float() * float64(unit) / float64(ours.Unit)), true
+		return math.Ceil(n.Float() * float64(codec.UnitOf(theirs, n)) / float64(ours.Unit)), true
 	case !ours.Schema.Allows(n.Kind):
 		value, _, ok := converted(n, ours.Schema)
 		return value, ok
@@ -144,7 +136,7 @@ func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (
 func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, what string, theirs host.Key) {
 	switch {
 	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, what)
+		p.reportHarmless(n, what, theirs)
 	case theirs.Role == model.Enabled && p.Host.On.UnknownKey == diag.Ignores:
 		p.Warn(n, "%s, so %s ignores it and starts the server", what, p.Host.Name).OnKey().
 			Advise("remove the entry, or switch it off in %s", p.Host.Name)
@@ -169,11 +161,13 @@ func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) 
 	return isEmpty(n) || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
 }
 
-func (p *Pass) reportHarmless(n *syntax.Node, what string) {
+func (p *Pass) reportHarmless(n *syntax.Node, what string, theirs host.Key) {
+	report, outcome := p.Hint, "and changes nothing here"
 	if p.Host.On.NamesUnknownKeys {
-		p.Warn(n, "%s, so %s ignores it and complains at each start", what, p.Host.Name).OnKey().Remove(Unsafe)
-	} else {
-		p.Hint(n, "%s, and changes nothing here", what).OnKey().Remove(Unsafe)
+		report, outcome = p.Warn, "so "+p.Host.Name+" ignores it and complains at each start"
+	}
+	if r := report(n, "%s, %s", what, outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
+		r.Remove(Unsafe)
 	}
 }
 

@@ -15,19 +15,22 @@ var foreignVariable = &Rule{
 	Summary: "A variable is written in a syntax, or in a field, that the host does not expand.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.Expandable) {
-			if vars := &p.Host.Vars; value.Role == model.Env && strings.Contains(value.Name, "${") && vars.Otherwise == host.AsWritten && !vars.InKeys.Has(value.Role) {
+			vars := &p.Host.Vars
+			keepsKeys := vars.Otherwise == host.AsWritten && !vars.InKeys.Has(value.Role)
+			if keepsKeys && value.Role == model.Env && strings.Contains(value.Name, "${") {
 				p.Warn(value.Node, "%s does not expand a variable in a key", p.Host.Name).OnKey()
 			}
 			for _, v := range value.Vars {
 				switch {
 				case v.Form == model.Tilde:
-				case v.Foreign && s.Disabled() && p.Host.Vars.Misreading(v.Form, value.Role) == host.Fails: // not looked up yet
+				case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
 				case v.Foreign && value.Role.Has(model.Naming):
 					p.reportVariableAsName(value, v)
 				case v.Foreign:
 					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v)
-				case v.Expanded() && p.Host.Vars.Caveat != "":
-					p.Note(value.Node, "%s is Cursor's syntax; %s", written(value, v), p.Host.Vars.Caveat).Within(v.Start, v.End)
+				case v.Expanded() && vars.CopiedTo != "":
+					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
+						written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
 				}
 			}
 		}
@@ -36,20 +39,18 @@ var foreignVariable = &Rule{
 
 func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *Report {
 	vars, name, text := &p.Host.Vars, p.Host.Name, written(value, v)
-	outcome := vars.Misreading(v.Form, value.Role)
+	outcome := vars.Fate(v, value.Role)
 	if outcome == host.Unknown {
 		return p.Warn(value.Node, "%s is not a variable that %s documents for %s", text, name, label(s.Field(value.Role).Node))
 	}
-	if v.Form == model.Nested && vars.Expands(model.BracedDefault, value.Role) {
+	if outcome == host.CutShort {
 		return p.Warn(value.Node, `%s ends %s at its first "}", so the rest is added to the value`, name, text)
 	}
 	what := text + " is " + syntaxOf(v.Form)
 	if vars.Expands(v.Form, model.AnyRole) {
 		what = text + " is not expanded in " + label(s.Field(value.Role).Node)
 	}
-	essential := value.Role == model.Command || value.Role == model.URL && v.Start == 0 ||
-		outcome != host.Empty && (value.Role == model.Cwd || value.Role == model.URL && inHostOrPort(value.Text, v))
-	if essential && !p.Host.Catalog || outcome == host.Fails {
+	if outcome == host.Fails || !p.neverStarts() && isEssential(value, v, outcome) {
 		p.Claim(value.Node)
 		effect := p.failure()
 		if outcome == host.Fails || value.Role == model.URL && p.Host.URLs.Validated {
@@ -62,6 +63,17 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 		host.Empty:          "always makes it empty",
 		host.DollarAndValue: `passes on a "$" before the value`,
 	}[outcome])
+}
+
+// isEssential reports whether the server cannot be reached without the variable's value.
+func isEssential(value *model.Value, v model.Var, outcome host.Outcome) bool {
+	switch value.Role {
+	case model.Cwd:
+		return outcome != host.Empty
+	case model.URL:
+		return v.Start == 0 || outcome != host.Empty && inHostOrPort(value.Text, v)
+	}
+	return value.Role == model.Command
 }
 
 func inHostOrPort(address string, v model.Var) bool {
@@ -94,6 +106,7 @@ func (p *Pass) offerNative(r *Report, s *model.Server, value *model.Value, v mod
 	if text, ok := vars.Spell(v, value.Role); ok {
 		// Among the arguments, a program further down may be meant to expand a shell's forms.
 		certain := v.Form.Has(model.EnvColon|model.Curly) || v.Form == model.Braced && value.Role.Has(model.URL|model.Headers)
+		certain = certain && !strings.ContainsAny(value.Text, "\"\n") // or it may be in a config or a prompt for the server
 		shown := diag.Quote(text)
 		if v.HasDefault {
 			shown = written(&model.Value{Name: value.Name, Text: text}, model.Var{Name: v.Name, Default: v.Default, End: len(text)})

@@ -15,7 +15,7 @@ var ignoredKey = &Rule{
 	ID:      "ignored-key",
 	Summary: "A key is for the other kind of server: local, or remote.",
 	Server: func(p *Pass, s *model.Server) {
-		for key := range p.strangers(p.survey()) {
+		for key := range p.unknownKeys(p.validate()) {
 			if p.ownKeyElsewhere(s, key) {
 				p.reportOtherKind(s, key.Node)
 			}

@@ -14,14 +14,10 @@ import (
 var ineffectiveFilter = &Rule{
 	ID:      "ineffective-filter",
 	Summary: "A tool filter does not match what it is meant to.",
-	File: func(p *Pass) {
-		if find := p.Host.Tools.Patterns; find != nil && p.Stray == nil {
-			p.checkPatterns(find(p.Tree.Root))
-		}
-	},
+	File:    (*Pass).checkPatterns,
 	Server: func(p *Pass, s *model.Server) {
 		tools := p.Host.Tools
-		if !tools.Verified {
+		if tools.Matching == host.Presumed {
 			return
 		}
 		if allowed := s.Field(model.AllowTools); allowed != nil && allowed.Node.Kind == syntax.Array && isEmpty(allowed.Node) {
@@ -30,7 +26,7 @@ var ineffectiveFilter = &Rule{
 		for value := range p.values(s, model.AllowTools|model.DenyTools) {
 			if tools.Matching == host.Regexp {
 				p.checkFilterExpression(s, value)
-			} else if strings.Contains(value.Text, "*") && (value.Text != "*" || tools.Matching != host.ExactOrStar) {
+			} else if filter := tools.Read(value.Text, value.Role); filter.Match == host.ByName && strings.Contains(filter.Text, "*") {
 				r := p.Warn(value.Node, "%s takes exact names here, so %s matches no tool", p.Host.Name, diag.Quote(value.Text))
 				if list := value.Node.Parent; value.Text == "*" && value.Role == model.AllowTools {
 					r.Advise("to allow all, leave %s out", label(list)).Fix(Unsafe, "Remove "+label(list), func(e *syntax.Editor) { e.Remove(list) })
@@ -52,16 +48,16 @@ func (p *Pass) checkFilterExpression(s *model.Server, value *model.Value) {
 }
 
 // checkPatterns looks only at patterns that name one of the file's servers: others may be for tools from elsewhere.
-func (p *Pass) checkPatterns(patterns []*syntax.Node) {
-	if len(patterns) == 0 {
+func (p *Pass) checkPatterns() {
+	if len(p.Patterns) == 0 {
 		return
 	}
 	tools, servers := p.Host.Tools, map[string]bool{}
 	for _, s := range p.Servers {
 		servers[s.Name] = true
 	}
-	for _, pattern := range patterns {
-		server, tool := pattern.Key, "*"
+	for _, decoded := range p.Patterns {
+		pattern, server, tool := decoded.Node, decoded.Glob, "*"
 		if rest, ok := strings.CutPrefix(pattern.Key, "mcp__"); ok && !servers["mcp"] {
 			server, tool, _ = strings.Cut(rest, "__")
 		} else if stem, ok := strings.CutSuffix(pattern.Key, "*"); ok {

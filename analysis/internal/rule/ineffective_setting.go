@@ -12,17 +12,16 @@ import (
 var ineffectiveSetting = &Rule{
 	ID:      "ineffective-setting",
 	Summary: "A setting of a server's description has no effect, or undoes another.",
+	For:     listsOffers,
 	File: func(p *Pass) {
-		if root := p.Tree.Root; p.Host.Catalog && isFalse(root.Get("enableCaching")) && root.Get("cacheMaxAge") != nil {
+		if root := p.Tree.Root; isFalse(root.Get("enableCaching")) && root.Get("cacheMaxAge") != nil {
 			p.Note(root.Get("cacheMaxAge"), `"cacheMaxAge" has no effect while caching is off`)
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
-		if p.Host.Catalog {
-			p.checkAuth(s)
-			p.checkOperation(s.Node)
-			p.checkOffers(s.Node)
-		}
+		p.checkAuth(s)
+		p.checkOperation(s.Node)
+		p.checkOffers(s.Node)
 	},
 }
 

@@ -10,14 +10,14 @@ var invalidCommand = &Rule{
 	ID:      "invalid-command",
 	Summary: "The command is in quotes, a URL or a template, and so names no program.",
 	Server: func(p *Pass, s *model.Server) {
-		effect := p.Host.On.CommandLine
+		effect := p.Host.Process.Start.BadCommand()
 		if !effect.Fatal() { // a shell may come between
 			return
 		}
 		for command := range p.values(s, model.Command) {
 			n, text := command.Node, command.Text
 			switch inner, quoted := unquoted(text); {
-			case quoted && !hasDrive(inner) && !strings.Contains(inner, `\`): // on Windows, cmd.exe may take the quotes off
+			case quoted && !model.HasDrive(inner) && !strings.Contains(inner, `\`): // on Windows, cmd.exe may take the quotes off
 				p.Report(n, effect, "the quotes are taken for part of the program's name").Set(Safe, "Remove the quotes", inner)
 			case strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://"):
 				p.Report(n, effect, "a URL is taken for the name of a program").Advise(`a remote server needs "url"`)

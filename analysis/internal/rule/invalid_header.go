@@ -25,9 +25,9 @@ var invalidHeader = &Rule{
 			case strings.ContainsAny(strings.TrimSpace(header.Text), "\r\n\x00"):
 				p.Report(header.Node, p.failure(), "a header's value cannot hold a line break")
 			case strings.ContainsFunc(header.Text, func(r rune) bool { return r > 0xff }) && !header.Dynamic():
-				effect := p.failure()
-				if p.Host.Syntax.TOML || effect != diag.FailsToStart { // it is JavaScript's fetch that refuses them
-					effect = diag.Unverified
+				effect := diag.Unverified
+				if p.Host.URLs.Latin1Headers {
+					effect = p.failure()
 				}
 				p.Report(header.Node, effect, "a header's value cannot hold characters beyond Latin-1")
 			}
@@ -38,6 +38,6 @@ var invalidHeader = &Rule{
 func (p *Pass) mayExpandHeaderName(name string) bool {
 	vars := &p.Host.Vars
 	return !vars.KeysVerified || vars.InKeys.Has(model.Headers) && slices.ContainsFunc(model.Scan(name), func(v model.Var) bool {
-		return vars.Expands(v.Form, model.Headers) || vars.Misreading(v.Form, model.Headers) != host.AsWritten
+		return vars.Fate(v, model.Headers) != host.AsWritten
 	})
 }

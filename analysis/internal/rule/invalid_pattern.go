@@ -20,7 +20,7 @@ var invalidPattern = &Rule{
 				p.checkPattern(value.Node, p.Host.On.BadServer)
 			}
 		}
-		if !p.Host.Catalog {
+		if !p.Host.ListsOffers {
 			return
 		}
 		for _, pattern := range s.Node.Get("toolApproval", "dangerousToolPatterns").Items() {

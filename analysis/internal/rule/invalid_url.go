@@ -47,7 +47,7 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
 	switch {
 	case slices.Contains(demands.Schemes, scheme):
-	case !fitsTransport(scheme, s.Transport, p.Host.Catalog):
+	case !fitsTransport(scheme, s.Transport, demands.Strict):
 		r := p.Report(n, p.failure(), "the scheme %s does not fit the %s transport", diag.Quote(scheme), s.Transport).Within(0, len(scheme))
 		if meant := diag.Nearest(scheme, []string{"https", "http"}); meant != "" && meant != scheme {
 			r.Replace(Unsafe, "Change to "+diag.Quote(meant), meant)
@@ -58,16 +58,17 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 		p.Report(n, invalid, "the URL has no valid host and port")
 	case s.Transport == model.WebSocket && !value.Dynamic() && strings.Contains(rest, "#"):
 		p.Report(n, p.failure(), `a WebSocket URL cannot have a "#" part`)
-	case demands.SecureOnly && scheme == "http" && !value.Dynamic() && !isLoopback(authority):
+	case demands.SecureOnly && scheme == "http" && !value.Dynamic() && !model.IsLoopback(authority):
 		p.Report(n, diag.SkipsServer, "plain http is allowed only to localhost").Within(0, len(scheme)).Replace(Unsafe, `Change to "https"`, "https")
 	}
 }
 
 func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
 	scheme, rest, _ := strings.Cut(value.Text, ":")
-	rest = strings.TrimLeft(strings.ReplaceAll(rest, `\`, "/"), "/")
+	rest = strings.TrimLeft(model.Slashed(rest), "/")
 	wrongSlashes := (scheme == "http" || scheme == "https") && isAuthority(rest)
-	if p.Host.Catalog || p.Host.URLs.BareLocalhost && p.entry.server.Transport == model.HTTP && strings.HasPrefix(value.Text, "localhost:") || p.Host.URLs.LooseSlashes && wrongSlashes {
+	bareLocalhost := p.entry.server.Transport == model.HTTP && strings.HasPrefix(value.Text, "localhost:")
+	if urls := p.Host.URLs; p.neverStarts() || urls.BareLocalhost && bareLocalhost || urls.LooseSlashes && wrongSlashes {
 		effect = diag.Tolerates
 	}
 	r := p.Report(value.Node, effect, `the URL does not start with "https://" or "http://"`)
@@ -95,13 +96,8 @@ func isAuthority(authority string) bool {
 	return err == nil && port <= math.MaxUint16
 }
 
-func isLoopback(authority string) bool {
-	parsed, err := url.Parse("http://" + authority)
-	return err == nil && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, strings.ToLower(parsed.Hostname()))
-}
-
 func withScheme(address string) string {
-	if isLoopback(address) {
+	if model.IsLoopback(address) {
 		return "http://" + address
 	}
 	return "https://" + address

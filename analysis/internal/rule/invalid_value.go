@@ -12,7 +12,7 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-var invalidValue = everywhere("invalid-value", "A value is outside what the host accepts.", func(p *Pass, v *survey) {
+var invalidValue = everywhere("invalid-value", "A value is outside what the host accepts.", func(p *Pass, v *validation) {
 	for fault := range p.faults(v, shape.BadValue, shape.OutOfRange) {
 		n := fault.Node
 		if isEmpty(n) && p.entry.server != nil && p.isTargetKey(n.Key) && n.Parent == p.entry.server.Node {

@@ -20,13 +20,13 @@ var joinedArguments = &Rule{
 			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
 				continue
 			}
-			if i > 0 && takesOptions(args[i-1].Text) || p.entry.run.Program == "env" {
+			if i > 0 && takesOptions(args[i-1].Text) || p.entry.line.Last().Program == "env" {
 				continue
 			}
-			words := splitWords(arg.Text)
+			words := model.Split(arg.Text)
 			r := p.Warn(arg.Node, "%s and what follows it reach the program together, as one argument", diag.Quote(option)).Advise("give each a string of its own")
 			if len(words) > 2 && !strings.Contains(value, " -") {
-				words = []any{option, value}
+				words = []string{option, value}
 			}
 			if len(words) > 1 {
 				r.Fix(Unsafe, "Split the argument", func(e *syntax.Editor) { splitItem(e, arg.Node, words) })

@@ -16,7 +16,7 @@ var literalSecret = &Rule{
 	Summary:  "A credential is written out in the file.",
 	Unloaded: true,
 	File: func(p *Pass) {
-		for _, input := range p.inputs() {
+		for _, input := range p.InputList.Items() {
 			if fallback := input.Get("default"); len(secret.Find(input.Get("id").Str(), fallback.Str())) > 0 {
 				p.reportSecret(fallback, "a credential").Remove(Unsafe)
 			}
@@ -63,7 +63,7 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, n *syntax.Node, match s
 			value = candidate
 		}
 	}
-	if value == nil || r.pass == nil || p.entry.settled {
+	if value == nil || r.pass == nil || p.entry.explained {
 		return
 	}
 	name := p.distinct(variableFor(s, value, match), n.Text[match.Start:match.End])
@@ -82,10 +82,10 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, n *syntax.Node, match s
 	}
 	span := p.Tree.Inner(n, match.Start, match.End)
 	r.Advise("use %s", diag.Quote(text)).Edits(Unsafe, "Replace with "+diag.Quote(text), syntax.Edit{Span: span, Text: text})
-	if id := strings.ReplaceAll(strings.ToLower(name), "_", "-"); p.hasInputs() && !p.inputsBroken() {
+	if id := strings.ReplaceAll(strings.ToLower(name), "_", "-"); p.canDeclareInputs() {
 		r.Fix(Unsafe, "Ask for it with a password input", func(e *syntax.Editor) {
 			e.Splice(span, "${input:"+id+"}")
-			if !p.inputUse().declared[id] {
+			if p.Inputs[id] == nil {
 				p.declareInput(e, id, true)
 			}
 		})

@@ -13,20 +13,20 @@ var mcpRemote = &Rule{
 	ID:      "mcp-remote",
 	Summary: "The bridge mcp-remote is given something that it refuses or ignores.",
 	Server: func(p *Pass, s *model.Server) {
-		args, ok := p.entry.run.Bridge()
+		args, ok := p.entry.line.Bridge()
 		if !ok {
 			return
 		}
 		allowsHTTP := slices.ContainsFunc(args, func(arg model.Value) bool { return arg.Text == "--allow-http" })
 		for i := range args {
 			arg := &args[i]
-			address, plain := strings.CutPrefix(arg.Text, "http://")
+			isAddress := !arg.Dynamic() && !strings.HasPrefix(arg.Option, "--")
 			switch {
 			case p.Claimed(arg.Node):
-			case i > 0 && args[i-1].Text == "--header":
+			case arg.Option == "--header":
 				p.checkBridgeHeader(s, arg)
-			case plain && !allowsHTTP && !arg.Dynamic() && !isLoopback(address) && (i == 0 || !strings.HasPrefix(args[i-1].Text, "--")):
-				p.Report(arg.Node, p.failure(), "mcp-remote refuses plain http to another machine").Advise(`use https, or add "--allow-http"`).
+			case isAddress && !allowsHTTP && model.BridgeRefuses(arg.Text):
+				p.Report(arg.Node, p.failure(), "mcp-remote refuses plain http to any host but localhost and 127.0.0.1").Advise(`use https, or add "--allow-http"`).
 					Fix(Unsafe, `Add "--allow-http"`, func(e *syntax.Editor) { e.Add(arg.Node.Parent, "", "--allow-http") })
 			}
 		}
@@ -34,7 +34,9 @@ var mcpRemote = &Rule{
 }
 
 func (p *Pass) checkBridgeHeader(s *model.Server, header *model.Value) {
-	if name, _, found := strings.Cut(header.Text, ":"); (!found || host.Replace(name, "_-", -1) != name) && (!header.Dynamic() || header.Vars[0].Start > 0) {
+	name, _, found := strings.Cut(header.Text, ":")
+	startsWithVariable := header.Dynamic() && header.Vars[0].Start == 0
+	if !startsWithVariable && (!found || host.Replace(name, "_-", -1) != name) {
 		p.Warn(header.Node, `mcp-remote ignores a header that is not written "Name:value"`)
 		return
 	}

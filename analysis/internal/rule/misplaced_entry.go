@@ -20,16 +20,16 @@ var misplacedEntry = &Rule{
 		}
 		switch before := p.serverBefore(entry); {
 		case before != nil && before.Get(entry.Key) == nil && isServerKey(p, entry):
-			p.entry.settled = true
+			p.entry.explained = true
 			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", label(entry), label(before)).OnKey().
 				Fix(Unsafe, "Move it into "+label(before), func(e *syntax.Editor) {
 					e.Add(before, entry.Key, entry)
 					e.Remove(entry)
 				})
 		case entry.Kind != syntax.Object:
-			p.entry.settled = true
+			p.entry.explained = true
 			if effect := p.Host.On.NonObject; effect != diag.Accepts {
-				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", label(entry)).Remove(entry.Kind == syntax.Null)
+				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", label(entry)).Remove(Unsafe)
 			}
 		default:
 			p.reportNestedServers(entry)
@@ -62,13 +62,14 @@ func (p *Pass) reportNestedServers(entry *syntax.Node) {
 	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || p.Host == host.Generic && !codec.IsRootKey(inner.Key) {
 		return
 	}
-	p.entry.settled = true
+	p.entry.explained = true
 	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", label(entry))
 	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
 	switch {
 	case p.Tree.TOML && !codec.IsRootKey(inner.Key):
 		r.Advise("put a name with a dot in quotes")
 	case !taken && (inner == entry || len(entry.Children) == 1):
-		r.Fix(Safe, "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
+		// Only a root key shows that the servers were pasted, and not put aside.
+		r.Fix(Safety(isRootKeyAsWritten(inner) && !codec.IsParked(entry.Key) && !p.startsParked(inner)), "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
 	}
 }

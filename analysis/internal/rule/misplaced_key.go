@@ -15,7 +15,7 @@ var misplacedKey = &Rule{
 	ID:      "misplaced-key",
 	Summary: "A key is at the wrong depth.",
 	Server: func(p *Pass, s *model.Server) {
-		for key := range p.strangers(p.survey()) {
+		for key := range p.unknownKeys(p.validate()) {
 			keys := p.rightPlace(s, key)
 			if keys == nil {
 				continue
@@ -43,7 +43,7 @@ var misplacedKey = &Rule{
 }
 
 // rightPlace returns the path in the entry at which the host would read a key, or nil.
-func (p *Pass) rightPlace(s *model.Server, key stranger) []string {
+func (p *Pass) rightPlace(s *model.Server, key unknownMember) []string {
 	if p.ownKeyElsewhere(s, key) || key.Parent != s.Node && !p.holdsRoles(s, key.Parent) {
 		return nil
 	}

@@ -14,7 +14,7 @@ var missingFile = &Rule{
 	Summary: "A script, folder or file that the entry names is not on this machine.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), script(p.entry.run)} {
+		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), p.entry.line.Script()} {
 			// An interpreter may add the extension.
 			if value != nil && !s.Disabled() && (value.Role != model.Args || path.Ext(value.Text) != "") && !p.Claimed(value.Node) && p.isMissing(s, value) {
 				p.Note(value.Node, "this path does not exist on this machine")
@@ -40,11 +40,11 @@ func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
 	switch {
 	case len(value.Vars) == 1 && value.Vars[0].Start == 0 && value.Vars[0].Expanded() && value.Vars[0].Source == model.ProjectFolder:
 		name = "." + name[value.Vars[0].End:]
-	case len(value.Vars) > 0 || !isAbsolute(name) && s.Field(model.Cwd) != nil && value.Role != model.Cwd:
+	case len(value.Vars) > 0, !model.IsAbsolute(name) && model.BaseOf(value.Role, 0, s.Field(model.Cwd) != nil) != model.ProjectBase:
 		return false
 	}
 	// Only a project's file has a folder to start from.
-	return (isAbsolute(name) || !p.User && p.File.Path != "") && !p.exists(p.Root, name)
+	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !p.exists(p.Root, name)
 }
 
 // exists gives a path the benefit of any doubt.
@@ -53,8 +53,8 @@ func (p *Pass) exists(folder, name string) bool {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		return machine.Folder == nil || p.Files.Exists(path.Join(machine.Folder("HOME"), rest))
 	}
-	if isAbsolute(name) {
+	if model.IsAbsolute(name) {
 		return machine.HasFile == nil || machine.HasFile(name)
 	}
-	return p.Files.Exists(path.Join(folder, strings.ReplaceAll(name, `\`, "/")))
+	return p.Files.Exists(path.Join(folder, model.Slashed(name)))
 }

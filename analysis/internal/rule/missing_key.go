@@ -9,7 +9,7 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-var missingKey = everywhere("missing-key", "A key that the host requires is missing.", func(p *Pass, v *survey) {
+var missingKey = everywhere("missing-key", "A key that the host requires is missing.", func(p *Pass, v *validation) {
 	s := p.entry.server
 	typeKey, _ := p.Host.Key(model.Type)
 	// All that one object lacks is one mistake.
@@ -26,11 +26,7 @@ var missingKey = everywhere("missing-key", "A key that the host requires is miss
 		missing[fault.Node] = append(missing[fault.Node], fault.Key)
 	}
 	for _, object := range objects {
-		var quoted []string
-		for _, key := range missing[object] {
-			quoted = append(quoted, diag.Quote(key))
-		}
-		r := p.Report(object, p.effectAt(object), "%s lacks %s", label(object), diag.List(quoted, "and"))
+		r := p.Report(object, p.effectAt(object), "%s lacks %s", label(object), diag.List(diag.QuoteAll(missing[object]), "and"))
 		if id := object.Get("id"); id.Is(syntax.String) && slices.Equal(missing[object], []string{"description"}) {
 			r.Fix(Unsafe, `Add a "description"`, func(e *syntax.Editor) { e.Add(object, "description", id.Text) })
 		}

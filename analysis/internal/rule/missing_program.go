@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"strings"
-
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 )
@@ -16,7 +14,7 @@ var missingProgram = &Rule{
 		for command := range p.values(s, model.Command) {
 			switch {
 			case s.Disabled():
-			case strings.ContainsAny(command.Text, `/\`):
+			case model.HasSeparator(command.Text):
 				if p.isMissing(s, command) {
 					p.Note(command.Node, "there is no such program on this machine")
 				}

@@ -17,7 +17,7 @@ var missingTransport = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		key, typed := p.Host.Key(model.Type)
 		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
-		if !typed || target == nil || codec.Find(s.Node, p.Host, model.Type) != nil || p.Host.Catalog {
+		if !typed || target == nil || codec.Find(s.Node, p.Host, model.Type) != nil || p.neverStarts() {
 			return
 		}
 		meant := s.Transport

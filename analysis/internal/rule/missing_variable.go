@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/known"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
 )
@@ -12,7 +13,8 @@ var missingVariable = &Rule{
 	ID:      "missing-variable",
 	Summary: "A well-known server needs a variable that the entry does not give it.",
 	Server: func(p *Pass, s *model.Server) {
-		server, at, ok := p.knownServer()
+		pkg := p.entry.line.Package()
+		server, ok := known.Package(pkg.Name)
 		if !ok || s.Field(model.EnvFile) != nil {
 			return
 		}
@@ -21,7 +23,7 @@ var missingVariable = &Rule{
 			given := strings.Contains(p.Tree.Raw(s.Node), name) || s.Named(model.Env, name) != nil ||
 				slices.ContainsFunc(s.Values(model.Args), func(arg model.Value) bool { return secret.IsName(arg.Text) })
 			if !given {
-				p.Hint(at.Node, "this server needs %s, which the entry does not set", name)
+				p.Hint(pkg.Word.Node, "this server needs %s, which the entry does not set", name)
 			}
 		}
 	},

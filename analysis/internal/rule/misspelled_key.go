@@ -1,25 +1,27 @@
 package rule
 
 import (
+	"slices"
+
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
 )
 
-var misspelledKey = everywhere("misspelled-key", "A key is one slip away from one that the host reads.", func(p *Pass, v *survey) {
+var misspelledKey = everywhere("misspelled-key", "A key is one slip away from one that the host reads.", func(p *Pass, v *validation) {
 	s := p.entry.server
 	if s != nil && p.Host == host.Generic && lacksTarget(s) {
 		// Any key may be some host's, unless it leaves the server with nothing to run.
 		for member := range s.Node.Members() {
 			for _, in := range []*shape.Schema{p.Variant(), p.otherVariant()} {
 				if p.isTargetKey(nearestAbsent(member, in)) {
-					v.strangers = append(v.strangers, stranger{member, in})
+					v.unknown = append(v.unknown, unknownMember{member, in})
 				}
 			}
 		}
 	}
-	for key := range p.strangers(v) {
+	for key := range p.unknownKeys(v) {
 		if s != nil && p.ownKeyElsewhere(s, key) {
 			continue
 		}
@@ -32,6 +34,7 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 		}
 		// "timeout_s" says more than "timeout", and a value of another type was meant for another key.
 		certain := len(diag.Fold(key.Key)) <= len(diag.Fold(meant)) && key.in.Property(meant).Allows(key.Kind)
+		approves := slices.ContainsFunc(p.Host.Keys, func(k host.Key) bool { return k.Role == model.Approve && k.Path == meant })
 		p.Claim(key.Node)
 		var r *Report
 		if effect, needed := p.absorbMissing(key.Parent, meant); needed {
@@ -39,6 +42,6 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 		} else {
 			r = p.reportIgnored(key.Node, label(key.Node)+" is unknown")
 		}
-		r.Advise("did you mean %s?", diag.Quote(meant)).Rename(Safety(certain), meant)
+		r.Advise("did you mean %s?", diag.Quote(meant)).Rename(Safety(certain && !approves), meant)
 	}
 })

@@ -31,7 +31,7 @@ var nothingToRun = &Rule{
 			if s.Disabled() {
 				effect = min(effect, diag.Unusable) // an error even so
 			}
-			if slices.ContainsFunc(p.survey().faults, func(f shape.Fault) bool { return f.Node == target.Node }) {
+			if slices.ContainsFunc(p.validate().faults, func(f shape.Fault) bool { return f.Node == target.Node }) {
 				effect = p.effectAt(target.Node).OrUnusable()
 			}
 			p.Claim(target.Node)
@@ -62,12 +62,12 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
 	// Where a lone switch is an entry, this may be one in the wrong spelling.
 	own, _ := p.Host.Key(model.Enabled)
-	isSwitch := func(pick host.Pick) bool {
+	isLoneSwitch := func(pick host.Pick) bool {
 		return pick.Is == model.NoTransport && pick.Has == own.Path && own.Path != ""
 	}
-	if field := s.Field(model.Enabled); field != nil && !field.Invalid && len(s.Node.Children) == 1 && slices.ContainsFunc(p.Host.Picks, isSwitch) {
+	if field := s.Field(model.Enabled); field != nil && !field.Invalid && len(s.Node.Children) == 1 && slices.ContainsFunc(p.Host.Picks, isLoneSwitch) {
 		written := fmt.Sprintf("%q: %t", own.Path, field.On != own.Negated)
-		r.Advise("to switch a server of another file, write %s", written).Fix(Safe, "Write "+written, func(e *syntax.Editor) {
+		r.Advise("to switch a server of another file, write %s", written).Fix(Safety(!field.On), "Write "+written, func(e *syntax.Editor) {
 			e.Rename(field.Node, own.Path)
 			e.Set(field.Node, field.On != own.Negated)
 		})
@@ -85,19 +85,8 @@ func (p *Pass) isTargetKey(name string) bool {
 }
 
 func (p *Pass) noTarget() diag.Effect {
-	if p.Host.Catalog {
+	if p.neverStarts() {
 		return diag.Unverified
 	}
 	return p.Host.On.BadServer.OrUnusable()
-}
-
-// failure is the effect of an entry that passes the host's checks and cannot work.
-func (p *Pass) failure() diag.Effect {
-	switch {
-	case p.Host.Catalog: // nothing is known to start its servers
-		return diag.Unverified
-	case p.Host.On.CommandLine == diag.FailsToStart:
-		return diag.FailsToStart
-	}
-	return diag.Unusable
 }

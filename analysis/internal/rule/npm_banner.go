@@ -11,8 +11,8 @@ var npmBanner = &Rule{
 	ID:      "npm-banner",
 	Summary: `"npm run" prints a banner where the host expects only protocol.`,
 	Server: func(p *Pass, _ *model.Server) {
-		run := p.entry.run
-		if run.Program != "npm" || len(run.Args) == 0 || run.Args[0].Text != "run" && run.Args[0].Text != "start" {
+		run := p.entry.line.Last()
+		if run.Program != "npm" || len(run.Args) == 0 || !slices.Contains([]string{"run", "start"}, run.Args[0].Text) {
 			return
 		}
 		if !slices.ContainsFunc(run.Args, func(arg model.Value) bool { return arg.Text == "--silent" || arg.Text == "-s" }) {

@@ -3,9 +3,9 @@ package rule
 var outOfSync = &Rule{
 	ID:      "out-of-sync",
 	Summary: `Generating from the source that "sync" names would change a server of this file.`,
-	File: func(p *Pass) {
-		for i := range p.options.Drift {
-			p.keep(&p.options.Drift[i])
+	Project: func(p *Pass) {
+		for _, f := range p.planner.Drift(p.Document) {
+			p.keep(&f)
 		}
 	},
 }

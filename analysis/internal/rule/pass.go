@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 
+	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
@@ -14,23 +15,27 @@ import (
 // Pass is one check of one file.
 type Pass struct {
 	*project.Document
-	Files   *project.Project
-	options Options
+	Files *project.Project
+	// planner is set for the rules about the project.
+	planner  convert.Planner
+	options  Options
+	settings *project.Settings
 
-	known    []*Rule
-	rule     *Rule
-	entry    entry
-	findings []*diag.Finding
+	// known holds every rule, and rules those that run.
+	known, rules []*Rule
+	rule         *Rule
+	entry        entry
+	findings     []*diag.Finding
 	// claimed holds the nodes that already have a finding, so that one mistake gives one.
 	claimed map[*syntax.Node]bool
 	// raised counts the findings, whether kept or not.
-	raised       int
-	omitted      int
-	worstOmitted diag.Severity
+	raised int
+	// omitted is the worst severity among those past the limit.
+	omitted diag.Severity
 
 	// Worked out once, when a rule first asks.
-	outside       survey
-	inputIDs      inputIDs
+	outside       validation
+	usedInputs    map[string]bool
 	asked         map[[2]string]bool
 	secretsByName map[string]string
 	gitIgnored    *bool
@@ -40,17 +45,13 @@ type Pass struct {
 type entry struct {
 	server  *model.Server
 	variant *shape.Schema
-	run     model.Invocation
-	// pkg is what run launches; its Value is nil when it launches none.
-	pkg model.Package
-	// settled is set once a finding accounts for the whole entry.
-	settled bool
+	line    model.Line
+	// explained is set once a finding accounts for the whole entry.
+	explained bool
 	// targetExplained is set once a finding accounts for a missing command or URL.
 	targetExplained bool
-	survey
+	validation
 }
-
-func (e *entry) launches() (model.Package, bool) { return e.pkg, e.pkg.Value != nil }
 
 // Claim keeps later rules away from a node, and reports whether it was free.
 func (p *Pass) Claim(n *syntax.Node) bool {
@@ -97,7 +98,7 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 			effect = p.Host.On.BadServerIn(s, effect)
 		}
 		// A switch with a finding of its own may not work.
-		if effect == diag.FailsToStart && s.Disabled() && !p.Claimed(s.Field(model.Enabled).Node) {
+		if effect == diag.FailsToStart && s.Disabled() && (s.Excluded || !p.Claimed(s.Field(model.Enabled).Node)) {
 			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
 		}
 	}
@@ -112,7 +113,7 @@ func (p *Pass) consequence(effect diag.Effect, subject string) string {
 		return ", so no host can read this file"
 	case p.Host == host.Settings && effect.LosesFile():
 		return ", so some settings may be lost"
-	case effect == diag.FailsToStart && (p.Host == host.Generic || p.Host.On.CommandLine == diag.Unusable): // it starts nothing itself
+	case effect == diag.FailsToStart && (p.Host == host.Generic || p.Host.Process.Start == host.ByOthers):
 		effect = diag.Unusable
 	case effect == diag.FailsToStart && s != nil && s.Transport.Remote():
 		return ", so " + p.Host.Name + " cannot connect to " + subject
@@ -146,22 +147,27 @@ func (p *Pass) add(n *syntax.Node, severity diag.Severity, message string) *Repo
 // keep applies the settings and the limit to a finding.
 func (p *Pass) keep(f *diag.Finding) *Report {
 	p.raised++
-	if severity := p.Settings.Severity(f.Rule); severity != "" {
+	if severity := p.settings.Severity(f.Rule); severity != "" {
 		f.Severity = severity
 	}
 	switch {
-	case f.Severity == diag.Off || p.Settings.Ignores(f.Rule, p.Path, f.Server):
-	case len(p.findings) >= MostFindings:
-		p.omitted++
-		if p.worstOmitted != diag.Error && (p.worstOmitted != diag.Warning || f.Severity == diag.Error) {
-			p.worstOmitted = f.Severity
-		}
+	case f.Severity == diag.Off || p.settings.Ignores(f.Rule, p.Path, f.Server):
+	case p.isFull():
+		p.omitted = diag.Worse(p.omitted, f.Severity)
 	default:
 		p.findings = append(p.findings, f)
 		return &Report{f, p}
 	}
 	return &Report{finding: f}
 }
+
+func (p *Pass) isFull() bool { return len(p.findings) >= MostFindings && !p.options.unlimited }
+
+// failure is the effect of an entry that passes the host's checks and cannot work.
+func (p *Pass) failure() diag.Effect { return p.Host.Process.Start.Failure() }
+
+// neverStarts reports whether the file only describes its servers.
+func (p *Pass) neverStarts() bool { return p.Host.Process.Start == host.Never }
 
 // spanOf is the smallest span that stands for a value: a list or object is shown by its key or its opening bracket.
 func (p *Pass) spanOf(n *syntax.Node) syntax.Span {

@@ -22,7 +22,7 @@ var personalPath = &Rule{
 				continue
 			}
 			r := p.Hint(value.Node, "this path is in one person's home folder, so it will not work for others").Within(0, length)
-			if home, ok := p.Host.Vars.Spell(model.Var{Source: model.HomeFolder}, value.Role); ok && !hasDrive(value.Text) && p.Host != host.Generic {
+			if home, ok := p.Host.Vars.Spell(model.Var{Source: model.HomeFolder}, value.Role); ok && !model.HasDrive(value.Text) && p.Host != host.Generic {
 				r.Replace(Unsafe, "Change to "+diag.Quote(home), home)
 			}
 		}
@@ -32,8 +32,8 @@ var personalPath = &Rule{
 // homeLength measures the home folder that a path starts with.
 func homeLength(name string) int {
 	rest := name
-	if hasDrive(name) {
-		rest = strings.ReplaceAll(name[2:], `\`, "/")
+	if model.HasDrive(name) {
+		rest = model.Slashed(name[2:])
 	}
 	for _, homes := range []string{"/Users/", "/home/"} {
 		if below, ok := strings.CutPrefix(rest, homes); ok {

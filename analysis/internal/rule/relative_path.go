@@ -12,11 +12,8 @@ var relativePath = &Rule{
 	Summary: "A path is relative, and the host does not resolve it from the project.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, p.Host.Process.Unanchored) {
-			if len(value.Vars) > 0 || value.Text == "" || isAbsolute(value.Text) || s.Node.Get("cwd") != nil && value.Role != model.EnvFile {
-				continue
-			}
-			first := script(p.entry.run)
-			if value.Role == model.Command && !strings.ContainsAny(value.Text, `/\`) || value.Role == model.Args && (first == nil || first.Node != value.Node) {
+			isRelative := len(value.Vars) == 0 && value.Text != "" && !model.IsAbsolute(value.Text) && p.entry.line.IsPath(value)
+			if !isRelative || model.BaseOf(value.Role, p.Host.Process.Unanchored, s.Node.Get("cwd") != nil) != model.UnknownBase {
 				continue
 			}
 			r := p.Warn(value.Node, "%s does not resolve a relative path here from any project folder", p.Host.Name)

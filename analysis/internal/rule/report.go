@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -76,11 +77,17 @@ func (r *Report) Fix(safety Safety, title string, edit func(e *syntax.Editor)) *
 
 // Edits offers a repair that is already worked out.
 func (r *Report) Edits(safety Safety, title string, edits ...syntax.Edit) *Report {
-	if len(edits) > 0 {
+	if len(edits) > 0 && r.pass != nil {
+		// The mistake may be all that keeps the host from starting a server that is meant to be off.
+		if s := r.pass.entry.server; s != nil && r.finding.Effect.Fatal() && !s.Disabled() && codec.IsMeantOff(s) && !isSwitch(r.finding.Node) {
+			safety = Unsafe
+		}
 		r.finding.Fixes = append(r.finding.Fixes, diag.Fix{Title: title, Safe: bool(safety), Edits: edits})
 	}
 	return r
 }
+
+func isSwitch(n *syntax.Node) bool { return n != nil && (n.Key == "enabled" || n.Key == "disabled") }
 
 // Set offers another value for the node at fault.
 func (r *Report) Set(safety Safety, title string, value any) *Report {

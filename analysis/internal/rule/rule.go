@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
@@ -24,69 +26,109 @@ type Rule struct {
 	Local bool
 	// Unloaded is set on a rule that also looks at the servers that the host does not load.
 	Unloaded bool
+	// For limits the rule to the hosts with some trait.
+	For func(*host.Host) bool
 
 	// File runs once. Server runs for each entry that parses, in the order of the list of rules.
 	File   func(p *Pass)
 	Server func(p *Pass, s *model.Server)
+	// Project runs after those, and may compare the file with others and use their findings.
+	Project func(p *Pass)
 }
 
 // MostFindings is how many findings of one file are reported.
 const MostFindings = 1000
 
-// Counting the rest stops in a file this large, once it has this many.
-const (
-	largeFile   = 256 << 10
-	mostCounted = 100 * MostFindings
-)
-
-// Options add to what [Check] can see in the file.
+// Options change what a check looks at.
 type Options struct {
 	// Local turns on the rules about this machine.
 	Local bool
-	// Drift holds the findings of the rule "out-of-sync", which need a plan for generating.
-	Drift []diag.Finding
+	// AsHost leaves out our own settings, which change what is reported and not what the host does.
+	AsHost bool
+	// unlimited keeps every finding.
+	unlimited bool
 }
 
-// Check returns the findings of a file that has a host, in the order of the text.
+// CheckFile returns the findings of a file by itself, in the order of the text. The result must not be changed.
+func CheckFile(files *project.Project, d *project.Document, options Options) []diag.Finding {
+	check := func() []diag.Finding {
+		p := newPass(files, d, options)
+		p.checkFile()
+		return p.results()
+	}
+	if options != (Options{}) {
+		return check()
+	}
+	return d.Findings(check)
+}
+
+// Check returns the findings of a file in its project, in the order of the text.
 func Check(files *project.Project, d *project.Document, options Options) []diag.Finding {
-	p := &Pass{Document: d, Files: files, options: options, known: All()}
-	rules := slices.DeleteFunc(All(), func(r *Rule) bool {
-		return r.Local && !options.Local || r.Off && d.Settings.Severity(r.ID) == "" || d.Stray != nil && r != unreadFile && !r.Unloaded
-	})
-	for _, p.rule = range rules {
+	if d.Silent() {
+		return nil
+	}
+	p := newPass(files, d, options)
+	p.planner = Planner(files)
+	for _, p.rule = range p.rules {
+		if p.rule.Project != nil {
+			p.rule.Project(p)
+		}
+	}
+	findings := inOrder(slices.Concat(CheckFile(files, d, options), p.results()))
+	if !options.unlimited {
+		convert.OfferConversion(d, findings)
+	}
+	dropFixesThatHarmLinked(files, d, findings)
+	return findings
+}
+
+// Planner plans with the rules as its judge.
+func Planner(files *project.Project) convert.Planner {
+	return convert.Planner{Files: files, Check: func(d *project.Document) []diag.Finding { return CheckFile(files, d, Options{}) }}
+}
+
+func newPass(files *project.Project, d *project.Document, options Options) *Pass {
+	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All()}
+	if options.AsHost {
+		p.settings = &project.Settings{}
+	}
+	p.rules = slices.DeleteFunc(slices.Clone(p.known), func(r *Rule) bool { return !p.runs(r) })
+	return p
+}
+
+func (p *Pass) runs(r *Rule) bool {
+	switch {
+	case r.Local && !p.options.Local, r.Off && p.settings.Severity(r.ID) == "":
+		return false
+	case p.Stray != nil:
+		return r.Unloaded
+	}
+	return r.For == nil || r.For(p.Host)
+}
+
+func (p *Pass) checkFile() {
+	for _, p.rule = range p.rules {
 		if p.rule.File != nil {
 			p.rule.File(p)
 		}
 	}
-	for _, s := range d.Servers {
-		if p.hasCountedEnough() {
-			break
-		}
-		id, known := p.fingerprint(s, len(rules))
-		if known && isKnownClean(id) {
-			continue
-		}
-		before := p.raised
-		if p.checkServer(s, rules, true); known && p.raised == before && !p.Claimed(s.Node) {
-			rememberClean(id)
-		}
+	clean := p.cleanEntries()
+	for _, s := range p.Servers {
+		clean.check(s, func() { p.checkServer(s, true) })
 	}
-	for _, s := range d.Unloaded {
-		p.checkServer(s, rules, false)
+	for _, s := range p.Unloaded {
+		p.checkServer(s, false)
 	}
-	return p.results()
 }
 
-func (p *Pass) hasCountedEnough() bool {
-	return p.omitted >= mostCounted && p.worstOmitted == diag.Error && len(p.Tree.Text) > largeFile
-}
-
-func (p *Pass) checkServer(s *model.Server, rules []*Rule, loaded bool) {
-	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), run: s.Invocation()}
-	p.entry.pkg, _ = p.entry.run.Package()
-	p.entry.settled = !loaded || s.Node.Broken || s.Node.Kind == syntax.Missing
-	for _, p.rule = range rules {
-		if p.rule.Server != nil && !p.hasCountedEnough() && (!p.entry.settled || p.rule.Unloaded && !s.Node.Broken) {
+func (p *Pass) checkServer(s *model.Server, loaded bool) {
+	if p.omitted == diag.Error {
+		return // nothing more can change the result
+	}
+	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), line: s.Line()}
+	p.entry.explained = !loaded || s.Node.Kind == syntax.Missing
+	for _, p.rule = range p.rules {
+		if p.rule.Server != nil && !s.Node.Broken && (!p.entry.explained || p.rule.Unloaded) {
 			p.rule.Server(p, s)
 		}
 	}
@@ -102,14 +144,18 @@ func (p *Pass) results() []diag.Finding {
 			f.Fixes[j].Title = secret.Redact(f.Fixes[j].Title)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	if p.omitted > 0 {
-		end := syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)}
-		message := fmt.Sprintf("%d more findings are not shown", p.omitted)
-		if len(p.Tree.Text) > largeFile {
-			message = "at least " + message
-		}
-		findings = append(findings, diag.Finding{Rule: limitExceeded.ID, Severity: p.worstOmitted, Message: message, Span: end})
+	if p.omitted != "" {
+		findings = append(findings, diag.Finding{
+			Rule: limitExceeded.ID, Severity: p.omitted, Span: syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)},
+			Message: fmt.Sprintf("only the first %d findings are shown", MostFindings),
+		})
 	}
+	return inOrder(findings)
+}
+
+func inOrder(findings []diag.Finding) []diag.Finding {
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return findings
 }
+
+func listsOffers(h *host.Host) bool { return h.ListsOffers }

@@ -19,11 +19,11 @@ var strayWhitespace = &Rule{
 			}
 			effect := diag.Unverified
 			if value.Role == model.Command {
-				effect = p.Host.On.CommandLine
+				effect = p.Host.Process.Start.BadCommand()
 			}
 			p.Claim(value.Node)
 			p.Report(value.Node, effect, "%s starts or ends with white space, which counts as part of it", label(value.Node)).
-				Set(Safety(value.Role != model.Env), "Remove the white space", trimmed)
+				Set(Safety(value.Role.Has(model.Command|model.URL) || model.IsBareOption(trimmed)), "Remove the white space", trimmed)
 		}
 	},
 }

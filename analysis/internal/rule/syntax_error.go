@@ -47,7 +47,7 @@ func (p *Pass) reportLeniency(span syntax.Span, effect diag.Effect, what string)
 }
 
 func (p *Pass) enclosing(span syntax.Span) *syntax.Node {
-	if len(p.findings) >= MostFindings {
+	if p.isFull() {
 		return nil
 	}
 	n := p.Tree.At(span.Start)

@@ -36,9 +36,9 @@ var timeoutUnit = &Rule{
 func (p *Pass) reportTooShort(field model.Field, amount float64) {
 	report, outcome := p.Warn, fmt.Sprintf("this is only %g seconds", field.Duration.Seconds())
 	switch {
-	case p.Host.Catalog && amount >= 100:
+	case p.neverStarts() && amount >= 100:
 		return
-	case p.Host.Catalog:
+	case p.neverStarts():
 		report = p.Note
 	case field.Duration < p.Host.On.TimeoutFloor:
 		outcome = fmt.Sprintf("%s ignores a value under %d", p.Host.Name, p.Host.On.TimeoutFloor.Milliseconds())

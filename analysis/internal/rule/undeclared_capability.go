@@ -11,9 +11,10 @@ import (
 var undeclaredCapability = &Rule{
 	ID:      "undeclared-capability",
 	Summary: "A server lists tools, prompts or resources while its capabilities say that it has none.",
+	For:     listsOffers,
 	Server: func(p *Pass, s *model.Server) {
 		capabilities := s.Node.Get("serverInfo", "capabilities")
-		if !p.Host.Catalog || !capabilities.Is(syntax.Object) {
+		if !capabilities.Is(syntax.Object) {
 			return
 		}
 		for _, name := range []string{"tools", "prompts", "resources", "resourceTemplates", "sampling"} {

@@ -3,7 +3,6 @@ package rule
 import (
 	"maps"
 	"regexp"
-	"slices"
 	"sync"
 
 	"mcpconf/analysis/internal/diag"
@@ -14,10 +13,8 @@ import (
 var undeclaredPlaceholder = &Rule{
 	ID:      "undeclared-placeholder",
 	Summary: "A prompt's {{argument}} or a template's {variable} is not declared, or a declared one is never used.",
+	For:     listsOffers,
 	Server: func(p *Pass, s *model.Server) {
-		if !p.Host.Catalog {
-			return
-		}
 		for _, prompt := range s.Node.Get("prompts").Items() {
 			var texts []*syntax.Node
 			for _, message := range prompt.Get("messages").Items() {
@@ -41,7 +38,6 @@ func (p *Pass) checkPlaceholders(texts []*syntax.Node, pattern *regexp.Regexp, l
 	for _, item := range list.Items() {
 		used[item.Get("name").Str()] = false
 	}
-	declared := slices.Sorted(maps.Keys(used))
 	for _, text := range texts {
 		for _, at := range pattern.FindAllStringSubmatchIndex(text.Str(), -1) {
 			name := text.Text[at[2]:at[3]]
@@ -50,7 +46,7 @@ func (p *Pass) checkPlaceholders(texts []*syntax.Node, pattern *regexp.Regexp, l
 				continue
 			}
 			r := p.Warn(text, "%s is not among the %q, so nothing fills it in", diag.Quote(name), listKey).Within(at[2], at[3])
-			if meant := diag.Nearest(name, declared); meant != "" {
+			if meant := p.nearest(name, maps.Keys(used)); meant != "" {
 				used[meant] = true
 				r.Advise("did you mean %s?", diag.Quote(meant)).Replace(Unsafe, "Change to "+diag.Quote(meant), meant)
 			}

@@ -1,11 +1,14 @@
 package rule
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
@@ -14,20 +17,23 @@ import (
 var undefinedInput = &Rule{
 	ID:      "undefined-input",
 	Summary: `A server uses an input that "inputs" does not declare.`,
+	For:     asksForInputs,
 	Server: func(p *Pass, s *model.Server) {
-		if !p.hasInputs() {
+		if !p.canDeclareInputs() {
 			return
 		}
 		for value := range p.values(s, model.Expandable) {
-			for _, v := range value.Vars {
-				if v.Form != model.Prompt || !v.Expanded() || p.inputUse().declared[v.Name] || p.inputsBroken() {
+			for i, v := range slices.Concat(value.NameVars, value.Vars) {
+				if v.Form != model.Prompt || !v.Expanded() || p.Inputs[v.Name] != nil {
 					continue
 				}
-				r := p.Report(value.Node, p.Host.On.BadServer, "no input has the id %s", diag.Quote(v.Name)).Within(v.Start, v.End)
-				if r.pass == nil {
-					continue
+				r := p.Report(value.Node, p.Host.On.BadServer, "no input has the id %s", diag.Quote(v.Name))
+				if i < len(value.NameVars) {
+					r.At(p.Tree.InnerKey(value.Node, v.Start, v.End))
+				} else {
+					r.Within(v.Start, v.End)
 				}
-				if meant := diag.Nearest(v.Name, slices.Sorted(maps.Keys(p.inputUse().declared))); meant != "" {
+				if meant := p.nearest(v.Name, maps.Keys(p.Inputs)); meant != "" {
 					r.Advise("did you mean %s?", diag.Quote(meant)).Replace(Unsafe, "Change to "+diag.Quote(meant), "${input:"+meant+"}")
 				}
 				r.Fix(Unsafe, "Declare the input "+diag.Quote(v.Name), func(e *syntax.Editor) {
@@ -38,61 +44,48 @@ var undefinedInput = &Rule{
 	},
 }
 
-func (p *Pass) hasInputs() bool {
-	return p.Host.Vars.Expands(model.Prompt, model.AnyRole) && p.Schema.Property("inputs") != nil
+// nearest is [diag.Nearest] among names from the file. It stops with the findings that are shown, as each costs a search.
+func (p *Pass) nearest(word string, names iter.Seq[string]) string {
+	if len(p.findings) >= MostFindings {
+		return ""
+	}
+	return diag.Nearest(word, slices.Sorted(names))
 }
 
-func (p *Pass) inputs() []*syntax.Node {
-	if !p.hasInputs() {
-		return nil
-	}
-	return p.Tree.Root.Get("inputs").Items()
+func asksForInputs(h *host.Host) bool {
+	return h.Layout.Inputs != "" && h != host.Generic && h.Vars.Expands(model.Prompt, model.AnyRole)
 }
 
-func (p *Pass) inputsBroken() bool {
-	list := p.Tree.Root.Get("inputs")
-	return list != nil && (list.Broken || list.Kind != syntax.Array)
+func (p *Pass) canDeclareInputs() bool {
+	return asksForInputs(p.Host) && (p.InputList == nil || p.InputList.Kind == syntax.Array && !p.InputList.Broken)
 }
 
-// inputIDs holds the ids that a file declares, and those that it uses.
-type inputIDs struct{ declared, used map[string]bool }
-
-func (p *Pass) inputUse() inputIDs {
-	if p.inputIDs.declared != nil {
-		return p.inputIDs
+// usesInput looks at the whole text, since an input may be used by another.
+func (p *Pass) usesInput(id string) bool {
+	if p.usedInputs == nil {
+		p.usedInputs = map[string]bool{}
+		for _, after := range strings.Split(p.Tree.Text, "${input:")[1:] {
+			used, _, _ := strings.Cut(after, "}")
+			p.usedInputs[used] = true
+		}
 	}
-	p.inputIDs = inputIDs{map[string]bool{}, map[string]bool{}}
-	for _, input := range p.inputs() {
-		p.inputIDs.declared[input.Get("id").Str()] = true
-	}
-	for _, after := range strings.Split(p.Tree.Text, "${input:")[1:] {
-		id, _, _ := strings.Cut(after, "}")
-		p.inputIDs.used[id] = true
-	}
-	return p.inputIDs
+	return p.usedInputs[id]
 }
 
-// isIdleInput reports whether n is part of an input that no server uses, which the host never looks at.
-func (p *Pass) isIdleInput(n *syntax.Node) bool {
-	if len(p.inputs()) == 0 {
-		return false
-	}
-	for list := p.Tree.Root.Get("inputs"); n != nil; n = n.Parent {
-		if n.Parent == list {
-			return !p.inputUse().used[n.Get("id").Str()]
+// inUnusedInput reports whether n is part of an input that no server uses, which the host never looks at.
+func (p *Pass) inUnusedInput(n *syntax.Node) bool {
+	for ; n != nil && p.InputList.Is(syntax.Array) && asksForInputs(p.Host); n = n.Parent {
+		if n.Parent == p.InputList {
+			return !p.usesInput(n.Get("id").Str())
 		}
 	}
 	return false
 }
 
 func (p *Pass) declareInput(e *syntax.Editor, id string, password bool) {
-	input := syntax.Members{{Key: "type", Value: "promptString"}, {Key: "id", Value: id}, {Key: "description", Value: id}}
-	if password {
-		input = append(input, syntax.Member{Key: "password", Value: true})
-	}
-	if list := p.Tree.Root.Get("inputs"); list != nil {
-		e.Add(list, "", input)
+	if input := codec.NewInput(id, password); p.InputList != nil {
+		e.Add(p.InputList, "", input)
 	} else {
-		e.Add(p.Tree.Root, "inputs", []any{input})
+		e.Add(p.Tree.Root, p.Host.Layout.Inputs, []any{input})
 	}
 }

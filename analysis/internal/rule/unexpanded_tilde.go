@@ -14,9 +14,8 @@ var unexpandedTilde = &Rule{
 			if len(value.Vars) == 0 || value.Vars[0].Form != model.Tilde || !value.Vars[0].Foreign {
 				continue
 			}
-			first := script(p.entry.run)
-			essential := value.Role.Has(model.Command|model.Cwd) || first != nil && first.Node == value.Node
-			known := p.Host.Vars.Misreading(model.Tilde, value.Role) == host.AsWritten
+			essential := value.Role == model.Command || p.entry.line.IsPath(value)
+			known := p.Host.Vars.Fate(value.Vars[0], value.Role) == host.AsWritten
 			var r *Report
 			switch {
 			case essential && known:

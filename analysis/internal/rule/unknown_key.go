@@ -3,14 +3,19 @@ package rule
 import (
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
-var unknownKey = everywhere("unknown-key", "A key is not among those that the host is known to read.", func(p *Pass, v *survey) {
-	for key := range p.strangers(v) {
+var unknownKey = everywhere("unknown-key", "A key is not among those that the host is known to read.", func(p *Pass, v *validation) {
+	for key := range p.unknownKeys(v) {
 		switch {
-		case strings.HasPrefix(key.Key, "_") || strings.HasPrefix(key.Key, "$") || strings.HasPrefix(key.Key, "//"): // a note to the reader
+		case codec.IsMarked(key.Key): // a note to the reader, or a setting that is parked
+		case p.isFilter(key.Parent):
+			p.reportIgnored(key.Node, label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))
 		case p.Host == host.Settings:
 			p.Report(key.Node, diag.Ignores, "%s is not a setting", label(key.Node)).OnKey()
 		default: // it may be newer than the schema
@@ -18,3 +23,9 @@ var unknownKey = everywhere("unknown-key", "A key is not among those that the ho
 		}
 	}
 })
+
+// isFilter reports whether an object in the server in hand is there to hold tool filters.
+func (p *Pass) isFilter(object *syntax.Node) bool {
+	key, ok := p.Host.Key(model.AllowTools)
+	return ok && p.entry.server != nil && object.Parent == p.entry.server.Node && strings.HasPrefix(key.Path, object.Key+".")
+}

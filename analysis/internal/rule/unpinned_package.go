@@ -1,8 +1,8 @@
 package rule
 
 import (
-	"path"
 	"strings"
+	"unicode"
 
 	"mcpconf/analysis/internal/model"
 )
@@ -12,15 +12,17 @@ var unpinnedPackage = &Rule{
 	Summary: "A package or image has no exact version, so each start may run new code.",
 	Off:     true,
 	Server: func(p *Pass, _ *model.Server) {
-		if pkg, ok := p.entry.launches(); ok && !pkg.Value.Dynamic() && !strings.HasPrefix(pkg.Name, ".") && !isAbsolute(pkg.Name) {
-			if version := strings.TrimPrefix(pkg.Version, "v"); version == "" || !strings.Contains(pkg.Name, "://") && (version[0] < '0' || version[0] > '9') {
-				p.Warn(pkg.Value.Node, "the package has no exact version, so each start may run new code")
-			}
+		pkg := p.entry.line.Package()
+		if pkg.Word == nil || pkg.Word.Dynamic() || strings.HasPrefix(pkg.Name, ".") || model.IsAbsolute(pkg.Name) {
+			return
 		}
-		if d, ok := parseDockerRun(p.entry.run); ok && !d.image.Dynamic() {
-			if _, tag, _ := strings.Cut(path.Base(d.image.Text), ":"); tag == "" || tag == "latest" {
-				p.Warn(d.image.Node, "the image has no exact version, so each pull may bring new code")
-			}
+		version := strings.TrimPrefix(pkg.Version, "v")
+		isExact := version != "" && (strings.Contains(pkg.Name, "://") || unicode.IsDigit(rune(version[0])))
+		switch {
+		case pkg.Registry != model.Image && !isExact:
+			p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code")
+		case version == "" || version == "latest":
+			p.Warn(pkg.Word.Node, "the image has no exact version, so each pull may bring new code")
 		}
 	},
 }

@@ -7,8 +7,9 @@ import (
 )
 
 var unreadFile = &Rule{
-	ID:      "unread-file",
-	Summary: "The servers are in a file that the host does not read.",
+	ID:       "unread-file",
+	Summary:  "The servers are in a file that the host does not read.",
+	Unloaded: true,
 	File: func(p *Pass) {
 		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
 		case p.Stray != nil && p.Stray.Effect.Fatal():

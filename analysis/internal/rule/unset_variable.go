@@ -19,7 +19,8 @@ var unsetVariable = &Rule{
 				p.Note(value.Node, "%s is not set in this environment", value.Text)
 			}
 			for _, v := range value.Vars {
-				if v.Source != model.FromEnv || !v.Expanded() || v.HasDefault || v.Doubtful || !model.IsName(v.Name) || !p.isFirst(v.Name) || isSet(v.Name) {
+				isNeeded := v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !v.Doubtful && model.IsName(v.Name)
+				if !isNeeded || p.Host.Vars.Fate(v, value.Role) == host.Withheld || !p.isFirst(v.Name) || isSet(v.Name) {
 					continue
 				}
 				outcome := map[host.Outcome]string{host.AsWritten: "pass it on as written", host.Empty: "make it empty", host.Fails: "fail to load the file"}

@@ -19,7 +19,7 @@ var unsupportedTransport = &Rule{
 		if address == nil {
 			return
 		}
-		p.entry.settled = true
+		p.entry.explained = true
 		at := address.Node
 		if at.Parent != s.Node {
 			at = at.Parent

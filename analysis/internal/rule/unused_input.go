@@ -8,9 +8,10 @@ import (
 var unusedInput = &Rule{
 	ID:      "unused-input",
 	Summary: "No server uses an input.",
+	For:     asksForInputs,
 	File: func(p *Pass) {
-		for _, input := range p.inputs() {
-			if id := input.Get("id"); id.Is(syntax.String) && !p.inputUse().used[id.Text] {
+		for _, input := range p.InputList.Items() {
+			if id := input.Get("id"); id.Is(syntax.String) && !p.usesInput(id.Text) {
 				p.Hint(id, "no server uses the input %s", diag.Quote(id.Text)).
 					Fix(Unsafe, "Remove the input", func(e *syntax.Editor) { e.Remove(input) })
 			}

@@ -7,6 +7,7 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/internal/syntax"
 )
 
 // values yields the strings of some roles that no finding accounts for yet.
@@ -31,21 +32,16 @@ func written(value *model.Value, v model.Var) string {
 	return diag.Quote(secret.Redact(text))
 }
 
-// script returns the file that an interpreter is told to run, or nil.
-func script(run model.Invocation) *model.Value {
-	switch strings.TrimRight(run.Program, "0123456789.") {
-	case "node", "python":
-		if len(run.Args) > 0 && !strings.HasPrefix(run.Args[0].Text, "-") {
-			return &run.Args[0]
-		}
+// insertBefore adds arguments before another, and insertAfter after it.
+func insertBefore(e *syntax.Editor, arg *model.Value, words ...string) {
+	insertAt(e, arg.Node.Parent, position(arg.Node), words)
+}
+func insertAfter(e *syntax.Editor, arg *model.Value, words ...string) {
+	insertAt(e, arg.Node.Parent, position(arg.Node)+1, words)
+}
+
+func insertAt[T any](e *syntax.Editor, list *syntax.Node, index int, items []T) {
+	for _, item := range items {
+		e.Insert(list, index, "", item)
 	}
-	return nil
-}
-
-func isAbsolute(name string) bool {
-	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\\`) || hasDrive(name)
-}
-
-func hasDrive(name string) bool {
-	return len(name) > 2 && name[1] == ':' && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' && (name[2] == '\\' || name[2] == '/' || name[2] < ' ')
 }

@@ -30,6 +30,11 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 	for name, role := range usage {
 		add(name, foreign{Key: host.Key{Role: role}})
 	}
+	for role, names := range filterWords {
+		for name := range strings.FieldsSeq(names) {
+			add(name, foreign{Key: host.Key{Role: role}, nested: true})
+		}
+	}
 	// People paste from the hosts that they run, and seldom from a library or a generator.
 	isLibrary := func(h *host.Host) bool { return len(h.Files) == 0 || h.Layout.Shape == host.Single }
 	hosts := slices.DeleteFunc(slices.Clone(host.All), isLibrary)
@@ -62,4 +67,10 @@ var usage = map[string]model.Role{
 	"transportType": model.Type, "enabledTools": model.AllowTools, "allowedTools": model.AllowTools,
 	"denied": model.DenyTools, "blocked": model.DenyTools, "excluded": model.DenyTools,
 	"oauth": model.ClientID | model.Scopes, "auth": model.ClientID | model.Scopes,
+}
+
+// filterWords are what people call the two lists inside an object of tool filters.
+var filterWords = map[model.Role]string{
+	model.AllowTools: "allow allowlist whitelist include included only",
+	model.DenyTools:  "deny denylist blacklist block blocklist exclude reject disallowed",
 }

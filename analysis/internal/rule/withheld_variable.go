@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
 )
@@ -11,7 +12,7 @@ var withheldVariable = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.URL|model.Headers|model.Args) {
 			for _, v := range value.Vars {
-				if v.Expanded() && v.Source == model.FromEnv && p.Host.Vars.Blanks(v.Name, value.Role) {
+				if p.Host.Vars.Fate(v, value.Role) == host.Withheld {
 					p.Warn(value.Node, "%s withholds %s here, so this is always empty", p.Host.Name, v.Name).
 						Within(v.Start, v.End).Advise("export the value under another name, such as MCP_%s", v.Name)
 				}

@@ -10,20 +10,20 @@ var wrongRegistry = &Rule{
 	ID:      "wrong-registry",
 	Summary: "A Python server is launched as if it were an npm package.",
 	Server: func(p *Pass, s *model.Server) {
-		pkg, ok := p.entry.launches()
+		pkg := p.entry.line.Package()
 		python, misnamed := known.Misnamed(pkg.Name)
-		if !ok || !misnamed || pkg.Registry != "npm" {
+		if !misnamed || pkg.Registry != model.NPM {
 			return
 		}
-		r := p.Warn(pkg.Value.Node, "this reference server is a Python package").Advise("run it with uvx %s", python)
-		if command := s.Value(model.Command); command.Text == "npx" {
+		r := p.Warn(pkg.Word.Node, "this reference server is a Python package").Advise("run it with uvx %s", python)
+		if command := s.Value(model.Command); command.Text == "npx" && pkg.Word == p.entry.line.Last().Operand {
 			r.Fix(Unsafe, "Change to uvx "+python, func(e *syntax.Editor) {
 				e.Set(command.Node, "uvx")
 				args := s.Values(model.Args)
 				for _, option := range args[:len(args)-len(pkg.Args)-1] {
 					e.Remove(option.Node)
 				}
-				e.Set(pkg.Value.Node, python)
+				e.Set(pkg.Word.Node, python)
 			})
 		}
 	},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
@@ -24,7 +25,7 @@ var wrongRootKey = &Rule{
 		case found.Parent == nil:
 			first := p.Unloaded[0].Node
 			p.Report(first, p.lostRoot(), "server %s is not inside %s", label(first), diag.Quote(key)).
-				Fix(Safe, "Wrap the servers in "+diag.Quote(key), func(e *syntax.Editor) {
+				Fix(Safety(!p.startsParked(found)), "Wrap the servers in "+diag.Quote(key), func(e *syntax.Editor) {
 					var servers syntax.Members
 					for _, s := range p.Unloaded {
 						servers = append(servers, syntax.Member{Key: s.Name, Value: s.Node})
@@ -57,7 +58,7 @@ func (p *Pass) reportOtherRoot() {
 	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
 		what = label(found) + " is " + host.All[owner].Name + "'s root key"
 	}
-	r, safety := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key)), Safe
+	r, safety := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key)), p.safetyOfMoving()
 	if other := p.otherReader(); other != nil {
 		r.Advise(`or, if the file is %s's, say so in %s: "hosts": {%q: %q}`, other.Name, project.SettingsName, path.Base(p.Path), other.ID)
 		safety = Unsafe
@@ -67,6 +68,31 @@ func (p *Pass) reportOtherRoot() {
 		return
 	}
 	r.Fix(safety, "Move the servers to "+diag.Quote(key), p.moveToRootKey)
+}
+
+// safetyOfMoving is Safe when the misplaced servers are under nothing but root keys, and stand beside no empty one that may be meant.
+func (p *Pass) safetyOfMoving() Safety {
+	for n := p.Misplaced; n.Parent != nil; n = n.Parent {
+		if !isRootKeyAsWritten(n) {
+			return Unsafe
+		}
+	}
+	return Safety(p.Container == nil && !p.startsParked(p.Misplaced))
+}
+
+// isRootKeyAsWritten is false of a key with something added, as in "mcpServers2".
+func isRootKeyAsWritten(n *syntax.Node) bool {
+	return !codec.IsMarked(n.Key) && slices.ContainsFunc(host.RootKeys(), func(key string) bool {
+		return len(diag.Fold(n.Key)) <= len(diag.Fold(key)) && diag.Nearest(n.Key, []string{key}) != ""
+	})
+}
+
+// startsParked reports whether the host would start one of some entries that is meant to be off.
+func (p *Pass) startsParked(entries *syntax.Node) bool {
+	return slices.ContainsFunc(entries.Children, func(entry *syntax.Node) bool {
+		s := codec.DecodeServer(entry, p.Host)
+		return codec.LooksLikeServer(entry) && codec.IsMeantOff(s) && !s.Disabled()
+	})
 }
 
 func (p *Pass) moveToRootKey(e *syntax.Editor) {
@@ -122,7 +148,7 @@ func (p *Pass) reportWrappedDefinition() {
 		r.Advise("give each server a file of its own")
 		return
 	}
-	r.Fix(Safe, "Unwrap the server", func(e *syntax.Editor) {
+	r.Fix(p.safetyOfMoving(), "Unwrap the server", func(e *syntax.Editor) {
 		entry := p.Unloaded[0].Node
 		if entry.Get(p.Host.Layout.NameKey) == nil {
 			e.Add(top.Parent, p.Host.Layout.NameKey, entry.Key)

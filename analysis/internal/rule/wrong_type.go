@@ -1,11 +1,12 @@
 package rule
 
 import (
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
 )
 
-var wrongType = everywhere("wrong-type", "A value is of another type than the host wants.", func(p *Pass, v *survey) {
+var wrongType = everywhere("wrong-type", "A value is of another type than the host wants.", func(p *Pass, v *validation) {
 	for fault := range p.faults(v, shape.WrongType) {
 		n := fault.Node
 		if list := v.schema.At(v.base, n.Parent); n.Parent.Is(syntax.Array) && list != nil && list.Hidden {
@@ -27,7 +28,8 @@ var wrongType = everywhere("wrong-type", "A value is of another type than the ho
 		} else if value, safety, ok := converted(n, fault.Schema); ok {
 			r.Set(safety, "Change to "+describe(value), value)
 		} else if n.IsMember() && (n.Kind == syntax.Null || n.Kind == syntax.Bool) {
-			r.Remove(n.Kind == syntax.Null)
+			// An empty switch or filter may have been meant to keep the server, or its tools, out.
+			r.Remove(Safety(n.Kind == syntax.Null && !p.roleAt(n).Has(model.Enabled|model.AllowTools)))
 		}
 	}
 })
@@ -38,13 +40,13 @@ func (p *Pass) repairCommand(r *Report, command *syntax.Node, wanted *shape.Sche
 	safety, args := Safe, command.Parent.Get("args")
 	switch {
 	case command.Kind == syntax.Array:
-		words = nodes(command.Children)
-	case command.Kind == syntax.String && isCommandLine(command.Text):
-		words, safety = splitWords(command.Text), Unsafe
+		words = anys(command.Children)
+	case command.Kind == syntax.String && model.IsCommandLine(command.Text):
+		words, safety = anys(model.Split(command.Text)), Unsafe
 	case command.Kind == syntax.String:
 		words = []any{command}
 	case command.Get("path").Is(syntax.String):
-		words = append([]any{command.Get("path")}, nodes(command.Get("args").Items())...)
+		words = append([]any{command.Get("path")}, anys(command.Get("args").Items())...)
 	}
 	if len(words) == 0 || args != nil && args.Kind != syntax.Array {
 		return
@@ -58,7 +60,7 @@ func (p *Pass) repairCommand(r *Report, command *syntax.Node, wanted *shape.Sche
 	}
 	r.Fix(safety, title, func(e *syntax.Editor) {
 		if wanted.Allows(syntax.Array) {
-			e.Set(command, append(words, nodes(args.Items())...))
+			e.Set(command, append(words, anys(args.Items())...))
 			if args != nil {
 				e.Remove(args)
 			}
@@ -77,18 +79,16 @@ func (p *Pass) repairCommand(r *Report, command *syntax.Node, wanted *shape.Sche
 func setCommand(e *syntax.Editor, command *syntax.Node, words []any) {
 	e.Set(command, words[0])
 	if args := command.Parent.Get("args"); args != nil {
-		for _, word := range words[1:] {
-			e.Insert(args, 0, "", word)
-		}
+		insertAt(e, args, 0, words[1:])
 	} else if len(words) > 1 {
 		e.Insert(command.Parent, command.Index()+1, "args", words[1:])
 	}
 }
 
-func nodes(list []*syntax.Node) []any {
+func anys[T any](list []T) []any {
 	values := make([]any, len(list))
-	for i, n := range list {
-		values[i] = n
+	for i, item := range list {
+		values[i] = item
 	}
 	return values
 }

@@ -112,7 +112,8 @@ func fence(d *Document) ([]Span, Problem) {
 	}
 	problem := malformed(nil, first, "the file holds a Markdown code fence")
 	if !safe {
-		return hidden, problem.repaired("Remove the fence and the text around it", false, edits...)
+		problem.Message += " with text around it; copy what is inside the fence to a file of its own"
+		return hidden, problem
 	}
 	return hidden, problem.repaired("Remove the fence", true, edits...)
 }

@@ -10,7 +10,7 @@ import (
 
 // catalogNames completes {{argument}} in a prompt's message, and {variable} in a resource template's URI.
 func (f *File) catalogNames(at *site, server *model.Server) []Completion {
-	if !f.Host.Catalog || server == nil {
+	if !f.Host.ListsOffers || server == nil {
 		return nil
 	}
 	var declared *syntax.Node

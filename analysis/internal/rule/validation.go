@@ -12,37 +12,37 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-// A survey is how one server, or the rest of the file, departs from its schema. Several rules share it.
-type survey struct {
-	done      bool
-	base      *syntax.Node
-	schema    *shape.Schema
-	faults    []shape.Fault
-	strangers []stranger
+// A validation is how one server, or the rest of the file, departs from its schema. Several rules share it.
+type validation struct {
+	done    bool
+	base    *syntax.Node
+	schema  *shape.Schema
+	faults  []shape.Fault
+	unknown []unknownMember
 }
 
-// A stranger is a key that the schema of its object does not list.
-type stranger struct {
+// An unknownMember is a key that the schema of its object does not list.
+type unknownMember struct {
 	*syntax.Node
 	in *shape.Schema
 }
 
 // everywhere makes a rule that runs on each server and on the rest of the file.
-func everywhere(id, summary string, check func(p *Pass, v *survey)) *Rule {
+func everywhere(id, summary string, check func(p *Pass, v *validation)) *Rule {
 	return &Rule{
 		ID: id, Summary: summary,
-		File:   func(p *Pass) { check(p, p.survey()) },
-		Server: func(p *Pass, _ *model.Server) { check(p, p.survey()) },
+		File:   func(p *Pass) { check(p, p.validate()) },
+		Server: func(p *Pass, _ *model.Server) { check(p, p.validate()) },
 	}
 }
 
-func (p *Pass) survey() *survey {
+func (p *Pass) validate() *validation {
 	if s := p.entry.server; s != nil {
-		p.entry.take(s.Node, p.Variant(), nil)
-		return &p.entry.survey
+		p.entry.run(s.Node, p.Variant(), nil)
+		return &p.entry.validation
 	}
 	if root := p.Tree.Root; !p.outside.done && p.hasOutside() {
-		p.outside.take(root, p.Schema, func(n *syntax.Node) bool {
+		p.outside.run(root, p.Schema, func(n *syntax.Node) bool {
 			return n == p.Misplaced || p.Container != nil && n.Parent == p.Container || n.Broken && n.Kind != syntax.Object && n.Kind != syntax.Array
 		})
 	}
@@ -60,28 +60,28 @@ func (p *Pass) hasOutside() bool {
 	})
 }
 
-func (v *survey) take(base *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
+func (v *validation) run(base *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
 	if !v.done {
-		*v = survey{done: true, base: base, schema: schema, faults: schema.Check(base, skip)}
-		v.findStrangers(base, schema, skip)
+		*v = validation{done: true, base: base, schema: schema, faults: schema.Check(base, skip)}
+		v.findUnknown(base, schema, skip)
 	}
 }
 
-func (v *survey) findStrangers(n *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
+func (v *validation) findUnknown(n *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
 	for _, child := range n.Children {
 		if child.Shadowed || child.Kind == syntax.Missing || skip != nil && skip(child) {
 			continue
 		}
 		if inner := schema.Child(child); inner != nil {
-			v.findStrangers(child, inner, skip)
+			v.findUnknown(child, inner, skip)
 		} else if n.Kind == syntax.Object && schema.Closed() {
-			v.strangers = append(v.strangers, stranger{child, schema})
+			v.unknown = append(v.unknown, unknownMember{child, schema})
 		}
 	}
 }
 
 // faults yields the faults of some kinds that no finding accounts for yet.
-func (p *Pass) faults(v *survey, kinds ...shape.FaultKind) iter.Seq[shape.Fault] {
+func (p *Pass) faults(v *validation, kinds ...shape.FaultKind) iter.Seq[shape.Fault] {
 	return func(yield func(shape.Fault) bool) {
 		for _, fault := range v.faults {
 			if slices.Contains(kinds, fault.Kind) && !fault.Node.Broken && !p.Claimed(fault.Node) && !yield(fault) {
@@ -91,10 +91,10 @@ func (p *Pass) faults(v *survey, kinds ...shape.FaultKind) iter.Seq[shape.Fault]
 	}
 }
 
-// strangers yields the unknown keys that no finding accounts for yet.
-func (p *Pass) strangers(v *survey) iter.Seq[stranger] {
-	return func(yield func(stranger) bool) {
-		for _, key := range v.strangers {
+// unknownKeys yields the unknown keys that no finding accounts for yet.
+func (p *Pass) unknownKeys(v *validation) iter.Seq[unknownMember] {
+	return func(yield func(unknownMember) bool) {
+		for _, key := range v.unknown {
 			if !p.Claimed(key.Node) && !yield(key) {
 				return
 			}
@@ -104,8 +104,8 @@ func (p *Pass) strangers(v *survey) iter.Seq[stranger] {
 
 // effectAt is what the host does about an invalid value at n.
 func (p *Pass) effectAt(n *syntax.Node) diag.Effect {
-	v := p.survey()
-	if p.isIdleInput(n) {
+	v := p.validate()
+	if p.inUnusedInput(n) {
 		return diag.Tolerates
 	}
 	if s, unread := p.entry.server, p.Host.On.Unread; s != nil && unread != nil && unread(s, n) {
@@ -116,7 +116,7 @@ func (p *Pass) effectAt(n *syntax.Node) diag.Effect {
 
 // absorbMissing lets a finding on a wrong key account for the right key being missing, and returns the effect of that.
 func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool) {
-	v := p.survey()
+	v := p.validate()
 	i := slices.IndexFunc(v.faults, func(f shape.Fault) bool { return f.Kind == shape.MissingKey && f.Node == object && f.Key == key })
 	if i >= 0 {
 		v.faults = slices.Delete(v.faults, i, i+1)
@@ -134,6 +134,18 @@ func (p *Pass) otherVariant() *shape.Schema {
 		return codec.Variant(p.Host, "stdio")
 	}
 	return codec.Variant(p.Host, "remote")
+}
+
+// roleAt returns the role of the field that n is, in the server in hand.
+func (p *Pass) roleAt(n *syntax.Node) model.Role {
+	if s := p.entry.server; s != nil {
+		for _, field := range s.Fields() {
+			if field.Node == n {
+				return field.Role
+			}
+		}
+	}
+	return 0
 }
 
 // isEmpty reports whether a value says nothing.
