@@ -41,6 +41,10 @@ type Machine struct {
 	HasFile func(name string) bool
 	// HasVariable reports whether an environment variable is set.
 	HasVariable func(name string) bool
+	// IsReadOnly reports whether the file at a path of the file system exists and may not be changed.
+	IsReadOnly func(path string) bool
+	// SameFile reports whether two paths of the file system name one file, as hard links do.
+	SameFile func(a, b string) bool
 }
 
 // Project is one view of a file system. It reads each file once, so make a new

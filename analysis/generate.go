@@ -19,6 +19,8 @@ type GenerateOptions struct {
 	User bool
 	// Out is the path of the only target. With "-", the target is planned as a new file of that name.
 	Out string
+	// AtDestinations writes each host where [Project.AllDestinations] says, which may be a user-level file.
+	AtDestinations bool
 }
 
 // Plan is what generating would do. Nothing may be written unless Refusal is
@@ -29,14 +31,20 @@ type Plan struct {
 	Servers      []string
 	// Refusal says why the source cannot be used.
 	Refusal string
+	// Root is the folder that no change leads out of, or "" when a target was chosen outside the project.
+	Root    string
 	Targets []Target
 }
 
 // Target is the plan for one host.
 type Target struct {
-	Host string
+	// Host is the id of the host, and Name its name for a person.
+	Host, Name string
 	// Path is the file, or the folder for a host that keeps one file for each server.
 	Path string
+	// Label is Path for a person, and User is set for a host's user-level file, as in a [Destination].
+	Label string
+	User  bool
 	// Action is "create", "update", "unchanged" or "refused".
 	Action string
 	// Refusal says why a target is refused.
@@ -72,7 +80,7 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Source: source, Host: planned.Host, Servers: planned.Servers, Refusal: planned.Refusal}
+	plan := Plan{Source: source, Host: planned.Host, Servers: planned.Servers, Refusal: planned.Refusal, Root: planned.Root}
 	for _, target := range planned.Targets {
 		plan.Targets = append(plan.Targets, exportTarget(target))
 	}
@@ -82,13 +90,16 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 func (p *Project) planner() convert.Planner { return rule.Planner(p.files) }
 
 func exportTarget(planned convert.Target) Target {
-	target := Target{Host: planned.Host, Path: planned.Path, Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers, Variables: planned.Variables}
-	target.Added, target.Updated, target.Removed = planned.Added, planned.Updated, planned.Removed
+	target := Target{
+		Host: planned.Host, Name: planned.Name, Path: planned.Path, Label: planned.Label, User: planned.User,
+		Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers,
+		Added: planned.Added, Updated: planned.Updated, Removed: planned.Removed, Variables: planned.Variables,
+	}
 	for _, loss := range planned.Losses {
 		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message})
 	}
 	for _, c := range planned.Changes {
-		target.Changes = append(target.Changes, Change{c.Path, c.Create, c.Delete, c.Before, c.After, exportEdits(c.Edits)})
+		target.Changes = append(target.Changes, exportChange(c))
 	}
 	switch {
 	case planned.Refusal != "":
@@ -99,4 +110,8 @@ func exportTarget(planned convert.Target) Target {
 		target.Action = "update"
 	}
 	return target
+}
+
+func exportChange(c convert.Change) Change {
+	return Change{c.Path, c.Create, c.Delete, c.Before, c.After, exportEdits(c.Edits)}
 }

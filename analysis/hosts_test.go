@@ -48,7 +48,7 @@ func TestWhichHostReadsAFile(t *testing.T) {
 		{"~/.config/Code/User/profiles/1f/mcp.json", `{}`, "vscode", "home"},
 		{"~/.mcp.json", servers, "claude-code", "home"},
 		{"backup/claude_desktop_config.json", servers, "claude-desktop", "project/backup"},
-		{".gemini/antigravity/mcp_config.json", servers, "generic", "project/.gemini/antigravity"},
+		{".gemini/antigravity/mcp_config.json", servers, "generic", "project"},
 		{"x.json", `{"$schema": "https://opencode.ai/config.json"}`, "opencode", "project"},
 		{"x.json", `{"a": {"command": "a", "prefix": "p"}}`, "strands", "project"},
 		{".cursor/mcp.json", `{"mcpServers": {"a": {"command": "a", "prefix": "p"}}}`, "cursor", "project"},

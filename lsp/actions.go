@@ -128,7 +128,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 	}
 	project := s.workspace.project(d)
 	destinations := project.Destinations(d.path)
-	usual, _ := splitDestinations(destinations)
+	usual := usualDestinations(destinations)
 
 	var mainHosts, mainNames []string
 	for _, to := range usual {

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -25,21 +22,22 @@ type saveParams struct {
 // The editor changes existing files, so that undo works. New ones are written
 // from here, because Neovim and Helix would leave them empty on disk.
 func (s *server) apply(ctx context.Context, source *document, root string, changes []analysis.Change) (unsaved []string, err error) {
+	if root != "" {
+		root = source.osPath(root)
+	}
 	var written []analysis.Change
 	var edited []string
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range changes {
 		change.Path = source.osPath(change.Path)
 		open := s.workspace.documents[change.Path]
-		if change.Delete || open == nil && (change.Create || !s.client.Workspace.ApplyEdit) {
+		editorCanEdit := open != nil || !change.Create && s.client.Workspace.ApplyEdit
+		if change.Delete || !editorCanEdit {
 			written = append(written, change)
 			continue
 		}
 		if len(change.Edits) == 0 {
 			continue
-		}
-		if err := checkEditable(root, change.Path); err != nil {
-			return nil, err
 		}
 		if open != nil {
 			s.addEdits(edit, open.uri, new(open.version), open.textEdits(change.Edits))
@@ -76,29 +74,6 @@ func reversed(changes []analysis.Change) []analysis.Change {
 		})
 	}
 	return undo
-}
-
-// checkEditable refuses what Options.Write would, since the editor follows any link and our plug-ins then save.
-func checkEditable(root, osPath string) error {
-	if root != "" && !isWithin(followLinks(root), followLinks(osPath)) {
-		return fmt.Errorf("%s leads out of the project, so nothing was changed", osPath)
-	}
-	if info, err := os.Stat(osPath); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only, so nothing was changed", osPath)
-	}
-	return nil
-}
-
-// followLinks resolves as much of a path as exists.
-func followLinks(osPath string) string {
-	resolved, err := filepath.EvalSymlinks(osPath)
-	if err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(osPath); errors.Is(err, fs.ErrNotExist) && parent != osPath {
-		return filepath.Join(followLinks(parent), filepath.Base(osPath))
-	}
-	return osPath
 }
 
 func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) error {

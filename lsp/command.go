@@ -78,7 +78,7 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 	return nil, nil
 }
 
-// startCommand makes a request cancellable. Both it and finish need the turn.
+// startCommand makes a request cancellable. Both it and finish need the mutex.
 func (s *server) startCommand(id jsonrpc2.ID) (ctx context.Context, finish func()) {
 	ctx, cancel := context.WithCancel(s.session)
 	s.requests[id] = cancel
@@ -137,11 +137,11 @@ func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error 
 }
 
 func (s *server) changeSettings(ctx context.Context, d *document, change analysis.Change, outcome string) error {
-	root := d.osPath(path.Dir(change.Path))
+	root := path.Dir(change.Path)
 	unsaved, err := s.apply(ctx, d, root, []analysis.Change{change})
 	if err != nil {
 		return err
 	}
-	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(root, unsaved)))
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(d.osPath(root), unsaved)))
 	return nil
 }

@@ -26,13 +26,13 @@ func (s *server) check(d *document) {
 
 // publish sends what is known about a document.
 func (s *server) publish(d *document) {
-	s.gather(d)
+	s.mergeFindings(d)
 	s.sendDiagnostics(d)
 }
 
 func (s *server) publishIfChanged(d *document) {
 	before := d.published
-	s.gather(d)
+	s.mergeFindings(d)
 	if !reflect.DeepEqual(before, d.published) {
 		s.sendDiagnostics(d)
 	}
@@ -46,8 +46,8 @@ func (s *server) sendDiagnostics(d *document) {
 	})
 }
 
-// gather puts the three kinds of finding together, and converts them.
-func (s *server) gather(d *document) {
+// mergeFindings puts the three kinds of finding together, and converts them.
+func (s *server) mergeFindings(d *document) {
 	findings := slices.Concat(d.checked, d.local, s.testFindings(d))
 	var published []protocol.Diagnostic
 	mappers := map[string]*mapper{d.path: d.mapper}

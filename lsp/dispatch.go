@@ -79,8 +79,8 @@ func requestFailed(err error) error {
 // handle runs each message on the read loop, so that no answer is about older text than the client has sent.
 func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any, err error) {
 	method, isCall := strings.Clone(r.Method()), r.IsCall()
-	s.turn.Lock()
-	defer s.turn.Unlock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.logf("%s: panic: %v\n%s", method, cause, debug.Stack())
@@ -110,7 +110,7 @@ func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any
 		return run(s, s.session, r.Params())
 	}
 
-	// A command may wait for the user, so it leaves the loop. It keeps its turn until then.
+	// A command may wait for the user, so it leaves the loop. It keeps the mutex until then.
 	ctx, finish := s.startCommand(r.ID())
 	defer finish()
 	jsonrpc2.Async(pooled)
@@ -132,8 +132,8 @@ func (s *server) admit(method string) error {
 
 // await lets other messages be handled while a command waits. Documents may have changed when it returns.
 func (s *server) await(wait func()) {
-	s.turn.Unlock()
-	defer s.turn.Lock()
+	s.mutex.Unlock()
+	defer s.mutex.Lock()
 	wait()
 }
 

@@ -240,3 +240,43 @@ func TestDriftFollowsTheSourceAsItIsEdited(t *testing.T) {
 	contains(t, "updated target", e.buffers[target].text, "other-mcp")
 	e.wantProblems(target, 0)
 }
+
+func TestSourceIsNeverWrittenThroughALink(t *testing.T) {
+	for name, link := range map[string]func(string, string) error{"symbolic": os.Symlink, "hard": os.Link} {
+		t.Run(name, func(t *testing.T) {
+			e := newEditor(t)
+			e.put(".mcp.json", sound)
+			must(t, os.Mkdir(e.path(".cursor"), 0o700))
+			if err := link(e.path(".mcp.json"), e.path(".cursor/mcp.json")); err != nil {
+				t.Skip(err)
+			}
+			u := e.open(".mcp.json", sound)
+			equal(t, "on offer", strings.Contains(e.call("textDocument/codeLens", whole(u)).Raw, ".cursor"), false)
+			args := object{"uri": u, "hosts": []string{"cursor", "vscode"}}
+			e.call("workspace/executeCommand", object{"command": commandGenerate, "arguments": []object{args}})
+			equal(t, "source", e.onDisk(".mcp.json"), sound)
+			equal(t, "report", e.allShown(), "Created .vscode/mcp.json.")
+		})
+	}
+}
+
+func TestTargetsThatAreOneFileAreRefused(t *testing.T) {
+	e := newEditor(t)
+	e.put("opencode.json", "{}")
+	must(t, os.Mkdir(e.path(".cursor"), 0o700))
+	if err := os.Symlink("../opencode.json", e.path(".cursor/mcp.json")); err != nil {
+		t.Skip(err)
+	}
+	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate all main configs"))
+	contains(t, "refusal", e.allShown(), ".cursor/mcp.json: it is the same file as opencode.json")
+	equal(t, "targets", e.onDisk("opencode.json")+e.onDisk(".vscode/mcp.json"), "{}")
+}
+
+func TestReadOnlySettingsAreLeftAlone(t *testing.T) {
+	e := newEditor(t)
+	e.put(".mcpconf.json", "{}")
+	must(t, os.Chmod(e.path(".mcpconf.json"), 0o400))
+	e.perform(e.action(e.open(".mcp.json", sound), "{", "Set up sync"))
+	contains(t, "refusal", e.allShown(), ".mcpconf.json: it is read-only")
+	equal(t, "settings", e.onDisk(".mcpconf.json"), "{}")
+}

@@ -19,7 +19,7 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 	}
 	rootKey := d.rangeOf(file.RootKey)
 	destinations := s.workspace.project(d).Destinations(d.path)
-	usual, _ := splitDestinations(destinations)
+	usual := usualDestinations(destinations)
 	for _, to := range usual {
 		verb := "Create "
 		if to.Exists {

@@ -33,8 +33,8 @@ func (s *server) preview(args *arguments) (any, error) {
 	if err != nil {
 		return nil, requestFailed(errors.New(sentence(err.Error())))
 	}
-	result := previewResult{Notes: planned.notes()}
-	for _, t := range planned.targets {
+	result := previewResult{Notes: notes(planned)}
+	for _, t := range planned.Targets {
 		for _, change := range t.Changes {
 			result.Files = append(result.Files, previewFile{
 				URI:    s.workspace.uriOf(d.osPath(change.Path)),

@@ -26,10 +26,10 @@ type server struct {
 	// commandsRunning is read-locked by each command, so that Serve can wait for them all.
 	commandsRunning sync.RWMutex
 
-	// turn is held while a message is handled, and guards the fields below.
-	turn        sync.Mutex
+	// mutex is held while a message is handled, and guards the fields below.
+	mutex       sync.Mutex
 	initialized bool
-	client      abilities
+	client      capabilities
 	workspace   workspace
 	requests    map[jsonrpc2.ID]context.CancelFunc
 	progress    map[protocol.ProgressToken]context.CancelFunc
@@ -48,8 +48,8 @@ func newServer(session context.Context, end context.CancelCauseFunc, conn jsonrp
 	}
 }
 
-// abilities is the part of a client's capabilities that changes what the server does.
-type abilities struct {
+// capabilities is the part of a client's capabilities that changes what the server does.
+type capabilities struct {
 	Workspace struct {
 		ApplyEdit     bool `json:"applyEdit"`
 		WorkspaceEdit struct {
@@ -84,7 +84,7 @@ type abilities struct {
 }
 
 type initializeParams struct {
-	Capabilities abilities `json:"capabilities"`
+	Capabilities capabilities `json:"capabilities"`
 }
 
 func (s *server) initialize(params *initializeParams) (any, error) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -81,23 +80,18 @@ func (g *generator) run(args []string) error {
 		return err
 	}
 	printed := g.Out == "-"
-	if !printed {
-		g.passOverSource()
-		g.refuseSharedFiles()
-		if err := g.settle(disk.Vet); err != nil {
-			return err
-		}
-	}
-	writes := !printed && !g.dryRun && !g.check && g.obstacle() == "" && len(g.changes()) > 0
+	writes := !printed && !g.dryRun && !g.check && g.failure() == "" && len(g.changes()) > 0
 	if writes {
-		if err := g.settle(write); err != nil {
+		if err := g.write(); err != nil {
 			return err
 		}
 	}
 
-	obstacle := g.obstacle()
-	g.print(report.Generation{Plan: g.named(), Written: writes && obstacle == "", Diffs: g.dryRun, EveryLoss: g.dryRun || g.strict, Printed: printed}, obstacle)
-	if obstacle != "" {
+	failure := g.failure()
+	g.print(report.Generation{
+		Plan: g.named(), Written: writes && failure == "", Diffs: g.dryRun, EveryLoss: g.dryRun || g.strict, Printed: printed,
+	}, failure)
+	if failure != "" {
 		return exitStatus(statusFindings)
 	}
 	return nil
@@ -126,29 +120,6 @@ func (g *generator) makePlan(args []string) (err error) {
 	return err
 }
 
-// passOverSource drops the targets that are the source under another name, as when one host's file is a link to another's.
-func (g *generator) passOverSource() {
-	g.plan.Targets = slices.DeleteFunc(g.plan.Targets, func(target analysis.Target) bool { return g.sameFile(g.from.path, target.Path) })
-}
-
-// refuseSharedFiles keeps a change for one host out of a file that another target, which needs none, is linked to.
-func (g *generator) refuseSharedFiles() {
-	for i, target := range g.plan.Targets {
-		for _, other := range g.plan.Targets {
-			if len(target.Changes) > 0 && other.Action == "unchanged" && g.sameFile(target.Path, other.Path) {
-				reason := "it is the same file as " + g.name(g.from.at(other.Path)) + "; remove the link, or leave one of them out"
-				g.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: reason}
-			}
-		}
-	}
-}
-
-func (g *generator) sameFile(a, b string) bool {
-	first, errFirst := os.Stat(g.from.at(a).osPath())
-	second, errSecond := os.Stat(g.from.at(b).osPath())
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
 // changes returns those of every target, with the system's paths.
 func (g *generator) changes() []analysis.Change {
 	var changes []analysis.Change
@@ -161,46 +132,28 @@ func (g *generator) changes() []analysis.Change {
 	return changes
 }
 
-// settle hands the changes to the disk, and marks each target that it refuses.
-func (g *generator) settle(apply func(root string, changes []analysis.Change) error) error {
-	err := apply(g.root(), g.changes())
+// write carries out the plan. The disk refuses a target that has changed since it was planned.
+func (g *generator) write() error {
+	root := ""
+	if g.plan.Root != "" {
+		root = g.from.at(g.plan.Root).osPath()
+	}
+	err := write(root, g.changes())
 	refusal, refused := errors.AsType[*disk.Refusal](err)
 	if !refused {
 		return err
 	}
+	isRefused := func(change analysis.Change) bool { return g.from.at(change.Path).osPath() == refusal.Path }
 	for i, target := range g.plan.Targets {
-		for _, change := range target.Changes {
-			if g.from.at(change.Path).osPath() == refusal.Path {
-				g.plan.Targets[i] = analysis.Target{Host: target.Host, Path: change.Path, Action: "refused", Refusal: refusal.Reason}
-				return g.settle(disk.Vet) // name every refusal in one run
-			}
+		if slices.ContainsFunc(target.Changes, isRefused) {
+			g.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: refusal.Reason}
 		}
 	}
-	return err
+	return nil
 }
 
-// root returns the folder that no link may lead out of. The links of a clone
-// are a stranger's, but a place that the user chose outside of it is their own.
-func (g *generator) root() string {
-	root := g.from.osPath()
-	if file, err := g.project(g.from).Describe(g.from.path); err == nil && file.Root != "" {
-		root = g.from.at(file.Root).osPath()
-	} else {
-		// A folder has no description; its project is the nearest folder that also holds the targets.
-		for _, change := range g.changes() {
-			for !disk.Contains(root, change.Path) && root != filepath.Dir(root) {
-				root = filepath.Dir(root)
-			}
-		}
-	}
-	if g.User || g.Out != "" && !disk.Contains(root, g.locate(g.Out).osPath()) {
-		return ""
-	}
-	return root
-}
-
-// obstacle says why the run fails, or is empty.
-func (g *generator) obstacle() string {
+// failure says why the run fails, or is empty.
+func (g *generator) failure() string {
 	refused, losses, stale := g.plan.Refusal != "", 0, 0
 	for _, target := range g.plan.Targets {
 		refused = refused || target.Action == "refused"
@@ -234,7 +187,7 @@ func (g *generator) named() analysis.Plan {
 		for i, change := range target.Changes {
 			target.Changes[i].Path = g.name(g.from.at(change.Path))
 		}
-		if g.Out == "-" && g.obstacle() != "" {
+		if g.Out == "-" && g.failure() != "" {
 			target.Changes = nil
 		}
 		plan.Targets = append(plan.Targets, target)
@@ -242,7 +195,7 @@ func (g *generator) named() analysis.Plan {
 	return plan
 }
 
-func (g *generator) print(outcome report.Generation, obstacle string) {
+func (g *generator) print(outcome report.Generation, failure string) {
 	if g.format == "json" {
 		report.GenerateJSON(g.out, outcome)
 		return
@@ -262,7 +215,7 @@ func (g *generator) print(outcome report.Generation, obstacle string) {
 		}
 	}
 	style.GenerateText(out, outcome)
-	if obstacle != "" {
-		fmt.Fprintln(out, obstacle)
+	if failure != "" {
+		fmt.Fprintln(out, failure)
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcpconf/analysis"
@@ -133,14 +135,14 @@ func (w *workspace) source(arguments []string) (location, error) {
 
 	paths, err := project.Files(here.path)
 	var own, nested []string
-	for _, path := range paths {
-		file, err := project.Describe(path)
+	for _, name := range paths {
+		file, err := project.Describe(name)
 		switch {
 		case err != nil || file.Host == "" || file.Host == "mcpconf":
-		case file.Root == here.path:
-			own = append(own, w.name(here.at(path)))
+		case path.Dir(name) == here.path, file.Root == here.path && hasFixedFile(file.Host):
+			own = append(own, w.name(here.at(name)))
 		default:
-			nested = append(nested, w.name(here.at(path)))
+			nested = append(nested, w.name(here.at(name)))
 		}
 	}
 	if own == nil {
@@ -157,6 +159,10 @@ func (w *workspace) source(arguments []string) (location, error) {
 		own = append(own[:shown], fmt.Sprintf("and %d more", len(own)-shown))
 	}
 	return here, fmt.Errorf(`this folder has several configs (%s); name one, or set "sync.from" in .mcpconf.json`, strings.Join(own, ", "))
+}
+
+func hasFixedFile(id string) bool {
+	return slices.ContainsFunc(analysis.Hosts(), func(h analysis.HostInfo) bool { return h.ID == id && len(h.ProjectFiles) > 0 })
 }
 
 // write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.

@@ -50,8 +50,8 @@ func (c *comparison) mergeCommand() {
 
 // keepOwnArguments copies into line the arguments of the target that can stay, as long as the program is the same.
 func (c *comparison) keepOwnArguments(had, line []string) {
-	have := slices.Concat(c.haveMeans.Items(model.Command), c.haveMeans.Items(model.Args))
-	want := slices.Concat(c.wantMeans.Items(model.Command), c.wantMeans.Items(model.Args))
+	have := slices.Concat(c.haveSpec.Items(model.Command), c.haveSpec.Items(model.Args))
+	want := slices.Concat(c.wantSpec.Items(model.Command), c.wantSpec.Items(model.Args))
 	if len(have) != len(had) || len(want) != len(line) || len(have) == 0 || !c.keeps(model.Command, have[0], want[0]) {
 		return
 	}
@@ -94,10 +94,10 @@ func (c *comparison) mergeMap(role model.Role) {
 		return
 	}
 	had := map[string]codec.Item{}
-	for _, item := range c.haveMeans.Items(role) {
+	for _, item := range c.haveSpec.Items(role) {
 		had[codec.NameIn(role, item.Name)] = item
 	}
-	for _, want := range c.wantMeans.Items(role) {
+	for _, want := range c.wantSpec.Items(role) {
 		name := codec.NameIn(role, want.Name)
 		have, exists := had[name]
 		delete(had, name)
@@ -118,7 +118,7 @@ func (c *comparison) mergeMap(role model.Role) {
 	for _, item := range c.step.spec.Items(role) { // the source has it, even if it did not arrive
 		delete(had, codec.NameIn(role, item.Name))
 	}
-	for _, item := range c.haveMeans.Items(role) {
+	for _, item := range c.haveSpec.Items(role) {
 		if _, only := had[codec.NameIn(role, item.Name)]; only {
 			c.removeItem(role, item)
 		}

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"slices"
 
 	"mcpconf/analysis/internal/codec"
@@ -18,14 +19,14 @@ type comparison struct {
 	host   *host.Host
 	prune  bool
 
-	have, want           *model.Server
-	haveMeans, wantMeans codec.Spec
+	have, want         *model.Server
+	haveSpec, wantSpec codec.Spec
 	// variant is the kind of entry that the server is afterwards.
 	variant string
 }
 
 func (m *merger) compare(s *step, target *version) outcome {
-	c := &comparison{step: s, target: target, host: m.dialect, prune: m.Prune, have: target.servers[s.name], want: s.want}
+	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.servers[s.name], want: s.want}
 	switch {
 	case c.have == nil:
 		c.addEntry()
@@ -35,10 +36,10 @@ func (m *merger) compare(s *step, target *version) outcome {
 		c.mergeEntry()
 	}
 	if len(c.operations) > 0 {
-		c.defineInputs(m.source.Document.Tree.Root, m.CopySecrets)
+		c.defineInputs(m.source, m.copySecrets)
 	}
 	if why := c.mergePatterns(); why != "" {
-		return outcome{obstacle: why}
+		return outcome{skipReason: why}
 	}
 	return c.outcome
 }
@@ -71,34 +72,29 @@ func (c *comparison) addEntry() {
 }
 
 // defineInputs adds the definitions that the entry's inputs lack: the source's own, or else a question for a password.
-func (c *comparison) defineInputs(source *syntax.Node, copySecrets bool) {
-	definition := func(root *syntax.Node, id string) *syntax.Node {
-		inputs := root.Get("inputs").Items()
-		if i := slices.IndexFunc(inputs, func(n *syntax.Node) bool { return n.Get("id").Str() == id }); i >= 0 {
-			return inputs[i]
-		}
-		return nil
-	}
+func (c *comparison) defineInputs(source *source, copySecrets bool) {
 	for _, id := range c.step.entry.Inputs {
-		if definition(c.target.Tree.Root, id) != nil {
+		if c.target.Inputs[id] != nil {
 			continue
 		}
-		var value any = syntax.Members{{Key: "type", Value: "promptString"}, {Key: "id", Value: id}, {Key: "description", Value: id}, {Key: "password", Value: true}}
-		own := definition(source, id)
-		if own.Get("type") != nil && (own.Get("description") != nil || own.Get("command") != nil) && (copySecrets || len(secret.Find(id, own.Get("default").Str())) == 0) {
+		var value any = codec.NewInput(id, true)
+		own := source.Inputs[id]
+		complete := own.Get("type") != nil && cmp.Or(own.Get("description"), own.Get("command")) != nil
+		leaksSecret := !copySecrets && len(secret.Find(id, own.Get("default").Str())) > 0
+		if complete && !leaksSecret {
 			value = own
 		}
 		c.do(0, func(p *patch) {
 			if !p.inputs[id] {
 				p.inputs[id] = true
-				p.push(c.target.Tree.Root, []string{"inputs"}, value)
+				p.push(c.target.Tree.Root, []string{c.host.Layout.Inputs}, value)
 			}
 		})
 	}
 }
 
 func (c *comparison) mergeEntry() {
-	c.haveMeans, c.wantMeans, c.variant = codec.Meaning(c.have, c.host), codec.Meaning(c.want, c.host), c.have.Variant
+	c.haveSpec, c.wantSpec, c.variant = codec.Meaning(c.have, c.host), codec.Meaning(c.want, c.host), c.have.Variant
 	if c.reachesBridgedServer() {
 		return
 	}
@@ -108,13 +104,13 @@ func (c *comparison) mergeEntry() {
 	if c.want.Transport == model.Stdio {
 		c.mergeCommand()
 	}
-	if address := c.wantMeans.Setting(model.URL); address != nil {
+	if address := c.wantSpec.Setting(model.URL); address != nil {
 		c.mergeSetting(*address)
 	}
 	for _, role := range []model.Role{model.Env, model.Headers} {
 		c.mergeMap(role)
 	}
-	for _, want := range c.wantMeans.Settings {
+	for _, want := range c.wantSpec.Settings {
 		if !want.Role.Has(model.Launching) {
 			c.mergeSetting(want)
 		}
@@ -123,9 +119,9 @@ func (c *comparison) mergeEntry() {
 
 // reachesBridgedServer reports whether the target dials the URL that the source needs mcp-remote for.
 func (c *comparison) reachesBridgedServer() bool {
-	address, args := c.haveMeans.Items(model.URL), c.wantMeans.Items(model.Args)
+	address, args := c.haveSpec.Items(model.URL), c.wantSpec.Items(model.Args)
 	_, bridged := c.want.Line().Bridge()
-	_, sourceCould := c.step.spec.From.Writer(c.haveMeans.Transport)
+	_, sourceCould := c.step.spec.From.Writer(c.haveSpec.Transport)
 	return bridged && !sourceCould && len(address) > 0 &&
 		slices.ContainsFunc(args, func(arg codec.Item) bool { return arg.Value.Meaning() == address[0].Value.Meaning() })
 }
@@ -135,7 +131,7 @@ func (c *comparison) keepsTransport() bool {
 	switch {
 	case c.have.Guessed:
 		return false
-	case c.have.Transport == c.want.Transport || c.have.Fallback && c.haveMeans.Transport == c.want.Transport:
+	case c.have.Transport == c.want.Transport || c.have.Fallback && c.haveSpec.Transport == c.want.Transport:
 		return true
 	}
 	// A source that cannot tell the two apart has no say in which it is.
@@ -206,7 +202,7 @@ func (c *comparison) set(role model.Role, value func(codec.Binding) any) {
 }
 
 func (c *comparison) mergeSetting(want codec.Setting) {
-	role, have := want.Role, c.haveMeans.Setting(want.Role)
+	role, have := want.Role, c.haveSpec.Setting(want.Role)
 	switch {
 	case role == model.Enabled:
 		if c.have.Disabled() == want.On {

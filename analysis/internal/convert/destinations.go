@@ -7,39 +7,40 @@ import (
 	"mcpconf/analysis/internal/project"
 )
 
-// Destination is a host that a file can be generated for.
+// Destination is analysis.Destination, which describes it.
 type Destination struct {
-	Host, Name string
-	// Path is where the host's config goes; Label is the same for a person: ".cursor/mcp.json", "~/.codeium/windsurf/mcp_config.json".
-	Path, Label string
-	// User is set for a host with no project file, whose Path is the user-level one.
-	Main, Exists, User bool
+	Host, Name, Path, Label string
+	Main, Exists, User      bool
 }
 
-// Destinations lists every other host that the file can be generated for, without planning anything.
-func (p Planner) Destinations(d *project.Document) []Destination {
+// Destinations lists every other host that a document can be generated for.
+// Those with no fixed file are left out unless search is set, since finding theirs walks the project.
+func (p Planner) Destinations(d *project.Document, search bool) []Destination {
 	if d.Silent() || d.Host.Layout.Shape == host.None {
 		return nil
 	}
 	var destinations []Destination
-	atHome := p.Files.AtHome(d)
 	for _, h := range host.All {
-		user := atHome
-		r, err := p.place(h, d.Root, Options{User: user})
-		if err != nil && !user {
-			user = true
-			r, err = p.place(h, d.Root, Options{User: user})
-		}
-		if err != nil || h.ID == d.Host.ID || r.Path == d.Path {
+		if h.ID == d.Host.ID || len(h.Files) == 0 && !search {
 			continue
 		}
-		to := Destination{Host: h.ID, Name: h.Name, Path: r.Path, Label: r.file.String(), Main: h.Main, User: user}
-		// A file that is written as another host's is no sign that this one is in use.
-		to.Exists = h.GeneratedAs == nil && len(p.Files.Glob(r.Path)) > 0
-		if r.isFolder() {
-			to.Path, to.Label = path.Dir(to.Path), path.Dir(to.Label)
+		if r, err := p.place(h, d, Options{AtDestinations: true}); err == nil && !p.isSource(r, d) {
+			destinations = append(destinations, p.destination(r, d.Root))
 		}
-		destinations = append(destinations, to)
 	}
 	return destinations
+}
+
+func (p Planner) destination(r request, root string) Destination {
+	h := r.named
+	to := Destination{Host: h.ID, Name: h.Name, Path: r.Path, Label: project.Relative(root, r.Path), Main: h.Main, User: r.File.User()}
+	// A file that is written as another host's is no sign that this one is in use.
+	to.Exists = h.GeneratedAs == nil && len(p.Files.Glob(r.Path)) > 0
+	if to.User {
+		to.Label = r.File.String()
+	}
+	if r.isFolder() {
+		to.Path, to.Label = path.Dir(to.Path), path.Dir(to.Label)
+	}
+	return to
 }

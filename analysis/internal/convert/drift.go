@@ -1,8 +1,8 @@
 package convert
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"mcpconf/analysis/internal/diag"
@@ -17,35 +17,81 @@ const outOfSync = "out-of-sync"
 // Drift returns one finding for each server of d that generating from the source in the settings would change.
 // A source that is missing or wrong gives none: it has its own findings.
 func (p Planner) Drift(d *project.Document) []diag.Finding {
-	sync := d.Settings.Sync()
-	if sync.From == d.Path {
+	name := d.Settings.Sync().From
+	if name == d.Path {
 		return p.missingTargets(d)
 	}
-	if sync.From == "" || d.File.Path == "" || len(d.Tree.Problems) > 0 {
+	if name == "" || d.File.Path == "" || len(d.Tree.Problems) > 0 {
 		return nil
 	}
-	hosts, _ := p.targetHosts(d, Options{})
-	i := slices.IndexFunc(hosts, func(h *host.Host) bool {
-		return h.ID == d.Host.ID || h.GeneratedAs != nil && h.GeneratedAs.ID == d.Host.ID
-	})
+	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
+	i := slices.IndexFunc(hosts, func(h *host.Host) bool { return h.ID == d.Host.ID || cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
 	if i < 0 {
 		return nil
 	}
-	from, err := p.Read(sync.From, nil)
-	if err != nil || from.Refusal != "" || len(from.Names()) == 0 {
+	type sourceKey struct{ name string }
+	from := project.Remember(p.Files, sourceKey{name}, func() *source {
+		from, _ := p.read(name, nil)
+		return from
+	})
+	if from == nil || len(from.errors) > 0 || len(from.specs) == 0 {
 		return nil
 	}
-	requests, _ := p.requests(from, Options{To: []string{hosts[i].ID}})
-	for _, r := range requests {
-		if r.Path != d.Path && (!r.isFolder() || path.Dir(r.Path) != path.Dir(d.Path)) {
+	requests, _ := p.requests(from.Document, Options{To: []string{hosts[i].ID}})
+	if len(requests) == 0 || !requests[0].holds(d.Path) {
+		return nil
+	}
+
+	m := &merger{Planner: p, request: requests[0], source: from}
+	changed := m.changedSteps
+	if loaded, err := p.Files.Load(d.Path, nil); err == nil && loaded == d {
+		type planKey struct{ from, to string } // the files of a folder share one plan
+		changed = func() map[string][]*step { return project.Remember(p.Files, planKey{name, m.Path}, m.changedSteps) }
+	} else {
+		m.unsaved = d
+	}
+	var findings []diag.Finding
+	for _, s := range changed()[d.Path] {
+		findings = append(findings, s.drift(project.Relative(d.Settings.Folder, name)))
+	}
+	return findings
+}
+
+// changedSteps returns, by file, the steps that change something. It runs on every keystroke, so it does not verify the
+// whole result as generating does. It only leaves out the servers that generating would skip even for a new file.
+func (m *merger) changedSteps() map[string][]*step {
+	if refusal, err := m.planSteps(); err != nil || refusal != "" {
+		return nil
+	}
+	changed := map[string][]*step{}
+	for _, f := range m.files {
+		if !f.changes() || f.isNew || f.ambiguousDuplicate() != "" {
 			continue
 		}
-		r.Open = d
-		if target, err := p.Plan(from, r.Request); err == nil {
-			return target.drift(d, project.Relative(d.Settings.Folder, sync.From))
+		m.skipInvalidEntries(f)
+		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 })
+	}
+	return changed
+}
+
+// skipInvalidEntries checks the entries that are missing from a file, in a new one that holds only them.
+func (m *merger) skipInvalidEntries(f *file) {
+	missing := slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.have != nil || len(s.operations) == 0 })
+	if len(missing) == 0 {
+		return
+	}
+	scratch := m.blank(f.before.Path)
+	for _, s := range missing {
+		alone := *s
+		alone.outcome = m.compare(&alone, scratch.before)
+		scratch.steps = append(scratch.steps, &alone)
+	}
+	m.applyAndVerify(scratch)
+	for i, s := range missing {
+		if reason := scratch.steps[i].skipReason; reason != "" {
+			s.skip(reason)
 		}
 	}
-	return nil
 }
 
 // missingTargets is only advice, as a project may keep its generated files out of git.
@@ -53,8 +99,8 @@ func (p Planner) missingTargets(source *project.Document) []diag.Finding {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
-		if r, err := p.place(h, source.Root, Options{}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
-			missing = append(missing, r.file.String())
+		if r, err := p.place(h, source, Options{}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+			missing = append(missing, r.File.String())
 		}
 	}
 	if len(missing) == 0 || len(source.Servers) == 0 {
@@ -64,17 +110,6 @@ func (p Planner) missingTargets(source *project.Document) []diag.Finding {
 		Rule: "out-of-sync", Severity: diag.Info, Node: source.Container, Span: source.RootKey(),
 		Message: "there is no " + diag.List(missing, "or") + ` yet; run "mcpconf generate"`,
 	}}
-}
-
-// drift returns a finding for each server of an open target that the plan changes. From names the source.
-func (t Target) drift(d *project.Document, from string) []diag.Finding {
-	var findings []diag.Finding
-	for _, s := range t.steps {
-		if s.file.before.Path == d.Path {
-			findings = append(findings, s.drift(from))
-		}
-	}
-	return findings
 }
 
 func (s *step) drift(from string) diag.Finding {

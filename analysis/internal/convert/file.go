@@ -20,8 +20,8 @@ type file struct {
 	isNew         bool
 	steps         []*step
 	change        Change
-	// standing tells of an error that the file had, and keeps.
-	standing string
+	// oldError tells of an error that the file had, and keeps.
+	oldError string
 }
 
 // version is a document with what comparing needs to look up in it.
@@ -34,7 +34,8 @@ type version struct {
 func newVersion(d *project.Document) *version {
 	v := &version{Document: d, servers: map[string]*model.Server{}}
 	for _, s := range d.Servers {
-		if s.Node.Within(d.Container) && (d.Host.Layout.Shape != host.Single || len(s.Node.Children) > 0) {
+		isEmptyFile := d.Host.Layout.Shape == host.Single && len(s.Node.Children) == 0
+		if s.Node.Within(d.Container) && !isEmptyFile {
 			v.servers[s.Name] = s
 		}
 	}
@@ -43,44 +44,40 @@ func newVersion(d *project.Document) *version {
 
 func (v *version) index(names []string) { v.patterns = indexPatterns(v.Document, names) }
 
-func (m *merger) isFolder() bool {
-	return m.Host.Layout.Shape == host.Single && strings.Contains(path.Base(m.Path), "*")
-}
-
 // open loads the files of the target, and says why they cannot be merged into.
 func (m *merger) open() (refusal string, err error) {
-	m.dialect, m.holders, m.names = m.Host, map[string]*file{}, map[string]bool{}
+	m.dialect, m.fileOf, m.fileNames = m.host, map[string]*file{}, map[string]bool{}
 	names := []string{m.Path}
 	if m.isFolder() {
 		names = m.Files.Glob(m.Path)
 	}
 	for _, name := range names {
-		if info, err := fs.Stat(m.Files.FS, name); err == nil && !m.Fresh && !info.Mode().IsRegular() {
+		if info, err := fs.Stat(m.Files.FS, name); err == nil && name != standardOutput && !info.Mode().IsRegular() {
 			return path.Base(name) + " is not a regular file", nil
 		}
 		f, err := m.load(name)
 		if err != nil {
 			return "", err
 		}
-		if refusal := m.vet(f.before.Document); refusal != "" {
+		if refusal := m.mergeRefusal(f.before.Document); refusal != "" {
 			return m.inFile(f, refusal), nil
 		}
-		m.dialect, m.files, m.names[strings.ToLower(name)] = f.before.Host, append(m.files, f), true
+		m.dialect, m.files, m.fileNames[strings.ToLower(name)] = f.before.Host, append(m.files, f), true
 		for name := range f.before.servers {
-			m.holders[name] = f
+			m.fileOf[name] = f
 		}
 	}
 	return "", nil
 }
 
 func (m *merger) load(name string) (*file, error) {
-	if m.Open != nil && m.Open.Path == name {
-		return &file{before: newVersion(m.Open)}, nil
+	if m.unsaved != nil && m.unsaved.Path == name {
+		return &file{before: newVersion(m.unsaved)}, nil
 	}
-	if m.Fresh {
+	if name == standardOutput {
 		return m.blank(name), nil
 	}
-	d, err := m.Files.Load(name, m.Host)
+	d, err := m.Files.Load(name, m.host)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m.blank(name), nil
 	}
@@ -91,15 +88,16 @@ func (m *merger) load(name string) (*file, error) {
 }
 
 func (m *merger) blank(name string) *file {
-	return &file{before: newVersion(m.Files.Parse(name, "", m.Host)), isNew: true}
+	return &file{before: newVersion(m.Files.Parse(name, "", m.host)), isNew: true}
 }
 
-func (m *merger) vet(d *project.Document) string {
-	if fault := SyntaxFault(d.Tree); fault != "" {
+// mergeRefusal says why servers cannot be put into a document, or returns "".
+func (m *merger) mergeRefusal(d *project.Document) string {
+	if fault := syntaxFault(d.Tree); fault != "" {
 		return fault + "; repair the file, or remove it"
 	}
 	if d.Host == nil || d.Stray != nil || d.Host.Layout.Shape == host.None {
-		return m.Host.Name + " takes no servers from this file"
+		return m.host.Name + " takes no servers from this file"
 	}
 	wanted, words := syntax.Object, "an object"
 	if d.Host.Layout.Shape == host.List {
@@ -109,7 +107,7 @@ func (m *merger) vet(d *project.Document) string {
 	case root != nil && root.Kind != syntax.Object:
 		return "the file does not hold an object; repair it, or remove it"
 	case d.Container != nil && d.Container.Kind != wanted:
-		return AtLine(d.Tree, d.Container.KeySpan, diag.Quote(d.Container.Key)+" is not "+words+"; repair it first")
+		return atLine(d.Tree, d.Container.KeySpan, diag.Quote(d.Container.Key)+" is not "+words+"; repair it first")
 	}
 	return ""
 }
@@ -119,7 +117,7 @@ func (m *merger) fileFor(server string) *file {
 	if !m.isFolder() {
 		return m.files[0]
 	}
-	if f := m.holders[server]; f != nil {
+	if f := m.fileOf[server]; f != nil {
 		return f
 	}
 	const longestStem = 100
@@ -131,16 +129,16 @@ func (m *merger) fileFor(server string) *file {
 		return path.Join(path.Dir(m.Path), strings.Replace(path.Base(m.Path), "*", stem, 1))
 	}
 	name := named(stem)
-	for n := 2; m.names[strings.ToLower(name)]; n++ { // many disks ignore case
+	for n := 2; m.fileNames[strings.ToLower(name)]; n++ { // many disks ignore case
 		name = named(stem + "-" + strconv.Itoa(n))
 	}
 	f := m.blank(name)
-	m.files, m.names[strings.ToLower(name)] = append(m.files, f), true
+	m.files, m.fileNames[strings.ToLower(name)] = append(m.files, f), true
 	return f
 }
 
-// duplicateInTheWay describes a repeated key that makes it uncertain which value an edit is meant for.
-func (f *file) duplicateInTheWay() string {
+// ambiguousDuplicate describes a repeated key that makes it uncertain which value an edit is meant for.
+func (f *file) ambiguousDuplicate() string {
 	d := f.before
 	touched := map[string]bool{}
 	entries := map[*syntax.Node]bool{}
@@ -153,12 +151,14 @@ func (f *file) duplicateInTheWay() string {
 		}
 	}
 	for _, n := range d.Tree.Duplicates {
-		inTheWay := d.Container.Within(n.Parent.Get(n.Key)) || touched[n.Key] && n.Parent.Within(d.Container) && d.servers[n.Key] != nil && d.servers[n.Key].Node.Parent == n.Parent
+		holdsServers := d.Container.Within(n.Parent.Get(n.Key))
+		isTouchedName := touched[n.Key] && d.servers[n.Key] != nil && d.servers[n.Key].Node.Parent == n.Parent
+		inTheWay := holdsServers || isTouchedName
 		for around := n.Parent; around != nil; around = around.Parent {
 			inTheWay = inTheWay || entries[around]
 		}
 		if inTheWay {
-			return AtLine(d.Tree, n.KeySpan, diag.Quote(n.Key)+" comes twice; remove one of the two")
+			return atLine(d.Tree, n.KeySpan, diag.Quote(n.Key)+" comes twice; remove one of the two")
 		}
 	}
 	return ""

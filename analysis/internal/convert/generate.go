@@ -1,107 +1,150 @@
+// Package convert plans every change to a project's files: which files, the edits, all that is
+// lost on the way, and whether they may be written. It writes nothing.
+//
+// A plan has three stages, and a command that writes adds only its own part of the second:
+// choose the target files (targets.go); work out the steps for each and verify their
+// result (merge.go, verify.go); refuse what may not be written (guard.go).
 package convert
 
 import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
 )
 
-// Plan is what generating would do.
+// Planner plans over one view of the files.
+type Planner struct {
+	Files *project.Project
+	// Check returns the findings of a document, without those of [Planner.Drift].
+	Check func(*project.Document) []diag.Finding
+}
+
+// Options are those of analysis.GenerateOptions, which describes them.
+type Options struct {
+	To, Servers              []string
+	Prune, CopySecrets, User bool
+	Out                      string
+	AtDestinations           bool
+}
+
+// overridesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
+func (o Options) overridesSync() bool {
+	namesHosts := len(o.To) > 0 || o.Out != ""
+	return namesHosts && len(o.Servers) > 0
+}
+
+// Plan is what a command would write. Nothing may be written if it or any target has a refusal.
 type Plan struct {
+	// Host reads the source, and Servers are those that are taken from it.
 	Host    string
 	Servers []string
 	Refusal string
+	// Root is the folder that no change leads out of, or "" if the user has chosen a file outside the project.
+	Root    string
 	Targets []Target
 }
 
-// Generate plans other hosts' configs from a file, or from an Agenstra folder.
+// Target is the plan for one host.
+type Target struct {
+	Destination
+	// Refusal says why nothing may be written. The rest is then empty.
+	Refusal string
+	// Servers are those of the source that the target holds afterwards.
+	Servers []string
+	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
+	Added, Updated, Removed []string
+	Losses                  []Loss
+	// Variables are those that the user now has to set.
+	Variables []string
+	Changes   []Change
+	// IsNew is set when none of the target's files exists yet.
+	IsNew bool
+}
+
+// Change is what is to be done to one file.
+type Change struct {
+	Path           string
+	Create, Delete bool
+	Before, After  string
+	Edits          []syntax.Edit
+}
+
+// Loss is something of one server that does not arrive as it left.
+type Loss struct {
+	Server string
+	codec.Loss
+}
+
+// Generate plans other hosts' configs from a file or a folder of definitions, which is read as [project.Project.Load] reads it.
 // The error is for wrong options and unreadable files.
-func (p Planner) Generate(source string, as *host.Host, options Options) (Plan, error) {
-	from, err := p.Read(source, as)
+func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, error) {
+	from, err := p.read(name, as)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Host: host.Generic.ID, Servers: from.Names(), Refusal: from.Refusal}
-	if h := from.Document.Host; h != nil {
-		plan.Host = h.ID
+	plan := Plan{Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: from.Root}
+	if from.Host != nil {
+		plan.Host = from.Host.ID
 	}
 	if plan.Refusal != "" {
 		return plan, nil
 	}
-	for _, name := range options.Servers {
-		if !slices.Contains(plan.Servers, name) {
-			return Plan{}, fmt.Errorf("%s has no server %s", path.Base(source), diag.Quote(name))
+	for _, server := range options.Servers {
+		if !slices.Contains(plan.Servers, server) {
+			return Plan{}, fmt.Errorf("%s has no server %s", path.Base(name), diag.Quote(server))
 		}
 	}
-	if len(options.Servers) > 0 {
-		plan.Servers = slices.DeleteFunc(plan.Servers, func(name string) bool { return !slices.Contains(options.Servers, name) })
-	}
-	if !options.overrulesSync() {
-		if err := p.syncFault(from.Document.Settings); err != nil {
+	plan.Servers = slices.DeleteFunc(plan.Servers, func(server string) bool { return !isChosen(options.Servers, server) })
+	if !options.overridesSync() {
+		if err := p.syncError(from.Settings); err != nil {
 			return Plan{}, err
 		}
 	}
-	requests, err := p.requests(from, options)
+	requests, err := p.requests(from.Document, options)
 	if err != nil || len(plan.Servers) == 0 {
 		return plan, err
 	}
-	for _, request := range requests {
-		target, err := p.Plan(from, request.Request)
+	for _, r := range requests {
+		target, err := p.merge(from, r)
 		if err != nil {
 			return Plan{}, err
 		}
-		target.Host, target.Path = request.id, request.Path
-		if request.isFolder() {
-			target.Path = path.Dir(request.Path)
-		}
 		if len(target.Servers) > 0 {
-			target.Losses = append(target.Losses, p.reasonsUnread(request, from.Document.Root, requests)...)
+			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
 		}
 		plan.Targets = append(plan.Targets, target)
 	}
+	p.guard(&plan)
 	return plan, nil
+}
+
+// isChosen reports whether a server is among those named. To name none is to choose all.
+func isChosen(names []string, server string) bool {
+	return len(names) == 0 || slices.Contains(names, server)
 }
 
 // reasonsUnread tells of the files whose presence or absence keeps the host from reading the target.
 func (p Planner) reasonsUnread(r request, root string, all []request) []Loss {
 	var losses []Loss
-	if name := r.file.HiddenBy; name != "" {
+	if name := r.File.HiddenBy; name != "" {
 		hider := path.Join(root, name)
 		if p.Files.Exists(hider) || slices.ContainsFunc(all, func(other request) bool { return other.Path == hider }) {
-			losses = append(losses, Loss{Loss: codec.NewLoss(codec.Manual, nil, "%s reads %s instead of this file, as long as that exists; keep only one of the two", r.Host.Name, name)})
+			losses = append(losses, fileLoss("%s reads %s instead of this file, as long as that exists; keep only one of the two", r.host.Name, name))
 		}
 	}
-	if name := r.file.Needs; name != "" && !p.Files.Exists(path.Join(root, name)) {
-		losses = append(losses, Loss{Loss: codec.NewLoss(codec.Manual, nil, "%s reads nothing without %s; add that file", r.Host.Name, name)})
+	if name := r.File.Needs; name != "" && !p.Files.Exists(path.Join(root, name)) {
+		losses = append(losses, fileLoss("%s reads nothing without %s; add that file", r.host.Name, name))
 	}
 	return losses
 }
 
-// syncFault describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
-// Read past, a misspelt "except" would hand a host the servers that were to be kept from it.
-func (p Planner) syncFault(settings *project.Settings) error {
-	if settings.Path == "" {
-		return nil
-	}
-	d, err := p.Files.Load(settings.Path, nil)
-	if err != nil {
-		return err
-	}
-	fault := SyntaxFault(d.Tree)
-	for _, f := range p.Check(d) {
-		serious := f.Severity == diag.Error || f.Severity == diag.Warning
-		if fault == "" && serious && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
-			fault = AtLine(d.Tree, f.Span, f.Message)
-		}
-	}
-	if fault == "" {
-		return nil
-	}
-	return fmt.Errorf("%s has a mistake, at %s", project.SettingsName, fault)
+// fileLoss is something that the user has to do about a whole file.
+func fileLoss(format string, args ...any) Loss {
+	return Loss{Loss: codec.NewLoss(codec.Manual, nil, format, args...)}
 }

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -22,64 +21,77 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 	case c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
 		return true
 	}
-	if have.Value.Meaning() == want.Value.Meaning() {
+	if have.Value.Meaning() == want.Value.Meaning() || c.isAnchoredCopy(role, have.Value, want.Value) {
 		return true
 	}
-	if c.fillsIn(have.Value, want.Value) {
+	if c.fillsPlaceholder(have.Value, want.Value) {
 		c.reportOtherSecret(have, want.Value)
 		return true
 	}
-	return c.saysMore(role, have, want.Value)
+	return c.hasOwnVariables(role, have, want.Value)
+}
+
+// isAnchoredCopy reports whether the target spells a relative path of the source from the project folder.
+func (c *comparison) isAnchoredCopy(role model.Role, have, want codec.Template) bool {
+	folder := codec.Part{Var: &model.Var{Source: model.ProjectFolder}}.Meaning()
+	cwd := c.step.spec.Items(model.Cwd)
+	startsElsewhere := role != model.Cwd && len(cwd) > 0 && !slices.Contains([]string{".", folder}, cwd[0].Value.Meaning())
+	isOnSearchPath := role == model.Command && !model.HasSeparator(want.String())
+	if startsElsewhere || isOnSearchPath {
+		return false
+	}
+	anchored, relative := have.Meaning(), want.Meaning()
+	return strings.ReplaceAll(anchored, folder+"/", "") == relative || strings.ReplaceAll(anchored, folder, ".") == relative
 }
 
 // reportOtherSecret tells of a target whose copy of a secret is not the source's, as after a key was rotated.
 func (c *comparison) reportOtherSecret(have codec.Item, want codec.Template) {
-	stands, same := false, false
+	withheld, same := false, false
 	for written, text := range c.step.entry.Withheld {
 		if strings.Contains(want.String(), written) {
-			stands, same = true, same || strings.Contains(have.Value.String(), text)
+			withheld, same = true, same || strings.Contains(have.Value.String(), text)
 		}
 	}
-	if stands && !same && have.Value.Literal() && hasSecret(have.Value) {
+	if withheld && !same && have.Value.Literal() && hasSecret(have.Value) {
 		c.losses = append(c.losses, codec.NewLoss(codec.Manual, c.step.spec.Node,
 			"the target keeps its own secret in %s, which is not the source's; update it there, or use --copy-secrets", labelOf(have)))
 	}
 }
 
-// outline is text with a gap between each piece and the next.
-type outline []string
+// wildcard is a pattern of literal pieces, with a gap for any text between each and the next.
+type wildcard []string
 
-func (o *outline) write(text string) { (*o)[len(*o)-1] += text }
-func (o *outline) gap()              { *o = append(*o, "") }
+func (w *wildcard) write(text string) { (*w)[len(*w)-1] += text }
+func (w *wildcard) gap()              { *w = append(*w, "") }
 
-// fit returns what stands in the gaps, none of which may be empty, if text has that outline.
-func (o outline) fit(text string) (fillings []string, ok bool) {
-	if text, ok = strings.CutPrefix(text, o[0]); !ok || len(o) == 1 {
+// match returns what stands in the gaps, none of which may be empty, if the text fits the pattern.
+func (w wildcard) match(text string) (matches []string, ok bool) {
+	if text, ok = strings.CutPrefix(text, w[0]); !ok || len(w) == 1 {
 		return nil, ok && text == ""
 	}
-	if text, ok = strings.CutSuffix(text, o[len(o)-1]); !ok {
+	if text, ok = strings.CutSuffix(text, w[len(w)-1]); !ok {
 		return nil, false
 	}
-	for _, piece := range o[1 : len(o)-1] {
+	for _, piece := range w[1 : len(w)-1] {
 		at := strings.Index(text[min(1, len(text)):], piece) + 1
 		if at == 0 || text == "" {
 			return nil, false
 		}
-		fillings, text = append(fillings, text[:at]), text[at+len(piece):]
+		matches, text = append(matches, text[:at]), text[at+len(piece):]
 	}
-	return append(fillings, text), text != ""
+	return append(matches, text), text != ""
 }
 
-// fillsIn reports whether the target has the user's own answer where we would write a placeholder, or a variable of our naming.
-func (c *comparison) fillsIn(have, want codec.Template) bool {
+// fillsPlaceholder reports whether the target has the user's own answer where we would write a placeholder, or a variable of our naming.
+func (c *comparison) fillsPlaceholder(have, want codec.Template) bool {
 	if left := secret.Placeholder(have.String()); !strings.Contains(want.String(), left) {
 		return false
 	}
 	answered := slices.ContainsFunc(have, func(part codec.Part) bool { return part.Var != nil || part.Secret != "" })
-	shape := outline{""}
+	pattern := wildcard{""}
 	for _, part := range want {
 		if part.Var != nil && answered && slices.Contains(c.step.entry.StandIns, part.Var.Name) {
-			shape.gap()
+			pattern.gap()
 			continue
 		}
 		text := part.Meaning()
@@ -92,41 +104,41 @@ func (c *comparison) fillsIn(have, want codec.Template) bool {
 			if !strings.HasPrefix(placeholder, "<") {
 				before, after = strings.TrimRight(before, `/\`), "" // nothing marks where it ends, as in /path/to/data
 			}
-			shape.write(before)
-			shape.gap()
+			pattern.write(before)
+			pattern.gap()
 			text = after
 		}
-		shape.write(text)
+		pattern.write(text)
 	}
-	_, ok := shape.fit(have.Meaning())
+	_, ok := pattern.match(have.Meaning())
 	return ok
 }
 
-// saysMore reports whether the target differs only by variables, or defaults, that the source's host lacks.
-func (c *comparison) saysMore(role model.Role, have codec.Item, want codec.Template) bool {
-	shape := outline{""}
+// hasOwnVariables reports whether the target differs only by variables, or defaults, that the source's host lacks.
+func (c *comparison) hasOwnVariables(role model.Role, have codec.Item, want codec.Template) bool {
+	pattern := wildcard{""}
 	var gaps []*model.Var
 	for _, part := range have.Value {
 		v := part.Var
 		switch {
-		case v == nil || part.Secret == "" && c.sourceCanSay(*v, role, have):
-			shape.write(part.Meaning())
-		case v.HasDefault && v.Source == model.FromEnv && c.sourceCanSay(model.Var{Source: v.Source, Name: v.Name}, role, have):
-			shape.write(codec.Variable(v.Name).Meaning())
+		case v == nil || part.Secret == "" && c.sourceCanExpress(*v, role, have):
+			pattern.write(part.Meaning())
+		case v.HasDefault && v.Source == model.FromEnv && c.sourceCanExpress(model.Var{Source: v.Source, Name: v.Name}, role, have):
+			pattern.write(codec.Variable(v.Name).Meaning())
 		default:
-			shape.gap()
+			pattern.gap()
 			gaps = append(gaps, v)
 		}
 	}
-	fillings, ok := shape.fit(want.Meaning())
+	matches, ok := pattern.match(want.Meaning())
 	overrides := false
-	for i, filling := range fillings {
+	for i, match := range matches {
 		switch {
-		case gaps[i].Source == model.ProjectFolder && filling == ".", gaps[i].HasDefault && filling == gaps[i].Default:
-		case gaps[i].Source == model.ProjectFolder && !path.IsAbs(filling) && !strings.Contains(filling, `:\`):
+		case gaps[i].Source == model.ProjectFolder && match == ".", gaps[i].HasDefault && match == gaps[i].Default:
+		case gaps[i].Source == model.ProjectFolder && !model.IsAbsolute(match):
 			return false
 		default:
-			overrides = overrides || !strings.Contains(filling, "\x00") && secret.Placeholder(filling) == "" && !hasSecret(want)
+			overrides = overrides || !strings.Contains(match, "\x00") && secret.Placeholder(match) == "" && !hasSecret(want)
 		}
 	}
 	if ok && overrides {
@@ -147,7 +159,7 @@ func labelOf(item codec.Item) string {
 	return diag.Quote(item.Node.Parent.Key)
 }
 
-func (c *comparison) sourceCanSay(v model.Var, role model.Role, in codec.Item) bool {
+func (c *comparison) sourceCanExpress(v model.Var, role model.Role, in codec.Item) bool {
 	from := c.step.spec.From
 	if _, ok := from.Vars.Spell(v, role); ok || v.Form != 0 && from.Vars.Reads(v.Form, role) {
 		return true

@@ -30,8 +30,12 @@ type pending struct {
 	value   any
 }
 
+func newPatch(tree *syntax.Document) *patch {
+	return &patch{Editor: tree.Edit(), added: map[*syntax.Node]*pending{}, removed: map[*syntax.Node]bool{}, inputs: map[string]bool{}}
+}
+
 func applyAll(tree *syntax.Document, steps []*step) *patch {
-	p := &patch{Editor: tree.Edit(), added: map[*syntax.Node]*pending{}, removed: map[*syntax.Node]bool{}, inputs: map[string]bool{}}
+	p := newPatch(tree)
 	for _, s := range steps {
 		for _, operation := range s.operations {
 			operation(p)
@@ -147,7 +151,9 @@ func (p *patch) edits() ([]syntax.Edit, error) {
 			continue
 		}
 		for _, member := range members {
-			if _, isText := member.Value.(string); isText && slices.Contains(leadingKeys, member.Key) && parent != nil && len(parent.Children) > 0 {
+			_, isText := member.Value.(string)
+			hasMembers := parent != nil && len(parent.Children) > 0
+			if isText && hasMembers && slices.Contains(leadingKeys, member.Key) {
 				p.Insert(parent, 0, member.Key, member.Value)
 			} else {
 				p.Add(parent, member.Key, member.Value)

@@ -12,7 +12,7 @@ import (
 func (m *merger) report(target *Target) {
 	for _, s := range m.steps {
 		if len(s.operations) > 0 {
-			target.note(s)
+			target.record(s)
 		}
 		if s.spec == nil {
 			continue
@@ -28,24 +28,24 @@ func (m *merger) report(target *Target) {
 			}
 		}
 	}
-	for _, loss := range m.source.passed {
+	for _, loss := range m.source.skipped {
 		if m.selects(loss.Server) {
 			target.Losses = append(target.Losses, loss)
 		}
 	}
 	for _, f := range m.files {
-		if f.standing != "" {
-			target.Losses = append(target.Losses, Loss{Loss: codec.NewLoss(codec.Manual, nil, "%s", m.inFile(f, f.standing))})
+		if f.oldError != "" {
+			target.Losses = append(target.Losses, fileLoss("%s", m.inFile(f, f.oldError)))
 		}
 	}
 	slices.Sort(target.Variables)
 	target.Variables = slices.Compact(target.Variables)
 }
 
-// remainingLosses leaves out those that the user has made good in the target.
+// remainingLosses leaves out those that the user has resolved in the target.
 func (s *step) remainingLosses(held *model.Server) []codec.Loss {
-	if s.entry.Skipped || s.obstacle != "" {
-		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.obstacle)
+	if s.entry.Skipped || s.skipReason != "" {
+		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.skipReason)
 		if s.entry.Skipped {
 			loss = s.entry.Losses[0]
 		}
@@ -61,13 +61,12 @@ func (s *step) remainingLosses(held *model.Server) []codec.Loss {
 	for n := range held.Node.All() {
 		text.WriteString(n.Str() + "\n")
 	}
-	losses := slices.DeleteFunc(slices.Clone(s.entry.Losses), func(loss codec.Loss) bool { return !strings.Contains(text.String(), loss.Written) })
-	return append(losses, s.losses...)
+	resolved := func(loss codec.Loss) bool { return !strings.Contains(text.String(), loss.Written) }
+	return append(slices.DeleteFunc(slices.Clone(s.entry.Losses), resolved), s.losses...)
 }
 
-// note lists a step that changes something under what it does.
-func (t *Target) note(s *step) {
-	t.steps = append(t.steps, s)
+// record lists a changed server as added, removed or updated.
+func (t *Target) record(s *step) {
 	switch {
 	case s.have == nil:
 		t.Added = append(t.Added, s.name)

@@ -1,8 +1,7 @@
-// Package convert plans how one host's servers are merged into another's file:
-// the edits, and all that is lost on the way. It writes nothing.
 package convert
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -17,36 +16,28 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-// Planner plans over one view of the files.
-type Planner struct {
-	Files *project.Project
-	// Check returns the findings of a document.
-	Check func(*project.Document) []diag.Finding
-}
-
-// Source is a file, or a folder of them, that is generated from.
-type Source struct {
-	Path string
+// source is a file, or a folder of them, that is generated from.
+type source struct {
 	// Document is the file, or the first in the folder.
-	Document *project.Document
-	// Refusal says why the source cannot be used.
-	Refusal string
-
+	*project.Document
 	specs []codec.Spec
-	// passed are the entries that no target gets.
-	passed []Loss
+	// skipped are the entries that no target gets.
+	skipped []Loss
+	// errors are those of the source's files.
+	errors []sourceError
 	// whole is set when the source lists all of a project's servers, and is not one definition among others.
 	whole bool
 }
 
-// Loss is something of one server that does not arrive as it left.
-type Loss struct {
-	Server string
-	codec.Loss
+// sourceError has no server when it is about the whole file.
+type sourceError struct {
+	diag.Finding
+	in *project.Document
+	// subject is how a message calls the file.
+	subject string
 }
 
-// Names lists the servers of the source.
-func (s *Source) Names() []string {
+func (s *source) names() []string {
 	names := make([]string, len(s.specs))
 	for i, spec := range s.specs {
 		names[i] = spec.Name
@@ -54,33 +45,47 @@ func (s *Source) Names() []string {
 	return names
 }
 
-// Read loads a source, as the host does or, when that is nil, as the one that its path and content tell.
-func (p Planner) Read(name string, as *host.Host) (*Source, error) {
+// refusal says why the chosen servers cannot be taken from the source, or returns "".
+func (s *source) refusal(chosen []string) string {
+	for _, e := range s.errors {
+		if e.Server == "" || isChosen(chosen, e.Server) {
+			return e.subject + " has an error, at " + atLine(e.in.Tree, e.Span, e.Message)
+		}
+	}
+	return ""
+}
+
+// read loads a source, as the host does or, when that is nil, as the one that its path and content tell.
+func (p Planner) read(name string, as *host.Host) (*source, error) {
 	names, isFolder, err := p.filesOf(name, as)
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Path: name, whole: true}
+	s := &source{}
 	for _, file := range names {
 		d, err := p.Files.Load(file, as)
 		if err != nil {
 			return nil, err
 		}
-		if source.Document == nil {
-			source.Document = d
+		s.Document = cmp.Or(s.Document, d)
+		subject := "it"
+		if isFolder {
+			subject = path.Base(file)
 		}
-		if fault := p.firstError(d); fault != "" && source.Refusal == "" {
-			if source.Refusal = "it has an error, at " + fault; isFolder {
-				source.Refusal = path.Base(file) + " has an error, at " + fault
+		if problems := d.Tree.Problems; len(problems) > 0 { // no setting can excuse a syntax error
+			s.errors = append(s.errors, sourceError{diag.Finding{Span: problems[0].Span, Message: problems[0].Message}, d, subject})
+		} else if !d.Silent() {
+			for _, f := range p.errors(d) {
+				s.errors = append(s.errors, sourceError{f, d, subject})
 			}
 		}
 		if d.Host != nil {
-			source.add(d)
-			source.whole = isFolder || d.Host.Layout.Shape != host.Single
+			s.add(d)
+			s.whole = isFolder || d.Host.Layout.Shape != host.Single
 		}
 	}
-	source.dropRepeats()
-	return source, nil
+	s.dropRepeats()
+	return s, nil
 }
 
 // filesOf returns a file itself, or the definitions in a folder: their own, or one above that.
@@ -103,37 +108,24 @@ func (p Planner) filesOf(name string, as *host.Host) (names []string, isFolder b
 	return nil, true, fmt.Errorf("%s is a folder with no server definitions in it; name a config file", path.Base(name))
 }
 
-// firstError describes what stops a document from being a source. No setting can excuse a syntax error.
-func (p Planner) firstError(d *project.Document) string {
-	if fault := SyntaxFault(d.Tree); fault != "" || d.Silent() {
-		return fault
-	}
-	for _, f := range p.Check(d) {
-		if f.Severity == diag.Error {
-			return AtLine(d.Tree, f.Span, f.Message)
-		}
-	}
-	return ""
-}
-
-// SyntaxFault describes the first thing that keeps a document from parsing, or returns "".
-func SyntaxFault(tree *syntax.Document) string {
+// syntaxFault describes the first thing that keeps a document from parsing, or returns "".
+func syntaxFault(tree *syntax.Document) string {
 	if len(tree.Problems) == 0 {
 		return ""
 	}
-	return AtLine(tree, tree.Problems[0].Span, tree.Problems[0].Message)
+	return atLine(tree, tree.Problems[0].Span, tree.Problems[0].Message)
 }
 
-// AtLine puts the number of its line before a message, and takes any secret out of it.
-func AtLine(tree *syntax.Document, span syntax.Span, message string) string {
+// atLine puts the number of its line before a message, and takes any secret out of it.
+func atLine(tree *syntax.Document, span syntax.Span, message string) string {
 	return fmt.Sprintf("line %d: %s", tree.Line(span.Start), secret.Redact(message))
 }
 
-func (s *Source) add(d *project.Document) {
-	patterns := indexPatterns(d, nil)
+func (s *source) add(d *project.Document) {
+	patterns, first := indexPatterns(d, nil), len(s.specs)
 	for _, server := range d.Servers {
 		if !server.Node.Within(d.Container) {
-			s.pass(server.Name, server.Node, "the entry holds for one folder only; move it to the top of the file, or to that project")
+			s.skip(server.Name, server.Node, "the entry holds for one folder only; move it to the top of the file, or to that project")
 			continue
 		}
 		spec := codec.Intent(server, d.Host)
@@ -144,24 +136,25 @@ func (s *Source) add(d *project.Document) {
 		if len(d.Servers) == 0 {
 			s.specs = append(s.specs, codec.Intent(server, host.Generic))
 		} else {
-			s.pass(server.Name, server.Node, "the entry stands where "+d.Host.Name+" does not load it; move it to the other servers")
+			s.skip(server.Name, server.Node, "the entry stands where "+d.Host.Name+" does not load it; move it to the other servers")
 		}
 	}
+	reportMentions(d, s.specs[first:])
 }
 
-func (s *Source) pass(name string, n *syntax.Node, why string) {
-	s.passed = append(s.passed, Loss{name, codec.NewLoss(codec.Skipped, n, "%s", why)})
+func (s *source) skip(name string, n *syntax.Node, why string) {
+	s.skipped = append(s.skipped, Loss{name, codec.NewLoss(codec.Skipped, n, "%s", why)})
 }
 
 // dropRepeats keeps the last of the servers that share a name, as the hosts do.
-func (s *Source) dropRepeats() {
+func (s *source) dropRepeats() {
 	last := map[string]*syntax.Node{}
 	for _, spec := range s.specs {
 		last[spec.Name] = spec.Node
 	}
 	s.specs = slices.DeleteFunc(s.specs, func(spec codec.Spec) bool {
 		if last[spec.Name] != spec.Node {
-			s.pass(spec.Name, spec.Node, "a later entry has the same name, and is written instead; rename one of them")
+			s.skip(spec.Name, spec.Node, "a later entry has the same name, and is written instead; rename one of them")
 		}
 		return last[spec.Name] != spec.Node
 	})

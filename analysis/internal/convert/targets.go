@@ -11,73 +11,73 @@ import (
 	"mcpconf/analysis/internal/project"
 )
 
-// Options say what [Planner.Generate] writes.
-type Options struct {
-	// To lists host ids. When empty, it is "sync.to" of the settings, or else the main hosts.
-	To []string
-	// Servers limits the plan to these servers of the source.
-	Servers []string
-	// Prune removes the servers, variables and headers that only a target has.
-	Prune bool
-	// CopySecrets writes literal secrets as they are, instead of as variables.
-	CopySecrets bool
-	// User writes each host's user-level file.
-	User bool
-	// Out is the path of the only target. With "-", the target is planned as a new file of that name.
-	Out string
-}
+// standardOutput is the path of a target that is printed. It is planned as a new file.
+const standardOutput = "-"
 
-// overrulesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
-func (o Options) overrulesSync() bool {
-	return len(o.Servers) > 0 && (len(o.To) > 0 || o.Out != "")
-}
-
-// request is for the config of one host, which may be written as another's.
+// request asks for one host's config. A "*" in the name of its place stands for one file for each server.
 type request struct {
-	Request
-	id   string
-	file host.File
+	project.Place
+	// named is the host that was asked for, and host the one whose format is written for it.
+	named, host *host.Host
+	// user is set for a user-level file, and leavesProject when the source is not one.
+	user, leavesProject bool
+	// only limits the plan to these servers, and except leaves these out.
+	only, except       []string
+	prune, copySecrets bool
+}
+
+// isFolder reports whether the host keeps one file for each server.
+func (r request) isFolder() bool {
+	return r.host.Layout.Shape == host.Single && strings.Contains(path.Base(r.Path), "*")
+}
+
+// holds reports whether a file is the target, or is in its folder.
+func (r request) holds(name string) bool {
+	return r.Path == name || r.isFolder() && path.Dir(r.Path) == path.Dir(name)
+}
+
+func (r request) selects(server string) bool {
+	return isChosen(r.only, server) && !slices.Contains(r.except, server)
 }
 
 // requests says where each host's config goes. A target that is the source, or that of an earlier host, is passed over.
-func (p Planner) requests(from *Source, options Options) ([]request, error) {
-	d := from.Document
-	hosts, err := p.targetHosts(d, options)
+func (p Planner) requests(source *project.Document, options Options) ([]request, error) {
+	hosts, err := p.targetHosts(source, options)
 	if err != nil {
 		return nil, err
 	}
-	if p.Files.AtHome(d) && !options.User && options.Out == "" {
-		return nil, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
+	var sync project.Sync
+	if source.IsSyncSource() {
+		sync = source.Settings.Sync()
 	}
-	sync := d.Settings.Sync()
-	if !inSync(sync, from) {
-		sync = project.Sync{}
-	}
-	if options.overrulesSync() {
+	if options.overridesSync() {
 		sync.Except = nil
 	}
 	var requests []request
 	for _, h := range hosts {
-		r, err := p.place(h, d.Root, options)
+		r, err := p.place(h, source, options)
 		if err != nil {
 			return nil, err
 		}
-		r.Only, r.Except, r.Prune, r.CopySecrets = options.Servers, sync.Except[h.ID], options.Prune || sync.Prune && !options.User && options.Out == "", options.CopySecrets
-		r.LeavesProject = r.User && !p.Files.AtHome(d)
-		isSource := r.Path == d.Path || r.isFolder() && path.Dir(r.Path) == path.Dir(d.Path) && d.Host != nil && d.Host.ID == h.ID
-		if !isSource && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
+		isProjectFile := r.File.Path != "" && !r.user
+		r.only, r.except, r.copySecrets = options.Servers, sync.Except[h.ID], options.CopySecrets
+		r.prune, r.leavesProject = options.Prune || sync.Prune && isProjectFile, r.user && !p.Files.AtHome(source)
+		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
 			requests = append(requests, r)
 		}
 	}
 	return requests, nil
 }
 
-// inSync reports whether the source is that of the settings, or a part of it.
-func inSync(sync project.Sync, from *Source) bool {
-	return sync.From != "" && (sync.From == from.Document.Path || project.Relative(sync.From, from.Document.Path) != from.Document.Path)
+// isSource reports whether a target is the source itself, under its own name or through a link.
+func (p Planner) isSource(r request, source *project.Document) bool {
+	if r.isFolder() {
+		return source.Host != nil && source.Host.ID == r.host.ID && p.Files.SameFile(path.Dir(r.Path), path.Dir(source.Path))
+	}
+	return p.Files.SameFile(r.Path, source.Path)
 }
 
-func (p Planner) targetHosts(d *project.Document, options Options) ([]*host.Host, error) {
+func (p Planner) targetHosts(source *project.Document, options Options) ([]*host.Host, error) {
 	ids := options.To
 	if owner := p.Files.Owner(options.Out); len(ids) == 0 && owner != nil {
 		ids = []string{owner.ID}
@@ -86,7 +86,7 @@ func (p Planner) targetHosts(d *project.Document, options Options) ([]*host.Host
 		return nil, errors.New("--out takes one target; name its host with --to")
 	}
 	if len(ids) == 0 {
-		ids = d.Settings.Sync().To
+		ids = source.Settings.Sync().To
 	}
 	if len(ids) == 0 {
 		return slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !h.Main }), nil
@@ -101,49 +101,62 @@ func (p Planner) targetHosts(d *project.Document, options Options) ([]*host.Host
 }
 
 // place finds the file for one host.
-func (p Planner) place(h *host.Host, root string, options Options) (request, error) {
-	r := request{id: h.ID, Request: Request{Host: h, Path: options.Out, Fresh: options.Out == "-", User: options.User}}
+func (p Planner) place(h *host.Host, source *project.Document, options Options) (request, error) {
+	r := request{named: h, host: h, user: options.User}
 	if h.GeneratedAs != nil {
-		r.Host = h.GeneratedAs
+		r.host = h.GeneratedAs
 	}
-	if options.Out != "" {
-		if owner := p.otherOwner(options.Out, h); owner != nil {
-			return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
-		}
-		r.User = len(h.Files) > 0 && h.Files[0].User() || slices.Contains(p.Files.Places(h, "", true), options.Out)
-		if h.Layout.Shape == host.Single && !r.Fresh && path.Ext(r.Path) != ".json" {
-			r.Path = path.Join(r.Path, path.Base(h.Files[0].Path))
-		}
-		return r, nil
+	switch atHome := p.Files.AtHome(source); {
+	case options.Out != "":
+		return p.placeAt(r, options.Out)
+	case options.AtDestinations && len(h.Files) == 0 && !atHome:
+		return p.placeAt(r, p.searchFile(h, source))
+	case options.AtDestinations:
+		_, inProject := p.Files.Target(r.host, source.Root, false)
+		r.user = atHome || !inProject
+	case atHome && !options.User:
+		return r, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
 	}
-	target, ok := p.Files.Target(r.Host, root, options.User)
-	switch hasOwn := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
-	case options.User && (!ok || !hasOwn):
+	var ok bool
+	r.Place, ok = p.Files.Target(r.host, source.Root, r.user)
+	switch hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
+	case r.user && !ok, r.user && !hasUserFile:
 		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
-	case !ok && hasOwn:
+	case !ok && hasUserFile:
 		return r, fmt.Errorf("%s has no file in a project; use --user or --out", h.Name)
 	case !ok:
 		return r, fmt.Errorf("%s has no fixed name for its file; use --out", h.Name)
 	}
-	r.Path, r.file = target.Path, target.File
 	return r, nil
 }
 
-// otherOwner returns the host that a path belongs to, unless h reads a file there too.
-func (p Planner) otherOwner(name string, h *host.Host) *host.Host {
-	owner := p.Files.Owner(name)
-	if owner == nil || owner.ID == h.ID || h.GeneratedAs != nil && owner.ID == h.GeneratedAs.ID {
-		return nil
+// placeAt aims a request at a path that is not taken from the host's declaration.
+func (p Planner) placeAt(r request, name string) (request, error) {
+	h := r.named
+	if owner := p.Files.Owner(name); owner != nil && owner.ID != r.host.ID && !p.Files.MayRead(h, name) {
+		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
 	}
-	reader := p.Files.Parse(name, "{}", nil).Host // the settings may give the path away
-	shares := func(file host.File) bool { return strings.HasSuffix("/"+name, "/"+file.Path) }
-	if reader != nil && reader.ID == h.ID || slices.ContainsFunc(h.Files, shares) {
-		return nil
+	r.Path, r.user = name, len(h.Files) > 0 && h.Files[0].User() || p.Files.IsUserFile(name, h)
+	if h.Layout.Shape == host.Single && name != standardOutput && path.Ext(name) != ".json" {
+		r.Path = path.Join(name, path.Base(h.Files[0].Path))
 	}
-	return owner
+	return r, nil
 }
 
-// isFolder reports whether the host keeps one file for each server.
-func (r request) isFolder() bool {
-	return r.Host.Layout.Shape == host.Single && strings.Contains(path.Base(r.Path), "*")
+// searchFile chooses a file for a host that has no fixed one: "<id>.mcp.json",
+// unless that is missing and the project has exactly one file of the host.
+func (p Planner) searchFile(h *host.Host, source *project.Document) string {
+	type key struct{ root string }
+	configs := project.Remember(p.Files, key{source.Root}, func() []string {
+		configs, _ := p.Files.Files(source.Root, nil) // what cannot be read cannot be a target
+		return configs
+	})
+	own := slices.DeleteFunc(slices.Clone(configs), func(name string) bool {
+		d, err := p.Files.Load(name, nil)
+		return err != nil || d.Host.ID != h.ID
+	})
+	if usual := path.Join(source.Root, h.ID+".mcp.json"); len(own) != 1 || p.Files.Exists(usual) {
+		return usual
+	}
+	return own[0]
 }

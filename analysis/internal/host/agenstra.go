@@ -47,8 +47,8 @@ var agenstra = &Host{
 			Title: `Merge "env" into "environment"`, Repair: mergeInto("environment"),
 		},
 		{
-			Key: "enabled", When: (*model.Server).Disabled,
-			Message: `Agenstra passes "enabled" to OpenCode only, so Cursor still starts this server`,
+			Key: "enabled", When: (*model.Server).Disabled, InOwnOutput: true,
+			Message: `Agenstra passes "enabled" to OpenCode only, so the Cursor config that it generates still starts this server`,
 		},
 	},
 }

@@ -38,6 +38,8 @@ type Clash struct {
 	Message string
 	// Note makes the finding advice.
 	Note bool
+	// InOwnOutput is set when the harm is only in the configs that the host itself generates from the file.
+	InOwnOutput bool
 	// Repair, titled Title, is an unsafe fix for the key.
 	Title  string
 	Repair func(e *syntax.Editor, key *syntax.Node)

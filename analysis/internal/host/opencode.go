@@ -17,6 +17,7 @@ var opencode = &Host{
 		project("opencode.json"), project("opencode.jsonc").ranked(1),
 		project(".opencode/opencode.json").ranked(2), project(".opencode/opencode.jsonc").ranked(3),
 		{Path: "opencode/opencode.json", Base: "XDG_CONFIG_HOME"}, {Path: "opencode/opencode.jsonc", Base: "XDG_CONFIG_HOME", Rank: 1},
+		{Path: "opencode/config.json", Base: "XDG_CONFIG_HOME"},
 		home(".config/opencode/opencode.json"), home(".config/opencode/opencode.jsonc").ranked(1),
 		home(".config/opencode/config.json").known(".config/opencode/config.json"),
 	},

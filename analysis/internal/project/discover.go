@@ -137,7 +137,7 @@ func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
 }
 
 func (s *search) isForChosenHost(d *Document) bool {
-	return s.as == nil || d.Host.ID == s.as.ID || d.Host == host.Settings || mayOwn(s.as, d.Path)
+	return s.as == nil || d.Host.ID == s.as.ID || d.Host == host.Settings || s.project.MayRead(s.as, d.Path)
 }
 
 func (s *search) report(name string, err error) {
@@ -163,9 +163,9 @@ func readFolder(fsys fs.FS, folder string) ([]fs.DirEntry, error) {
 	return entries, errors.Join(err, file.Close())
 }
 
-// mayOwn reports whether a path is one of the host's, though another may be the usual reader.
-func mayOwn(h *host.Host, name string) bool {
-	return slices.ContainsFunc(h.Files, func(file host.File) bool {
+// MayRead reports whether a path is one of the host's or the settings give it to the host, though another may be the usual reader.
+func (p *Project) MayRead(h *host.Host, name string) bool {
+	return p.Settings(path.Dir(name)).hostOf(name) == h || slices.ContainsFunc(h.Files, func(file host.File) bool {
 		_, ok := cutSuffix(name, file.Path)
 		return ok
 	})

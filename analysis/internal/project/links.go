@@ -37,14 +37,18 @@ func (p *Project) RealPath(name string) string {
 	return resolved
 }
 
-// Linked returns the same file as other hosts of the project read it, through symbolic links.
+// SameFile reports whether two paths lead to one file, which need not exist.
+func (p *Project) SameFile(a, b string) bool {
+	return p.RealPath(a) == p.RealPath(b) || p.Machine.SameFile != nil && p.Machine.SameFile(a, b)
+}
+
+// Linked returns the same file as other hosts of the project read it, through links.
 // It holds the text of d, which may be newer than the file's.
 func (p *Project) Linked(d *Document) []*Document {
 	var linked []*Document
-	realPath := p.RealPath(d.Path)
 	for _, h := range host.All {
 		for _, name := range p.Existing(h, d.Root, p.AtHome(d)) {
-			if name == d.Path || p.RealPath(name) != realPath {
+			if name == d.Path || !p.SameFile(name, d.Path) {
 				continue
 			}
 			other, err := p.Load(name, nil)

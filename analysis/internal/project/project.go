@@ -25,6 +25,8 @@ type Machine struct {
 	HasProgram  func(name string) bool
 	HasFile     func(name string) bool
 	HasVariable func(name string) bool
+	IsReadOnly  func(path string) bool
+	SameFile    func(a, b string) bool
 }
 
 // Project is one view of a file system, in which each file is read once. It is safe for concurrent use.
@@ -33,8 +35,13 @@ type Project struct {
 	// Buffers take the place of the files with their paths.
 	Buffers map[string]string
 	Machine Machine
+	// OnParse, if set, is told of each text that is parsed.
+	OnParse func(name, text string)
 
 	texts     memo[string, fileText]
+	trees     memo[treeKey, *syntax.Document]
+	roots     memo[string, string]
+	results   memo[any, any]
 	documents memo[documentKey, *Document]
 	settings  memo[string, *Settings]
 	ignores   memo[string, *ignoreFile]
@@ -142,13 +149,39 @@ func (p *Project) Load(name string, as *host.Host) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.documents.get(documentKey{name, as}, func() *Document { return p.Parse(name, text, as) }), nil
+	return p.documents.get(documentKey{name, as}, func() *Document {
+		return p.decode(name, as, func(toml bool) *syntax.Document { return p.tree(name, text, toml) })
+	}), nil
 }
 
 // Parse is Load for a text that is not the file's, such as the result of some edits.
 func (p *Project) Parse(name, text string, as *host.Host) *Document {
+	return p.decode(name, as, func(toml bool) *syntax.Document { return p.parse(name, text, toml) })
+}
+
+type treeKey struct {
+	path string
+	toml bool
+}
+
+// tree parses a file once, however many hosts read it.
+func (p *Project) tree(name, text string, toml bool) *syntax.Document {
+	return p.trees.get(treeKey{name, toml}, func() *syntax.Document { return p.parse(name, text, toml) })
+}
+
+func (p *Project) parse(name, text string, toml bool) *syntax.Document {
+	if p.OnParse != nil {
+		p.OnParse(name, text)
+	}
+	if toml {
+		return syntax.ParseTOML(text)
+	}
+	return syntax.ParseJSON(text)
+}
+
+func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *syntax.Document) *Document {
 	d := &Document{Path: name, Root: path.Dir(name), Settings: p.Settings(path.Dir(name))}
-	p.recognise(d, text, as)
+	p.recognise(d, as, parse)
 	if d.Host == nil {
 		return d
 	}
@@ -174,6 +207,12 @@ func (p *Project) Parse(name, text string, as *host.Host) *Document {
 		}
 	}
 	return d
+}
+
+// Remember returns what compute gave the first time that the project was asked for key.
+// As with a context, each caller has its own type of key.
+func Remember[V any](p *Project, key any, compute func() V) V {
+	return p.results.get(key, func() any { return compute() }).(V)
 }
 
 // memo computes each value once, however many goroutines ask for it.

@@ -14,7 +14,7 @@ import (
 
 // recognise parses a file and fills in who reads it. The first answer wins: the
 // caller, the settings, the path, "$schema", the content.
-func (p *Project) recognise(d *Document, text string, as *host.Host) {
+func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *syntax.Document) {
 	owner, file, root := p.owner(d.Path)
 	configured := d.Settings.hostOf(d.Path)
 	switch {
@@ -36,10 +36,10 @@ func (p *Project) recognise(d *Document, text string, as *host.Host) {
 		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, root
 	}
 
-	if d.Host != nil && d.Host.Syntax.TOML || (d.Host == nil || d.Host == host.Generic) && path.Ext(d.Path) == ".toml" {
-		d.Tree = syntax.ParseTOML(text)
+	if d.Host == nil || d.Host == host.Generic {
+		d.Tree = parse(path.Ext(d.Path) == ".toml")
 	} else {
-		d.Tree = syntax.ParseJSON(text)
+		d.Tree = parse(d.Host.Syntax.TOML)
 	}
 	d.Tree = d.Tree.LimitVariables(model.CountVariables)
 
@@ -53,6 +53,9 @@ func (p *Project) recognise(d *Document, text string, as *host.Host) {
 		if dialect := d.Host.Dialect(place); dialect != nil {
 			d.Host = dialect
 		}
+	}
+	if owner == nil && d.Stray == nil && d.Host != nil {
+		d.Root = p.projectRoot(d.Root)
 	}
 }
 
@@ -140,14 +143,16 @@ func (p *Project) owner(name string) (owner *host.Host, file host.File, root str
 			}
 		}
 	}
-	if owner != nil && file.User() && p.isUserPlace(name, owner) {
+	if owner != nil && file.User() && p.IsUserFile(name, owner) && p.folder("HOME") != "" {
 		root = p.folder("HOME")
 	}
 	return owner, file, root
 }
 
-func (p *Project) isUserPlace(name string, h *host.Host) bool {
-	return p.folder("HOME") != "" && slices.Contains(p.Places(h, "", true), name)
+// Owner returns the host that a path belongs to, or nil.
+func (p *Project) Owner(name string) *host.Host {
+	owner, _, _ := p.owner(name)
+	return owner
 }
 
 func strayAt(name string) (*host.Host, *host.Stray, string) {

@@ -38,7 +38,7 @@ func (p *Project) Settings(folder string) *Settings {
 	return p.settings.get(folder, func() *Settings {
 		name := path.Join(folder, SettingsName)
 		if text, err := p.Read(name); err == nil {
-			tree := syntax.ParseJSON(text)
+			tree := p.tree(name, text, false)
 			return &Settings{Path: name, Folder: folder, Tree: tree, root: tree.Root}
 		}
 		if parent := path.Dir(folder); parent != folder {
@@ -100,6 +100,12 @@ func (s *Settings) Sync() Sync {
 		sync.Except[member.Key] = texts(member)
 	}
 	return sync
+}
+
+// IsSyncSource reports whether a document is the file that "sync.from" names, or is in that folder.
+func (d *Document) IsSyncSource() bool {
+	from := d.Settings.Sync().From
+	return from != "" && Contains(from, d.Path)
 }
 
 func texts(list *syntax.Node) []string {

@@ -15,6 +15,9 @@ var conflictingKeys = &Rule{
 			if n == nil || p.Claimed(n) || !clash.When(s) {
 				continue
 			}
+			if clash.InOwnOutput && p.IsSyncSource() {
+				continue // mcpconf generates the other configs instead
+			}
 			var r *Report
 			if clash.Note {
 				r = p.Note(n, "%s", clash.Message).OnKey()

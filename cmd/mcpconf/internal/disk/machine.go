@@ -29,6 +29,15 @@ func (v Volume) Machine() analysis.Machine {
 			_, set := os.LookupEnv(name)
 			return set
 		},
+		IsReadOnly: func(name string) bool {
+			info, err := v.Stat(name)
+			return err == nil && isReadOnly(v.OSPath(name), info)
+		},
+		SameFile: func(a, b string) bool {
+			first, errFirst := v.Stat(a)
+			second, errSecond := v.Stat(b)
+			return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+		},
 	}
 }
 

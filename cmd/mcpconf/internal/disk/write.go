@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"mcpconf/analysis"
 )
@@ -75,7 +76,13 @@ func (s *step) stage() error {
 	return writeNew(s.backup, s.Before, s.old)
 }
 
+// commit looks at the file once more, under a lock, so that no other run can replace it between the look and the rename.
 func (s *step) commit() error {
+	unlock, err := s.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := s.verify(); err != nil {
 		return err
 	}
@@ -88,6 +95,26 @@ func (s *step) commit() error {
 		return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
 	}
 	return nil
+}
+
+// lock makes a folder beside the file, which only one program can do at a time.
+// The lock is held for a moment, so an old one was left by a program that died.
+func (s *step) lock() (unlock func(), err error) {
+	const staleAfter = 10 * time.Second
+	name := s.file + ".lock"
+	for start := time.Now(); time.Since(start) < 2*staleAfter; time.Sleep(5 * time.Millisecond) {
+		if err := os.Mkdir(name, 0o777); err == nil {
+			return func() { _ = os.Remove(name) }, nil
+		} else if !errors.Is(err, fs.ErrExist) {
+			return nil, &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
+		}
+		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > staleAfter {
+			if !info.IsDir() || os.Remove(name) != nil {
+				break
+			}
+		}
+	}
+	return nil, &Refusal{s.Path, "it is locked; if no program is writing it, remove " + filepath.Base(name)}
 }
 
 func (s *step) undo() error {
@@ -127,7 +154,9 @@ func (s *step) makeFolder(folder string) error {
 	if err := s.makeFolder(filepath.Dir(folder)); err != nil {
 		return err
 	}
-	if err := os.Mkdir(folder, 0o777); err != nil {
+	if err := os.Mkdir(folder, 0o777); errors.Is(err, fs.ErrExist) {
+		return nil // another run was faster
+	} else if err != nil {
 		return err
 	}
 	s.folders = append(s.folders, folder)

@@ -10,8 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"mcpconf/analysis"
 )
@@ -164,5 +167,38 @@ func TestChangeDuringTheWriteRollsBack(t *testing.T) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 	want["last.json"] = strings.Replace(want["last.json"], "old", "theirs", 1)
+	expectTree(t, want)
+}
+
+func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
+	root := enter(t)
+	old := strings.Repeat("x", 1<<20) // reading it leaves the others time to interfere
+	for range 20 {
+		must(t, os.WriteFile("a.json", []byte(old), 0))
+		var succeeded atomic.Int32
+		var writers sync.WaitGroup
+		for i := range 4 {
+			writers.Go(func() {
+				err := Write(root, []analysis.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
+				if err == nil {
+					succeeded.Add(1)
+				} else if !strings.Contains(err.Error(), "changed after it was read") {
+					t.Error(err)
+				}
+			})
+		}
+		if writers.Wait(); succeeded.Load() != 1 {
+			t.Fatalf("%d writes succeeded, so all but one were lost", succeeded.Load())
+		}
+	}
+}
+
+func TestLockOfADeadProgramIsTakenOver(t *testing.T) {
+	root := enter(t)
+	want, longAgo := snapshot(t), time.Now().Add(-time.Hour)
+	must(t, os.Mkdir("a.json.lock", 0o755))
+	must(t, os.Chtimes("a.json.lock", longAgo, longAgo))
+	must(t, Write(root, []analysis.Change{update(root, "a.json")}))
+	want["a.json"] = strings.Replace(want["a.json"], "old", "new", 1)
 	expectTree(t, want)
 }

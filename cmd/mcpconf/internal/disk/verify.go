@@ -14,18 +14,13 @@ type Refusal struct{ Path, Reason string }
 
 func (r *Refusal) Error() string { return r.Path + ": " + r.Reason }
 
-// Vet returns the error that [Write] would give before it writes anything.
-func Vet(root string, changes []analysis.Change) error {
-	_, err := plan(root, changes)
-	return err
-}
-
-// Contains reports whether a path is a folder or lies under it, without following links.
-func Contains(folder, osPath string) bool {
+// contains reports whether a path is a folder or lies under it, without following links.
+func contains(folder, osPath string) bool {
 	relative, err := filepath.Rel(folder, osPath)
 	return err == nil && filepath.IsLocal(relative)
 }
 
+// plan checks the disk as it is now, which may not be how package analysis found it.
 func plan(root string, changes []analysis.Change) ([]*step, error) {
 	var steps []*step
 	taken := map[string]bool{}
@@ -64,9 +59,9 @@ func destination(root string, change analysis.Change) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case Contains(realRoot, file):
+	case contains(realRoot, file):
 		return file, nil
-	case Contains(root, change.Path):
+	case contains(root, change.Path):
 		return "", &Refusal{change.Path, "a link leads out of the project; replace the link, or edit the file that it points to"}
 	}
 	return "", &Refusal{change.Path, "it is outside the project"}
@@ -116,7 +111,7 @@ func (s *step) verify() error {
 		return &Refusal{s.Path, "it is not a regular file"}
 	case s.Create:
 		return &Refusal{s.Path, "another program has just created it; try again"}
-	case info.Mode()&0o200 == 0 || !writable(s.file):
+	case isReadOnly(s.file, info):
 		return &Refusal{s.Path, "it is read-only"}
 	}
 	text, err := readFile(s.file)
@@ -128,6 +123,10 @@ func (s *step) verify() error {
 	}
 	s.old = info
 	return nil
+}
+
+func isReadOnly(osPath string, info fs.FileInfo) bool {
+	return info.Mode()&0o200 == 0 || !writable(osPath)
 }
 
 // cause strips the path from an error, which may be that of a temporary file.

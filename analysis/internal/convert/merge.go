@@ -1,0 +1,178 @@
+package convert
+
+import (
+	"slices"
+
+	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
+)
+
+// step is all that happens to one server.
+type step struct {
+	// spec is nil for a server that is pruned.
+	spec *codec.Spec
+	// name is the server's in the target, and have its entry there, if any.
+	name string
+	file *file
+	have *model.Server
+
+	entry codec.Entry
+	// want is the entry as the target's host reads it back.
+	want *model.Server
+	outcome
+}
+
+// outcome is the result of comparing a server with a target.
+type outcome struct {
+	operations []operation
+	// differing holds the roles that the operations change in an entry that exists.
+	differing model.Role
+	losses    []codec.Loss
+	// skipReason says why the server cannot be written.
+	skipReason string
+}
+
+// merger merges a source into one target.
+type merger struct {
+	Planner
+	request
+	source *source
+	// unsaved takes the place of the file with its path.
+	unsaved *project.Document
+	// dialect is the declaration that the target is read by.
+	dialect *host.Host
+	files   []*file
+	steps   []*step
+	// fileOf finds the file that has a server, and fileNames holds the names in use, in lower case.
+	fileOf    map[string]*file
+	fileNames map[string]bool
+	// fromSource holds the target's names for all the servers of the source.
+	fromSource map[string]bool
+}
+
+// merge plans one target. The error is for a file that cannot be read.
+func (p Planner) merge(from *source, r request) (Target, error) {
+	m := &merger{Planner: p, request: r, source: from}
+	to := p.destination(r, from.Root)
+	if refusal, err := m.planSteps(); err != nil || refusal != "" {
+		return Target{Destination: to, Refusal: refusal}, err
+	}
+	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *file) bool { return !f.isNew })}
+	for _, f := range m.files {
+		if refusal := m.applyAndVerify(f); refusal != "" {
+			return Target{Destination: to, Refusal: m.inFile(f, refusal)}, nil
+		}
+		if f.change.Delete || len(f.change.Edits) > 0 {
+			target.Changes = append(target.Changes, f.change)
+		}
+	}
+	m.report(&target)
+	return target, nil
+}
+
+// planSteps loads the target and works out what happens to each server, without applying it.
+func (m *merger) planSteps() (refusal string, err error) {
+	if refusal, err = m.open(); err != nil || refusal != "" {
+		return refusal, err
+	}
+	refusal = m.planServers()
+	m.planPruning()
+	return refusal, nil
+}
+
+// planServers works out a step for each server of the source. It says why the target is refused, if it is.
+func (m *merger) planServers() string {
+	names := codec.NameServers(m.source.names(), m.dialect)
+	m.fromSource = map[string]bool{}
+	for _, name := range names {
+		m.fromSource[name] = true
+	}
+	var others []codec.Spec
+	for _, f := range m.files {
+		f.before.index(names)
+		for _, s := range f.before.Servers {
+			if !m.fromSource[s.Name] {
+				others = append(others, codec.Meaning(s, f.before.Host))
+			}
+		}
+	}
+	options := codec.EncodeOptions{CopySecrets: m.copySecrets, User: m.user, LeavesProject: m.leavesProject, Patterns: true}
+	options.Variables = codec.NameVariables(m.source.specs, others)
+	for i := range m.source.specs {
+		s := &step{spec: &m.source.specs[i], name: names[i]}
+		if !m.selects(s.spec.Name) {
+			continue
+		}
+		s.file = m.fileFor(s.name)
+		s.have, options.Name = s.file.before.servers[s.name], s.name
+		if refusal := m.encode(s, options); refusal != "" {
+			return refusal
+		}
+		if !s.entry.Skipped {
+			s.outcome = m.compare(s, s.file.before)
+		} else if s.have != nil && s.spec.Disabled() && m.prune {
+			s.operations = removal(s.have)
+		}
+		m.addStep(s)
+	}
+	return ""
+}
+
+// encode spells a server for the target, and reads it back as the target's host would. It says why, if that cannot be done.
+func (m *merger) encode(s *step, options codec.EncodeOptions) string {
+	if s.entry = codec.Encode(*s.spec, m.dialect, options); s.entry.Skipped {
+		return ""
+	}
+	tree := syntax.ParseJSON(syntax.NewJSON(s.entry.Members))
+	if refusal := resultFault(tree); refusal != "" {
+		return refusal
+	}
+	s.want = codec.DecodeServer(tree.Root, m.dialect)
+	s.want.Name = s.entry.Name
+	for _, clash := range m.dialect.Clashes {
+		switch {
+		case !clashes(clash, s.want):
+		case clash.InOwnOutput:
+			loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s; it is left out", clash.Message)
+			s.want, s.entry = nil, codec.Entry{Name: s.name, Skipped: true, Losses: []codec.Loss{loss}}
+		default:
+			s.entry.Losses = append(s.entry.Losses, codec.NewLoss(codec.Approximated, s.spec.Node, "%s", clash.Message))
+		}
+	}
+	return ""
+}
+
+func (m *merger) addStep(s *step) {
+	m.steps = append(m.steps, s)
+	s.file.steps = append(s.file.steps, s)
+}
+
+// planPruning removes the servers that only the target has. A part of a source says nothing about the rest.
+func (m *merger) planPruning() {
+	if !m.prune || !m.source.whole || len(m.only) > 0 {
+		return
+	}
+	for _, loss := range m.source.skipped {
+		m.fromSource[loss.Server] = true
+	}
+	for _, f := range m.files {
+		for _, s := range f.before.Servers {
+			isWholeFile := s.Node.Parent == nil
+			removable := s.Node.Within(f.before.Container) && (m.isFolder() || !isWholeFile)
+			if removable && !m.fromSource[s.Name] && m.selects(s.Name) {
+				m.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: removal(s)}})
+			}
+		}
+	}
+}
+
+func removal(s *model.Server) []operation {
+	return []operation{func(p *patch) { p.remove(s.Node) }}
+}
+
+func (m *merger) inFile(f *file, message string) string {
+	return inFile(m.Path, f.before.Path, message)
+}
