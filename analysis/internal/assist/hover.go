@@ -38,7 +38,7 @@ func (f *File) Hover(offset int) (syntax.Span, string) {
 		return keySpan, f.describeServer(server)
 	case onKey:
 		return keySpan, f.describeKey(server, n)
-	case isList(n) || n.Kind == syntax.Missing || !n.Span.Contains(offset):
+	case n.IsCollection() || n.Kind == syntax.Missing || !n.Span.Contains(offset):
 		return syntax.Span{}, ""
 	case server != nil && n.Span == server.NameSpan:
 		return n.Span, f.describeServer(server)

@@ -111,7 +111,8 @@ func (s *site) frame() frame {
 			f.after += " "
 		}
 	}
-	f.alone = !startsLine && (previous == '{' || previous == '[') && rest != "" && (rest[0] == '}' || rest[0] == ']')
+	afterOpener, beforeCloser := previous == '{' || previous == '[', strings.IndexAny(rest, "}]") == 0
+	f.alone = !startsLine && afterOpener && beforeCloser
 	return f
 }
 

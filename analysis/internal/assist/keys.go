@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/shape"
@@ -55,11 +56,6 @@ func pathFrom(server *model.Server, n *syntax.Node) string {
 	return pathFrom(server, n.Parent) + n.Key + "."
 }
 
-const (
-	localRoles  = model.Command | model.Args | model.Env | model.EnvFile | model.EnvNames | model.Cwd
-	remoteRoles = model.URL | model.Headers | model.HeadersHelper | model.HeaderNames | model.TokenName | model.Token | model.OAuth
-)
-
 // isNeedless reports whether a key serves only the other transport, or is another spelling of one that is there.
 func (f *File) isNeedless(at *site, server *model.Server, path string) bool {
 	if server == nil {
@@ -74,7 +70,7 @@ func (f *File) isNeedless(at *site, server *model.Server, path string) bool {
 			roles |= key.Role
 		}
 	}
-	return roles != 0 && (server.Transport == model.Stdio && roles&^remoteRoles == 0 || server.Transport.Remote() && roles&^localRoles == 0)
+	return roles != 0 && roles&^codec.UnusedBy(server.Transport) == 0
 }
 
 // transportFor returns the transport that a key's value should name, if it is the one that says so.

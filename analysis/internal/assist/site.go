@@ -53,7 +53,7 @@ func locate(tree *syntax.Document, offset int) *site {
 		s.onHeader(n)
 	case n.IsMember() && s.touches(n.KeySpan):
 		s.onKey(n)
-	case !isList(n) && s.touches(n.Span):
+	case !n.IsCollection() && s.touches(n.Span):
 		s.onValue(n)
 	default:
 		s.between(n)
@@ -65,8 +65,6 @@ func locate(tree *syntax.Document, offset int) *site {
 }
 
 const bom = "\ufeff"
-
-func isList(n *syntax.Node) bool { return n.Is(syntax.Object) || n.Is(syntax.Array) }
 
 func (s *site) text(span syntax.Span) string { return s.tree.Text[span.Start:span.End] }
 
@@ -121,7 +119,7 @@ func (s *site) between(n *syntax.Node) {
 		}
 		return
 	}
-	if !isList(n) || s.isBracketed(n) && !s.isInside(n) {
+	if !n.IsCollection() || s.isBracketed(n) && !s.isInside(n) {
 		n = n.Parent
 	}
 	switch {
@@ -152,7 +150,7 @@ func (s *site) isInside(n *syntax.Node) bool {
 // isBracketed tells an object or list in brackets from a TOML table.
 func (s *site) isBracketed(n *syntax.Node) bool {
 	if !s.tree.TOML {
-		return isList(n)
+		return n.IsCollection()
 	}
 	opensWith := func(n *syntax.Node, bracket string) bool { return strings.HasPrefix(s.tree.Raw(n), bracket) }
 	if n.Kind == syntax.Array {

@@ -26,17 +26,19 @@ func (e *encoder) bridge() {
 	if model.BridgeRefuses(address.Value.String()) {
 		e.spec.add(model.Args, nil, Item{Value: Text("--allow-http")})
 	}
+	defined, numbers := map[string]bool{}, numbering{}
 	for _, header := range remote.Items(model.Headers) {
-		value := e.throughEnvironment(header)
+		value := e.throughEnvironment(header, defined, numbers)
 		e.spec.add(model.Args, nil, Item{Value: Text("--header")}, Item{Value: append(Text(header.Name+":"), value...), Node: header.Node})
 	}
 }
 
 // throughEnvironment moves what it can of a header into the environment, from which mcp-remote expands ${NAME}.
 // That keeps secrets off the command line, and spaces away from the hosts that mangle them in arguments.
-func (e *encoder) throughEnvironment(header Item) Template {
+func (e *encoder) throughEnvironment(header Item, defined map[string]bool, numbers numbering) Template {
 	define := func(name string, value Template) Part {
-		if !slices.ContainsFunc(e.spec.Items(model.Env), func(item Item) bool { return item.Name == name }) {
+		if !defined[name] {
+			defined[name] = true
 			e.spec.add(model.Env, nil, Item{Name: name, Value: value, Node: header.Node, Role: header.Role})
 		}
 		return Part{Text: "${" + name + "}"}
@@ -54,8 +56,6 @@ func (e *encoder) throughEnvironment(header Item) Template {
 	if len(value) == 1 && value[0] == (Part{Text: value[0].Text}) && !strings.Contains(value[0].Text, " ") {
 		return value
 	}
-	name := unique(model.NameFor(header.Name+" header"), func(name string) bool {
-		return !slices.ContainsFunc(e.spec.Items(model.Env), func(item Item) bool { return item.Name == name })
-	})
+	name := numbers.unique(model.NameFor(header.Name+" header"), func(name string) bool { return !defined[name] })
 	return Template{define(name, value)}
 }

@@ -111,13 +111,21 @@ func appendField(fields []model.Field, b Binding, n *syntax.Node) []model.Field 
 		field.Values = all[:1]
 		return append(fields, field, model.Field{Role: model.Args, Node: n, Values: all[1:]})
 	default:
-		field.Values = valuesOf(n, b.Role)
-		field.Invalid = (n.Kind == syntax.Object) != b.Role.Has(maps) || b.Role == model.Args && n.Kind != syntax.Array || n.Kind == syntax.Null
-		if field.Invalid {
-			field.Values = nil
+		if field.Invalid = !fitsRole(n, b.Role); !field.Invalid {
+			field.Values = valuesOf(n, b.Role)
 		}
 	}
 	return append(fields, field)
+}
+
+func fitsRole(n *syntax.Node, role model.Role) bool {
+	switch {
+	case role.Has(maps):
+		return n.Kind == syntax.Object
+	case role == model.Args:
+		return n.Kind == syntax.Array
+	}
+	return n.Kind != syntax.Object && n.Kind != syntax.Null
 }
 
 const (
@@ -128,7 +136,7 @@ const (
 // valuesOf returns a scalar, or the scalars directly in a list or map.
 func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 	nodes := n.Children
-	if n.Kind != syntax.Object && n.Kind != syntax.Array {
+	if !n.IsCollection() {
 		nodes = []*syntax.Node{n}
 	}
 	values := make([]model.Value, 0, len(nodes))
@@ -136,7 +144,7 @@ func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 		if role == model.EnvNames && item.Get("name") != nil {
 			item = item.Get("name")
 		}
-		if item.Shadowed || item.Kind != syntax.String && item.Kind != syntax.Number && item.Kind != syntax.Bool {
+		if item.Shadowed || !item.IsScalar() {
 			continue
 		}
 		value := model.Value{Role: role, Text: item.Text, Node: item}

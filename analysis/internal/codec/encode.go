@@ -168,7 +168,7 @@ func (e *encoder) transport() bool {
 	if e.spec.TransportByURL && pick.Is == model.SSE {
 		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
 	}
-	if b, ok := e.binding(model.Type); ok && pick.Type != host.Any && pick.Type != host.Absent {
+	if b, ok := e.binding(model.Type); ok && pick.Typed() {
 		e.put(b.Keys, pick.Type)
 	}
 	return true

@@ -94,7 +94,7 @@ func (e *encoder) ignoredSetting(setting *Setting) {
 	case e.Skipped && !before.Skipped:
 		e.Entry = before
 		e.lose(Dropped, setting.Node, "%s has no counterpart in %s", label, e.host.Name)
-	case e.spec.From != host.Generic && !slices.ContainsFunc(added, func(loss Loss) bool { return loss.Kind == Dropped }):
-		e.lose(Approximated, setting.Node, "%s is not read by %s, and takes effect in %s", label, e.spec.From.Name, e.host.Name)
+	case e.spec.From != host.Generic && len(added) == 0:
+		e.lose(Approximated, setting.Node, "%s is ignored by %s, and is written for %s as it was meant", label, e.spec.From.Name, e.host.Name)
 	}
 }

@@ -128,7 +128,8 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 func wrapper(root, own *syntax.Node, byName bool) *syntax.Node {
 	for member := range root.Members() {
 		named := IsRootKey(member.Key)
-		if member == own || IsParked(member.Key) || !named && (byName || LooksLikeServer(member)) {
+		mayWrap := named || !byName && !LooksLikeServer(member)
+		if member == own || !mayWrap || IsParked(member.Key) {
 			continue
 		}
 		for inner := range member.Members() {
@@ -153,7 +154,8 @@ func LooksLikeServer(n *syntax.Node) bool {
 }
 
 func isCertainlyServer(n *syntax.Node) bool {
-	return n.Get("command") != nil && n.Get("args") != nil || hasTarget(n) && model.TransportNamed(n.Get("type").Str()) != model.NoTransport
+	isTyped := model.TransportNamed(n.Get("type").Str()) != model.NoTransport
+	return hasTarget(n) && (isTyped || n.Get("args") != nil)
 }
 
 func hasTarget(n *syntax.Node) bool {

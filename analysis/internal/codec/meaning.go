@@ -170,8 +170,8 @@ func named(t Template) Template {
 func (r *reader) isText(v model.Var, role model.Role) bool {
 	unknown := v.Source == model.Opaque && !v.Form.Has(model.Editor|model.Plugin)
 	guess := v.Doubtful && r.From == host.Generic
-	// Only a path can start at home; a "~" elsewhere is anybody's guess.
-	return v.Delegated || unknown || guess || v.Form == model.Tilde && role.Has(model.URL|model.Headers|model.OAuth)
+	noPath := v.Form == model.Tilde && role.Has(model.URL|model.Headers|model.OAuth)
+	return v.Delegated || unknown || guess || noPath
 }
 
 // leftForProgram reports whether a variable gets its value from the entry's own environment,
@@ -179,7 +179,11 @@ func (r *reader) isText(v model.Var, role model.Role) bool {
 func (r *reader) leftForProgram(v model.Var) bool {
 	own := r.server.Named(model.Env, v.Name)
 	passes := r.From.Vars.Unset(v.Form, model.Args) == host.AsWritten || r.From == host.Generic
-	return passes && own != nil && !v.HasDefault && (own.Whole() == nil || own.Whole().Name != v.Name)
+	if own == nil || v.HasDefault {
+		return false
+	}
+	forwarded := own.Whole() != nil && own.Whole().Name == v.Name
+	return passes && !forwarded
 }
 
 // nameSecret suggests a variable for a secret. Only a key of the environment is a good name without the server's.
@@ -287,9 +291,9 @@ func Holds(n *syntax.Node, value any) bool {
 func (r *reader) findUnread(parent *syntax.Node) {
 	for _, n := range parent.Children {
 		whole, touched := r.used[n]
-		empty := (n.Kind == syntax.Object || n.Kind == syntax.Array) && len(n.Children) == 0
+		empty := n.IsCollection() && len(n.Children) == 0
 		switch {
-		case whole || empty || n.Shadowed || n.Kind == syntax.Null && parent == r.Node:
+		case whole, empty, n.Shadowed, n.Kind == syntax.Null && parent == r.Node:
 		case touched:
 			r.findUnread(n)
 		default:

@@ -43,6 +43,7 @@ func NameVariables(specs, others []Spec) *Variables {
 			}
 		}
 	}
+	numbers := numbering{}
 	for _, spec := range specs {
 		for part := range spec.parts() {
 			name, id := suggestion(part), identity(part)
@@ -52,8 +53,8 @@ func NameVariables(specs, others []Spec) *Variables {
 			if prefix := model.NameFor(spec.Name) + "_"; v.meanings[name] != id && !strings.HasPrefix(name, prefix) {
 				name = prefix + name
 			}
-			// Two that want one plain name both give it up, since a target may already use it for either.
-			name = unique(name, func(name string) bool { return v.meanings[name] == "" || v.meanings[name] == id })
+			// A name that two secrets ask for goes to neither, since a target may already use it for one of them.
+			name = numbers.unique(name, func(name string) bool { return v.meanings[name] == "" || v.meanings[name] == id })
 			v.names[id], v.meanings[name] = name, id
 		}
 	}
@@ -127,10 +128,15 @@ func (s *Spec) parts() iter.Seq[Part] {
 	}
 }
 
-func unique(name string, free func(string) bool) string {
+// numbering remembers the last number that each name got, so that many of one name take linear time.
+type numbering map[string]int
+
+// unique returns the name, or else the name with a number, that is free.
+func (last numbering) unique(name string, free func(string) bool) string {
 	candidate := name
-	for n := 2; !free(candidate); n++ {
-		candidate = name + "_" + strconv.Itoa(n)
+	for !free(candidate) {
+		last[name]++
+		candidate = name + "_" + strconv.Itoa(last[name]+1)
 	}
 	return candidate
 }
@@ -150,13 +156,9 @@ func NameServers(names []string, h *host.Host) []string {
 			changed = append(changed, i)
 		}
 	}
-	last := map[string]int{} // spares many names of one form a search from the start
+	numbers := numbering{}
 	for _, i := range changed {
-		base := given[i]
-		for taken[fold(given[i])] {
-			last[fold(base)]++
-			given[i] = base + "_" + strconv.Itoa(last[fold(base)]+1)
-		}
+		given[i] = numbers.unique(given[i], func(name string) bool { return !taken[fold(name)] })
 		taken[fold(given[i])] = true
 	}
 	return given

@@ -18,7 +18,7 @@ func (e *encoder) spell(item Item, role model.Role) string {
 	var text strings.Builder
 	var ours []int // where the variables that were meant start
 	for _, part := range item.Value {
-		if part.Var == nil && (part.Secret == "" || e.options.CopySecrets) {
+		if part.Var == nil && !e.withholds(part) {
 			text.WriteString(part.Text)
 			continue
 		}
@@ -107,7 +107,7 @@ func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool)
 func (e *encoder) spellExactly(part Part, role model.Role) (string, bool) {
 	v, vars := part.Var, &e.host.Vars
 	switch {
-	case v == nil, part.Secret != "" && !e.options.CopySecrets, v.Source == model.FromEnv && vars.Withholds(v.Name, role):
+	case v == nil, e.withholds(part), v.Source == model.FromEnv && vars.Withholds(v.Name, role):
 		return "", false
 	case v.Source == model.Opaque:
 		return part.Text, vars.Expands(v.Form, role)
@@ -120,13 +120,16 @@ func (e *encoder) spellExactly(part Part, role model.Role) (string, bool) {
 	return vars.Spell(*v, role)
 }
 
+// withholds reports whether a part is a secret that is not to be copied.
+func (e *encoder) withholds(part Part) bool { return part.Secret != "" && !e.options.CopySecrets }
+
 func (e *encoder) sourceExpands(v *model.Var, role model.Role) bool {
 	return e.spec.From != nil && e.spec.From.Vars.Expands(v.Form, role)
 }
 
 func (e *encoder) usableDefault(part Part) bool {
 	v := part.Var
-	return v != nil && v.Source == model.FromEnv && v.HasDefault && v.Form != model.Nested && (part.Secret == "" || e.options.CopySecrets)
+	return v != nil && v.Source == model.FromEnv && v.HasDefault && v.Form != model.Nested && !e.withholds(part)
 }
 
 func (e *encoder) useDefault(item Item, part Part) string {
@@ -240,8 +243,9 @@ func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours 
 			e.host.Name, what, e.spec.label(item.Node), e.spec.sourceName())
 		return
 	}
-	isName := model.IsName(text) && text == strings.ToUpper(text) && (strings.Contains(text, "_") || slices.Contains(systemVariables, text))
-	if isName && vars.WholeName.Has(role) && (e.spec.From == nil || !e.spec.From.Vars.WholeName.Has(role)) {
+	isName := model.IsName(text) && text == strings.ToUpper(text) && strings.Contains(text, "_")
+	sourceDoesToo := e.spec.From != nil && e.spec.From.Vars.WholeName.Has(role)
+	if vars.WholeName.Has(role) && !sourceDoesToo && (isName || slices.Contains(systemVariables, text)) {
 		e.lose(Approximated, item.Node, "%s replaces %s if a variable is named like its value; check that none is", e.host.Name, diag.Quote(item.Name))
 	}
 }

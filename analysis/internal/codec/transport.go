@@ -44,18 +44,18 @@ func VariantOf(pick host.Pick) string {
 // so that the rest of the entry is judged as it was meant.
 func pickTransport(s *model.Server, h *host.Host) {
 	typed := Find(s.Node, h, model.Type)
+	nestedType := typed != nil && typed.Parent != s.Node
 	hasCommand := s.Node.Get("command") != nil
 	hasURL := slices.ContainsFunc(host.URLKeys(), func(key string) bool { return s.Node.Get(key) != nil })
 	for _, pick := range h.Picks {
-		fits := pick.Type == host.Any || pick.Type == host.Absent && typed == nil || typed.Is(syntax.String) && typed.Text == pick.Type
-		if !fits || pick.Has != "" && At(s.Node, pick.Has) == nil {
+		if !pick.FitsType(typed) || pick.Has != "" && At(s.Node, pick.Has) == nil {
 			continue
 		}
-		if pick.Is == model.NoTransport && pick.Has != "" && (hasCommand || hasURL) {
-			break // more than a switch
-		}
-		if pick.Is != model.NoTransport && pick.Has == "" && (typed == nil || typed.Parent == s.Node) && hasCommand != hasURL && (pick.Is == model.Stdio) != hasCommand {
-			break // the type says one thing and the entry another
+		moreThanSwitch := pick.IsSwitch() && (hasCommand || hasURL)
+		byTypeAlone := pick.Is != model.NoTransport && pick.Has == "" && !nestedType
+		contradicted := hasCommand != hasURL && hasCommand != (pick.Is == model.Stdio)
+		if moreThanSwitch || byTypeAlone && contradicted {
+			break
 		}
 		s.Transport, s.Fallback, s.Variant = pick.Is, pick.Fallback, VariantOf(pick)
 		return

@@ -25,7 +25,8 @@ func Nearest(word string, candidates []string) string {
 			continue
 		}
 		// Short words that differ in a letter are just other words: "cmd" and "cwd".
-		if d := distance(word, folded); d < least && (d == 0 || len(word) > 4 || len(word) != len(folded) || sameLetters(word, folded)) && len(word) > 2 {
+		isOtherWord := len(word) <= 4 && len(word) == len(folded) && !sameLetters(word, folded)
+		if d := distance(word, folded); d < least && len(word) > 2 && !isOtherWord {
 			best, least = candidate, d
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
 // Pick is one way in which the host chooses a transport.
@@ -25,6 +26,20 @@ const (
 	Any    = ""
 	Absent = "\x00"
 )
+
+// FitsType reports whether an entry's type, which may be nil, is the one that the pick asks for.
+func (p Pick) FitsType(typed *syntax.Node) bool {
+	if p.Type == Absent {
+		return typed == nil
+	}
+	return p.Type == Any || typed.Str() == p.Type
+}
+
+// Typed reports whether the pick asks for one spelling of the type.
+func (p Pick) Typed() bool { return p.Type != Any && p.Type != Absent }
+
+// IsSwitch reports whether the pick is for an entry that only changes a server defined elsewhere.
+func (p Pick) IsSwitch() bool { return p.Is == model.NoTransport && p.Has != "" }
 
 // Key binds a key of an entry to its meaning. Of several keys for one role, the
 // first that is present is read, and the first that is not ReadOnly is written.

@@ -24,7 +24,8 @@ var objectstack = dialect(objectstackClient, func(h *Host) {
 			return false
 		}
 		// Other formats have a list of servers too, OpenAPI among them.
-		return servers.Kind == syntax.Array && len(servers.Children) == 0 && len(root.Children) == 1 ||
+		isBlank := servers.Kind == syntax.Array && servers.IsEmpty() && len(root.Children) == 1
+		return isBlank ||
 			slices.ContainsFunc(servers.Children, func(entry *syntax.Node) bool {
 				return entry.Get("serverInfo") != nil || entry.Get("label") != nil && entry.Get("transport") != nil
 			})

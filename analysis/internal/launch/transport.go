@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"mcpconf/analysis/internal/codec"
-	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
@@ -15,7 +14,7 @@ import (
 func Switch(d *project.Document, name string, to model.Transport) (edits []syntax.Edit, spelling string) {
 	index := slices.IndexFunc(d.Servers, func(s *model.Server) bool { return s.Name == name })
 	pick, ok := d.Host.Writer(to)
-	if index < 0 || !ok || pick.Is != to || !to.Remote() || pick.Type == host.Any || pick.Type == host.Absent {
+	if index < 0 || !ok || pick.Is != to || !to.Remote() || !pick.Typed() {
 		return nil, ""
 	}
 	s := d.Servers[index]

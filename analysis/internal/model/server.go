@@ -4,6 +4,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -126,13 +127,19 @@ func (s *Server) Text(role Role) string {
 
 // Named returns the member of a map with that name, or nil.
 func (s *Server) Named(role Role, name string) *Value {
-	values := s.Values(role)
-	for i := range values {
-		if values[i].Name == name {
-			return &values[i]
-		}
+	field := s.Field(role)
+	if field == nil {
+		return nil
 	}
-	return nil
+	member := field.Node.Get(name)
+	if member == nil {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(field.Values, member, func(v Value, n *syntax.Node) int { return v.Node.KeySpan.Start - n.KeySpan.Start })
+	if !found {
+		return nil
+	}
+	return &field.Values[i]
 }
 
 // Strings yields every string value of those roles.

@@ -100,7 +100,8 @@ func SplitsCertainly(line string) bool {
 	for i, word := range words[1:] {
 		continuesPath := !strings.ContainsAny(word[:1], "-/~.$@{%") && !strings.Contains(word, ":")
 		afterFolder := HasSeparator(words[i]) && path.Ext(words[i]) == "" && words[i][0] != '@' && !startsOthers(words[i])
-		if continuesPath && (afterFolder || i == 0 && HasSeparator(word) && !startsOthers(words[0])) {
+		endsProgram := i == 0 && HasSeparator(word) && !startsOthers(words[0])
+		if continuesPath && (afterFolder || endsProgram) {
 			return false
 		}
 	}

@@ -67,7 +67,7 @@ func (p *Pass) checkConstraints(parameter *syntax.Node) {
 		}
 	}
 	choices, fallback := parameter.Get("enum"), parameter.Get("default")
-	if choices.Is(syntax.Array) && isEmpty(choices) {
+	if choices.Is(syntax.Array) && choices.IsEmpty() {
 		p.Warn(choices, `"enum" is empty, so no value is valid`)
 	}
 	for _, value := range append(slices.Clone(choices.Items()), fallback) {

@@ -10,7 +10,8 @@ var duplicateKey = &Rule{
 	Summary: "A key is written twice in one object, and only one of the two counts.",
 	File: func(p *Pass) {
 		for _, lost := range p.Tree.Duplicates {
-			ours := !p.Host.Layout.Shared || lost.Within(p.Container) || lost.Parent.Parent == nil && lost.Key == p.Host.Layout.Key
+			isRootKey := lost.Parent.Parent == nil && lost.Key == p.Host.Layout.Key
+			ours := !p.Host.Layout.Shared || lost.Within(p.Container) || isRootKey
 			if !ours || p.Tree.TOML || lost.Kind == syntax.Missing { // in TOML it is a syntax error
 				continue
 			}

@@ -16,7 +16,7 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 		n, s := fault.Node, p.entry.server
 		p.Claim(n)
 		if s != nil && p.otherVariant().Property(n.Key) != nil && !p.otherVariant().Property(n.Key).Forbidden {
-			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", label(n), kindOf(s)).OnKey().Remove(Safety(isEmpty(n)))
+			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", label(n), kindOf(s)).OnKey().Remove(Safety(n.IsEmpty()))
 			continue
 		}
 		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", label(n)).OnKey(), v.schema.At(v.base, n.Parent)

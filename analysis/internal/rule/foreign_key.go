@@ -158,7 +158,7 @@ func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) 
 	case model.AllowTools:
 		return len(n.Items()) == 1 && n.Children[0].Text == "*"
 	}
-	return isEmpty(n) || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
+	return n.IsEmpty() || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
 }
 
 func (p *Pass) reportHarmless(n *syntax.Node, what string, theirs host.Key) {

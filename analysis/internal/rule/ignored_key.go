@@ -39,7 +39,7 @@ func (p *Pass) reportOtherKind(s *model.Server, n *syntax.Node) {
 	case s.Transport == model.NoTransport && s.Guessed: // it has nothing to run
 	case s.Transport == model.NoTransport:
 		p.reportIgnored(n, label(n)+" is in an entry that only switches a server")
-	case isEmpty(n):
+	case n.IsEmpty():
 		p.Hint(n, "%s", what).OnKey().Remove(Safe)
 	case target != nil && p.isTargetKey(n.Key):
 		if args := n.Parent.Get("args"); args != nil && s.Transport.Remote() {

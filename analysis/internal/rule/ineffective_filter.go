@@ -20,7 +20,7 @@ var ineffectiveFilter = &Rule{
 		if tools.Matching == host.Presumed {
 			return
 		}
-		if allowed := s.Field(model.AllowTools); allowed != nil && allowed.Node.Kind == syntax.Array && isEmpty(allowed.Node) {
+		if allowed := s.Field(model.AllowTools); allowed != nil && allowed.Node.Kind == syntax.Array && allowed.Node.IsEmpty() {
 			p.Warn(allowed.Node, "%s is empty, so %s hides every tool of server %s", label(allowed.Node), p.Host.Name, diag.Quote(s.Name)).Remove(Unsafe)
 		}
 		for value := range p.values(s, model.AllowTools|model.DenyTools) {

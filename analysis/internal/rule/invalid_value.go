@@ -15,7 +15,7 @@ import (
 var invalidValue = everywhere("invalid-value", "A value is outside what the host accepts.", func(p *Pass, v *validation) {
 	for fault := range p.faults(v, shape.BadValue, shape.OutOfRange) {
 		n := fault.Node
-		if isEmpty(n) && p.entry.server != nil && p.isTargetKey(n.Key) && n.Parent == p.entry.server.Node {
+		if n.IsEmpty() && p.entry.server != nil && p.isTargetKey(n.Key) && n.Parent == p.entry.server.Node {
 			continue // it has nothing to run
 		}
 		p.Claim(n)

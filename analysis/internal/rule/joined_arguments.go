@@ -38,7 +38,6 @@ var joinedArguments = &Rule{
 // takesOptions reports whether an option's value is a script, or options for another program.
 func takesOptions(option string) bool {
 	lower := strings.ToLower(option)
-	return lower == "-c" || lower == "/c" || strings.HasPrefix(lower, "-") && slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, func(word string) bool {
-		return strings.Contains(lower, word)
-	})
+	namesOptions := slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, func(word string) bool { return strings.Contains(lower, word) })
+	return lower == "-c" || lower == "/c" || namesOptions && lower[0] == '-'
 }

@@ -59,7 +59,8 @@ func (p *Pass) reportNestedServers(entry *syntax.Node) {
 			inner = member
 		}
 	}
-	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || p.Host == host.Generic && !codec.IsRootKey(inner.Key) {
+	mayBeGroup := p.Host == host.Generic && !codec.IsRootKey(inner.Key)
+	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || mayBeGroup {
 		return
 	}
 	p.entry.explained = true

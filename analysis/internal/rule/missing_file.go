@@ -15,8 +15,10 @@ var missingFile = &Rule{
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
 		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), p.entry.line.Script()} {
-			// An interpreter may add the extension.
-			if value != nil && !s.Disabled() && (value.Role != model.Args || path.Ext(value.Text) != "") && !p.Claimed(value.Node) && p.isMissing(s, value) {
+			if value == nil || s.Disabled() || p.Claimed(value.Node) {
+				continue
+			}
+			if mayGetExtension := value.Role == model.Args && path.Ext(value.Text) == ""; !mayGetExtension && p.isMissing(s, value) {
 				p.Note(value.Node, "this path does not exist on this machine")
 			}
 		}

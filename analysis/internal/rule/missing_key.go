@@ -17,7 +17,8 @@ var missingKey = everywhere("missing-key", "A key that the host requires is miss
 	missing := map[*syntax.Node][]string{}
 	for fault := range p.faults(v, shape.MissingKey) {
 		ofTransport := s != nil && fault.Node == s.Node && (p.isTargetKey(fault.Key) || fault.Key == typeKey.Path)
-		if ofTransport || s == nil && fault.Node.Parent == nil && fault.Key == p.Host.Layout.Key {
+		isRootKey := s == nil && fault.Node.Parent == nil && fault.Key == p.Host.Layout.Key
+		if ofTransport || isRootKey {
 			continue
 		}
 		if missing[fault.Node] == nil {

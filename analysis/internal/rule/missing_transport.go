@@ -6,7 +6,6 @@ import (
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
-	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -57,7 +56,7 @@ var missingTransport = &Rule{
 // spellTransport returns the host's word for a transport.
 func (p *Pass) spellTransport(transport model.Transport) (string, bool) {
 	pick, ok := p.Host.Writer(transport)
-	if ok && pick.Type != host.Any && pick.Type != host.Absent {
+	if ok && pick.Typed() {
 		return pick.Type, true
 	}
 	key, _ := p.Host.Key(model.Type)

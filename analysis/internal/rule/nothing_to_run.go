@@ -19,10 +19,10 @@ var nothingToRun = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
 		switch {
-		case p.entry.targetExplained || s.Transport == model.NoTransport && !s.Guessed || p.isHalfTyped(s):
+		case p.entry.targetExplained, s.Transport == model.NoTransport && !s.Guessed, p.isHalfTyped(s):
 		case target == nil:
 			p.reportNoTarget(s)
-		case target.Invalid || p.Claimed(target.Node) || len(target.Values) > 0 && strings.TrimSpace(target.Values[0].Text) != "":
+		case target.Invalid, p.Claimed(target.Node), strings.TrimSpace(s.Text(target.Role)) != "":
 		case target.Role == model.URL && p.Host.URLs.EmptyIsOpen:
 			p.Claim(target.Node)
 			p.Note(target.Node, "%s is empty, so server %s is not configured yet", label(target.Node), diag.Quote(s.Name))
@@ -62,10 +62,10 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
 	// Where a lone switch is an entry, this may be one in the wrong spelling.
 	own, _ := p.Host.Key(model.Enabled)
-	isLoneSwitch := func(pick host.Pick) bool {
-		return pick.Is == model.NoTransport && pick.Has == own.Path && own.Path != ""
-	}
-	if field := s.Field(model.Enabled); field != nil && !field.Invalid && len(s.Node.Children) == 1 && slices.ContainsFunc(p.Host.Picks, isLoneSwitch) {
+	isLoneSwitch := func(pick host.Pick) bool { return pick.IsSwitch() && pick.Has == own.Path }
+	field := s.Field(model.Enabled)
+	onlySwitches := field != nil && !field.Invalid && len(s.Node.Children) == 1
+	if onlySwitches && slices.ContainsFunc(p.Host.Picks, isLoneSwitch) {
 		written := fmt.Sprintf("%q: %t", own.Path, field.On != own.Negated)
 		r.Advise("to switch a server of another file, write %s", written).Fix(Safety(!field.On), "Write "+written, func(e *syntax.Editor) {
 			e.Rename(field.Node, own.Path)

@@ -174,7 +174,7 @@ func (p *Pass) spanOf(n *syntax.Node) syntax.Span {
 	switch {
 	case n == nil:
 		return syntax.Span{}
-	case n.Kind != syntax.Object && n.Kind != syntax.Array:
+	case !n.IsCollection():
 		return n.Span
 	case n.IsMember():
 		return n.KeySpan

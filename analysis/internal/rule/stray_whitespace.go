@@ -14,7 +14,8 @@ var strayWhitespace = &Rule{
 		for value := range p.values(s, model.Command|model.Args|model.Env|model.URL) {
 			trimmed := strings.TrimSpace(value.Text)
 			// A script or a separator has its spaces on purpose.
-			if trimmed == value.Text || len(trimmed) < 2 || value.Role != model.Command && strings.ContainsAny(trimmed, " \n") {
+			isScript := value.Role != model.Command && strings.ContainsAny(trimmed, " \n")
+			if trimmed == value.Text || len(trimmed) < 2 || isScript {
 				continue
 			}
 			effect := diag.Unverified

@@ -19,7 +19,8 @@ var undeclaredCapability = &Rule{
 		}
 		for _, name := range []string{"tools", "prompts", "resources", "resourceTemplates", "sampling"} {
 			offered, declared := s.Node.Get(name), capabilities.Get(name)
-			if len(offered.Items()) == 0 && !offered.Get("enabled").IsTrue() || declared.IsTrue() || p.Claimed(declared) {
+			isOffered := len(offered.Items()) > 0 || offered.Get("enabled").IsTrue()
+			if !isOffered || declared.IsTrue() || p.Claimed(declared) {
 				continue
 			}
 			p.Warn(cmp.Or(declared, capabilities), "the server has %q, but that capability is not true", name).

@@ -43,7 +43,9 @@ func (p *Pass) validate() *validation {
 	}
 	if root := p.Tree.Root; !p.outside.done && p.hasOutside() {
 		p.outside.run(root, p.Schema, func(n *syntax.Node) bool {
-			return n == p.Misplaced || p.Container != nil && n.Parent == p.Container || n.Broken && n.Kind != syntax.Object && n.Kind != syntax.Array
+			isServer := p.Container != nil && n.Parent == p.Container
+			unreadable := n.Broken && !n.IsCollection()
+			return n == p.Misplaced || isServer || unreadable
 		})
 	}
 	return &p.outside
@@ -56,7 +58,8 @@ func (p *Pass) hasOutside() bool {
 		return false
 	}
 	return layout.Shape != host.Map || slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
-		return (n != p.Container || n.Kind != syntax.Object) && (n.Key != "$schema" || n.Kind != syntax.String)
+		isServers, isSchema := n == p.Container && n.Kind == syntax.Object, n.Key == "$schema" && n.Kind == syntax.String
+		return !isServers && !isSchema
 	})
 }
 
@@ -146,11 +149,6 @@ func (p *Pass) roleAt(n *syntax.Node) model.Role {
 		}
 	}
 	return 0
-}
-
-// isEmpty reports whether a value says nothing.
-func isEmpty(n *syntax.Node) bool {
-	return n.Kind == syntax.Null || n.Kind == syntax.String && n.Text == "" || (n.Kind == syntax.Object || n.Kind == syntax.Array) && len(n.Children) == 0
 }
 
 // put adds a value at a path with dots, making the objects on the way.

@@ -262,3 +262,17 @@ func (n *Node) markBroken() {
 		n.Broken = true
 	}
 }
+
+// IsScalar reports whether n is a string, a number or a boolean.
+func (n *Node) IsScalar() bool { return n.Is(String) || n.Is(Number) || n.Is(Bool) }
+
+// IsCollection reports whether n is an object or an array.
+func (n *Node) IsCollection() bool { return n.Is(Object) || n.Is(Array) }
+
+// IsEmpty reports whether n is null, or a string, object or array with nothing in it.
+func (n *Node) IsEmpty() bool {
+	if n.IsCollection() {
+		return len(n.Children) == 0
+	}
+	return n.Is(Null) || n.Is(String) && n.Text == ""
+}
