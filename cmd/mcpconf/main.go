@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -26,6 +27,8 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() {
 	// Turn a closed pipe into a write error, so that servers are still stopped and the status still means something.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// By default the heap grows to twice what is in use, which for the largest files is more than a small machine has.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 1400<<20))
 	os.Exit(run(os.Args[1:]))
 }
 

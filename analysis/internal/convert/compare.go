@@ -26,13 +26,17 @@ type comparison struct {
 }
 
 func (m *merger) compare(s *step, target *version) outcome {
-	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.servers[s.name], want: s.want}
+	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.servers[s.name]}
 	switch {
 	case c.have == nil:
 		c.addEntry()
 	case c.have.Node.Kind != syntax.Object:
 		c.do(model.Type, func(p *patch) { p.Set(c.have.Node, s.entry.Members) })
+	case !c.have.Guessed && holds(c.have.Node, s.entry.Members): // as it was generated, which most entries are
 	default:
+		if c.want = readBack(s.entry, c.host); c.want == nil {
+			return outcome{skipReason: "the entry would be past the limits of a file; make it smaller"}
+		}
 		c.mergeEntry()
 	}
 	if len(c.operations) > 0 {

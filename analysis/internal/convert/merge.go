@@ -2,6 +2,7 @@ package convert
 
 import (
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
@@ -20,8 +21,6 @@ type step struct {
 	have *model.Server
 
 	entry codec.Entry
-	// want is the entry as the target's host reads it back.
-	want *model.Server
 	outcome
 }
 
@@ -75,16 +74,15 @@ func (p Planner) merge(from *source, r request) (Target, error) {
 
 // planSteps loads the target and works out what happens to each server, without applying it.
 func (m *merger) planSteps() (refusal string, err error) {
-	if refusal, err = m.open(); err != nil || refusal != "" {
-		return refusal, err
+	if refusal, err = m.open(); err == nil && refusal == "" {
+		m.planServers()
+		m.planPruning()
 	}
-	refusal = m.planServers()
-	m.planPruning()
-	return refusal, nil
+	return refusal, err
 }
 
-// planServers works out a step for each server of the source. It says why the target is refused, if it is.
-func (m *merger) planServers() string {
+// planServers works out a step for each server of the source.
+func (m *merger) planServers() {
 	names := codec.NameServers(m.source.names(), m.dialect)
 	m.fromSource = map[string]bool{}
 	for _, name := range names {
@@ -108,9 +106,8 @@ func (m *merger) planServers() string {
 		}
 		s.file = m.fileFor(s.name)
 		s.have, options.Name = s.file.before.servers[s.name], s.name
-		if refusal := m.encode(s, options); refusal != "" {
-			return refusal
-		}
+		s.entry = codec.Encode(*s.spec, m.dialect, options)
+		m.reportClashes(s)
 		if !s.entry.Skipped {
 			s.outcome = m.compare(s, s.file.before)
 		} else if s.have != nil && s.spec.Disabled() && m.prune {
@@ -118,32 +115,37 @@ func (m *merger) planServers() string {
 		}
 		m.addStep(s)
 	}
-	return ""
 }
 
-// encode spells a server for the target, and reads it back as the target's host would. It says why, if that cannot be done.
-func (m *merger) encode(s *step, options codec.EncodeOptions) string {
-	if s.entry = codec.Encode(*s.spec, m.dialect, options); s.entry.Skipped {
-		return ""
-	}
-	tree := syntax.ParseJSON(syntax.NewJSON(s.entry.Members))
-	if refusal := resultFault(tree); refusal != "" {
-		return refusal
-	}
-	s.want = codec.DecodeServer(tree.Root, m.dialect)
-	s.want.Name = s.entry.Name
+// reportClashes tells of the keys of a new entry that the host honours only in part.
+func (m *merger) reportClashes(s *step) {
 	for _, clash := range m.dialect.Clashes {
+		key, _, _ := strings.Cut(clash.Key, ".")
+		hasKey := slices.ContainsFunc(s.entry.Members, func(member syntax.Member) bool { return member.Key == key })
 		switch {
-		case !clashes(clash, s.want):
+		case !hasKey || clash.Note || !clashes(clash, readBack(s.entry, m.dialect)):
 		case clash.InOwnOutput:
 			loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s; it is left out", clash.Message)
-			s.want, s.entry = nil, codec.Entry{Name: s.name, Skipped: true, Losses: []codec.Loss{loss}}
+			s.entry = codec.Entry{Name: s.name, Skipped: true, Losses: []codec.Loss{loss}}
 		default:
 			s.entry.Losses = append(s.entry.Losses, codec.NewLoss(codec.Approximated, s.spec.Node, "%s", clash.Message))
 		}
 	}
-	return ""
 }
+
+// readBack returns an entry as its host reads it, or nil if it is past a limit.
+func readBack(entry codec.Entry, h *host.Host) *model.Server {
+	tree := syntax.ParseJSON(syntax.NewJSON(entry.Members))
+	if len(tree.Problems) > 0 {
+		return nil
+	}
+	s := codec.DecodeServer(tree.Root, h)
+	s.Name = entry.Name
+	return s
+}
+
+// removes reports whether the step, if it changes anything, takes the server out of the target.
+func (s *step) removes() bool { return s.spec == nil || s.entry.Skipped }
 
 func (m *merger) addStep(s *step) {
 	m.steps = append(m.steps, s)

@@ -81,10 +81,28 @@ func (p *patch) find(n *syntax.Node, keys []string) (*syntax.Node, *pending) {
 func (p *patch) put(below *syntax.Node, keys []string, value any) {
 	if n, place := p.find(below, keys); n == nil {
 		place.value = value
-	} else if !codec.Holds(n, value) {
+	} else if !holds(n, value) {
 		p.Set(n, value)
 	}
 }
+
+// holds reports whether a node has that value. It spares printing the kinds of value that entries are made of.
+func holds(n *syntax.Node, value any) bool {
+	switch value := value.(type) {
+	case string:
+		return isString(n, value)
+	case []string:
+		return n.Kind == syntax.Array && slices.EqualFunc(n.Children, value, isString)
+	case syntax.Members:
+		same := func(child *syntax.Node, member syntax.Member) bool {
+			return child.Key == member.Key && holds(child, member.Value)
+		}
+		return n.Kind == syntax.Object && slices.EqualFunc(n.Children, value, same)
+	}
+	return codec.Holds(n, value)
+}
+
+func isString(n *syntax.Node, text string) bool { return n.Kind == syntax.String && n.Text == text }
 
 // push appends to the list at a path below a node.
 func (p *patch) push(below *syntax.Node, keys []string, value any) {
@@ -103,8 +121,7 @@ func (p *patch) push(below *syntax.Node, keys []string, value any) {
 // splice makes a list hold these strings, and leaves alone the items at either end that it already holds.
 func (p *patch) splice(list *syntax.Node, texts []string) {
 	items := list.Children
-	same := func(n *syntax.Node, text string) bool { return n.Kind == syntax.String && n.Text == text }
-	start, end := commonEnds(items, texts, same)
+	start, end := commonEnds(items, texts, isString)
 	items, texts = items[start:len(items)-end], texts[start:len(texts)-end]
 	for i := range max(len(items), len(texts)) {
 		switch {
@@ -112,7 +129,7 @@ func (p *patch) splice(list *syntax.Node, texts []string) {
 			p.Remove(items[i])
 		case i >= len(items):
 			p.Insert(list, start+len(items), "", texts[i])
-		case !same(items[i], texts[i]):
+		case !isString(items[i], texts[i]):
 			p.Set(items[i], texts[i])
 		}
 	}

@@ -70,7 +70,7 @@ func (t *Target) record(s *step) {
 	switch {
 	case s.have == nil:
 		t.Added = append(t.Added, s.name)
-	case s.want == nil:
+	case s.removes():
 		t.Removed = append(t.Removed, s.name)
 	default:
 		t.Updated = append(t.Updated, s.name)

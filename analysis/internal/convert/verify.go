@@ -37,25 +37,16 @@ func (m *merger) applyAndVerify(f *file) string {
 		if f.change.Delete || !f.changes() {
 			return ""
 		}
-		if refusal := resultFault(f.after.Tree); refusal != "" {
-			return refusal
+		if problems := f.after.Tree.Problems; len(problems) > 0 && problems[0].Kind == syntax.Limit {
+			return "the result would be too large: " + problems[0].Message
+		} else if len(problems) > 0 {
+			return "the result would not parse, at " + syntaxFault(f.after.Tree)
 		}
 		if skipped, refusal := m.verify(f, known); !skipped {
 			return refusal
 		}
 	}
 	return "the result would have errors"
-}
-
-// resultFault says why a text that was just made cannot be read back, or returns "".
-func resultFault(tree *syntax.Document) string {
-	switch {
-	case len(tree.Problems) == 0:
-		return ""
-	case tree.Problems[0].Kind == syntax.Limit:
-		return "the result would be too large: " + tree.Problems[0].Message
-	}
-	return "the result would not parse, at " + syntaxFault(tree)
 }
 
 func (f *file) changes() bool {
@@ -100,7 +91,7 @@ func (m *merger) apply(f *file) error {
 func (m *merger) verify(f *file, known map[errorKey]bool) (skipped bool, refusal string) {
 	active := map[string]*step{}
 	for _, s := range f.steps {
-		if len(s.operations) > 0 && s.want != nil {
+		if len(s.operations) > 0 && !s.removes() {
 			active[s.name] = s
 		}
 	}
@@ -141,7 +132,7 @@ func clashes(clash host.Clash, s *model.Server) bool {
 // newClash finds a key of the target's own that would have no effect beside the merged ones.
 func newClash(s *step, result *model.Server, h *host.Host) string {
 	for _, clash := range h.Clashes {
-		if clashes(clash, result) && !clashes(clash, s.have) && !clashes(clash, s.want) {
+		if clashes(clash, result) && !clashes(clash, s.have) && !clashes(clash, readBack(s.entry, h)) {
 			return clash.Message
 		}
 	}
