@@ -53,13 +53,13 @@ func TestAKeystrokeParsesEachFileOnce(t *testing.T) {
 }
 
 func TestAResultPastTheLimitIsRefused(t *testing.T) {
-	// Each "${A}" grows by four bytes in Cursor's file.
+	// A DEL character is printed as six.
 	server := func(name string, size int) string {
-		return fmt.Sprintf(`%q: {"command": "a", "args": ["%s", "%s"]}`, name, strings.Repeat("${A}", 500), strings.Repeat(" ", size))
+		return fmt.Sprintf(`%q: {"command": "a", "args": ["%s"]}`, name, strings.Repeat("\x7f", size/6))
 	}
 	for name, servers := range map[string]string{
-		"one entry": server("a", 16<<20-2100),
-		"the file":  server("a", 8<<20-2100) + "," + server("b", 8<<20-2100),
+		"one entry": server("a", 16<<20),
+		"the file":  server("a", 8<<20) + "," + server("b", 8<<20),
 	} {
 		p := New(fstest.MapFS{}, Options{Buffers: map[string]string{"p/.mcp.json": `{"mcpServers": {` + servers + `}}`}})
 		plan, err := p.Generate("p/.mcp.json", GenerateOptions{To: []string{"cursor"}})

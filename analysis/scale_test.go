@@ -159,15 +159,30 @@ func BenchmarkCheck(b *testing.B) {
 	}
 }
 
+// The largest size of each load is about the most whose results stay within the limits of a file.
 func BenchmarkGenerate(b *testing.B) {
-	for _, n := range []int{10, 1000, 10000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			project := loads["clean servers"].project(n)
-			for b.Loop() {
-				if plan, err := project.Open().Generate(fixture.Path(".mcp.json"), analysis.GenerateOptions{}); err != nil || len(plan.Targets) != 3 {
-					b.Fatal(plan.Refusal, err)
+	for _, test := range []struct {
+		name  string
+		load  load
+		sizes []int
+	}{
+		{"clean servers", loads["clean servers"], []int{10, 700, 7000, 70_000}},
+		{"short servers", load{".mcp.json", inServers, `"s#": {"command": "a"},`, `"z": {"command": "z"}}}`}, []int{15_000, 150_000}},
+		{"arguments", load{".mcp.json", inServer + `"args": [`, `"#",`, `"z"]}}}`}, []int{80_000, 800_000}},
+		{"environment", load{".mcp.json", inServer + `"env": {`, `"A#": "a",`, `"Z": "z"}}}}`}, []int{60_000, 600_000}},
+		{"variables", load{".mcp.json", inServer + `"args": ["`, `${A}`, `"]}}}`}, []int{99_000, 990_000}},
+	} {
+		for _, n := range test.sizes {
+			b.Run(fmt.Sprint(test.name, "/", n), func(b *testing.B) {
+				project := test.load.project(n)
+				b.ReportAllocs()
+				for b.Loop() {
+					plan, err := project.Open().Generate(fixture.Path(".mcp.json"), analysis.GenerateOptions{})
+					if err != nil || len(plan.Targets) != 3 || plan.Targets[2].Action != "create" {
+						b.Fatal(plan.Refusal, err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }

@@ -14,11 +14,7 @@ import (
 const settingsHost = "mcpconf"
 
 // codeActions is asked on every move of the cursor, so whatever takes planning is offered as a command.
-func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (any, error) {
 	only := params.Context.Only
 	selection := d.span(params.Range)
 	actions := []protocol.CodeAction{}

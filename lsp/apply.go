@@ -31,8 +31,8 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 	for _, change := range changes {
 		change.Path = source.osPath(change.Path)
 		open := s.workspace.documents[change.Path]
-		editorCanEdit := open != nil || !change.Create && s.client.Workspace.ApplyEdit
-		if change.Delete || !editorCanEdit {
+		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit
+		if inEditor := open != nil || editorCanLoad; change.Delete || !inEditor {
 			written = append(written, change)
 			continue
 		}

@@ -16,11 +16,7 @@ var completionKinds = map[string]protocol.CompletionItemKind{
 	"snippet":  protocol.CompletionItemKindSnippet,
 }
 
-func (s *server) completion(params *protocol.CompletionParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) completion(d *document, params *protocol.CompletionParams) (any, error) {
 	// After the brace that opens an object, a menu would swallow the Enter that follows.
 	trigger := params.Context.TriggerCharacter
 	onlyVariables := trigger != nil && (*trigger == "{" || *trigger == "$")
@@ -67,11 +63,7 @@ func (s *server) completionItem(d *document, c analysis.Completion, indent strin
 	return item
 }
 
-func (s *server) hover(params *protocol.HoverParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) hover(d *document, params *protocol.HoverParams) (any, error) {
 	hover, ok := s.workspace.project(d).Hover(d.path, d.offset(params.Position))
 	if !ok {
 		return nil, nil

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,16 +25,16 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentDidSave:            signal((*server).didSave),
 	protocol.MethodTextDocumentDidClose:           notification((*server).didClose),
 	protocol.MethodWorkspaceDidChangeWatchedFiles: signal((*server).didChangeOnDisk),
-	protocol.MethodTextDocumentCompletion:         request((*server).completion),
-	protocol.MethodTextDocumentHover:              request((*server).hover),
-	protocol.MethodTextDocumentDocumentSymbol:     request((*server).outline),
-	protocol.MethodTextDocumentDefinition:         request((*server).definition),
-	protocol.MethodTextDocumentReferences:         request((*server).references),
-	protocol.MethodTextDocumentPrepareRename:      request((*server).prepareRename),
-	protocol.MethodTextDocumentRename:             request((*server).rename),
-	protocol.MethodTextDocumentDocumentLink:       request((*server).links),
-	protocol.MethodTextDocumentCodeAction:         request((*server).codeActions),
-	protocol.MethodTextDocumentCodeLens:           request((*server).codeLenses),
+	protocol.MethodTextDocumentCompletion:         documentRequest((*server).completion),
+	protocol.MethodTextDocumentHover:              documentRequest((*server).hover),
+	protocol.MethodTextDocumentDocumentSymbol:     documentRequest((*server).documentSymbols),
+	protocol.MethodTextDocumentDefinition:         documentRequest((*server).definition),
+	protocol.MethodTextDocumentReferences:         documentRequest((*server).references),
+	protocol.MethodTextDocumentPrepareRename:      documentRequest((*server).prepareRename),
+	protocol.MethodTextDocumentRename:             documentRequest((*server).rename),
+	protocol.MethodTextDocumentDocumentLink:       documentRequest((*server).links),
+	protocol.MethodTextDocumentCodeAction:         documentRequest((*server).codeActions),
+	protocol.MethodTextDocumentCodeLens:           documentRequest((*server).codeLenses),
 	protocol.MethodWorkspaceExecuteCommand:        (*server).executeCommand,
 	methodDestinations:                            request((*server).destinations),
 	methodPreview:                                 request((*server).preview),
@@ -46,6 +47,21 @@ func request[P any](answer func(*server, *P) (any, error)) handler {
 			return nil, err
 		}
 		return answer(s, &params)
+	}
+}
+
+// documentRequest answers null for a document that is not open.
+func documentRequest[P any](answer func(*server, *document, *P) (any, error)) handler {
+	return func(s *server, _ context.Context, raw []byte) (any, error) {
+		var params P
+		var about protocol.DocumentSymbolParams // the least that names a document
+		if err := cmp.Or(decodeParams(raw, &params), decodeParams(raw, &about)); err != nil {
+			return nil, err
+		}
+		if d := s.workspace.find(about.TextDocument.URI); d != nil {
+			return answer(s, d, &params)
+		}
+		return nil, nil
 	}
 }
 
@@ -99,7 +115,7 @@ func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any
 		s.end(errClientLeft)
 		return nil, nil
 	}
-	if err := s.admit(method); err != nil {
+	if err := s.checkState(method); err != nil {
 		return nil, err
 	}
 	run, ok := handlers[method]
@@ -117,8 +133,8 @@ func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any
 	return run(s, ctx, r.Params())
 }
 
-// admit refuses a message that comes at the wrong point of the session.
-func (s *server) admit(method string) error {
+// checkState refuses a message that comes at the wrong point of the session.
+func (s *server) checkState(method string) error {
 	switch {
 	case s.shutDown.Load() || s.session.Err() != nil:
 		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has been shut down")

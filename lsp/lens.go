@@ -2,11 +2,7 @@ package lsp
 
 import "go.lsp.dev/protocol"
 
-func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error) {
 	file, ok := s.workspace.describe(d)
 	if !ok || file.Host == settingsHost || len(file.Servers) == 0 {
 		return nil, nil

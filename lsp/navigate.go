@@ -14,11 +14,7 @@ var symbolKinds = map[string]protocol.SymbolKind{
 	"input":  protocol.SymbolKindVariable,
 }
 
-func (s *server) outline(params *protocol.DocumentSymbolParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) documentSymbols(d *document, _ *protocol.DocumentSymbolParams) (any, error) {
 	var tree []protocol.DocumentSymbol
 	for _, symbol := range s.workspace.project(d).Outline(d.path) {
 		// VS Code drops the whole outline over a blank name, or a name outside its entry.
@@ -48,23 +44,19 @@ func (s *server) outline(params *protocol.DocumentSymbolParams) (any, error) {
 	return flat, nil
 }
 
-func (s *server) definition(params *protocol.DefinitionParams) (any, error) {
-	return s.occurrences(params.TextDocumentPositionParams, func(o analysis.Occurrence) bool { return o.Definition }), nil
+func (s *server) definition(d *document, params *protocol.DefinitionParams) (any, error) {
+	return s.occurrences(d, params.Position, func(o analysis.Occurrence) bool { return o.Definition }), nil
 }
 
-func (s *server) references(params *protocol.ReferenceParams) (any, error) {
-	return s.occurrences(params.TextDocumentPositionParams, func(o analysis.Occurrence) bool {
+func (s *server) references(d *document, params *protocol.ReferenceParams) (any, error) {
+	return s.occurrences(d, params.Position, func(o analysis.Occurrence) bool {
 		return params.Context.IncludeDeclaration || !o.Definition
 	}), nil
 }
 
-func (s *server) occurrences(at protocol.TextDocumentPositionParams, wanted func(analysis.Occurrence) bool) []protocol.Location {
-	d := s.workspace.find(at.TextDocument.URI)
-	if d == nil {
-		return nil
-	}
+func (s *server) occurrences(d *document, at protocol.Position, wanted func(analysis.Occurrence) bool) []protocol.Location {
 	var locations []protocol.Location
-	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, d.offset(at.Position)) {
+	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, d.offset(at)) {
 		if wanted(occurrence) {
 			locations = append(locations, protocol.Location{URI: d.uri, Range: d.rangeOf(occurrence.Span)})
 		}
@@ -72,11 +64,7 @@ func (s *server) occurrences(at protocol.TextDocumentPositionParams, wanted func
 	return locations
 }
 
-func (s *server) prepareRename(params *protocol.PrepareRenameParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams) (any, error) {
 	offset := d.offset(params.Position)
 	// The cursor may be on the "${input:" before an id, so the nearest id is the one.
 	var nearest *protocol.Range
@@ -92,11 +80,7 @@ func (s *server) prepareRename(params *protocol.PrepareRenameParams) (any, error
 	return nearest, nil
 }
 
-func (s *server) rename(params *protocol.RenameParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) rename(d *document, params *protocol.RenameParams) (any, error) {
 	edits, err := s.workspace.project(d).Rename(d.path, d.offset(params.Position), params.NewName)
 	if err != nil {
 		return nil, requestFailed(err)
@@ -104,11 +88,7 @@ func (s *server) rename(params *protocol.RenameParams) (any, error) {
 	return s.editOf(d, edits), nil
 }
 
-func (s *server) links(params *protocol.DocumentLinkParams) (any, error) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return nil, nil
-	}
+func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error) {
 	var links []protocol.DocumentLink
 	for _, link := range s.workspace.project(d).Links(d.path) {
 		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(d.osPath(link.Path)))})

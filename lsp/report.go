@@ -94,10 +94,7 @@ func saveReminder(root string, osPaths []string) string {
 	}
 	var names []string
 	for _, name := range osPaths {
-		if relative, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(relative) {
-			name = relative
-		}
-		names = append(names, name)
+		names = append(names, strings.TrimPrefix(name, root+string(filepath.Separator)))
 	}
 	return " Save " + strings.Join(names, " and ") + " to finish."
 }

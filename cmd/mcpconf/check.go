@@ -84,7 +84,7 @@ func (k *checker) run(args []string) (err error) {
 	}
 
 	out, style := io.Writer(k.out), k.style
-	if k.diff || k.fix && k.stdinPath != "" { // standard output is taken by the diff or the fixed text
+	if printsFixedText := k.fix && k.stdinPath != ""; k.diff || printsFixedText { // standard output is taken
 		out, style = k.stderr, k.errStyle
 	}
 	if k.fix || k.diff {
@@ -99,7 +99,7 @@ func (k *checker) run(args []string) (err error) {
 		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.places(args)))
 	}
 
-	if counts := report.Severities(checked); counts["error"] > 0 || k.failOn == "warning" && counts["warning"] > 0 {
+	if counts := report.Severities(checked); counts["error"] > 0 || counts[k.failOn] > 0 {
 		k.status = max(k.status, statusFindings)
 	}
 	return k.status

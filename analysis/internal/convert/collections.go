@@ -32,7 +32,7 @@ func (c *comparison) mergeCommand() {
 			p.splice(program, line)
 			return
 		}
-		if command.Joined && (!hasArgs || !program.Is(syntax.String)) {
+		if keptApart := hasArgs && program.Is(syntax.String); command.Joined && !keptApart {
 			p.put(entry, command.Keys, line)
 			return
 		}

@@ -56,8 +56,9 @@ func (c *comparison) do(role model.Role, operation operation) {
 func (c *comparison) addEntry() {
 	layout, members := c.host.Layout, c.step.entry.Members
 	root, container := c.target.Tree.Root, c.target.Container
+	isBareRoot := container == root && len(c.target.Servers) == 0
 	c.do(0, func(p *patch) {
-		if layout.SchemaURL != "" && (root == nil || len(root.Children) == 0) {
+		if isEmpty(root) && layout.SchemaURL != "" {
 			p.put(root, []string{"$schema"}, layout.SchemaURL)
 		}
 		switch {
@@ -65,7 +66,7 @@ func (c *comparison) addEntry() {
 			for _, member := range members {
 				p.put(root, []string{member.Key}, member.Value)
 			}
-		case container != nil && (container != root || len(c.target.Servers) > 0):
+		case container != nil && !isBareRoot:
 			p.Add(container, c.step.name, members)
 		case layout.Shape == host.List:
 			p.push(root, []string{layout.Key}, members)
@@ -135,7 +136,7 @@ func (c *comparison) keepsTransport() bool {
 	switch {
 	case c.have.Guessed:
 		return false
-	case c.have.Transport == c.want.Transport || c.have.Fallback && c.haveSpec.Transport == c.want.Transport:
+	case c.have.Transport == c.want.Transport, c.have.Fallback && c.haveSpec.Transport == c.want.Transport:
 		return true
 	}
 	// A source that cannot tell the two apart has no say in which it is.
@@ -156,7 +157,9 @@ func (c *comparison) changeTransport() {
 	entry, old, schema := c.have.Node, codec.Variant(c.host, c.have.Variant), codec.Variant(c.host, c.variant)
 	var obsolete []*syntax.Node
 	for member := range entry.Members() {
-		if now := schema.Property(member.Key); now == nil && old.Property(member.Key) != nil || now != nil && now.Forbidden {
+		now := schema.Property(member.Key)
+		onlyOld, forbidden := now == nil && old.Property(member.Key) != nil, now != nil && now.Forbidden
+		if onlyOld || forbidden {
 			obsolete = append(obsolete, member)
 		}
 	}
@@ -191,7 +194,7 @@ func (c *comparison) binding(role model.Role) (codec.Binding, bool) {
 		case b.Role != role:
 		case c.have.Node.Get(b.Keys...) != nil:
 			return b, true
-		case best.Role == 0 || best.ReadOnly && !b.ReadOnly:
+		case best.Role == 0, best.ReadOnly && !b.ReadOnly:
 			best = b
 		}
 	}

@@ -21,7 +21,7 @@ func (p Planner) Destinations(d *project.Document, search bool) []Destination {
 	}
 	var destinations []Destination
 	for _, h := range host.All {
-		if h.ID == d.Host.ID || len(h.Files) == 0 && !search {
+		if findable := search || len(h.Files) > 0; h.ID == d.Host.ID || !findable {
 			continue
 		}
 		if r, err := p.place(h, d, Options{AtDestinations: true}); err == nil && !p.isSource(r, d) {

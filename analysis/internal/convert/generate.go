@@ -135,7 +135,8 @@ func (p Planner) reasonsUnread(r request, root string, all []request) []Loss {
 	if name := r.File.HiddenBy; name != "" {
 		hider := path.Join(root, name)
 		if p.Files.Exists(hider) || slices.ContainsFunc(all, func(other request) bool { return other.Path == hider }) {
-			losses = append(losses, fileLoss("%s reads %s instead of this file, as long as that exists; keep only one of the two", r.host.Name, name))
+			const message = "%s reads %s instead of this file, as long as that exists; keep only one of the two"
+			losses = append(losses, fileLoss(message, r.host.Name, name))
 		}
 	}
 	if name := r.File.Needs; name != "" && !p.Files.Exists(path.Join(root, name)) {

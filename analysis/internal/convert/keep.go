@@ -82,7 +82,7 @@ func (w wildcard) match(text string) (matches []string, ok bool) {
 	return append(matches, text), text != ""
 }
 
-// fillsPlaceholder reports whether the target has the user's own answer where we would write a placeholder, or a variable of our naming.
+// fillsPlaceholder reports whether the target has a real value where we would write a placeholder or a made-up variable.
 func (c *comparison) fillsPlaceholder(have, want codec.Template) bool {
 	if left := secret.Placeholder(have.String()); !strings.Contains(want.String(), left) {
 		return false
@@ -121,7 +121,7 @@ func (c *comparison) hasOwnVariables(role model.Role, have codec.Item, want code
 	for _, part := range have.Value {
 		v := part.Var
 		switch {
-		case v == nil || part.Secret == "" && c.sourceCanExpress(*v, role, have):
+		case v == nil, part.Secret == "" && c.sourceCanExpress(*v, role, have):
 			pattern.write(part.Meaning())
 		case v.HasDefault && v.Source == model.FromEnv && c.sourceCanExpress(model.Var{Source: v.Source, Name: v.Name}, role, have):
 			pattern.write(codec.Variable(v.Name).Meaning())
@@ -138,7 +138,8 @@ func (c *comparison) hasOwnVariables(role model.Role, have codec.Item, want code
 		case gaps[i].Source == model.ProjectFolder && !model.IsAbsolute(match):
 			return false
 		default:
-			overrides = overrides || !strings.Contains(match, "\x00") && secret.Placeholder(match) == "" && !hasSecret(want)
+			isPlainText := !strings.Contains(match, "\x00") && secret.Placeholder(match) == "" && !hasSecret(want)
+			overrides = overrides || isPlainText
 		}
 	}
 	if ok && overrides {
@@ -161,10 +162,13 @@ func labelOf(item codec.Item) string {
 
 func (c *comparison) sourceCanExpress(v model.Var, role model.Role, in codec.Item) bool {
 	from := c.step.spec.From
-	if _, ok := from.Vars.Spell(v, role); ok || v.Form != 0 && from.Vars.Reads(v.Form, role) {
+	readsForm := v.Form != 0 && from.Vars.Reads(v.Form, role)
+	if _, ok := from.Vars.Spell(v, role); ok || readsForm {
 		return true
 	}
 	_, namesVariables := from.Key(model.EnvNames)
 	plain := v.Source == model.FromEnv && !v.HasDefault
-	return namesVariables && plain && (role == model.Headers || role == model.Env && len(in.Value) == 1 && in.Name == v.Name)
+	passedOn := role == model.Env && len(in.Value) == 1 && in.Name == v.Name
+	nameSuffices := role == model.Headers || passedOn
+	return namesVariables && plain && nameSuffices
 }

@@ -39,7 +39,7 @@ func reportMentions(d *project.Document, specs []codec.Spec) {
 		handled[s.Node] = true
 	}
 
-	reported := map[[2]string]bool{}
+	reported, onlyMCP := map[[2]string]bool{}, !d.Host.Layout.Shared
 	var visit func(parent *syntax.Node, setting string, aboutServers bool)
 	visit = func(parent *syntax.Node, setting string, aboutServers bool) {
 		report := func(n *syntax.Node, setting string, spec *codec.Spec) {
@@ -53,14 +53,16 @@ func reportMentions(d *project.Document, specs []codec.Spec) {
 			if handled[n] {
 				continue
 			}
-			inner, innerAboutServers := setting, aboutServers || n.Key != "" && serverWords().MatchString(n.Key)
+			inner, innerAboutServers := setting, aboutServers || serverWords().MatchString(n.Key)
 			if n.IsMember() {
 				inner = strings.TrimPrefix(setting+"."+n.Key, ".")
 			}
-			if setting != "" && (aboutServers || !d.Host.Layout.Shared) {
+			// In a file that is only for MCP, any inner key or list item may name a server.
+			keyCounts, itemCounts := aboutServers || onlyMCP, onlyMCP && !n.IsMember()
+			if setting != "" && keyCounts {
 				report(n, setting, namedServer(byName, n.Key))
 			}
-			if innerAboutServers || !n.IsMember() && !d.Host.Layout.Shared {
+			if innerAboutServers || itemCounts {
 				report(n, inner, namedServer(byName, n.Str()))
 			}
 			visit(n, inner, innerAboutServers)

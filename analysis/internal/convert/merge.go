@@ -162,9 +162,8 @@ func (m *merger) planPruning() {
 	}
 	for _, f := range m.files {
 		for _, s := range f.before.Servers {
-			isWholeFile := s.Node.Parent == nil
-			removable := s.Node.Within(f.before.Container) && (m.isFolder() || !isWholeFile)
-			if removable && !m.fromSource[s.Name] && m.selects(s.Name) {
+			isOnlyFile := s.Node.Parent == nil && !m.isFolder()
+			if s.Node.Within(f.before.Container) && !isOnlyFile && !m.fromSource[s.Name] && m.selects(s.Name) {
 				m.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: removal(s)}})
 			}
 		}

@@ -102,6 +102,8 @@ func holds(n *syntax.Node, value any) bool {
 	return codec.Holds(n, value)
 }
 
+func isEmpty(n *syntax.Node) bool { return n == nil || len(n.Children) == 0 }
+
 func isString(n *syntax.Node, text string) bool { return n.Kind == syntax.String && n.Text == text }
 
 // push appends to the list at a path below a node.
@@ -169,8 +171,7 @@ func (p *patch) edits() ([]syntax.Edit, error) {
 		}
 		for _, member := range members {
 			_, isText := member.Value.(string)
-			hasMembers := parent != nil && len(parent.Children) > 0
-			if isText && hasMembers && slices.Contains(leadingKeys, member.Key) {
+			if isText && !isEmpty(parent) && slices.Contains(leadingKeys, member.Key) {
 				p.Insert(parent, 0, member.Key, member.Value)
 			} else {
 				p.Add(parent, member.Key, member.Value)

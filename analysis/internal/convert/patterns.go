@@ -48,7 +48,9 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 	}
 	for prefix := range prefixes {
 		for end := range len(prefix) {
-			x.shared[prefix[:end]] = prefixes[prefix[:end]]
+			if prefixes[prefix[:end]] {
+				x.shared[prefix[:end]] = true
+			}
 		}
 	}
 	for order, pattern := range d.Patterns {

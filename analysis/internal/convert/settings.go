@@ -57,7 +57,7 @@ func (p Planner) changeSettings(d *project.Document, edit func(settings *patch, 
 	if tree == nil {
 		change, tree = Change{Path: path.Join(d.Root, project.SettingsName), Create: true}, syntax.ParseJSON("")
 	}
-	if len(tree.Problems) > 0 || tree.Root != nil && tree.Root.Kind != syntax.Object {
+	if noObject := tree.Root != nil && tree.Root.Kind != syntax.Object; noObject || len(tree.Problems) > 0 {
 		return Change{}, errors.New(project.SettingsName + " does not parse; repair it first")
 	}
 	if refusal := p.writeRefusal(change, path.Dir(change.Path)); refusal != "" {

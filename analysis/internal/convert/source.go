@@ -94,7 +94,7 @@ func (p Planner) filesOf(name string, as *host.Host) (names []string, isFolder b
 		return []string{name}, false, nil //nolint:nilerr // it may be an unsaved buffer; if not, loading reports the error
 	}
 	for _, h := range host.All {
-		if h.Layout.Shape != host.Single || len(h.Files) == 0 || as != nil && as != h {
+		if h.Layout.Shape != host.Single || len(h.Files) == 0 || cmp.Or(as, h) != h {
 			continue
 		}
 		for rest, more := h.Files[0].Path, true; more; _, rest, more = strings.Cut(rest, "/") {

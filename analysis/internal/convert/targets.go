@@ -33,7 +33,8 @@ func (r request) isFolder() bool {
 
 // holds reports whether a file is the target, or is in its folder.
 func (r request) holds(name string) bool {
-	return r.Path == name || r.isFolder() && path.Dir(r.Path) == path.Dir(name)
+	inFolder := r.isFolder() && path.Dir(r.Path) == path.Dir(name)
+	return r.Path == name || inFolder
 }
 
 func (r request) selects(server string) bool {
@@ -59,9 +60,9 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 		if err != nil {
 			return nil, err
 		}
-		isProjectFile := r.File.Path != "" && !r.user
+		prunedBySync := sync.Prune && r.File.Path != "" && !r.user // the setting is about the project's own files
 		r.only, r.except, r.copySecrets = options.Servers, sync.Except[h.ID], options.CopySecrets
-		r.prune, r.leavesProject = options.Prune || sync.Prune && isProjectFile, r.user && !p.Files.AtHome(source)
+		r.prune, r.leavesProject = options.Prune || prunedBySync, r.user && !p.Files.AtHome(source)
 		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
 			requests = append(requests, r)
 		}
@@ -136,7 +137,8 @@ func (p Planner) placeAt(r request, name string) (request, error) {
 	if owner := p.Files.Owner(name); owner != nil && owner.ID != r.host.ID && !p.Files.MayRead(h, name) {
 		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
 	}
-	r.Path, r.user = name, len(h.Files) > 0 && h.Files[0].User() || p.Files.IsUserFile(name, h)
+	usuallyUsers := len(h.Files) > 0 && h.Files[0].User()
+	r.Path, r.user = name, usuallyUsers || p.Files.IsUserFile(name, h)
 	if h.Layout.Shape == host.Single && name != standardOutput && path.Ext(name) != ".json" {
 		r.Path = path.Join(name, path.Base(h.Files[0].Path))
 	}

@@ -58,8 +58,7 @@ func (f *file) keepOneServer() {
 	if f.before.Host.Layout.Shape != host.Single {
 		return
 	}
-	root := f.before.Tree.Root
-	taken := root != nil && len(root.Children) > 0
+	taken := !isEmpty(f.before.Tree.Root)
 	for _, s := range f.steps {
 		if s.have == nil && len(s.operations) > 0 {
 			if taken {

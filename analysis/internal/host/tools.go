@@ -51,7 +51,7 @@ func (t *Tools) Spell(server, tool string) string {
 	if t.Keep != "" {
 		server = Replace(server, t.Keep, '_')
 	}
-	return strings.NewReplacer("{server}", server, "{tool}", tool).Replace(t.Name)
+	return strings.Replace(strings.Replace(t.Name, "{tool}", tool, 1), "{server}", server, 1)
 }
 
 // Match is how a filter is compared with a tool's name.

@@ -39,7 +39,8 @@ func (p *Project) RealPath(name string) string {
 
 // SameFile reports whether two paths lead to one file, which need not exist.
 func (p *Project) SameFile(a, b string) bool {
-	return p.RealPath(a) == p.RealPath(b) || p.Machine.SameFile != nil && p.Machine.SameFile(a, b)
+	hardLinked := p.Machine.SameFile != nil && p.Machine.SameFile(a, b)
+	return hardLinked || p.RealPath(a) == p.RealPath(b)
 }
 
 // Linked returns the same file as other hosts of the project read it, through links.

@@ -83,7 +83,8 @@ func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
 func (d *Document) Silent() bool {
-	return d.Host == nil || d.Host == host.Generic && d.Container == nil && !mentionsServers(d.Tree)
+	holdsNothing := d.Host == host.Generic && d.Container == nil && !mentionsServers(d.Tree)
+	return d.Host == nil || holdsNothing
 }
 
 // RootKey is the span of the key that holds the servers, or else of the file's first character.

@@ -92,7 +92,8 @@ func bySchema(url string) *host.Host {
 	}
 	for _, h := range host.All {
 		ours := strings.HasSuffix(url, "schemas/"+h.ID+".json") || strings.Contains(url, "schemas/"+h.ID+".json#")
-		if url == h.Layout.SchemaURL || ours || h.ListsOffers && strings.Contains(url, h.ID) && strings.Contains(url, "MCP") {
+		namesHost := h.ListsOffers && strings.Contains(url, h.ID) && strings.Contains(url, "MCP")
+		if url == h.Layout.SchemaURL || ours || namesHost {
 			return h
 		}
 	}
@@ -182,7 +183,10 @@ func cutSuffix(name, pattern string) (string, bool) {
 // matchElement matches a name against a pattern with at most one "*".
 func matchElement(pattern, name string) bool {
 	prefix, suffix, wild := strings.Cut(pattern, "*")
-	return name == pattern || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
+	if !wild {
+		return name == pattern
+	}
+	return strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
 }
 
 func (p *Project) beside(name, glob string) bool {

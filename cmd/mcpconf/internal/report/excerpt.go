@@ -21,10 +21,10 @@ func excerpt(text string, span analysis.Span) (line, carets string) {
 	start := min(max(span.Start, first), len(text))
 
 	from, before := walkBack(text, first, start, excerptLength)
-	to, after := walkOn(text, start, excerptLength)
+	to, after := walkForward(text, start, excerptLength)
 	if before+after > excerptLength {
 		from, before = walkBack(text, first, start, max(excerptLead, excerptLength-after))
-		to, _ = walkOn(text, start, excerptLength-before)
+		to, _ = walkForward(text, start, excerptLength-before)
 	}
 	end := min(max(span.End, start), to)
 
@@ -49,7 +49,7 @@ func walkBack(text string, first, offset, limit int) (reached, characters int) {
 	return offset, characters
 }
 
-func walkOn(text string, offset, limit int) (reached, characters int) {
+func walkForward(text string, offset, limit int) (reached, characters int) {
 	for ; characters < limit && offset < len(text) && !isLineEnd(text[offset]); characters++ {
 		_, size := utf8.DecodeRuneInString(text[offset:])
 		offset += size

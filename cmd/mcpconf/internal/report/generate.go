@@ -34,15 +34,16 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	}
 	fmt.Fprintf(w, "From %s (%s): %s\n", s.paint(bold, Plain(g.Source)), HostName(g.Host), Count(len(g.Servers), "server"))
 	var variables []string
-	settled := 0
+	unlisted := 0
 	targets := slices.Clone(g.Targets)
 	for i := range targets {
 		t := &targets[i]
 		switch {
 		case t.Action == "unchanged" && !g.EveryLoss && !g.Printed:
 			all := len(t.Losses)
-			t.Losses = slices.DeleteFunc(slices.Clone(t.Losses), func(l analysis.Loss) bool { return l.Kind == "approximated" || l.Kind == "dropped" })
-			settled += all - len(t.Losses)
+			needsNoAction := func(l analysis.Loss) bool { return l.Kind == "approximated" || l.Kind == "dropped" }
+			t.Losses = slices.DeleteFunc(slices.Clone(t.Losses), needsNoAction)
+			unlisted += all - len(t.Losses)
 		case t.Action != "refused":
 			variables = append(variables, t.Variables...)
 		}
@@ -59,8 +60,8 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	if len(targets) == 0 {
 		fmt.Fprintln(w, "The only target is the source itself; choose other hosts with --to.")
 	}
-	if settled > 0 {
-		fmt.Fprintf(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.\n", Count(settled, "setting"))
+	if unlisted > 0 {
+		fmt.Fprintf(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.\n", Count(unlisted, "setting"))
 	}
 	if slices.Sort(variables); len(variables) > 0 {
 		fmt.Fprintf(w, "Set in the environment: %s\n", Plain(strings.Join(slices.Compact(variables), ", ")))
