@@ -44,7 +44,7 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if c.clean.has(fingerprint) {
 		return nil
 	}
-	r := report{schema: s, root: n, view: v}
+	r := report{schema: s, root: n, view: v, places: map[string]place{}}
 	if failure, failed := errors.AsType[*jsonschema.ValidationError](c.validator.Validate(v.value(n))); failed {
 		r.add(failure)
 	}
@@ -59,6 +59,7 @@ type report struct {
 	schema *Schema
 	view   view
 	root   *syntax.Node
+	places map[string]place // by the location of the keyword, which the items of a list share
 	faults []Fault
 }
 
@@ -67,7 +68,12 @@ func (r *report) add(failure *jsonschema.ValidationError) {
 	if r.view.hides(n) {
 		return
 	}
-	at := r.schema.follow(failure.KeywordLocation)
+	at, known := r.places[failure.KeywordLocation]
+	if !known {
+		at = r.schema.follow(failure.KeywordLocation)
+		at.typeWords = at.value.TypeWords()
+		r.places[failure.KeywordLocation] = at
+	}
 	fault := func(kind FaultKind, expect string) {
 		r.faults = append(r.faults, Fault{Kind: kind, Node: n, Schema: at.value, Expect: expect})
 	}
@@ -81,20 +87,20 @@ func (r *report) add(failure *jsonschema.ValidationError) {
 		if i := slices.IndexFunc(at.branch.body.anyOf, func(b *Schema) bool { return b.Allows(n.Kind) }); i >= 0 {
 			r.add(failure.Causes[i])
 		} else {
-			fault(WrongType, at.value.TypeWords())
+			fault(WrongType, at.typeWords)
 		}
 	case "required":
 		r.addMissing(n, at)
 	case "type":
-		fault(WrongType, at.value.TypeWords())
+		fault(WrongType, at.typeWords)
 	case "not":
-		fault(ForbiddenKey, at.value.TypeWords())
+		fault(ForbiddenKey, at.typeWords)
 	case "minimum", "maximum":
 		fault(OutOfRange, at.value.rangeWords(at.keyword == "maximum"))
 	case "minLength", "minItems":
 		fault(BadValue, at.value.nonEmptyWords(n.Kind))
 	default:
-		fault(BadValue, at.value.TypeWords())
+		fault(BadValue, at.typeWords)
 	}
 }
 
@@ -110,23 +116,20 @@ func (r *report) addMissing(object *syntax.Node, at place) {
 func (r *report) sorted() []Fault {
 	// The validator's order varies, so the comparison leaves nothing to it.
 	slices.SortFunc(r.faults, func(a, b Fault) int {
-		if order := cmp.Or(
-			cmp.Compare(a.Node.Span.Start, b.Node.Span.Start),
-			cmp.Compare(a.Node.KeySpan.Start, b.Node.KeySpan.Start),
-			cmp.Compare(a.Key, b.Key),
-		); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.Kind, b.Kind)
+		return cmp.Or(
+			cmp.Compare(a.Node.Span.Start, b.Node.Span.Start), cmp.Compare(a.Node.KeySpan.Start, b.Node.KeySpan.Start),
+			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Kind, b.Kind),
+		)
 	})
 	return slices.CompactFunc(r.faults, func(a, b Fault) bool { return a.Node == b.Node && a.Key == b.Key })
 }
 
 // place is where in a schema validation failed.
 type place struct {
-	value   *Schema // describes the node
-	branch  *Schema // holds the keyword: value, or one of its alternatives or conditions
-	keyword string  // "" when the failure only gathers others
+	value     *Schema // describes the node
+	branch    *Schema // holds the keyword: value, or one of its alternatives or conditions
+	keyword   string  // "" when the failure only gathers others
+	typeWords string  // of value
 }
 
 // follow walks the validator's location of a keyword.

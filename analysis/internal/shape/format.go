@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // isURL comes close to JavaScript's URL parser, which refuses only a bad scheme, host or port.
@@ -15,7 +16,7 @@ func isURL(value any) bool {
 	if !ok {
 		return true
 	}
-	parts := urlStart.FindStringSubmatch(strings.TrimSpace(text))
+	parts := urlStart().FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return false
 	}
@@ -27,4 +28,6 @@ func isURL(value any) bool {
 	return err == nil && host != "" && !strings.ContainsAny(host, " <>^|")
 }
 
-var urlStart = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):[/\\]*(?:[^/\\?#]*@)?(\[[0-9A-Fa-f:.]+\]|[^/\\?#:]*):?([^/\\?#]*)`)
+var urlStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):[/\\]*(?:[^/\\?#]*@)?(\[[0-9A-Fa-f:.]+\]|[^/\\?#:]*):?([^/\\?#]*)`)
+})

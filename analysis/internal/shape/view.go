@@ -74,8 +74,10 @@ var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 func steps(location string) []string {
 	all := strings.Split(location, "/")[1:]
 	for i, step := range all {
-		step, _ = url.PathUnescape(step) // the validator escaped it
-		all[i] = pointerUnescaper.Replace(step)
+		if strings.ContainsAny(step, "%~") {
+			step, _ = url.PathUnescape(step) // the validator escaped it
+			all[i] = pointerUnescaper.Replace(step)
+		}
 	}
 	return all
 }

@@ -76,6 +76,7 @@ func TestLimits(t *testing.T) {
 	for _, d := range []*Document{
 		ParseJSON("[" + strings.Repeat("1,", MaxValues-1) + "]"),
 		ParseTOML("a = [" + strings.Repeat("1,", MaxValues-2) + "]"),
+		ParseTOML("a = '" + strings.Repeat(",.", 3*MaxValues) + "' # " + strings.Repeat(",", 3*MaxValues)),
 	} {
 		if len(d.Problems) > 0 {
 			t.Errorf("at the limit: %s", d.Problems[0].Message)
@@ -87,6 +88,8 @@ func TestLimits(t *testing.T) {
 		ParseJSON(strings.Repeat(" ", MaxSize+1)),
 		ParseJSON("[" + strings.Repeat("1,", MaxValues) + "]"),
 		ParseTOML("a = [" + strings.Repeat("1,", MaxValues-1) + "]"),
+		ParseTOML("a = [" + strings.Repeat("1,", 8*MaxValues) + "]"),
+		ParseTOML(strings.Repeat("a.", 8*MaxValues) + "a = 1"),
 		ParseTOML("a = " + nested(MaxDepth)),
 		ParseTOML("a = " + nested(1e6)),
 		ParseTOML("[" + strings.Repeat("a.", 1e3) + "a]"),

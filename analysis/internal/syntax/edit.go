@@ -71,7 +71,7 @@ type change struct {
 	key                        string
 	value                      any
 	added                      []addition
-	lost                       []*Node // the removed children
+	removedChildren            []*Node
 }
 
 type addition struct {
@@ -142,7 +142,7 @@ func (e *Editor) Remove(n *Node) {
 	if c := e.change(n); !c.removed {
 		c.removed = true
 		parent := e.change(n.Parent)
-		parent.lost = append(parent.lost, n)
+		parent.removedChildren = append(parent.removedChildren, n)
 	}
 }
 

@@ -10,18 +10,18 @@ var errDottedInline = errors.New("an inline table with dotted keys cannot be cha
 
 // editList adds to and removes from a list between brackets. It looks only at
 // the neighbours of what changes.
-func (w *writer) editList(n *Node, lost []*Node, added []addition) {
+func (w *writer) editList(n *Node, removed []*Node, added []addition) {
 	if n.form == dottedInline || n.hasDottedKeys {
 		w.err = errDottedInline
 		return
 	}
-	if len(lost) == len(n.Children) {
+	if len(removed) == len(n.Children) {
 		w.refill(n, added)
 		return
 	}
 	runStart := map[int]int{} // for each removed child, the first of its run
 	runEnd := map[int]int{}   // for each run, the next child that stays
-	for _, child := range lost {
+	for _, child := range removed {
 		first := child.Index()
 		if first > 0 && w.removed(n.Children[first-1]) {
 			continue
@@ -80,9 +80,9 @@ func (w *writer) skipComments(i int) int {
 // cut deletes neighbouring children with their commas, and their lines if they have them to themselves.
 func (w *writer) cut(parent *Node, span Span) {
 	text, newline := w.doc.Text, w.doc.Style().Newline
-	comments := w.orphans(span)
+	comments := w.commentsLostWith(span)
 	if w.doc.TOML && parent.Kind == Object { // TOML 1.0 has no comments there
-		w.hoist(span.Start, comments)
+		w.moveAbove(span.Start, comments)
 		comments = nil
 	}
 	indent, first := w.doc.lead(span.Start)
@@ -135,7 +135,7 @@ func (w *writer) insertBetween(parent *Node, gap int, next *Node, added []additi
 	w.leading = append(w.leading, insertion(next.start(), strings.Join(w.items(parent, added, "", true), separator)+separator))
 }
 
-// appendAfter adds items after the last remaining child, and settles its comma.
+// appendAfter adds items after the last remaining child, and adds or removes its comma.
 func (w *writer) appendAfter(last *Node, added []addition) {
 	parent, anchor := last.Parent, w.afterComma(last)
 	final := parent.Children[len(parent.Children)-1]
@@ -177,9 +177,9 @@ func (w *writer) refill(n *Node, added []addition) {
 	if len(kept) > 0 {
 		inside.Start = kept[len(kept)-1].End
 	}
-	comments := w.orphans(inside)
+	comments := w.commentsLostWith(inside)
 	if w.doc.TOML && n.Kind == Object {
-		w.hoist(inside.Start, comments)
+		w.moveAbove(inside.Start, comments)
 		comments = nil
 	}
 	_, first := w.doc.lead(n.start())

@@ -36,18 +36,20 @@ func (w *writer) rewritten(key Span) bool {
 	s := w.doc.statementAt(key.Start)
 	for n := s.node; n != nil; n = n.Parent {
 		c := w.changes[n]
-		if c == nil || !c.removed && (!c.replaced || !n.isBlock()) {
-			continue
-		}
-		if _, isTable := expand(c.value).(Members); c.removed || n != s.node || !isTable {
+		if w.removed(n) {
 			return true
+		}
+		if c != nil && c.replaced && n.isBlock() {
+			if _, isTable := expand(c.value).(Members); n != s.node || !isTable {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// hoist puts comments above the statement at offset.
-func (w *writer) hoist(offset int, comments []string) {
+// moveAbove puts comments above the statement at offset.
+func (w *writer) moveAbove(offset int, comments []string) {
 	if len(comments) > 0 {
 		start := w.doc.statementAt(offset).span.Start
 		indent, _ := w.doc.lead(start)
@@ -89,11 +91,11 @@ func (w *writer) path(top, n *Node) []string {
 }
 
 // editTable adds to and removes from a table, or an array of them, that is made of whole lines.
-func (w *writer) editTable(n *Node, lost []*Node, added []addition) {
-	for _, child := range lost {
+func (w *writer) editTable(n *Node, removed []*Node, added []addition) {
+	for _, child := range removed {
 		w.cutStatements(child)
 	}
-	emptied := len(lost) == len(n.Children) && len(added) == 0
+	emptied := len(removed) == len(n.Children) && len(added) == 0
 	if n.form == tableArray {
 		w.addTables(n, added, emptied)
 		return
@@ -103,7 +105,9 @@ func (w *writer) editTable(n *Node, lost []*Node, added []addition) {
 	}
 	path := w.path(w.doc.Root, n)
 	onlyTables := !slices.ContainsFunc(n.Children, func(c *Node) bool { return c.form == inline || c.form == dotted })
-	wantsSections := n.Parent == nil || n.form != dotted && onlyTables && (len(n.Children) > 0 || len(path) < sectionDepth)
+	tooDeepForFirst := len(n.Children) == 0 && len(path) >= sectionDepth
+	holdsSections := n.form != dotted && onlyTables && !tooDeepForFirst
+	wantsSections := n.Parent == nil || holdsSections
 	var pairs []addition
 	var sections strings.Builder
 	for _, a := range added {
@@ -248,7 +252,7 @@ func (w *writer) cutStatements(n *Node) {
 		indent, _ := d.lead(s.span.Start)
 		lines := Span{s.span.Start - len(indent), nextLine(d.Text, s.span.End)}
 		var kept strings.Builder
-		for _, comment := range w.orphans(lines) {
+		for _, comment := range w.commentsLostWith(lines) {
 			kept.WriteString(indent + comment + d.Style().Newline)
 		}
 		if s.table.Within(n) && kept.Len() == 0 {
@@ -278,7 +282,7 @@ func (w *writer) afterLine(offset int, text string) string {
 		return text
 	}
 	switch {
-	case offset > d.begin() && d.Text[offset-1] != '\n':
+	case offset > d.begin() && !isLineBreak(d.Text[offset-1]):
 		return newline + text
 	case offset == d.begin() || d.blankLinesBefore(offset) < offset:
 		return strings.TrimPrefix(text, newline)

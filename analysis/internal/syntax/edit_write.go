@@ -39,7 +39,7 @@ func (w *writer) dropped(n *Node) bool {
 	for above := n; above != nil; above = above.Parent {
 		if c := w.changes[above]; c != nil && c.removed {
 			return true
-		} else if c != nil && c.replaced && (above != n || len(c.added)+len(c.lost) > 0) {
+		} else if c != nil && c.replaced && (above != n || len(c.added)+len(c.removedChildren) > 0) {
 			replacedAbove = true
 		}
 	}
@@ -80,8 +80,8 @@ func (w *writer) noteCarried(value any) {
 	}
 }
 
-// orphans returns the comments that would be lost with span.
-func (w *writer) orphans(span Span) []string {
+// commentsLostWith returns the comments that would be lost with span.
+func (w *writer) commentsLostWith(span Span) []string {
 	var texts []string
 	for _, comment := range w.doc.commentsIn(span) {
 		if !w.carried[comment] {
@@ -115,7 +115,7 @@ func (w *writer) write(n *Node, c *change) {
 	if c.renamed {
 		w.rename(n, c.key)
 	}
-	if len(c.added)+len(c.lost) == 0 {
+	if len(c.added)+len(c.removedChildren) == 0 {
 		return
 	}
 	if n.Broken {
@@ -124,9 +124,9 @@ func (w *writer) write(n *Node, c *change) {
 	}
 	added := slices.SortedStableFunc(slices.Values(c.added), func(a, b addition) int { return cmp.Compare(a.index, b.index) })
 	if w.checkKeys(n); n.isBlock() {
-		w.editTable(n, c.lost, added)
+		w.editTable(n, c.removedChildren, added)
 	} else {
-		w.editList(n, c.lost, added)
+		w.editList(n, c.removedChildren, added)
 	}
 }
 
@@ -214,8 +214,8 @@ func (w *writer) set(n *Node, value any) {
 			text = strings.TrimSuffix(w.colon(), " ") + text
 		}
 	}
-	if comments := w.orphans(n.Span); len(comments) > 0 && w.doc.TOML {
-		w.hoist(start, comments)
+	if comments := w.commentsLostWith(n.Span); len(comments) > 0 && w.doc.TOML {
+		w.moveAbove(start, comments)
 	} else if len(comments) > 0 && n.IsMember() {
 		w.insert(start, w.before(comments, indent))
 	} else {

@@ -45,7 +45,8 @@ func isInvalidAt(text string, i int) bool {
 
 // checkUTF8 reports all the bytes that are not UTF-8 as one problem.
 func (d *Document) checkUTF8() {
-	if utf8.ValidString(d.Text) || d.Root == nil && len(d.Problems) > 0 {
+	refused := d.Root == nil && len(d.Problems) > 0
+	if refused || utf8.ValidString(d.Text) {
 		return
 	}
 	first := -1
@@ -63,7 +64,7 @@ func (d *Document) checkUTF8() {
 			converted.WriteRune(r)
 		}
 	}
-	// Where such bytes are the quotes or the indentation, the other problems are their echo.
+	// Where such bytes are the quotes or the indentation, they caused the other problems.
 	if slices.ContainsFunc(d.Problems, func(p Problem) bool { return !utf8.ValidString(d.slice(p.Span)) && !p.Node.Is(String) }) {
 		d.Problems = nil
 	}

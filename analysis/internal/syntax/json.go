@@ -21,19 +21,19 @@ type jsonParser struct {
 
 	byIndent   bool // trust the indentation over the brackets
 	unbalanced bool
-	faults     int // counts the unreported echoes too
-	lostAt     int // the end of the last text that made no sense, or -1
+	faults     int // also counts those that are not reported
+	garbledAt  int // the end of the last text that made no sense, or -1
 	unclosedAt int // where the last problem found a list unclosed, or -1
 }
 
 func newJSONParser(text string, byIndent bool) *jsonParser {
-	p := &jsonParser{builder: builder{doc: newDocument(text, false)}, text: text, byIndent: byIndent, comma: -1, lostAt: -1, unclosedAt: -1}
+	p := &jsonParser{builder: builder{doc: newDocument(text, false)}, text: text, byIndent: byIndent, comma: -1, garbledAt: -1, unclosedAt: -1}
 	p.startLine(p.doc.begin())
 	return p
 }
 
 // readJSON trusts the brackets first. If they do not add up, the indentation
-// tells which one is wrong, unless it is the worse guide.
+// tells which one is wrong, unless that gives more problems.
 func readJSON(text string) *Document {
 	p := newJSONParser(text, false)
 	p.document()
@@ -46,10 +46,10 @@ func readJSON(text string) *Document {
 	return p.finish()
 }
 
-// fault reports a problem, unless it is likely the echo of one earlier on the line.
+// fault reports a problem, unless an earlier one on the line probably caused it.
 func (p *jsonParser) fault(problem Problem) {
 	p.faults++
-	if p.lostAt >= p.first {
+	if p.garbledAt >= p.first {
 		problem.Node.markBroken()
 		return
 	}
@@ -57,10 +57,10 @@ func (p *jsonParser) fault(problem Problem) {
 	p.report(problem)
 }
 
-// lost reports a problem after which the rest of the line cannot be trusted.
-func (p *jsonParser) lost(problem Problem) {
+// garbled reports a problem after which the rest of the line cannot be trusted.
+func (p *jsonParser) garbled(problem Problem) {
 	p.fault(problem)
-	p.lostAt = max(p.pos, p.first)
+	p.garbledAt = max(p.pos, p.first)
 }
 
 func (p *jsonParser) document() {
@@ -140,15 +140,17 @@ func (p *jsonParser) list(n *Node, kind Kind, closer byte, indent int) {
 // step reads the next thing in a list, and reports whether the list goes on.
 func (p *jsonParser) step(l *openList) bool {
 	p.skip()
-	switch c := p.peek(); {
-	case p.atEnd() || p.byIndent && p.outdented(l):
+	c := p.peek()
+	listInPlaceOfKey := l.node.Kind == Object && (c == '{' || c == '[')
+	switch {
+	case p.atEnd(), p.byIndent && p.outdented(l):
 		p.unclosed(l)
 		return false
 	case c == '}' || c == ']':
 		return !p.close(l)
 	case c == ',' || c == ';':
 		p.separator(l)
-	case c == ':' || l.node.Kind == Object && (c == '{' || c == '['):
+	case c == ':' || listInPlaceOfKey:
 		p.keyless(l.node)
 	case l.node.Kind == Array && p.atQuotedKey():
 		return p.keyInArray(l)
@@ -166,7 +168,7 @@ func (p *jsonParser) separator(l *openList) {
 	case p.comma >= 0 || l.previous == nil:
 		p.fault(malformed(l.node, span, "there is one separator too many").repaired("Remove it", true, Edit{Span: span}))
 	case p.peek() == ';':
-		p.habit(malformed(l.node, span, "a semicolon stands in place of a comma").
+		p.reportOnce(malformed(l.node, span, "a semicolon stands in place of a comma").
 			repaired("Replace the semicolons with commas", true, Edit{span, ","}))
 		fallthrough
 	default:
@@ -177,7 +179,7 @@ func (p *jsonParser) separator(l *openList) {
 
 func (p *jsonParser) item(l *openList) {
 	n, previous, gap := p.node(l.node), l.previous, Span{p.last, p.pos}
-	needsComma := previous != nil && p.comma < 0 && previous.Kind != Missing && p.lostAt < gap.Start
+	needsComma := previous != nil && p.comma < 0 && previous.Kind != Missing && p.garbledAt < gap.Start
 	if needsComma && p.unclosedAt == p.pos {
 		p.doc.Problems[len(p.doc.Problems)-1].Edits[0].Text += ","
 		needsComma = false
@@ -212,13 +214,13 @@ func (p *jsonParser) member(n, previous *Node) {
 	n.Span, p.last = Span{p.pos, p.pos}, p.pos
 	p.skip()
 	colon := p.peek() == ':' || p.peek() == '='
-	if !colon && (bare || p.startsLine() && p.peek() != '{' || !p.atValue() || p.atQuotedKey()) {
+	if !colon && (bare || !p.atMembersValue()) {
 		p.valueless(n, previous, bare)
 		return
 	}
 	if bare {
 		sure := isPlainKey(n.Key) && !strings.HasPrefix(p.text[p.pos:], "://")
-		p.habit(malformed(n, n.KeySpan, "a key is not in double quotes").
+		p.reportOnce(malformed(n, n.KeySpan, "a key is not in double quotes").
 			repaired("Put the keys in quotes", sure, Edit{n.KeySpan, Quote(n.Key)}))
 	}
 	if !colon {
@@ -228,10 +230,16 @@ func (p *jsonParser) member(n, previous *Node) {
 		return
 	}
 	if span := (Span{p.pos, p.pos + 1}); p.peek() == '=' {
-		p.habit(malformed(n, span, `"=" stands in place of a colon`).repaired(`Replace "=" with a colon`, true, Edit{span, ":"}))
+		p.reportOnce(malformed(n, span, `"=" stands in place of a colon`).repaired(`Replace "=" with a colon`, true, Edit{span, ":"}))
 	}
 	p.pos++
 	p.afterColon(n, indent)
+}
+
+// atMembersValue reports whether what follows a key without a colon can be its value.
+func (p *jsonParser) atMembersValue() bool {
+	wellPlaced := !p.startsLine() || p.peek() == '{'
+	return wellPlaced && p.atValue() && !p.atQuotedKey()
 }
 
 func (p *jsonParser) afterColon(n *Node, indent int) {
@@ -251,8 +259,8 @@ func (p *jsonParser) afterColon(n *Node, indent int) {
 	case keyNext || !p.atValue():
 		n.Span, p.last = Span{after, skipBlanks(p.text, after)}, after
 		p.fault(noValue(n))
-		if p.lostAt = after; p.atEnd() {
-			p.lostAt = p.pos
+		if p.garbledAt = after; p.atEnd() {
+			p.garbledAt = p.pos
 		}
 	default:
 		p.value(n)
@@ -269,8 +277,8 @@ func (p *jsonParser) valueless(n, previous *Node, bare bool) {
 	} else {
 		p.fault(problem)
 	}
-	if p.lostAt = n.KeySpan.End; p.atEnd() {
-		p.lostAt = p.pos
+	if p.garbledAt = n.KeySpan.End; p.atEnd() {
+		p.garbledAt = p.pos
 	}
 }
 

@@ -25,7 +25,8 @@ func (p *jsonParser) outdentedAfter(l *openList) bool {
 
 // continues reports whether the line after the closing bracket at hand is indented as a part of the list.
 func (p *jsonParser) continues(l *openList) bool {
-	if p.first <= l.node.Span.Start || p.startsLine() && p.indent <= l.indent {
+	alignedWithOpener := p.startsLine() && p.indent <= l.indent
+	if p.first <= l.node.Span.Start || alignedWithOpener {
 		return false
 	}
 	defer func(saved cursor) { p.cursor = saved }(p.cursor)
@@ -34,7 +35,8 @@ func (p *jsonParser) continues(l *openList) bool {
 		p.pos++
 		p.skip()
 	}
-	return !p.atEnd() && p.startsLine() && (p.indent > l.indent || p.indent == l.indent && p.peek() == l.closer)
+	closesList := p.indent == l.indent && p.peek() == l.closer
+	return !p.atEnd() && p.startsLine() && (p.indent > l.indent || closesList)
 }
 
 // close reads a closing bracket, and reports whether the list has ended.
@@ -42,9 +44,9 @@ func (p *jsonParser) close(l *openList) bool {
 	n, found, span := l.node, p.peek(), Span{p.pos, p.pos + 1}
 	switch {
 	case p.byIndent && p.continues(l):
-		p.surplus(n)
+		p.extraCloser(n)
 		return false
-	case found == l.closer || l.closer == 0 && found == '}':
+	case found == l.closer, l.closer == 0 && found == '}':
 	case p.byIndent && l.closer != 0:
 		p.fault(malformed(n, span, fmt.Sprintf(`"%c" stands in place of "%c"`, found, l.closer)).
 			repaired(fmt.Sprintf(`Replace it with "%c"`, l.closer), false, Edit{span, string(l.closer)}))
@@ -52,7 +54,7 @@ func (p *jsonParser) close(l *openList) bool {
 		p.unclosed(l)
 		return true
 	default:
-		p.surplus(n)
+		p.extraCloser(n)
 		return false
 	}
 	if p.comma >= 0 && p.text[p.comma] == ',' {
@@ -78,7 +80,7 @@ func closesAncestor(n *Node, closer byte) bool {
 	return false
 }
 
-func (p *jsonParser) surplus(n *Node) {
+func (p *jsonParser) extraCloser(n *Node) {
 	span := Span{p.pos, p.pos + 1}
 	removed := span
 	if after := skipBlanks(p.text, span.End); p.startsLine() && atLineEnd(p.text, after) {
@@ -96,7 +98,8 @@ func (p *jsonParser) unclosed(l *openList) {
 		return
 	}
 	p.unbalanced = true
-	if p.full() || p.lostAt >= p.last && (p.atEnd() || p.lostAt >= p.first) {
+	explained := p.garbledAt >= p.last && (p.atEnd() || p.garbledAt >= p.first)
+	if p.full() || explained {
 		p.faults++
 		n.markBroken()
 		return
@@ -143,12 +146,12 @@ func (p *jsonParser) keyless(parent *Node) {
 		message = "a colon is not expected here"
 		p.pos++
 	}
-	p.lost(malformed(parent, span, message))
+	p.garbled(malformed(parent, span, message))
 	comma := p.comma
 	if p.skip(); p.atValue() && !p.atQuotedKey() {
 		p.value(p.node(parent))
 	}
-	p.comma, p.lostAt = -1, max(p.lostAt, p.last)
+	p.comma, p.garbledAt = -1, max(p.garbledAt, p.last)
 	if comma >= 0 && p.last < comma {
 		p.comma = comma
 	}

@@ -32,7 +32,7 @@ func scanString(text string, i int) (end int, plain bool) {
 // quoted reads a string that is the key or the value of n.
 func (p *jsonParser) quoted(n *Node, isKey bool) string {
 	if p.peek() != '"' {
-		return p.foreignString(n)
+		return p.misquotedString(n)
 	}
 	body := Span{Start: p.pos + 1}
 	var plain bool
@@ -87,7 +87,7 @@ func (p *jsonParser) brokenString(n *Node, body Span, closed, isKey bool) string
 		at := body.Start + i
 		if quote := (Span{at, at + len("”")}); (r == '”' || r == '“') && endsItem(p.text, quote.End) {
 			p.pos = quote.End
-			p.habit(curlyQuotes(n, quote, Edit{quote, `"`}))
+			p.reportOnce(curlyQuotes(n, quote, Edit{quote, `"`}))
 			return p.decode(n, Span{body.Start, at})
 		}
 		if r == '"' && endsItem(p.text, at+1) && windowsPath.MatchString(raw[:min(i, lookahead)]) { // "C:\dir\"
@@ -99,12 +99,16 @@ func (p *jsonParser) brokenString(n *Node, body Span, closed, isKey bool) string
 		return p.unclosedString(n, body, isKey)
 	}
 	// In ["a, "b"] the quote that seems to close the first string opens the second.
-	if before := strings.TrimRight(raw, " \t[{"); strings.HasSuffix(before, ",") && !isKey || strings.HasSuffix(before, ":") && isKey {
+	separator := ","
+	if isKey {
+		separator = ":"
+	}
+	if before := strings.TrimRight(raw, " \t[{"); strings.HasSuffix(before, separator) {
 		return p.missingQuote(n, Span{body.Start, body.Start + len(before) - 1})
 	}
 	if end, edits := p.innerQuotes(body.End); !isKey && edits != nil {
 		p.pos = end + 1
-		p.lost(malformed(n, edits[0].Span, "a quote inside this string is not escaped").repaired("Escape the quotes", false, edits...))
+		p.garbled(malformed(n, edits[0].Span, "a quote inside this string is not escaped").repaired("Escape the quotes", false, edits...))
 		text, _ := unescape(p.text[body.Start:end], false)
 		return text
 	}
@@ -149,7 +153,7 @@ func (p *jsonParser) unclosedString(n *Node, body Span, isKey bool) string {
 
 func (p *jsonParser) missingQuote(n *Node, body Span) string {
 	p.pos = body.End
-	p.lost(unclosedString(n, Span{body.Start - 1, body.End}, `"`))
+	p.garbled(unclosedString(n, Span{body.Start - 1, body.End}, `"`))
 	text, _ := unescape(p.doc.slice(body), false)
 	return text
 }
@@ -159,8 +163,8 @@ func unclosedString(n *Node, span Span, quote string) Problem {
 		repaired("Insert the quote", false, insertion(span.End, quote))
 }
 
-// foreignString reads a string in single or curly quotes.
-func (p *jsonParser) foreignString(n *Node) string {
+// misquotedString reads a string in single or curly quotes.
+func (p *jsonParser) misquotedString(n *Node) string {
 	start := p.pos
 	opener, size := utf8.DecodeRuneInString(p.text[start:])
 	closers := doubleQuotes
@@ -182,7 +186,7 @@ func (p *jsonParser) foreignString(n *Node) string {
 				problem.Message, problem.Repair = "single quotes stand in place of double ones", "Use double quotes"
 			}
 			problem.Safe = sure
-			p.habit(problem)
+			p.reportOnce(problem)
 			text, _ := unescape(body.String(), false)
 			return text
 		case r == '\\' && next == '\'' && !endsItem(p.text, p.pos+1):
@@ -201,6 +205,6 @@ func (p *jsonParser) foreignString(n *Node) string {
 		}
 		body.WriteString(char)
 	}
-	p.lost(malformed(n, Span{start, p.pos}, "this string is not in straight double quotes"))
+	p.garbled(malformed(n, Span{start, p.pos}, "this string is not in straight double quotes"))
 	return body.String()
 }

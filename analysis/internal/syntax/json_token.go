@@ -60,7 +60,7 @@ func (p *jsonParser) skip() {
 			p.pos++
 		case isLineBreak(c):
 			p.startLine(p.pos + 1)
-		case c == '"' || c > '/' && c < utf8.RuneSelf || c == ',' || !p.skipUnusual():
+		case c == '"', c == ',', '/' < c && c < utf8.RuneSelf, !p.skipUnusual():
 			return
 		}
 	}
@@ -79,12 +79,12 @@ func (p *jsonParser) skipUnusual() bool {
 	case r == '#':
 		if p.pos = lineEnd(p.text, start); fresh {
 			// Not safe: the host may allow no comments at all.
-			p.habit(malformed(p.current, Span{start, p.pos}, `"#" does not start a comment in JSON`).
+			p.reportOnce(malformed(p.current, Span{start, p.pos}, `"#" does not start a comment in JSON`).
 				repaired(`Replace "#" with "//"`, false, Edit{Span{start, start + 1}, "//"}))
 		}
 	case isOddSpace(r):
 		if p.pos += size; fresh {
-			p.habit(oddSpace(p.current, Span{start, p.pos}, r))
+			p.reportOnce(oddSpace(p.current, Span{start, p.pos}, r))
 		}
 		if start == p.first {
 			p.pos = skipBlanks(p.text, p.pos)
@@ -106,7 +106,7 @@ func (p *jsonParser) blockComment(fresh bool) {
 		return
 	}
 	if p.pos = len(p.text); fresh {
-		p.lost(malformed(p.current, Span{start, start + 2}, "this comment is not closed"))
+		p.garbled(malformed(p.current, Span{start, start + 2}, "this comment is not closed"))
 	}
 }
 
@@ -166,7 +166,7 @@ func (p *jsonParser) word(n *Node) {
 		return
 	}
 	if n.Text, p.pos = spelling, end; python {
-		p.habit(pythonWord(n, span, word))
+		p.reportOnce(pythonWord(n, span, word))
 	}
 }
 
@@ -203,7 +203,7 @@ func (p *jsonParser) bareValue(n *Node) {
 	default:
 		problem = problem.repaired("Put it in quotes", false, Edit{span, Quote(content)})
 	}
-	p.lost(problem)
+	p.garbled(problem)
 }
 
 // endsToken reports whether a value or key may end just before i.

@@ -79,7 +79,7 @@ func unread(text string, toml bool, why Problem) *Document {
 type builder struct {
 	doc      *Document
 	slab     []Node
-	habits   map[string]int // the index in Problems, by repair
+	repeated map[string]int // the index in Problems, by repair
 	exceeded *Problem       // the limit that ends the parsing
 }
 
@@ -112,21 +112,21 @@ func (b *builder) report(problem Problem) {
 	}
 }
 
-// habit reports a mistake that people make all through a file. The first place
-// is the problem, and the others only add to its repair.
-func (b *builder) habit(problem Problem) {
-	if i, ok := b.habits[problem.Repair]; ok {
+// reportOnce is for a mistake that repeats all through a file. Only the first
+// place is reported, and its repair covers the others.
+func (b *builder) reportOnce(problem Problem) {
+	if i, ok := b.repeated[problem.Repair]; ok {
 		problem.Node.markBroken()
 		first := &b.doc.Problems[i]
 		first.Edits = append(first.Edits, problem.Edits...)
 		first.Safe = first.Safe && problem.Safe
 		return
 	}
-	if b.habits == nil {
-		b.habits = map[string]int{}
+	if b.repeated == nil {
+		b.repeated = map[string]int{}
 	}
 	if !b.full() {
-		b.habits[problem.Repair] = len(b.doc.Problems)
+		b.repeated[problem.Repair] = len(b.doc.Problems)
 	}
 	b.report(problem)
 }
@@ -182,9 +182,10 @@ func pythonWord(n *Node, span Span, word string) Problem {
 		repaired("Replace Python's spellings", true, Edit{span, pythonWords[word]})
 }
 
-// isOddSpace reports whether r looks like a space, or like nothing, without being one of the four that count.
+// isOddSpace reports whether r is invisible, but is not a space, tab or line end.
 func isOddSpace(r rune) bool {
-	return (r > '\r' || r == '\v' || r == '\f') && r != ' ' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+	invisible := unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
+	return invisible && !strings.ContainsRune(whitespace, r)
 }
 
 func oddSpace(n *Node, span Span, r rune) Problem {

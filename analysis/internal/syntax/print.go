@@ -188,7 +188,7 @@ func (p *printer) scalar(value any) string {
 		switch {
 		case v.Kind == String, v.Kind == Date && !p.doc.TOML:
 			return Quote(v.Text)
-		case v.Kind == Number && (p.doc.TOML && math.Abs(v.Float()) >= 1<<63 || !p.doc.TOML && !json.Valid([]byte(v.Text))):
+		case v.Kind == Number && !p.canSpell(v):
 			return p.scalar(v.Float())
 		case v.Kind != Missing && (v.Kind != Placeholder || !p.doc.TOML):
 			return v.Text
@@ -203,6 +203,14 @@ func (p *printer) scalar(value any) string {
 		return `""`
 	}
 	return "null"
+}
+
+// canSpell reports whether the format takes a number as it is written.
+func (p *printer) canSpell(number *Node) bool {
+	if p.doc.TOML {
+		return math.Abs(number.Float()) < 1<<63
+	}
+	return json.Valid([]byte(number.Text))
 }
 
 // sectionDepth is how deep new TOML tables get headers of their own.

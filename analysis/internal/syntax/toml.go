@@ -64,6 +64,7 @@ func readTOML(text string) *Document {
 	p.table = p.node(nil)
 	*p.table = Node{Kind: Object, form: headed, Span: Span{0, len(text)}}
 	p.doc.Root, p.doc.mentions = p.table, map[*Node][]Span{}
+	p.exceeded = p.farPastLimit()
 	for p.pos = p.doc.begin(); p.pos < len(text) && p.exceeded == nil && !p.full(); {
 		p.base = p.pos
 		p.parser.Reset(p.data[p.base:])
@@ -78,6 +79,34 @@ func readTOML(text string) *Document {
 		p.salvage(min(len(text), cap(p.data)-cap(failure.Highlight)), failure.Message)
 	}
 	return p.finish()
+}
+
+// farPastLimit counts the punctuation of a large file, because go-toml reads a whole
+// statement before its values can be counted. A value has at most a bracket and a comma.
+func (p *tomlParser) farPastLimit() *Problem {
+	if len(p.text) <= MaxValues {
+		return nil
+	}
+	for i, marks, dots := 0, 0, 0; i < len(p.text); i++ {
+		switch p.text[i] {
+		case '"', '\'':
+			end, _ := p.stringEnd(i)
+			i = end - 1
+		case '#':
+			i = lineEnd(p.text, i) - 1
+		case ',', '[', '{':
+			if marks, dots = marks+1, 0; marks > 2*MaxValues {
+				return &tooManyValues
+			}
+		case '=', '\n':
+			dots = 0
+		case '.':
+			if dots++; dots > MaxValues {
+				return tooDeep(p.charAt(i))
+			}
+		}
+	}
+	return nil
 }
 
 // skip passes over white space, comments and the punctuation given.
@@ -285,7 +314,8 @@ func (p *tomlParser) endStatement(start int, n *Node) {
 	p.doc.statements = append(p.doc.statements, statement{Span{start, p.pos}, n, p.table})
 	above := false
 	for ; n.Parent != nil; n = n.Parent {
-		if n.isBlock() && (!above || n.form == implied || n.form == tableArray) {
+		grows := !above || n.form == implied || n.form == tableArray
+		if n.isBlock() && grows {
 			n.Span.End = p.pos
 		}
 		above = above || n == p.table

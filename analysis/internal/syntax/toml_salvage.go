@@ -34,10 +34,11 @@ func (p *tomlParser) salvage(failedAt int, why string) {
 		return
 	}
 	line := p.text[p.pos:lineEnd(p.text, p.pos)]
+	lacksOpener := strings.HasSuffix(line, "]") && !strings.ContainsAny(line, "=[:, ")
 	switch last := p.doc.statementAt(p.pos); {
 	case last != nil && last.node == p.failed && !startsStatement().MatchString(line) && !strings.HasPrefix(line, "["):
 		// more of the pair that failed
-	case strings.HasPrefix(line, "[") || strings.HasSuffix(line, "]") && !strings.ContainsAny(line, "=[:, "):
+	case strings.HasPrefix(line, "[") || lacksOpener:
 		p.salvageHeader(line)
 	default:
 		p.salvagePair(failedAt)
@@ -58,7 +59,7 @@ func (p *tomlParser) skipOddSpaces() (found bool) {
 		if !isOddSpace(r) {
 			return found
 		}
-		p.habit(oddSpace(p.table, Span{p.pos, p.pos + size}, r))
+		p.reportOnce(oddSpace(p.table, Span{p.pos, p.pos + size}, r))
 		p.pos, found = p.pos+size, true
 	}
 }
@@ -143,7 +144,7 @@ func (p *tomlParser) salvageHeader(line string) {
 func (p *tomlParser) salvagePair(failedAt int) {
 	start := p.pos
 	if strings.HasPrefix(p.text[start:], "//") {
-		p.habit(malformed(p.table, Span{start, lineEnd(p.text, start)}, `"//" does not start a comment in TOML`).
+		p.reportOnce(malformed(p.table, Span{start, lineEnd(p.text, start)}, `"//" does not start a comment in TOML`).
 			repaired(`Replace "//" with "#"`, true, Edit{Span{start, start + 2}, "#"}))
 		return
 	}
@@ -166,7 +167,7 @@ func (p *tomlParser) salvagePair(failedAt int) {
 	odd := p.skipOddSpaces()
 	switch sign := p.charAt(p.pos); {
 	case p.doc.slice(sign) == ":":
-		p.habit(malformed(n, sign, `a colon stands in place of "="`).repaired(`Replace the colons with "="`, false, Edit{sign, " ="}))
+		p.reportOnce(malformed(n, sign, `a colon stands in place of "="`).repaired(`Replace the colons with "="`, false, Edit{sign, " ="}))
 		p.pos = p.statementEnd(p.pos)
 	case p.doc.slice(sign) != "=" && atLineEnd(p.text, p.pos):
 		p.report(noValue(n))

@@ -25,8 +25,8 @@ func (p *tomlParser) stringEnd(start int) (end int, closed bool) {
 	for end = start + size; !atLineEnd(p.text, end); end += size {
 		var r rune
 		r, size = utf8.DecodeRuneInString(p.text[end:])
-		switch {
-		case r == opener && r < utf8.RuneSelf, strings.ContainsRune(closers, r) && endsItem(p.text, end+size) && (r >= utf8.RuneSelf || opener >= utf8.RuneSelf):
+		switch curly := max(r, opener) >= utf8.RuneSelf; {
+		case r == opener && !curly, curly && strings.ContainsRune(closers, r) && endsItem(p.text, end+size):
 			return end + size, true
 		case r != '\\' || opener != '"' || atLineEnd(p.text, end+1):
 		case p.text[end+1] == '\\':
@@ -76,11 +76,13 @@ func (p *tomlParser) salvageValue(n *Node, failedAt int, explained bool) {
 		case (c == ']' || c == '}') && len(open) > 0:
 			open = open[:len(open)-1]
 		}
+		followsString := from > last && strings.IndexByte("\"'", p.text[last-1]) >= 0
 		if p.looseToken(n) {
 			explained = true
-		} else if from == failedAt && len(open) > 0 && !explained && c != ',' && strings.IndexByte("\"'", p.text[last-1]) >= 0 && from > last {
+		} else if from == failedAt && len(open) > 0 && !explained && c != ',' && followsString {
 			explained = true
-			p.report(malformed(n, Span{last - 1, last}, "a comma is missing after this value").repaired("Insert a comma", true, insertion(last, ",")))
+			p.report(malformed(n, Span{last - 1, last}, "a comma is missing after this value").
+				repaired("Insert a comma", true, insertion(last, ",")))
 		}
 		last = p.pos
 	}
@@ -123,7 +125,7 @@ func (p *tomlParser) looseToken(n *Node) bool {
 	}
 	p.pos = max(end, p.charAt(start).End)
 	if word := p.text[start:end]; word == "True" || word == "False" {
-		p.habit(pythonWord(n, Span{start, end}, word))
+		p.reportOnce(pythonWord(n, Span{start, end}, word))
 		return true
 	}
 	return false
@@ -147,7 +149,7 @@ func (p *tomlParser) checkString(n *Node, span Span, closed bool) bool {
 		if strings.ContainsRune(singleQuotes, opener) {
 			quote = "'"
 		}
-		p.habit(curlyQuotes(n, span, Edit{Span{span.Start, body.Start}, quote}, Edit{Span{body.End, span.End}, quote}))
+		p.reportOnce(curlyQuotes(n, span, Edit{Span{span.Start, body.Start}, quote}, Edit{Span{body.End, span.End}, quote}))
 	default:
 		if _, valid := unescape(p.doc.slice(body), true); valid || opener != '"' {
 			return false

@@ -45,7 +45,7 @@ func markerLines(d *Document, markers ...string) []Span {
 	for start := d.begin(); start < len(d.Text); start = nextLine(d.Text, start) {
 		at := skipBlanks(d.Text, start)
 		for _, marker := range markers {
-			if strings.HasPrefix(d.Text[at:], marker) && !d.quotes(at) {
+			if strings.HasPrefix(d.Text[at:], marker) && !d.inCommentOrLongString(at) {
 				lines = append(lines, Span{at, lineEnd(d.Text, at)})
 			}
 		}
@@ -53,7 +53,7 @@ func markerLines(d *Document, markers ...string) []Span {
 	return lines
 }
 
-func (d *Document) quotes(offset int) bool {
+func (d *Document) inCommentOrLongString(offset int) bool {
 	if i := d.commentFrom(offset); i > 0 && offset < d.Comments[i-1].End {
 		return true
 	}

@@ -58,6 +58,9 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 		names[mentioned], regions[mentioned] = name, locate(text, spans[mentioned])
 		if mentioned == path {
 			file.Path, file.text = name, text
+			if len(found) == 1 && found[0].Rule == "limit-exceeded" {
+				file.text = "" // masking a huge file for an excerpt would hold up its refusal
+			}
 		}
 	}
 
