@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"mcpconf/analysis/internal/host"
 )
 
@@ -35,9 +37,10 @@ var hostNames = sync.OnceValues(func() (files, folders map[string]bool) {
 
 // Files finds the configs under a folder, in order. What cannot be read is named in the error, and the rest are still returned.
 func (p *Project) Files(folder string, as *host.Host) ([]string, error) {
-	s := search{project: p, as: as, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	s := search{project: p, as: as}
+	s.running.SetLimit(2 * runtime.GOMAXPROCS(0))
 	s.folder(folder, p.Settings(folder), p.ignoreRules(folder), false)
-	s.running.Wait()
+	_ = s.running.Wait() // the errors are in errs
 	slices.Sort(s.found)
 	slices.SortFunc(s.errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return s.found, errors.Join(s.errs...)
@@ -47,8 +50,7 @@ func (p *Project) Files(folder string, as *host.Host) ([]string, error) {
 type search struct {
 	project *Project
 	as      *host.Host
-	slots   chan struct{}
-	running sync.WaitGroup
+	running errgroup.Group
 
 	mutex sync.Mutex
 	found []string
@@ -88,19 +90,9 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 		if base == ".git" || base == "node_modules" || settings.excludes(name) || ignored {
 			continue
 		}
-		s.spawn(func() { s.folder(name, settings, rules, ofHost) })
-	}
-}
-
-func (s *search) spawn(work func()) {
-	select {
-	case s.slots <- struct{}{}:
-		s.running.Go(func() {
-			work()
-			<-s.slots
-		})
-	default:
-		work()
+		if !s.running.TryGo(func() error { s.folder(name, settings, rules, ofHost); return nil }) {
+			s.folder(name, settings, rules, ofHost)
+		}
 	}
 }
 
