@@ -39,17 +39,10 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	v, c := view{skip}, s.body.checker()
-	fingerprint := v.fingerprint(n)
-	if c.clean.has(fingerprint) {
-		return nil
-	}
+	v := view{skip}
 	r := report{schema: s, root: n, view: v, places: map[string]place{}}
-	if failure, failed := errors.AsType[*jsonschema.ValidationError](c.validator.Validate(v.value(n))); failed {
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(v.value(n))); failed {
 		r.add(failure)
-	}
-	if len(r.faults) == 0 {
-		c.clean.add(fingerprint)
 	}
 	return r.sorted()
 }

@@ -63,7 +63,7 @@ func faultCases(t *testing.T) []faultCase {
 	return cases
 }
 
-// Every case runs several times at once, so later runs meet the memo and the race detector sees the sharing.
+// Every case runs several times at once, so the race detector sees the sharing.
 func TestFaults(t *testing.T) {
 	var group sync.WaitGroup
 	for _, c := range slices.Repeat(faultCases(t), 3) {
@@ -113,37 +113,6 @@ func TestSkip(t *testing.T) {
 	}
 }
 
-func TestMemoForgetsNoFault(t *testing.T) {
-	s := named("claude-code#stdio")
-	pairs := [][2]string{
-		{`{"command": "1"}`, `{"command": 1}`},
-		{`{"command": "a"}`, `{"a": "command"}`},
-		{`{"command": "a", "args": []}`, `{"command": "a", "args": {}}`},
-		{`{"command": "a", "args": [], "x": ["b"]}`, `{"command": "a", "args": [["b"]]}`},
-		{`{"command": "a", "env": {}, "timeout": 1}`, `{"command": "a", "env": {"timeout": 1}}`},
-	}
-	for _, pair := range pairs {
-		if clean, faulty := s.Check(tree(pair[0]), nil), s.Check(tree(pair[1]), nil); len(clean) != 0 || len(faulty) != 1 {
-			t.Errorf("%q: %d and %d faults, want 0 and 1", pair, len(clean), len(faulty))
-		}
-	}
-	root := tree(`{"command": "a", "args": 1}`)
-	s.Check(root, func(n *syntax.Node) bool { return n.Key == "args" })
-	if len(s.Check(root, nil)) != 1 {
-		t.Error("a fault that was skipped once stays hidden")
-	}
-}
-
-func TestMemoIsBounded(t *testing.T) {
-	var m memo
-	for i := range uint64(memoLimit + 1) {
-		m.add(i)
-	}
-	if len(m.seen) > memoLimit || !m.has(memoLimit) {
-		t.Errorf("%d entries; has the last: %t", len(m.seen), m.has(memoLimit))
-	}
-}
-
 // Each kind of value goes under each declared key of each schema, which reaches every keyword's wording.
 func TestEveryKeyTakesAnyValue(t *testing.T) {
 	values := []string{`null`, `true`, `""`, `"x"`, `-1`, `0.5`, `1e99`, `[]`, `[1, {}]`, `{}`, `{"": {"": 1}}`}
@@ -175,22 +144,11 @@ func BenchmarkThousandServers(b *testing.B) {
 			`{"type": "stdio", "command": "npx", "args": ["-y", "server-%d@1.0.0"], "env": {"TOKEN": "${TOKEN}", "MODE": "read"}}`, i)))
 	}
 	s := named("claude-code#stdio")
-	checkAll := func() {
+	for b.Loop() {
 		for _, server := range servers {
 			s.Check(server, nil)
 		}
 	}
-	b.Run("unchanged", func(b *testing.B) {
-		for b.Loop() {
-			checkAll()
-		}
-	})
-	b.Run("new", func(b *testing.B) {
-		for b.Loop() {
-			clear(s.body.checker().clean.seen)
-			checkAll()
-		}
-	})
 }
 
 func BenchmarkFirstCheck(b *testing.B) {

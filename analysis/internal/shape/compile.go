@@ -12,14 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// checker validates values against one schema.
-type checker struct {
-	validator *jsonschema.Schema
-	clean     memo
-}
-
 // compile panics on failure: the schemas are embedded, and a test compiles them all.
-func (b *body) compile() *checker {
+func (b *body) compile() *jsonschema.Schema {
 	s := stripper{doc: b.doc, defs: map[string]any{}}
 	text, err := json.Marshal(map[string]any{"root": s.strip(b.source), "$defs": s.defs})
 	if err != nil {
@@ -32,7 +26,7 @@ func (b *body) compile() *checker {
 	if err := compiler.AddResource(url, bytes.NewReader(text)); err != nil {
 		panic(fmt.Errorf("shape: %w", err))
 	}
-	return &checker{validator: compiler.MustCompile(url + "#/root")}
+	return compiler.MustCompile(url + "#/root")
 }
 
 func newCompiler() *jsonschema.Compiler {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/tidwall/gjson"
 
 	"mcpconf/schemas"
@@ -42,11 +43,11 @@ type EnumValue struct {
 
 // body is what a $ref shares with its target: all but the annotations.
 type body struct {
-	doc     *document
-	source  gjson.Result
-	anyOf   []*Schema
-	parts   func() *parts
-	checker func() *checker
+	doc       *document
+	source    gjson.Result
+	anyOf     []*Schema
+	parts     func() *parts
+	validator func() *jsonschema.Schema
 }
 
 // parts are the schemas directly below one.
@@ -143,7 +144,7 @@ func (d *document) readConstraints(source gjson.Result, keywords map[string]gjso
 		anyOf:  d.readAll(keywords["anyOf"]),
 	}
 	b.parts = sync.OnceValue(func() *parts { return b.readParts(keywords) })
-	b.checker = sync.OnceValue(b.compile)
+	b.validator = sync.OnceValue(b.compile)
 	s := Schema{
 		Forbidden: keywords["not"].Exists(),
 		Types:     stringsOf(keywords["type"]),

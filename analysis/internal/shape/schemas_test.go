@@ -88,7 +88,7 @@ func TestSchemasCompile(t *testing.T) {
 		}
 	}
 	eachSchema(t, func(name string, s *Schema) {
-		if s.body.checker().validator == nil {
+		if s.body.validator() == nil {
 			t.Errorf("%s does not compile", name)
 		}
 	})
