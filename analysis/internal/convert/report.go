@@ -1,8 +1,10 @@
 package convert
 
 import (
+	"index/suffixarray"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/model"
@@ -61,7 +63,11 @@ func (s *step) remainingLosses(held *model.Server) []codec.Loss {
 	for n := range held.Node.All() {
 		text.WriteString(n.Str() + "\n")
 	}
-	resolved := func(loss codec.Loss) bool { return !strings.Contains(text.String(), loss.Written) }
+	// An index, since one entry can have as many losses as values.
+	index := sync.OnceValue(func() *suffixarray.Index { return suffixarray.New([]byte(text.String())) })
+	resolved := func(loss codec.Loss) bool {
+		return loss.Written != "" && index().Lookup([]byte(loss.Written), 1) == nil
+	}
 	return append(slices.DeleteFunc(slices.Clone(s.entry.Losses), resolved), s.losses...)
 }
 
