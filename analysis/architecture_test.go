@@ -21,8 +21,8 @@ import (
 // Each package may import the layers before its own, and none from its own layer.
 var layers = [][]string{
 	{"schemas", "syntax"},
-	{"diag", "model", "shape", "known"},
-	{"host", "secret"},
+	{"diag", "model", "shape"},
+	{"host", "secret", "known"},
 	{"codec"},
 	{"project"},
 	{"launch"},

@@ -28,7 +28,8 @@ func (d draft) parkedKey(key string) string {
 const validText = "Q:\nWhat is it? "
 
 func (d draft) entry(program string, more ...string) string {
-	members := append(more, d.oneOf(
+	members := slices.Clone(more)
+members = append(members, d.oneOf(
 		`"command": "`+program+`"`, `"comand": "`+program+`"`, `"command": ["`+program+`"]`, `"command": "`+program+` --flag"`,
 		`"cmd": "`+program+`"`, `"command": " `+program+`"`, `"transport": {"command": "`+program+`"}`, `"url": "https://`+program+`.test/mcp"`,
 	))

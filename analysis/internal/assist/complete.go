@@ -1,6 +1,8 @@
 package assist
 
 import (
+	"slices"
+
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
@@ -86,7 +88,10 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 	case at.node == nil && roleOf(server, at.parent) == model.EnvNames:
 		offers = append(f.bareNames(server), offers...)
 	case server != nil:
-		offers = append(offers, f.toolNames(at, server)...)
+		offers = slices.Concat(offers, f.toolNames(at, server))
+		if words := f.launchWords(at, server); words != nil {
+			return at.fit(append(words, offers...)) // a word may come twice in a line
+		}
 	}
 	return at.fit(absent(offers, at))
 }

@@ -37,7 +37,7 @@ func (f *File) Hover(offset int) (syntax.Span, string) {
 	case onKey && server != nil && n == server.Node:
 		return keySpan, f.describeServer(server)
 	case onKey:
-		return keySpan, f.describeKey(server, n)
+		return keySpan, cmp.Or(describeSetting(server, n), f.describeKey(server, n))
 	case n.IsCollection() || n.Kind == syntax.Missing || !n.Span.Contains(offset):
 		return syntax.Span{}, ""
 	case server != nil && n.Span == server.NameSpan:
@@ -49,6 +49,9 @@ func (f *File) Hover(offset int) (syntax.Span, string) {
 		}
 		if value.Role.Has(model.Naming) {
 			return n.Span, f.describeName(value)
+		}
+		if text := describeWord(server, n); text != "" {
+			return n.Span, text
 		}
 	}
 	return n.Span, f.describeValue(server, n)
@@ -165,7 +168,7 @@ func (f *File) describeServer(s *model.Server) string {
 		title += ", disabled"
 	}
 	var about, action, elsewhere string
-	if described, ok := known.Package(s.Line().Package().Name); ok {
+	if described := known.Of(s); described != nil {
 		if about = prose(described.Description); described.Archived {
 			about = "This package is no longer maintained."
 		}

@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -147,6 +148,11 @@ func (f *File) variableKeys(server *model.Server, role model.Role) []offer {
 			token = strings.Replace(spelt, "TOKEN", stop(model.NameFor(server.Name+" token")), 1)
 		}
 		offers = append(offers, offer{label: "Authorization", kind: "key", detail: "a bearer token", key: "Authorization", value: "Bearer " + token})
+		if described := known.Of(server); described != nil {
+			for _, header := range described.Headers {
+				offers = append(offers, offer{label: header.Name, kind: "key", detail: header.Description, key: header.Name, value: stop()})
+			}
+		}
 	}
 	return offers
 }
@@ -163,9 +169,9 @@ func (f *File) variableNames(server *model.Server, typing string) []variableName
 			names, seen[name] = append(names, variableName{name, origin}), true
 		}
 	}
-	if described, ok := known.Package(server.Line().Package().Name); ok {
-		for _, name := range described.Needs {
-			add(name, "needed by this server")
+	if described := known.Of(server); described != nil {
+		for _, variable := range described.Env {
+			add(variable.Name, cmp.Or(variable.Description, "needed by this server"))
 		}
 	}
 	for _, example := range []string{".env.example", ".env.sample", ".env.template"} {

@@ -1,9 +1,34 @@
 package known
 
 import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
+
+func TestRowsHoldOnlyKnownFields(t *testing.T) {
+	decoder := json.NewDecoder(strings.NewReader(data))
+	decoder.DisallowUnknownFields()
+	var servers []*Server
+	if err := decoder.Decode(&servers); err != nil || !reflect.DeepEqual(servers, All()) {
+		t.Errorf("the rows differ from what the index finds: %v", err)
+	}
+	for _, server := range All() {
+		for _, name := range slices.Concat([]string{server.Package, server.URL, server.Misnamed}, server.Aliases, server.Retired) {
+			if name != "" && Named(name) != server {
+				t.Errorf("%s does not lead to %s", name, server.Name)
+			}
+		}
+		for _, name := range slices.Concat(server.Conflicts...) {
+			if option, _ := server.option(name); option == nil || option.Name != name {
+				t.Errorf("%s has a conflict with %s, which it does not list", server.Name, name)
+			}
+		}
+	}
+}
 
 func TestOfferedServersAgreeWithTheirFacts(t *testing.T) {
 	names := map[string]bool{}
@@ -12,8 +37,14 @@ func TestOfferedServersAgreeWithTheirFacts(t *testing.T) {
 			t.Errorf("%s is repeated, undescribed or archived", server.Name)
 		}
 		names[server.Name] = true
-		for _, want := range append([]string{server.Package}, server.Needs...) {
-			if want != "" && !strings.Contains(string(server.Entry), `"`+want+`"`) {
+		wanted := []string{cmp.Or(server.Package, server.URL)}
+		for _, variable := range server.Env {
+			if variable.Required {
+				wanted = append(wanted, variable.Name)
+			}
+		}
+		for _, want := range wanted {
+			if !strings.Contains(string(server.Entry), `"`+want+`"`) {
 				t.Errorf("the entry of %s lacks %q", server.Name, want)
 			}
 		}
@@ -23,23 +54,24 @@ func TestOfferedServersAgreeWithTheirFacts(t *testing.T) {
 	}
 }
 
-func TestLookups(t *testing.T) {
-	if server, ok := Package("@modelcontextprotocol/server-brave-search"); !ok || !server.Archived || server.Instead == "" {
-		t.Errorf("an archived package gives %+v, %v", server, ok)
-	}
-	if _, ok := Package(""); ok {
-		t.Error("the empty name is a package")
-	}
-	if name, _ := Misnamed("@modelcontextprotocol/server-git"); name != "mcp-server-git" {
-		t.Errorf("the git server is %q", name)
-	}
+func TestReplacement(t *testing.T) {
 	for url, want := range map[string]string{
-		"https://mcp.linear.app/sse":      "https://mcp.linear.app/mcp",
-		"https://mcp.neon.tech/sse/?ro=1": "https://mcp.neon.tech/mcp?ro=1",
-		"https://mcp.linear.app/mcp":      "",
+		"https://mcp.linear.app/sse":       "https://mcp.linear.app/mcp",
+		"https://mcp.neon.tech/sse/?ro=1":  "https://mcp.neon.tech/mcp?ro=1",
+		"https://mcp.linear.app/mcp":       "",
+		"https://mcp.atlassian.com/v1/sse": "",
+		"":                                 "",
 	} {
-		if got, ok := RetiredURL(url); got != want || ok != (want != "") {
-			t.Errorf("RetiredURL(%q) = %q, %v", url, got, ok)
+		if got := Named(url).Replacement(url); got != want {
+			t.Errorf("%q is replaced by %q", url, got)
 		}
+	}
+}
+
+// BenchmarkFirstLookup is what the catalogue adds to the start, for a file that launches a known server.
+func BenchmarkFirstLookup(b *testing.B) {
+	for b.Loop() {
+		_, byName := buildIndex()
+		byName["@playwright/mcp"]()
 	}
 }

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Operand is the kind of thing that a launcher starts.
@@ -14,68 +16,228 @@ const (
 	NPM
 	PyPI
 	Image
+	Container // one that runs already; a program follows it
 	Script
+	Nothing // it installs, and ends
+)
+
+// Unlisted is what a launcher makes of an option that is not among its own.
+type Unlisted uint8
+
+// What becomes of an unlisted option. The first two are for a launcher whose lists are not complete.
+const (
+	Uncertain Unlisted = iota
+	Valued
+	Dropped
+	Refused
 )
 
 // Launcher is how a program that starts another reads its arguments.
 type Launcher struct {
+	// About describes it in a sentence.
+	About       string
 	Starts      Operand
 	Subcommands map[string]Launcher
+	// OtherCommands completes Subcommands, where the whole list is known.
+	OtherCommands []string
+	Unlisted      Unlisted
+	// Refuses lists the options that it dies of, though they are a sibling's.
+	Refuses []string
+	// Terminal says what it takes to attach a container's input.
+	Terminal Terminal
+	// Interleaved is set when it takes options from after the operand too, up to "--".
+	Interleaved bool
 
-	// Either valued lists the options that take a value, or switches lists those that do not.
 	valued, switches []string
 	// packageOptions name the package, so that the operand is one of its programs.
 	packageOptions []string
+	// lineOptions make the operand a whole command line.
+	lineOptions []string
 	// optionMark starts an option, when that is not "-".
 	optionMark string
 	// clusters is set when "-it" is "-i" and "-t".
 	clusters bool
 	// hasCommands is set on an interpreter whose operand may be no file, as in "bun run".
 	hasCommands bool
+	// keepsFolder is set on a wrapper that runs its program in the same folder of the same machine.
+	keepsFolder bool
 }
 
-func (l *Launcher) takesValue(option string) bool {
-	if l.switches != nil {
-		return !slices.Contains(l.switches, option)
-	}
-	return slices.Contains(l.valued, option) || slices.Contains(l.packageOptions, option)
+// Terminal is how a container is attached.
+type Terminal uint8
+
+// The ways to attach.
+const (
+	NeedsInput     Terminal = iota + 1 // only with "-i", and never with "-t"
+	RefusesTTY                         // by default, and never with "-t"
+	AttachesAlways                     // "-t" does no harm
+)
+
+// Knows reports whether an option is the launcher's own. Most take "--no-" before one, or a part of its name.
+func (l *Launcher) Knows(option string) bool {
+	return strings.HasPrefix(option, "--no-") || listed(l.switches, option) || listed(l.lineOptions, option) || l.listsValued(option)
 }
 
-// launcherNamed passes over a version in the name, as in "python3.12".
-func launcherNamed(program string) (Launcher, bool) {
-	launcher, ok := launchers[strings.TrimRight(program, "0123456789.")]
+func listed(options []string, option string) bool {
+	return slices.ContainsFunc(options, func(own string) bool {
+		return own == option || len(option) > len("--name") && strings.HasPrefix(own, option)
+	})
+}
+
+func (l *Launcher) listsValued(option string) bool {
+	return listed(l.valued, option) || slices.Contains(l.packageOptions, option)
+}
+
+// TakesValue reports whether the word after an option is its value.
+func (l *Launcher) TakesValue(option string) bool {
+	return !slices.Contains(l.switches, option) && (l.Unlisted == Valued || l.listsValued(option))
+}
+
+// LauncherNamed passes over a version in the name, as in "python3.12".
+func LauncherNamed(program string) (Launcher, bool) {
+	launcher, ok := launchers()[strings.TrimRight(program, "0123456789.")]
 	return launcher, ok
 }
 
-var launchers = map[string]Launcher{
-	"cmd": {Starts: Program, optionMark: "/"},
-	"npx": npx, "bunx": npx, "pnpx": npx,
-	"pnpm":   {Subcommands: map[string]Launcher{"dlx": npx}},
-	"yarn":   {Subcommands: map[string]Launcher{"dlx": npx}},
-	"uvx":    uvx,
-	"docker": docker, "podman": docker,
-	"node": {Starts: Script}, "python": {Starts: Script},
-	"sh": interpreter, "bash": interpreter, "bun": interpreter, "ruby": interpreter, "php": interpreter,
+type commands = map[string]Launcher
+
+var words = strings.Fields
+
+// Checked against npm 11, bun 1.4, pnpm 10 and 12, uv 0.12, pipx 1.10, docker 28 and Compose 5.
+var launchers = sync.OnceValue(func() commands {
+	all := commands{
+		"cmd": {
+			About: "The Windows shell. After `/c` comes the command to run.", Starts: Program, optionMark: "/", keepsFolder: true,
+			switches: words("/c /k /d /s /q"), lineOptions: words("/c /k"),
+		},
+		"env": {
+			About: "Sets variables, and runs a program.", Starts: Program, keepsFolder: true,
+			switches: words("- -i --ignore-environment"), valued: words("-u --unset"), lineOptions: words("-S --split-string"),
+		},
+		"exec": {Starts: Program},
+		"wsl": {
+			About: "Runs a program in Linux on Windows. Only the variables named in `WSLENV` reach it.", Starts: Program, Unlisted: Refused,
+			switches: words("-e --exec --system"), valued: words("-d --distribution --distribution-id -u --user --cd --shell-type"),
+		},
+		"node": {About: "Runs a JavaScript file.", Starts: Script},
+		"ruby": {Starts: Script, hasCommands: true}, "php": {Starts: Script, hasCommands: true},
+	}
+	for _, name := range words("sh bash zsh dash ash") {
+		all[name] = Launcher{
+			About: "A shell. The one argument after `-c` is its script.", Starts: Script, hasCommands: true, clusters: true,
+			switches: words("-c -l -i -e -u -x --login --norc --noprofile"), valued: words("-o"), lineOptions: words("-c"),
+		}
+	}
+	maps.Copy(all, nodeLaunchers())
+	maps.Copy(all, pythonLaunchers())
+	maps.Copy(all, containerLaunchers())
+	return all
+})
+
+var installs = Launcher{Starts: Nothing}
+
+func nodeLaunchers() commands {
+	npm := Launcher{
+		valued: words(`--registry --cache --prefix -C --loglevel --userconfig --globalconfig --node-options -w --workspace --before --tag
+			--proxy --https-proxy --noproxy --ca --cafile --script-shell --shell --omit --include --install-strategy --min-release-age
+			--min-release-age-exclude --allow-scripts --allow-git --allow-remote --allow-file --allow-directory --fetch-timeout
+			--fetch-retries --logs-dir --logs-max --location --os --cpu --libc --maxsockets --scope --user-agent --cache-min --cache-max`),
+		switches: words(`-y --yes -n --no -q --quiet -s --silent --verbose -d -dd -ddd -f --force -g --global --offline --prefer-offline
+			--prefer-online --ignore-scripts --foreground-scripts --legacy-peer-deps --strict-peer-deps --engine-strict --strict-ssl
+			--workspaces --include-workspace-root --if-present --audit --fund --progress --color --update-notifier --package-lock --save
+			--ignore-existing --production --timing --dangerously-allow-all-scripts --strict-allow-scripts -h --help -v --version`),
+	}
+	npx := npm
+	npx.About = "Fetches an npm package and runs it. All that follows the package goes to the server."
+	npx.Starts, npx.Unlisted, npx.packageOptions, npx.lineOptions = NPM, Dropped, words("-p --package"), words("-c --call")
+	exec, bunx, dlx := npx, npx, npx
+	exec.About, exec.Interleaved = "Fetches an npm package and runs it. Only what follows `--` goes to the server.", true
+	bunx.Unlisted, bunx.switches = Refused, slices.Concat(npx.switches, words("-b --bun"))
+	dlx.Unlisted, dlx.lineOptions = Refused, words("-c --shell-mode")
+	dlx.valued = slices.Concat(npx.valued, words("--allow-build --reporter --dir --store-dir --filter"))
+	pnpm, yarn := dlx, npx
+	yarn.Unlisted = Uncertain
+	pnpm.Starts, pnpm.Unlisted, pnpm.About = 0, Uncertain, ""
+	pnpm.Subcommands = commands{"dlx": dlx, "add": installs, "install": installs, "i": installs}
+
+	npm.Subcommands = commands{"exec": exec, "x": exec, "install": installs, "i": installs, "add": installs, "ci": installs}
+	npm.OtherCommands = words(`run run-script start test restart stop init create explore access adduser audit bugs cache completion config
+		dedupe deprecate diff dist-tag docs doctor edit explain fund get help link login logout ls list org outdated owner pack ping pkg
+		prefix profile prune publish query rebuild repo root sbom search set team token uninstall unpublish update version view whoami`)
+	return commands{
+		"npm": npm, "npx": npx, "bunx": bunx, "pnpm": pnpm, "pnpx": dlx,
+		"yarn": {Subcommands: commands{"dlx": yarn, "add": installs, "install": installs}},
+		"bun":  {Starts: Script, hasCommands: true, Subcommands: commands{"x": bunx, "add": installs, "install": installs}},
+	}
 }
 
-var (
-	interpreter = Launcher{Starts: Script, hasCommands: true}
-
-	npx = Launcher{
-		Starts: NPM, packageOptions: []string{"-p", "--package"},
-		valued: strings.Fields("--registry --cache --prefix --loglevel --userconfig --node-options -c --call -w --workspace"),
+func pythonLaunchers() commands {
+	uv := Launcher{
+		clusters: true,
+		valued: words(`-p --python -w --with --with-editable --with-requirements -c --constraints -b --build-constraints --overrides
+			--directory --project --config-file --env-file --cache-dir --color -i --index --index-url --extra-index-url --default-index
+			--index-strategy -f --find-links --keyring-provider --allow-insecure-host --trusted-host --prerelease --prerelease-package
+			--resolution --fork-strategy --exclude-newer --exclude-newer-package --link-mode -C --config-settings --config-settings-package
+			-P --upgrade-package --upgrade-group --refresh-package --reinstall-package --no-binary-package --no-build-package
+			--no-build-isolation-package --no-sources-package --preview-features --python-fetch --python-platform --python-preference
+			--torch-backend --extra --no-extra --group --no-group --only-group --package --no-editable-package`),
+		switches: words(`-q --quiet -v --verbose -n -U --upgrade --refresh --reinstall --offline --isolated --native-tls --system-certs
+			--managed-python --allow-python-downloads --compile-bytecode --lfs --pre --preview --binary --build --build-isolation
+			--no-binary --no-build --no-build-isolation --no-sources --no-editable --show-resolution -h --help -V --version`),
 	}
-	uvx = Launcher{
-		Starts: PyPI, packageOptions: []string{"--from"},
-		valued: strings.Fields(`-p --python -w --with -c --constraints --index --index-url --extra-index-url --default-index
-			--directory --project --env-file --with-requirements --with-editable --cache-dir --prerelease --refresh-package`),
+	uvx, run := uv, uv
+	uvx.About = "Fetches a Python package and runs it. All that follows the package goes to the server."
+	uvx.Starts, uvx.Unlisted, uvx.packageOptions = PyPI, Refused, words("--from")
+	run.About, run.Starts = "Runs a script, a module or a program in a Python project.", Program
+	run.switches = slices.Concat(uv.switches, words("-m --module -s --script --frozen --locked --active --exact --dev --all-extras"))
+	pip := Launcher{Subcommands: commands{"install": installs}}
+	uv.Subcommands = commands{"run": run, "pip": pip, "add": installs, "sync": installs, "tool": {
+		Subcommands: commands{"run": uvx, "uvx": uvx, "install": installs}, OtherCommands: words("upgrade list uninstall update-shell dir"),
+	}}
+	uv.OtherCommands = words("auth init remove version lock export tree format check audit python venv build publish workspace cache self help")
+	pipx := Launcher{
+		switches:      words("-q --quiet -v --verbose --global"),
+		OtherCommands: words("install-all inject uninject pin unpin upgrade uninstall reinstall list interpreter runpip ensurepath environment"),
+		Subcommands: commands{"install": installs, "run": {
+			About: uvx.About, Starts: PyPI, Unlisted: Refused, packageOptions: words("--spec"),
+			valued:   words("--python --with -i --index-url --pip-args --backend --fetch-python"),
+			switches: words("-q --quiet -v --verbose --global --path --pypackages --system-site-packages -e --editable --fetch-missing-python"),
+		}},
 	}
+	return commands{
+		"uv": uv, "uvx": uvx, "pipx": pipx, "pip": pip,
+		"python": {About: "Runs a Python file or module.", Starts: Script, Subcommands: commands{"-m": {Subcommands: commands{"pip": pip}}}},
+	}
+}
 
-	docker    = Launcher{Subcommands: map[string]Launcher{"run": dockerRun, "container": {Subcommands: map[string]Launcher{"run": dockerRun}}}}
-	dockerRun = Launcher{
-		Starts: Image, clusters: true,
-		switches: strings.Fields(`-i -t -d -P -q --interactive --tty --detach --rm --init --privileged --read-only --publish-all
+func containerLaunchers() commands {
+	run := Launcher{
+		About:  "Starts a container from an image. It needs `-i`, and only the variables named by `-e` reach the server.",
+		Starts: Image, Terminal: NeedsInput, Unlisted: Valued, clusters: true, Refuses: words("-T"),
+		switches: words(`-i -t -T -d -P -q --interactive --tty --detach --rm --init --privileged --read-only --publish-all
 			--quiet --no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --help --replace
 			--env-host --no-hosts --http-proxy --tls-verify --rmi --rootfs --read-only-tmpfs --passwd --unsetenv-all`),
 	}
-)
+	exec := Launcher{
+		About:  "Runs a program in a container that is already up. It needs `-i`, and only the variables named by `-e` reach the server.",
+		Starts: Container, Terminal: NeedsInput, Unlisted: Refused, clusters: true,
+		switches: words("-i -t -d --interactive --tty --detach --privileged"),
+		valued:   words("-e --env --env-file -u --user -w --workdir --detach-keys --preserve-fd --preserve-fds"),
+	}
+	composeExec := Launcher{
+		About: "Runs a program in a service of a Compose project.", Starts: Container, Terminal: AttachesAlways, Unlisted: Valued, clusters: true,
+		switches: words(`-i -t -T -d -P -q --interactive --tty --no-TTY --no-tty --detach --privileged --rm --build --no-deps --quiet
+			--quiet-build --quiet-pull --remove-orphans --service-ports --use-aliases --dry-run`),
+	}
+	composeRun := composeExec
+	composeRun.Terminal = RefusesTTY
+	compose := Launcher{
+		Subcommands: commands{"exec": composeExec, "run": composeRun},
+		Unlisted:    Valued, switches: words("--all-resources --compatibility --dry-run --verbose"),
+	}
+	docker := Launcher{
+		Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": {Subcommands: commands{"run": run, "exec": exec}}},
+		valued:      words("-H --host -c --context --config -l --log-level --connection --url"), switches: words("-D --debug --tls --tlsverify --remote"),
+	}
+	return commands{"docker": docker, "podman": docker, "docker-compose": compose, "podman-compose": compose}
+}

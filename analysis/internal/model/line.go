@@ -15,7 +15,9 @@ type Line []Call
 type Call struct {
 	// Program is the name that Word has on every system.
 	Program string
-	Word    *Value
+	// Name is Program with its subcommands, for a message.
+	Name string
+	Word *Value
 	// Args are the words for what is started: those after Operand, or all of them for a program that is no launcher.
 	Args []Value
 
@@ -26,9 +28,13 @@ type Call struct {
 	Options    []Option
 	// Operand is what Starts says: a program, a package, an image or a script. It is nil when it is missing or uncertain.
 	Operand *Value
+	// Unclear is set when it is not certain where the launcher's own words end.
+	Unclear bool
+	// Inner is set when Operand is a whole command line, which the next call comes from.
+	Inner bool
 }
 
-// Option is one of a launcher's own options. Short ones are taken out of their cluster.
+// Option is one of a launcher's own options, or an assignment before a program. Short ones are taken out of their cluster.
 type Option struct {
 	Name, Value string
 	// Word holds the name, and ValueWord the value, if there is one.
@@ -50,50 +56,80 @@ func IsBareOption(arg string) bool { return strings.HasPrefix(arg, "-") && !stri
 // Line parses the server's command and arguments. It is empty for a remote server.
 func (s *Server) Line() Line { return ParseLine(s.Value(Command), s.Values(Args)) }
 
+// mostCalls bounds the nesting of wrappers.
+const mostCalls = 16
+
 // ParseLine follows a command through its wrappers.
 func ParseLine(command *Value, args []Value) Line {
 	var line Line
-	for command != nil {
+	for command != nil && len(line) < mostCalls {
 		call := Call{Program: ProgramName(command.Text), Word: command, Args: args}
-		if launcher, ok := launcherNamed(call.Program); ok {
+		if launcher, ok := LauncherNamed(call.Program); ok {
+			call.Name = call.Program
 			call.read(launcher)
 		}
-		if line = append(line, call); call.Starts != Program {
-			break
-		}
-		command, args = call.Operand, call.Args
+		line = append(line, call)
+		command, args = call.next()
 	}
 	return line
+}
+
+// next returns the program that a call starts, with its arguments.
+func (c *Call) next() (*Value, []Value) {
+	words := c.Args
+	switch {
+	case c.Inner:
+		words = scriptWords(c.Operand)
+		if c.Starts == Program { // a shell keeps the rest for itself
+			words = append(words, c.Args...)
+		}
+	case c.Starts == Program, c.Starts == NPM && c.Operand != nil && c.Operand.Text == "npx":
+		return c.Operand, c.Args
+	case c.Starts != Container:
+		return nil, nil
+	}
+	if len(words) == 0 {
+		return nil, nil
+	}
+	return &words[0], words[1:]
 }
 
 // read takes the launcher's own words off Args.
 func (c *Call) read(launcher Launcher) {
 	c.Launcher = launcher
-	for len(c.Args) > 0 {
+	for ended := false; len(c.Args) > 0 && c.Operand == nil && !c.Unclear && c.Starts != Nothing; {
 		word := &c.Args[0]
 		c.Args = c.Args[1:]
-		if inner, ok := c.Subcommands[word.Text]; ok {
-			c.Launcher, c.Subcommand = inner, word
-			continue
-		}
-		if !strings.HasPrefix(word.Text, cmp.Or(c.optionMark, "-")) {
+		switch inner, isSubcommand := c.Subcommands[word.Text]; {
+		case isSubcommand:
+			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
+		case word.Text == "--" && !ended:
+			ended, c.Interleaved = true, false
+		case c.Program == "env" && IsAssignment(word.Text) && c.Option(c.lineOptions...) == nil:
+			name, value, _ := strings.Cut(word.Text, "=")
+			c.Options = append(c.Options, Option{name, value, word, word})
+		case ended || !strings.HasPrefix(word.Text, cmp.Or(c.optionMark, "-")):
 			c.Operand = word
-			return
+		default:
+			c.Unclear = !c.readOption(word)
 		}
-		if !c.readOption(word) {
-			return
-		}
+	}
+	if c.Operand != nil && c.Option(c.lineOptions...) != nil {
+		c.Inner = c.Starts != Program || strings.Contains(c.Operand.Text, " ") && IsCommandLine(c.Operand.Text) || c.Program == "env"
 	}
 }
 
 // readOption reports whether it is certain where the option ends.
 func (c *Call) readOption(word *Value) bool {
 	name, value, hasValue := strings.Cut(word.Text, "=")
+	if c.optionMark != "" {
+		name = strings.ToLower(name)
+	}
 	if strings.Contains(name, " ") {
 		return false // several arguments in one
 	}
 	for c.clusters && len(name) > 2 && name[1] != '-' {
-		if c.takesValue(name[:2]) {
+		if c.TakesValue(name[:2]) {
 			_, value, _ = strings.Cut(word.Text, name[1:2])
 			name, hasValue = name[:2], true
 			break
@@ -103,23 +139,26 @@ func (c *Call) readOption(word *Value) bool {
 	option := Option{Name: name, Word: word}
 	if hasValue {
 		option.Value, option.ValueWord = value, word
-	} else if c.takesValue(name) && len(c.Args) > 0 {
+	} else if c.TakesValue(name) && len(c.Args) > 0 {
 		option.Value, option.ValueWord, c.Args = c.Args[0].Text, &c.Args[0], c.Args[1:]
 	}
 	c.Options = append(c.Options, option)
-	return c.Starts != Script || slices.Contains(c.switches, name)
+	return c.Unlisted != Uncertain || c.Knows(name) || hasValue || c.optionMark != ""
 }
 
 // Option returns the first option with one of the names that is not set to false, or nil.
 func (c *Call) Option(names ...string) *Option {
 	for i, option := range c.Options {
 		on, err := strconv.ParseBool(option.Value)
-		if slices.Contains(names, option.Name) && (on || err != nil || c.takesValue(option.Name)) {
+		if slices.Contains(names, option.Name) && (on || err != nil || c.TakesValue(option.Name)) {
 			return &c.Options[i]
 		}
 	}
 	return nil
 }
+
+// IsShell reports whether the program is sh or one like it.
+func (c *Call) IsShell() bool { return c.Starts == Script && c.lineOptions != nil }
 
 // Last returns the innermost call, which is empty in an empty line.
 func (l Line) Last() *Call {
@@ -129,71 +168,36 @@ func (l Line) Last() *Call {
 	return &l[len(l)-1]
 }
 
-// Container returns the call that runs an image, or nil.
+// Container returns the call that runs an image or enters a container, or nil.
 func (l Line) Container() *Call {
-	// A variable in the image's place, with more words after it, may hold options.
-	if c := l.Last(); c.Starts == Image && c.Operand != nil && !c.Operand.holdsOptions(c.Args) {
-		return c
+	for i := range l {
+		if c := &l[i]; c.Terminal != 0 && c.Operand != nil && !c.Operand.mayHoldOptions(c) {
+			return c
+		}
 	}
 	return nil
 }
 
-func (v *Value) holdsOptions(after []Value) bool {
-	joined := strings.Contains(v.Text, " ")
-	return joined || v.Dynamic() && len(after) > 0
+// mayHoldOptions is true of several arguments in one, and of a variable that an image or a container may still follow.
+func (v *Value) mayHoldOptions(c *Call) bool {
+	return strings.Contains(v.Text, " ") || v.Dynamic() && len(c.Args) > 0
 }
 
 // Passed returns the options by which a call gives variables to its container.
 func (c *Call) Passed() []Option {
-	return slices.DeleteFunc(slices.Clone(c.Options), func(o Option) bool { return o.ValueWord == nil || o.Name != "-e" && o.Name != "--env" })
+	return slices.DeleteFunc(slices.Clone(c.Options), func(o Option) bool {
+		return o.ValueWord == nil || !slices.Contains([]string{"-e", "--env"}, o.Name)
+	})
 }
 
-// Script returns the file that an interpreter is told to run, or nil.
+// Script returns the file that an interpreter is told to run from the entry's own folder, or nil.
 func (l Line) Script() *Value {
 	c := l.Last()
-	if c.Starts != Script || c.Operand == nil || c.hasCommands && path.Ext(c.Operand.Text) == "" {
+	if c.Starts != Script || c.Operand == nil || c.Inner || slices.ContainsFunc(l[:len(l)-1], func(w Call) bool { return !w.keepsFolder || w.Inner }) {
+		return nil
+	}
+	if c.hasCommands && (path.Ext(c.Operand.Text) == "" || strings.Contains(c.Operand.Text, " ")) {
 		return nil
 	}
 	return c.Operand
-}
-
-// Package is what a launcher fetches and runs.
-type Package struct {
-	// Registry is NPM, PyPI or Image.
-	Registry      Operand
-	Name, Version string
-	Word          *Value
-	// Args are the server's own.
-	Args []Value
-}
-
-// Package returns what the line fetches. Its Word is nil if that is nothing.
-func (l Line) Package() Package {
-	c := l.Last()
-	pkg := Package{Registry: c.Starts, Word: c.Operand, Args: c.Args}
-	switch option := c.Option(c.packageOptions...); {
-	case option != nil:
-		pkg.Name, pkg.Word = option.Value, option.ValueWord
-	case c.Operand != nil && (c.Starts == NPM || c.Starts == PyPI || l.Container() != nil):
-		pkg.Name = c.Operand.Text
-	default:
-		return Package{}
-	}
-	for _, separator := range []string{"==", "@"} {
-		if at := strings.LastIndex(pkg.Name, separator); at > 0 && pkg.Version == "" {
-			pkg.Name, pkg.Version = pkg.Name[:at], pkg.Name[at+len(separator):]
-		}
-	}
-	if at := strings.LastIndexByte(pkg.Name, ':'); c.Starts == Image && at > strings.LastIndexByte(pkg.Name, '/') {
-		pkg.Name, pkg.Version = pkg.Name[:at], cmp.Or(pkg.Version, pkg.Name[at+1:])
-	}
-	return pkg
-}
-
-// Bridge returns the arguments of mcp-remote, if that is what the line runs.
-func (l Line) Bridge() ([]Value, bool) {
-	if c := l.Last(); c.Program == "mcp-remote" || l.Package().Name == "mcp-remote" {
-		return c.Args, true
-	}
-	return nil, false
 }

@@ -88,6 +88,9 @@ type Value struct {
 	Node   *syntax.Node
 	// Vars are those in Text, and NameVars those in Name that the host expands.
 	Vars, NameVars []Var
+	// InScript is set on a word of a script. Span is its place in the text of Node, and is empty if quotes break it up.
+	InScript bool
+	Span     syntax.Span
 }
 
 // Field returns the field with that role, or nil.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/syntax"
+
 	"github.com/google/shlex"
 )
 
@@ -39,9 +41,8 @@ func IsCommandLine(text string) bool {
 }
 
 func startsOthers(command string) bool {
-	name := ProgramName(command)
-	_, ok := launcherNamed(name)
-	return ok || name == "uv" || name == "env"
+	_, ok := LauncherNamed(ProgramName(command))
+	return ok
 }
 
 // Fields splits text at its spaces, other than those inside a variable.
@@ -106,4 +107,35 @@ func SplitsCertainly(line string) bool {
 		}
 	}
 	return true
+}
+
+// scriptWords returns the last command of a script, where that is plain to see. Assignments before it make it one of "env".
+func scriptWords(script *Value) []Value {
+	text, start := script.Text, 0
+	for _, separator := range []string{"&& ", "; "} {
+		if at := strings.LastIndex(text, separator); at >= 0 {
+			start = max(start, at+len(separator))
+		}
+	}
+	if strings.Count(text[:start], `"`)%2 == 1 || strings.Count(text[:start], "'")%2 == 1 || strings.ContainsAny(text, "\n`(|") {
+		return nil
+	}
+	var values []Value
+	for _, word := range Split(text[start:]) {
+		v := Value{Role: script.Role, Text: word, Node: script.Node, Vars: Scan(word), InScript: true}
+		if len(v.Vars) == 0 && strings.Contains(word, "$") { // "$@" and the like
+			v.Vars = []Var{{Form: Shell, End: len(word), Delegated: true}}
+		}
+		if at := strings.Index(text[start:], word); at >= 0 && (script.Span != syntax.Span{} || !script.InScript) {
+			v.Span = syntax.Span{Start: script.Span.Start + start + at, End: script.Span.Start + start + at + len(word)}
+			start += at + len(word)
+		}
+		if last := len(values) - 1; last < 0 && IsAssignment(word) {
+			values = append(values, Value{Text: "env", Node: script.Node, InScript: true})
+		} else if last >= 0 && IsBareOption(values[last].Text) {
+			v.Option = values[last].Text
+		}
+		values = append(values, v)
+	}
+	return values
 }

@@ -20,7 +20,10 @@ func All() []*Rule {
 		placeholder, invalidURL, invalidHeader, unexpandedTilde, relativePath, personalPath,
 		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
 		// What is launched.
-		dockerStdin, dockerOptionOrder, dockerEnv, mcpRemote, npmBanner, wrongRegistry, archivedServer, missingVariable, unpinnedPackage,
+		shellScript, launcherOption, nothingLaunched, invalidPackage, wrongRegistry, npmBanner, unpinnedPackage,
+		dockerStdin, dockerOptionOrder, dockerEnv, wslEnv, containerLocalhost,
+		// Well-known servers.
+		mcpRemote, archivedServer, missingVariable, leavesStdio, missingArgument, invalidArgument, conflictingArguments,
 		// What a server says it offers.
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.

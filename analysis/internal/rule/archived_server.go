@@ -12,8 +12,8 @@ var archivedServer = &Rule{
 	Summary: "The package is no longer maintained, or the URL is retired.",
 	Server: func(p *Pass, s *model.Server) {
 		pkg := p.entry.line.Package()
-		if server, ok := known.Package(pkg.Name); ok && server.Archived {
-			r := p.Note(pkg.Word.Node, "this server is archived, and gets no more fixes")
+		if server := known.Launched(pkg); server != nil && server.Archived {
+			r := p.Note(pkg.Word.Node, "this server is archived, and gets no more fixes").On(pkg.Word)
 			if server.Instead != "" {
 				r.Advise("use %s", server.Instead)
 			}
@@ -22,7 +22,7 @@ var archivedServer = &Rule{
 			if !strings.HasPrefix(value.Text, "https://") {
 				continue
 			}
-			if current, ok := known.RetiredURL(value.Text); ok {
+			if current := known.Named(value.Text).Replacement(value.Text); current != "" {
 				p.Note(value.Node, "this URL is retired").Advise("use %s, over streamable HTTP", current).Set(Unsafe, "Change to "+current, current)
 			}
 		}

@@ -1,19 +1,24 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/syntax"
 )
 
 var dockerOptionOrder = &Rule{
 	ID:      "docker-option-order",
-	Summary: "An option of docker stands after the image, and goes to the server instead.",
+	Summary: "An option of docker stands after the image or container, and goes to the server instead.",
 	Server: func(p *Pass, _ *model.Server) {
 		c := p.entry.line.Container()
 		if c == nil {
+			return
+		}
+		// A Compose service has a command of its own, which options may be meant for.
+		if c.Starts == model.Container && c.Terminal != model.RefusesTTY && len(c.Args) > 0 && strings.HasPrefix(c.Args[0].Text, "-") {
+			p.reportOptionAsCommand(c)
 			return
 		}
 		// After a word, the options are those of a command in the container.
@@ -24,19 +29,35 @@ var dockerOptionOrder = &Rule{
 			switch option := moved[0].Text; {
 			case option == "--rm":
 				moved = moved[:1]
-			case (option == "-e" || option == "--env") && len(name) > 3 && name == model.NameFor(name),
-				(option == "-v" || option == "--volume") && strings.Contains(value, ":/"):
+			case slices.Contains([]string{"-e", "--env"}, option) && len(name) > 3 && name == model.NameFor(name),
+				slices.Contains([]string{"-v", "--volume"}, option) && strings.Contains(value, ":/"):
 				i++
 			default:
 				continue
 			}
-			p.Warn(moved[0].Node, "%s stands after the image, so it goes to the server and not to docker", diag.Quote(moved[0].Text)).
-				Fix(Unsafe, "Move it before the image", func(e *syntax.Editor) {
-					for _, arg := range moved {
-						insertBefore(e, c.Operand, arg.Text)
-						e.Remove(arg.Node)
-					}
-				})
+			p.WarnWord(&moved[0], "%s stands after the image, so it goes to the server and not to docker", diag.Quote(moved[0].Text)).
+				FixLine(Unsafe, "Move it before the image", func(e *lineEditor) { moveBefore(e, c.Operand, moved) })
 		}
 	},
+}
+
+func (p *Pass) reportOptionAsCommand(c *model.Call) {
+	moved := c.Args[:1]
+	if c.TakesValue(moved[0].Text) {
+		moved = c.Args[:min(2, len(c.Args))]
+	}
+	name, _, _ := strings.Cut(moved[0].Text, "=")
+	r := p.ReportLine(&moved[0], "%s stands after the container, so docker takes it for the program to run", diag.Quote(name))
+	if name == "--" {
+		r.RemoveWord(Unsafe, &moved[0])
+	} else {
+		r.FixLine(Unsafe, "Move it before the container", func(e *lineEditor) { moveBefore(e, c.Operand, moved) })
+	}
+}
+
+func moveBefore(e *lineEditor, word *model.Value, moved []model.Value) {
+	for i := range moved {
+		e.insertBefore(word, moved[i].Text)
+		e.remove(&moved[i])
+	}
 }

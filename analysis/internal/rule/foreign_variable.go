@@ -28,7 +28,7 @@ var foreignVariable = &Rule{
 					p.reportVariableAsName(value, v)
 				case v.Foreign:
 					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v)
-				case v.Expanded() && vars.CopiedTo != "":
+				case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
 					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
 						written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
 				}

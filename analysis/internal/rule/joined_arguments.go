@@ -20,9 +20,10 @@ var joinedArguments = &Rule{
 			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
 				continue
 			}
-			if i > 0 && takesOptions(args[i-1].Text) || p.entry.line.Last().Program == "env" {
+			if i > 0 && takesOptions(args[i-1].Text) || len(p.entry.line) > 0 && p.entry.line[0].Program == "env" {
 				continue
 			}
+			p.Claim(arg.Node)
 			words := model.Split(arg.Text)
 			r := p.Warn(arg.Node, "%s and what follows it reach the program together, as one argument", diag.Quote(option)).Advise("give each a string of its own")
 			if len(words) > 2 && !strings.Contains(value, " -") {

@@ -6,7 +6,6 @@ import (
 
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/syntax"
 )
 
 var mcpRemote = &Rule{
@@ -22,12 +21,12 @@ var mcpRemote = &Rule{
 			arg := &args[i]
 			isAddress := !arg.Dynamic() && !strings.HasPrefix(arg.Option, "--")
 			switch {
-			case p.Claimed(arg.Node):
+			case p.Claimed(arg.Node) || p.entry.words[arg]:
 			case arg.Option == "--header":
 				p.checkBridgeHeader(s, arg)
 			case isAddress && !allowsHTTP && model.BridgeRefuses(arg.Text):
-				p.Report(arg.Node, p.failure(), "mcp-remote refuses plain http to any host but localhost and 127.0.0.1").Advise(`use https, or add "--allow-http"`).
-					Fix(Unsafe, `Add "--allow-http"`, func(e *syntax.Editor) { e.Add(arg.Node.Parent, "", "--allow-http") })
+				p.ReportWord(arg, p.failure(), "mcp-remote refuses plain http to any host but localhost and 127.0.0.1").Advise(`use https, or add "--allow-http"`).
+					FixLine(Unsafe, `Add "--allow-http"`, func(e *lineEditor) { e.insertAfter(&args[len(args)-1], "--allow-http") })
 			}
 		}
 	},
@@ -37,12 +36,12 @@ func (p *Pass) checkBridgeHeader(s *model.Server, header *model.Value) {
 	name, _, found := strings.Cut(header.Text, ":")
 	startsWithVariable := header.Dynamic() && header.Vars[0].Start == 0
 	if !startsWithVariable && (!found || host.Replace(name, "_-", -1) != name) {
-		p.Warn(header.Node, `mcp-remote ignores a header that is not written "Name:value"`)
+		p.WarnWord(header, `mcp-remote ignores a header that is not written "Name:value"`)
 		return
 	}
 	for _, v := range header.Vars {
 		forwarded := slices.ContainsFunc(s.Values(model.EnvNames), func(name model.Value) bool { return name.Text == v.Name })
-		if v.Delegated && p.Host.Process.Inherits == host.InheritsBasics && s.Named(model.Env, v.Name) == nil && !forwarded {
+		if v.Delegated && !header.InScript && p.Host.Process.Inherits == host.InheritsBasics && s.Named(model.Env, v.Name) == nil && !forwarded {
 			p.Warn(header.Node, "mcp-remote fills %s in from its environment, and %s does not put it there", written(header, v), p.Host.Name).
 				Within(v.Start, v.End).Advise(`add it to "env"`)
 		}

@@ -46,6 +46,9 @@ type entry struct {
 	server  *model.Server
 	variant *shape.Schema
 	line    model.Line
+	// launch is the well-known server that line starts, once a rule has asked, and words are those that have a finding.
+	launch *launch
+	words  map[*model.Value]bool
 	// explained is set once a finding accounts for the whole entry.
 	explained bool
 	// targetExplained is set once a finding accounts for a missing command or URL.

@@ -69,6 +69,10 @@ func (r *Report) Fix(safety Safety, title string, edit func(e *syntax.Editor)) *
 	}
 	e := r.pass.Tree.Edit()
 	edit(e)
+	return r.offer(safety, title, e)
+}
+
+func (r *Report) offer(safety Safety, title string, e *syntax.Editor) *Report {
 	if edits, err := e.Edits(); err == nil && !losesComment(r.pass.Tree, edits) {
 		r.Edits(safety, title, edits...)
 	}

@@ -20,9 +20,9 @@ var unpinnedPackage = &Rule{
 		isExact := version != "" && (strings.Contains(pkg.Name, "://") || unicode.IsDigit(rune(version[0])))
 		switch {
 		case pkg.Registry != model.Image && !isExact:
-			p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code")
+			p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code").On(pkg.Word)
 		case version == "" || version == "latest":
-			p.Warn(pkg.Word.Node, "the image has no exact version, so each pull may bring new code")
+			p.Warn(pkg.Word.Node, "the image has no exact version, so each pull may bring new code").On(pkg.Word)
 		}
 	},
 }

@@ -19,7 +19,7 @@ var unreadFile = &Rule{
 			p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", p.Stray.Instead)
 		case hiddenBy != "" && len(p.Servers) > 0 && p.Files.Exists(path.Join(p.Root, hiddenBy)):
 			p.Warn(p.Container, "%s reads %s instead of this file while the project has both", p.Host.Name, hiddenBy)
-		case needs != "" && !p.Files.Exists(path.Join(p.Root, needs)):
+		case needs != "" && !p.IsSyncSource() && !p.Files.Exists(path.Join(p.Root, needs)):
 			p.Note(p.Container, "%s does not run without %s", p.Host.Name, needs)
 		case p.Host.Layout.Caveat != "" && p.Container != nil:
 			p.Note(p.Container, "%s", p.Host.Layout.Caveat)

@@ -32,14 +32,6 @@ func written(value *model.Value, v model.Var) string {
 	return diag.Quote(secret.Redact(text))
 }
 
-// insertBefore adds arguments before another, and insertAfter after it.
-func insertBefore(e *syntax.Editor, arg *model.Value, words ...string) {
-	insertAt(e, arg.Node.Parent, position(arg.Node), words)
-}
-func insertAfter(e *syntax.Editor, arg *model.Value, words ...string) {
-	insertAt(e, arg.Node.Parent, position(arg.Node)+1, words)
-}
-
 func insertAt[T any](e *syntax.Editor, list *syntax.Node, index int, items []T) {
 	for _, item := range items {
 		e.Insert(list, index, "", item)
