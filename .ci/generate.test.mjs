@@ -10,7 +10,7 @@ const { MCPCONF, REPO, SHARED } = process.env;
 const origin = "http://127.0.0.1:38471";
 
 /** Writes the files into a new project, generates from one, and returns what each real host then does. */
-function generateAndAsk(t, files, source, variables) {
+function generateAndAsk(t, files, source, variables, hosts = ["claude-code", "opencode"]) {
   const project = fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-"));
   t.after(() => fs.rmSync(project, { recursive: true }));
   for (const [name, content] of Object.entries(files)) {
@@ -18,7 +18,7 @@ function generateAndAsk(t, files, source, variables) {
     fs.writeFileSync(path.join(project, name), JSON.stringify(content, null, 2));
   }
   execFileSync(MCPCONF, ["generate", source, "--to", "claude-code,opencode"], { cwd: project, env: { HOME: path.join(project, "nowhere") } });
-  return ["claude-code", "opencode"].map((host) => {
+  return hosts.map((host) => {
     const report = JSON.parse(execFileSync(`${SHARED}/tools/host-oracle`, [host, project, ...variables], { encoding: "utf8" }));
     assert.ok(report.accepted, `${host}: ${report.messages}`);
     assert.deepEqual(report.unmatched.filter((seen) => seen.transport === "stdio"), [], `${host} started something else`);
@@ -76,7 +76,8 @@ for (const [source, files] of Object.entries(sources)) {
   test(`from ${source}`, (t) => {
     const values = { SCHEMA: "public", DB_HOST: "primary", TENANT: "acme", API_TOKEN: "stand-in" };
     const meant = { ...local((name) => values[name]), ...remote((name) => values[name]) };
-    for (const report of generateAndAsk(t, files, source, Object.entries(values).map((pair) => pair.join("=")))) {
+    const settings = { ".mcpconf.json": { versions: { opencode: 1 } } }; // which reaches an SSE server by itself
+    for (const report of generateAndAsk(t, { ...files, ...settings }, source, Object.entries(values).map((pair) => pair.join("=")))) {
       const { command, args, env } = saw(report, "db");
       const { url, headers } = saw(report, "api");
       assert.deepEqual(
@@ -92,12 +93,27 @@ for (const [source, files] of Object.entries(sources)) {
 test("the demo", (t) => {
   const demo = JSON.parse(fs.readFileSync(`${REPO}/testdata/demo/.mcp.json`, "utf8").replaceAll(/https:\/\/[^/]+/g, origin));
   const variables = ["GITHUB_TOKEN=stand-in", "DATABASE_URI=db://primary/orders", "LOG_LEVEL=debug"];
-  const [claude, opencode] = generateAndAsk(t, { ".mcp.json": demo }, ".mcp.json", variables);
-  const essence = ({ command, args, url, headers }) => ({ command, args, url, authorization: headers?.authorization });
-  for (const name of Object.keys(demo.mcpServers)) {
-    assert.deepEqual(essence(saw(opencode, name)), essence(saw(claude, name)));
+  const [claude, ...opencodes] = generateAndAsk(t, { ".mcp.json": demo }, ".mcp.json", variables, ["claude-code", "opencode", "opencode-2"]);
+  // OpenCode 2 adds a parameter of its own to a URL.
+  const essence = ({ command, args, url, headers }) => ({ command, args, url: url?.replace("?codemode=false", ""), authorization: headers?.authorization });
+  for (const opencode of opencodes) {
+    for (const name of Object.keys(demo.mcpServers)) {
+      assert.deepEqual(essence(saw(opencode, name)), essence(saw(claude, name)));
+    }
+    assert.equal(saw(opencode, "github").headers.authorization, "Bearer stand-in");
+    // The oracle lists a variable only if it differs from the host's own, as an untranslated one would.
+    assert.deepEqual(saw(opencode, "orders-db").env, {});
   }
-  assert.equal(saw(opencode, "github").headers.authorization, "Bearer stand-in");
-  // The oracle lists a variable only if it differs from the host's own, as an untranslated one would.
-  assert.deepEqual(saw(opencode, "orders-db").env, {});
+});
+
+test("into a file for OpenCode 2", (t) => {
+  const source = { mcpServers: { db: { ...local(braced), timeout: 60000 }, feed: { type: "sse", ...feed }, off: { ...off, disabled: true } } };
+  const target = { mcp: { servers: { db: joined({ command: "npx", args: ["old-mcp"] }), off: joined(off) } } };
+  const files = { ".github/mcp.json": source, "opencode.json": target };
+  for (const report of generateAndAsk(t, files, ".github/mcp.json", ["SCHEMA=public", "DB_HOST=primary"], ["opencode", "opencode-2"])) {
+    assert.deepEqual(saw(report, "db").args, ["-y", "db-mcp", "--schema=public", text]);
+    assert.deepEqual(report.servers.db.config.timeout, report.host === "opencode" ? 60000 : { catalog: 60000, execution: 60000 });
+    assert.deepEqual(saw(report, "feed").args, ["-y", "mcp-remote", feed.url]);
+    assert.equal(report.servers.off.status, "disabled");
+  }
 });

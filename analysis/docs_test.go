@@ -108,11 +108,28 @@ func TestSettingsSchemaIsCurrent(t *testing.T) {
 	e.Set(schema.Root.Get("$defs", "host", "enum"), ids)
 	e.Set(schema.Root.Get("$defs", "host", "enumDescriptions"), names)
 	e.Set(schema.Root.Get("properties", "sync", "properties", "except", "properties"), exceptions)
+	e.Set(schema.Root.Get("properties", "versions", "properties"), versionSettings())
 	edits, err := e.Edits()
 	if err != nil {
 		t.Fatal(err)
 	}
 	fixture.Golden(t, name, syntax.Apply(schema.Text, edits))
+}
+
+func versionSettings() (settings syntax.Members) {
+	for _, h := range host.All {
+		var majors, names []any
+		for _, version := range h.Versions {
+			majors, names = append(majors, version.Major), append(names, version.Name)
+		}
+		if majors != nil {
+			settings = append(settings, syntax.Member{Key: h.ID, Value: syntax.Members{
+				{Key: "description", Value: "The version of " + h.Name + "."},
+				{Key: "type", Value: "integer"}, {Key: "enum", Value: majors}, {Key: "enumDescriptions", Value: names},
+			}})
+		}
+	}
+	return settings
 }
 
 func codeLines(texts []string) string {

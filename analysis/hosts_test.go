@@ -12,10 +12,17 @@ import (
 )
 
 func TestDeclarationsAgreeWithSchemas(t *testing.T) {
+	declarations := slices.Clone(host.All)
 	for _, h := range host.All {
+		declarations = append(declarations, h.Versions...)
+	}
+	for _, h := range declarations {
 		var bound []string
 		for _, pick := range h.Picks {
 			variant := codec.VariantOf(pick)
+			for _, b := range codec.Bindings(h, variant+codec.Grouped) {
+				bound = append(bound, b.Path)
+			}
 			if codec.Variant(h, variant) == nil {
 				t.Errorf("%s: the schema has no %q", h.ID, variant)
 			}

@@ -10,8 +10,8 @@
 //   - x-hidden: valid, but not offered in completion.
 //   - x-expect: words for what is wanted, where the keywords do not give them.
 //   - x-effect: what the host does when this value, or one below it, is invalid,
-//     if that is not what it usually does: rejects-file, skips-server,
-//     fails-to-start, ignores, tolerates or unverified.
+//     if that is not what it usually does: rejects-file, loads-nothing,
+//     skips-server, fails-to-start, ignores, tolerates or unverified.
 //
 // An object with properties and no additionalProperties lists every key that
 // the host reads. Other keys do not make it invalid.
@@ -19,7 +19,7 @@ package schemas
 
 import "embed"
 
-// FS holds the schemas, each named <host id>.json.
+// FS holds the schemas, each named <host id>.json. A dialect or a later version of a host adds to that name.
 //
 //go:embed *.json
 var FS embed.FS

@@ -2,6 +2,7 @@
 
 The host fails a case when it rejects the file, drops the server or cannot connect to it. A server that it lists as
 disabled or as not configured is no failure, and nor is an entry that only switches a server of another file.
+mcpconf is told in its settings which version of OpenCode it is compared with.
 
 The hosts run without a network, against stand-ins on loopback. Every program, file and variable that a case names
 exists. What a real server would make of its arguments is not tested, and nor are timeouts short enough to be a race.
@@ -36,6 +37,8 @@ class Verdict:
 def write_project(folder: Path, cases: list[Case]) -> Path:
     files = words.TEXTS | dict.fromkeys(words.PROGRAMS, '#!/bin/sh\nexec recording-server "$@"\n')
     config = FILE_NAMES[cases[0].host]
+    if version := words.OPENCODE_VERSIONS.get(cases[0].host):
+        files[".mcpconf.json"] = json.dumps({"versions": {"opencode": version}})
     for name, text in (files | {config: render(cases)}).items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -103,7 +106,7 @@ def batches(cases: list[Case], size: int) -> list[list[int]]:
     alone: list[list[int]] = []
     shared: list[list[int]] = []
     for i, case in enumerate(cases):
-        if case.text is not None or (case.host == words.OPENCODE and case.name in LAYOUT_NAMES):
+        if case.text is not None or (case.host != words.CLAUDE and case.name in LAYOUT_NAMES):
             alone.append([i])
             continue
         # An entry under "mcp.servers" that looks like a field would make OpenCode take the group for a server.
@@ -124,8 +127,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--oracle", required=True, help=argparse.SUPPRESS)
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same entries (default 1)")
     size = parser.add_mutually_exclusive_group()
-    size.add_argument("--count", type=int, default=400, help="entries, half for each host (default 400)")
-    size.add_argument("--sample", dest="count", action="store_const", const=50, help="50 entries")
+    size.add_argument("--count", type=int, default=450, help="entries, shared equally among the hosts (default 450)")
+    size.add_argument("--sample", dest="count", action="store_const", const=60, help="60 entries")
+    parser.add_argument("--host", action="append", choices=FILE_NAMES, help="only this host; may be repeated")
     parser.add_argument("--file-share", type=float, default=0.1, help="the share of cases that change the file, not an entry (default 0.1)")
     parser.add_argument("--batch", type=int, default=40, help="entries in one file for the host; 1 asks about each alone (default 40)")
     parser.add_argument("--jobs", type=int, default=2, help="hosts that run at once (default 2)")
@@ -139,7 +143,8 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options, started = parse_options(), time.monotonic()
     oracle, mcpconf = str(Path(options.oracle).resolve()), str(Path(options.mcpconf).resolve())
-    cases = generate(options.seed, options.count, options.file_share)
+    hosts = options.host or [*FILE_NAMES]
+    cases = generate(hosts, options.seed, options.count, options.file_share)
     ours = ask_mcpconf(mcpconf, cases)
     groups = batches(cases, options.batch)
     theirs: dict[int, Verdict] = {}
@@ -154,7 +159,7 @@ def main() -> int:
         if label != "agreed" or options.verbose:
             text = render([case]) if case.text is None else json.dumps(case.text)
             print(f"{label}: {case.host} ({', '.join(case.changes)})\n  file:    {text}\n  host:    {theirs[i].reason}\n  mcpconf: {ours[i].reason}")
-    for host in FILE_NAMES:
+    for host in hosts:
         print(f"{host}: {tally[host, True, True]} fail and {tally[host, False, False]} work as mcpconf says; "
               f"{tally[host, True, False]} missed, {tally[host, False, True]} false alarms")  # fmt: skip
     agreed = sum(n for (_, host_fails, we_fail), n in tally.items() if host_fails == we_fail)

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from random import Random
 
 import vocabulary as words
-from vocabulary import CLAUDE, OPENCODE, URL, Entry, Json, Raw
+from vocabulary import CLAUDE, OPENCODE, OPENCODE_2, URL, Entry, Json, Raw
 
-FILE_NAMES = {CLAUDE: ".mcp.json", OPENCODE: "opencode.json"}
-ROOT_KEYS = {CLAUDE: "mcpServers", OPENCODE: "mcp"}
+FILE_NAMES = {CLAUDE: ".mcp.json", OPENCODE: "opencode.json", OPENCODE_2: "opencode.json"}
+ROOT_KEYS = {CLAUDE: "mcpServers", OPENCODE: "mcp", OPENCODE_2: "mcp"}
+# How often an entry goes under "mcp.servers".
+GROUPED_SHARE = {CLAUDE: 0.0, OPENCODE: 0.15, OPENCODE_2: 0.5}
 
 
 @dataclass
@@ -192,13 +194,13 @@ MUTATIONS: list[Callable[[Mutator], None]] = [
 
 
 def entry_case(rng: Random, host: str, name: str) -> Case:
-    if host == OPENCODE and rng.random() < 0.03:
+    if host != CLAUDE and rng.random() < 0.03:
         switch: Entry = {"enabled": rng.choice([True, False])}
         extra = rng.choice([None, None, "timeout", "environment", "headers", "description"])
         return Case(host, name, switch | ({extra: words.KEYS[extra][0]} if extra else {}), ["switch_only"], defines_server=False)
     local = rng.random() < 0.45
     entry = valid_entry(rng, host, local)
-    case = Case(host, name, entry, grouped=host == OPENCODE and rng.random() < 0.15)
+    case = Case(host, name, entry, grouped=rng.random() < GROUPED_SHARE[host])
     mutator = Mutator(rng, case, entry, local)
     for mutate in rng.choices(MUTATIONS, k=rng.choice([1, 1, 1, 1, 2, 2, 3])):
         mutate(mutator)
@@ -256,12 +258,12 @@ def file_case(rng: Random, host: str, name: str) -> Case:
     return Case(host, name, entry, [change], text=rng.choice(with_server[change]))
 
 
-def generate(seed: int, count: int, file_share: float) -> list[Case]:
+def generate(hosts: list[str], seed: int, count: int, file_share: float) -> list[Case]:
     """Returns distinct cases, for each host in turn."""
     rng = Random(seed)
     cases: dict[tuple[str, str], Case] = {}
     while len(cases) < count:
-        host, name = (CLAUDE, OPENCODE)[len(cases) % 2], f"s{len(cases)}"
+        host, name = hosts[len(cases) % len(hosts)], f"s{len(cases)}"
         case = (file_case if rng.random() < file_share else entry_case)(rng, host, name)
         cases.setdefault((host, render([case]).replace(f'"{name}"', "")), case)
     return list(cases.values())

@@ -14,7 +14,9 @@ class Raw:
 Json: TypeAlias = "None | bool | int | float | str | Raw | list[Json] | dict[str, Json]"
 Entry: TypeAlias = "dict[str, Json]"
 
-CLAUDE, OPENCODE = "claude-code", "opencode"
+# The names that the oracle has for the hosts.
+CLAUDE, OPENCODE, OPENCODE_2 = "claude-code", "opencode", "opencode-2"
+OPENCODE_VERSIONS = {OPENCODE: 1, OPENCODE_2: 2}
 URL = "http://127.0.0.1:3111/mcp"
 
 # What the entries name exists, so that a failure is one on any machine.
@@ -73,14 +75,14 @@ OAUTH: dict[str, list[Json]] = {
     "callbackPort": [8123, 65535, 65536, "8123"], "redirectUri": ["http://127.0.0.1:8123/callback", "callback"],
     "authServerMetadataUrl": ["https://localhost/.well-known/openid-configuration", "http://127.0.0.1:3111/meta", "https://", "${ENDPOINT}"],
     "client_id": ["app"], "client_secret": ["{env:TENANT}"], "callback_port": [8123, 65536], "redirect_uri": ["http://127.0.0.1:8123/callback"],
-    "enabled": [True], "audience": ["api"],
+    "auth_server_metadata_url": ["https://localhost/.well-known/openid-configuration"], "enabled": [True], "audience": ["api"],
 }  # fmt: skip
 
 # Keys of both hosts and of others, with values that some host would take.
 KEYS: dict[str, list[Json]] = {
     "args": [["--stdio"], "--stdio"], "env": [{"LOG": "debug"}, ["LOG=debug"]], "environment": [{"LOG": "debug"}], "envFile": [".env"],
     "cwd": ["."], "headers": [{"X-Team": "acme"}], "headersHelper": ["echo {}"], "oauth": [{}, False, True], "timeout": [60000],
-    "enabled": [True, False], "disabled": [True, False], "codemode": [True, False], "alwaysLoad": [True],
+    "enabled": [True, False], "disabled": [True, False], "codemode": [True, False], "protocol": ["auto", "legacy", "2025-11-25"], "alwaysLoad": [True],
     "tools": [["*"], ["echo"], [], [{"name": "echo", "permission_policy": "always_deny"}], [{"name": "echo"}]],
     "toolPermissions": [{}, {"echo": "allow"}], "discoveryCache": [True], "bareElicitationCapability": [True], "request_timeout_ms": [60000],
     "transport": ["stdio", "http", {"type": "http"}], "transportType": ["stdio"], "serverUrl": [URL], "httpUrl": [URL],
@@ -93,6 +95,7 @@ OWN_KEYS = {
              "toolPermissions", "discoveryCache", "bareElicitationCapability", "request_timeout_ms"],
     OPENCODE: ["type", "command", "environment", "cwd", "url", "headers", "oauth", "enabled", "timeout", "disabled", "codemode"],
 }  # fmt: skip
+OWN_KEYS[OPENCODE_2] = [*OWN_KEYS[OPENCODE], "protocol"]
 
 SYNONYMS = {
     "type": ["transport", "transportType", "kind"], "command": ["cmd", "commands", "run"], "args": ["arguments", "argv"],
@@ -112,7 +115,8 @@ ROOT_KEYS = ["mcpServers", "mcp", "servers", "mcpservers", "mcp_servers", "McpSe
 SETTINGS: dict[str, list[Json]] = {
     "$schema": ["https://opencode.ai/config.json", 1], "inputs": [[]], "version": [1], "_comment": ["ours"], "theme": ["dark", 1],
     "model": ["acme/large", 1], "share": ["disabled", True, "never"], "logLevel": ["WARN", "debug"], "autoupdate": [False, "notify", "no"],
-    "instructions": [["tenant.txt"], "tenant.txt"], "permissions": [{"edit": "ask"}], "permission": ["ask", {"notes_*": "deny"}, {"notes_*": False}],
+    "instructions": [["tenant.txt"], "tenant.txt"], "permission": ["ask", {"notes_*": "deny"}, {"notes_*": False}],
     "tools": [{"notes_*": False}, {"notes_*": "deny"}, ["notes_*"]], "agent": [{"plan": {"tools": {"notes_*": True}}}, []],
+    "permissions": [{"edit": "ask"}, [{"action": "notes_*", "resource": "*", "effect": "deny"}], [{"action": "notes_*"}]],
     "experimental": [{"mcp_timeout": 60000}, {"mcp_timeout": "60s"}], "snapshot": [False, "off"], "username": ["dev", None],
 }  # fmt: skip

@@ -78,7 +78,7 @@ func (f *File) schemasOfAnyTransport(s *model.Server, n *syntax.Node) []*shape.S
 	var all []*shape.Schema
 	for _, pick := range f.Host.Picks {
 		if pick.Writes {
-			all = append(all, codec.Variant(f.Host, codec.VariantOf(pick)).At(s.Node, n))
+			all = append(all, codec.Variant(f.Host, codec.VariantIn(f.Host, s.Node.Parent, codec.VariantOf(pick))).At(s.Node, n))
 		}
 	}
 	return compact(append(all, codec.Variant(f.Host, s.Variant).At(s.Node, n)))

@@ -39,7 +39,7 @@ func (f *File) completeKey(at *site, server *model.Server) []Completion {
 	case server == nil && inTable:
 	case server == nil && f.holdsServers(at.parent) && (at.parent.Parent != nil || len(at.parent.Children) > countOf(at.node)):
 		if !at.keyOnly {
-			offers = f.newServers(at.node)
+			offers = f.newServers(at.parent, at.node)
 		}
 	default:
 		offers = append(f.keys(at, server), f.names(at, server)...)
@@ -79,7 +79,7 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 		}
 	}
 	if f.holdsServers(at.parent) && (at.node == nil || at.node.Kind == syntax.Missing) {
-		return at.fit(f.newServers(at.node))
+		return at.fit(f.newServers(at.parent, at.node))
 	}
 	offers := f.values(at, server)
 	switch {

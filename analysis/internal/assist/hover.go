@@ -89,6 +89,9 @@ func (f *File) describeFile(n *syntax.Node) string {
 	if f.Host.Version != "" {
 		reader += " Checked against: " + prose(f.Host.Version) + "."
 	}
+	if len(f.Host.Versions) > 0 {
+		reader += " Nothing says which version reads the file, so it is judged for each. Name yours under " + code("versions") + " in " + code(project.SettingsName) + "."
+	}
 	description := ""
 	if n == f.Misplaced {
 		description = f.Host.Name + " does not look for servers here."

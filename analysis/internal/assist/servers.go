@@ -25,8 +25,8 @@ var templates = []struct {
 }
 
 // newServers offers whole entries: blank ones, those of the project's other configs, and well-known ones.
-// Typing is the entry under the cursor, whose name does not count as taken.
-func (f *File) newServers(typing *syntax.Node) []offer {
+// They go into parent, which may be nil. Typing is the entry under the cursor, whose name does not count as taken.
+func (f *File) newServers(parent, typing *syntax.Node) []offer {
 	taken := map[string]bool{}
 	for _, s := range f.Servers {
 		taken[s.Name] = taken[s.Name] || s.Node != typing
@@ -34,7 +34,7 @@ func (f *File) newServers(typing *syntax.Node) []offer {
 	var offers []offer
 	for _, template := range templates {
 		name := f.freeName(taken)
-		if o, ok := f.encode(readGeneric(name, template.entry), append([]string{name}, template.blanks...)); ok {
+		if o, ok := f.encode(parent, readGeneric(name, template.entry), append([]string{name}, template.blanks...)); ok {
 			o.label, o.detail, o.key = template.label, template.detail, stop(name)
 			offers = append(offers, o)
 		}
@@ -43,7 +43,7 @@ func (f *File) newServers(typing *syntax.Node) []offer {
 		if taken[spec.Name] {
 			return
 		}
-		if o, ok := f.encode(spec, nil); ok && !taken[o.key] {
+		if o, ok := f.encode(parent, spec, nil); ok && !taken[o.key] {
 			o.detail, taken[o.key] = detail, true
 			offers = append(offers, o)
 		}
@@ -111,8 +111,8 @@ func hideSecret(part *codec.Part, name string) {
 }
 
 // encode spells a server for this file, with tab stops on the strings among blanks and on what the host has no variable for.
-func (f *File) encode(spec codec.Spec, blanks []string) (offer, bool) {
-	entry := codec.Encode(spec, f.Host, codec.EncodeOptions{User: f.User})
+func (f *File) encode(parent *syntax.Node, spec codec.Spec, blanks []string) (offer, bool) {
+	entry := codec.Encode(spec, f.Host, codec.EncodeOptions{User: f.User, Parent: parent})
 	if entry.Skipped {
 		return offer{}, false
 	}
@@ -164,7 +164,7 @@ func (f *File) newFiles() []offer {
 	if layout.Shape == host.None {
 		return []offer{{label: "{}", kind: "snippet", value: syntax.Verbatim("{" + stop() + "}")}}
 	}
-	offers := f.newServers(nil)
+	offers := f.newServers(nil, nil)
 	for i, o := range offers {
 		var root syntax.Members
 		if layout.SchemaURL != "" {

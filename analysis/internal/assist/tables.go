@@ -53,7 +53,7 @@ func (f *File) newTables(at *site) []Completion {
 		return nil // no header can add to it
 	}
 	var completions []Completion
-	for _, o := range f.newServers(at.node) {
+	for _, o := range f.newServers(nil, at.node) {
 		name := unmarked(o.key)
 		text := f.table(name, o.value)
 		if name != o.key {

@@ -21,6 +21,7 @@ func DecodeServer(entry *syntax.Node, h *host.Host) *model.Server {
 		return s
 	}
 	pickTransport(s, h)
+	s.Variant = VariantIn(h, entry.Parent, s.Variant)
 	s.ReadFields = func(s *model.Server) []model.Field { return readFields(s, h) }
 	return s
 }

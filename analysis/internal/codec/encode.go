@@ -24,6 +24,8 @@ type EncodeOptions struct {
 	Patterns bool
 	// Name replaces the name that the server would get by itself. See [NameServers].
 	Name string
+	// Parent is the object that the entry goes into, for a host with more than one layout. It may be nil.
+	Parent *syntax.Node
 	// Variables keeps the names of new variables apart among many servers.
 	Variables *Variables
 }
@@ -164,7 +166,7 @@ func (e *encoder) transport() bool {
 		e.skip(nil, "%s has no %s transport; serve it over HTTP", e.host.Name, e.spec.Transport)
 		return false
 	}
-	e.variant = VariantOf(pick)
+	e.variant = VariantIn(e.host, e.options.Parent, VariantOf(pick))
 	if e.spec.TransportByURL && pick.Is == model.SSE {
 		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
 	}

@@ -35,6 +35,11 @@ func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 			s.Excluded = excluded[s.Name] || len(allowed) > 0 && !allowed[s.Name]
 		}
 	}
+	if h.Layout.Denies != nil {
+		for _, s := range c.Servers {
+			s.Excluded = h.Layout.Denies(root, s.Name)
+		}
+	}
 	if h.Tools.Patterns == nil {
 		return
 	}
@@ -44,6 +49,21 @@ func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 	if n := root.Get(h.Tools.Overruling); n.Is(syntax.String) { // one action for every tool
 		c.Patterns = append(c.Patterns, Pattern{Glob: "*", Shows: shows(n), Node: n})
 	}
+	if h.Tools.Rules != nil {
+		for _, rule := range h.Tools.Rules(root) {
+			c.Patterns = append(c.Patterns, Pattern{rule.Glob.Text, shows(rule.Action), rule.Glob, rule.OneAgent})
+		}
+	}
+}
+
+// Setting names the key that the pattern stands under.
+func (p Pattern) Setting() string {
+	for n := p.Node.Parent; n != nil; n = n.Parent {
+		if n.IsMember() {
+			return n.Key
+		}
+	}
+	return p.Node.Key
 }
 
 func shows(action *syntax.Node) bool {

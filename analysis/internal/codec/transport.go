@@ -40,6 +40,17 @@ func VariantOf(pick host.Pick) string {
 	return "stdio"
 }
 
+// Grouped ends the name of a variant for the entries of a layout's Group.
+const Grouped = "-grouped"
+
+// VariantIn returns the name that a variant has for the entries of a parent, which may be nil.
+func VariantIn(h *host.Host, parent *syntax.Node, variant string) string {
+	if h.Layout.Group != "" && parent.IsMember() && parent.Key == h.Layout.Group {
+		return variant + Grouped
+	}
+	return variant
+}
+
 // pickTransport chooses as the host does. Where the host would fail, it goes by what the entry holds,
 // so that the rest of the entry is judged as it was meant.
 func pickTransport(s *model.Server, h *host.Host) {
@@ -56,6 +67,9 @@ func pickTransport(s *model.Server, h *host.Host) {
 		contradicted := hasCommand != hasURL && hasCommand != (pick.Is == model.Stdio)
 		if moreThanSwitch || byTypeAlone && contradicted {
 			break
+		}
+		if Variant(h, VariantIn(h, s.Node.Parent, VariantOf(pick))) == nil {
+			continue // this layout has no such entry
 		}
 		s.Transport, s.Fallback, s.Variant = pick.Is, pick.Fallback, VariantOf(pick)
 		return

@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/host"
@@ -32,7 +33,7 @@ func (m *merger) compare(s *step, target *version) outcome {
 		c.addEntry()
 	case c.have.Node.Kind != syntax.Object:
 		c.do(model.Type, func(p *patch) { p.Set(c.have.Node, s.entry.Members) })
-	case !c.have.Guessed && holds(c.have.Node, s.entry.Members): // as it was generated, which most entries are
+	case !c.have.Guessed && !strings.HasSuffix(c.have.Variant, codec.Grouped) && holds(c.have.Node, s.entry.Members): // as it was generated, which most entries are
 	default:
 		if c.want = readBack(s.entry, c.host); c.want == nil {
 			return outcome{skipReason: "the entry would be past the limits of a file; make it smaller"}
@@ -153,7 +154,7 @@ func (c *comparison) changeTransport() {
 			break
 		}
 	}
-	c.variant = codec.VariantOf(pick)
+	c.variant = codec.VariantIn(c.host, c.have.Node.Parent, codec.VariantOf(pick))
 	entry, old, schema := c.have.Node, codec.Variant(c.host, c.have.Variant), codec.Variant(c.host, c.variant)
 	var obsolete []*syntax.Node
 	for member := range entry.Members() {
@@ -190,9 +191,9 @@ func (c *comparison) changeTransport() {
 func (c *comparison) binding(role model.Role) (codec.Binding, bool) {
 	var best codec.Binding
 	for _, b := range codec.Bindings(c.host, c.variant) {
-		switch {
-		case b.Role != role:
-		case c.have.Node.Get(b.Keys...) != nil:
+		switch n := c.have.Node.Get(b.Keys...); {
+		case b.Role != role, b.Unit != 0 && n.Is(syntax.Object) && best.Role != 0: // it holds a key for each limit
+		case n != nil:
 			return b, true
 		case best.Role == 0, best.ReadOnly && !b.ReadOnly:
 			best = b

@@ -106,7 +106,7 @@ func (m *merger) planServers() {
 		}
 		s.file = m.fileFor(s.name)
 		s.have, options.Name = s.file.before.servers[s.name], s.name
-		s.entry = codec.Encode(*s.spec, m.dialect, options)
+		s.entry = codec.Encode(*s.spec, m.writer(s), options)
 		m.reportClashes(s)
 		if !s.entry.Skipped {
 			s.outcome = m.compare(s, s.file.before)
@@ -119,6 +119,10 @@ func (m *merger) planServers() {
 
 // reportClashes tells of the keys of a new entry that the host honours only in part.
 func (m *merger) reportClashes(s *step) {
+	if m.keepsForOlderVersion(s) {
+		s.entry.Losses = append(s.entry.Losses, m.keptForOlderVersion(s))
+		return
+	}
 	for _, clash := range m.dialect.Clashes {
 		key, _, _ := strings.Cut(clash.Key, ".")
 		hasKey := slices.ContainsFunc(s.entry.Members, func(member syntax.Member) bool { return member.Key == key })

@@ -176,8 +176,8 @@ func (c *comparison) mergePatterns() string {
 	if len(wanted) == 0 {
 		return ""
 	}
-	if slices.ContainsFunc(rules, func(r rule) bool { return r.Shows && r.Node.Within(x.root.Get(x.tools.Overruling)) }) {
-		return fmt.Sprintf("the target's %q would overrule the server's tool filter; deny the tools there by hand", x.tools.Overruling)
+	if i := slices.IndexFunc(rules, func(r rule) bool { return r.Shows && r.Setting() != x.tools.PatternKey }); i >= 0 {
+		return fmt.Sprintf("the target's %q would overrule the server's tool filter; deny the tools there by hand", rules[i].Setting())
 	}
 	if x.shared[prefix] && slices.ContainsFunc(wanted, func(r rule) bool { return strings.HasPrefix(r.Glob, "*") }) {
 		return "the server's tool filter would also match another server, whose name starts like its own; rename one of them"

@@ -36,9 +36,11 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	// Effect is what the host does about it, where the message says so.
-	Effect  Effect
-	Message string
-	Span    syntax.Span
+	Effect Effect
+	// Consequence is the part of Message that words the effect.
+	Consequence string
+	Message     string
+	Span        syntax.Span
 	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
 	Node    *syntax.Node
 	Server  string

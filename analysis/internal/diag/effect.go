@@ -18,7 +18,7 @@ const (
 
 var effectNames = map[string]Effect{
 	"unverified": Unverified, "tolerates": Tolerates, "ignores": Ignores,
-	"fails-to-start": FailsToStart, "skips-server": SkipsServer, "rejects-file": RejectsFile,
+	"fails-to-start": FailsToStart, "skips-server": SkipsServer, "loads-nothing": LoadsNothing, "rejects-file": RejectsFile,
 }
 
 // EffectNamed reads the "x-effect" annotation of a schema.

@@ -17,6 +17,12 @@ type Host struct {
 	// Version is what the declaration was checked against, and Evidence says how: "ran", "source" or "docs".
 	Version, Evidence string
 	Docs              string
+	// Versions are the major versions that are in use side by side, oldest first. The declaration that has them
+	// describes what all of them read, and stands for the host where the version is not known.
+	Versions []*Host
+	// Major is the number of one such version, and Marks reports whether a file's own spelling shows it.
+	Major int
+	Marks func(root *syntax.Node) bool
 
 	Files  []File
 	Strays []Stray
@@ -57,4 +63,14 @@ func (h *Host) SchemaName() string {
 		return h.Schema
 	}
 	return h.ID
+}
+
+// InVersion returns the declaration of one of the host's Versions, or h when it has none with that number.
+func (h *Host) InVersion(major int) *Host {
+	for _, version := range h.Versions {
+		if version.Major == major {
+			return version
+		}
+	}
+	return h
 }

@@ -10,9 +10,31 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-var opencode = &Host{
+var opencode = dialect(opencodeBase, func(h *Host) {
+	h.Versions = []*Host{opencode1, opencode2}
+	// An entry may rely on version 1's fallback to SSE, but none is written that does.
+	h.Picks = append([]Pick{{Type: "remote", Is: model.HTTP, Fallback: true}}, opencode2.Picks...)
+})
+
+var opencode1 = dialect(opencodeBase, func(h *Host) {
+	h.Name, h.Major, h.Marks = "OpenCode 1", 1, marksOpenCode1
+	h.Version, h.Docs = "1.19.5", "https://opencode.ai/v1/docs/mcp-servers/"
+})
+
+// marksOpenCode1 looks for what version 2 ignores.
+func marksOpenCode1(root *syntax.Node) bool {
+	isSwitch := func(entry *syntax.Node) bool { return len(entry.Children) == 1 && entry.Get("enabled").Is(syntax.Bool) }
+	return hasAny(root, "logLevel", "server", "layout", "subagent_depth") || slices.ContainsFunc(opencodeEntries(root), isSwitch)
+}
+
+func hasAny(n *syntax.Node, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
+}
+
+// opencodeBase behaves as version 1 does.
+var opencodeBase = Host{
 	ID: "opencode", Name: "OpenCode", Main: true,
-	Version: "1.19.5", Evidence: "ran", Docs: "https://opencode.ai/docs/mcp-servers/",
+	Version: "1.19.5 and 2.2.5", Evidence: "ran", Docs: "https://opencode.ai/docs/mcp-servers/",
 	Files: []File{
 		project("opencode.json"), project("opencode.jsonc").ranked(1),
 		project(".opencode/opencode.json").ranked(2), project(".opencode/opencode.jsonc").ranked(3),
@@ -81,7 +103,7 @@ var opencodeClashes = []Clash{
 		When: func(s *model.Server) bool {
 			return inServersGroup(s) && numericTimeout(s) && triesTranslation(s)
 		},
-		Title: `Use "enabled" alone, which makes OpenCode read the entry in the older way`,
+		Title: `Use "enabled" alone, which makes OpenCode 1 read the entry in the older way`,
 		Repair: func(e *syntax.Editor, timeout *syntax.Node) {
 			disabled := timeout.Parent.Get("disabled")
 			if disabled != nil {
@@ -97,7 +119,7 @@ var opencodeClashes = []Clash{
 		When: func(s *model.Server) bool { return s.Node.Get("timeout").Is(syntax.Object) && !triesTranslation(s) },
 	},
 	{
-		Key: "disabled", Message: `beside a numeric "timeout", OpenCode ignores "disabled" and starts the server; use "enabled": false`,
+		Key: "disabled", Message: `beside a numeric "timeout", OpenCode 1 ignores "disabled" and starts the server; use "enabled": false`,
 		When: func(s *model.Server) bool {
 			return s.Node.Get("disabled").IsTrue() && numericTimeout(s) && s.Node.Get("enabled") == nil && !inServersGroup(s)
 		},
@@ -124,7 +146,12 @@ var opencodeClashes = []Clash{
 		When: func(s *model.Server) bool {
 			return isTranslated(s) && s.Node.Get("oauth", "client_id") == nil
 		},
-		Title: `Rename to "client_id"`, Repair: func(e *syntax.Editor, id *syntax.Node) { e.Rename(id, "client_id") },
+		Title: `Rename to "client_id"`,
+		Repair: func(e *syntax.Editor, id *syntax.Node) {
+			if id.Parent.Parent.Parent.Key == "servers" { // anywhere else, version 2 would lose it
+				e.Rename(id, "client_id")
+			}
+		},
 	},
 	{
 		Key: "timeout", Note: true, Message: `OpenCode 1 uses this "timeout" only when "catalog" equals "execution" and there is no "startup"`,
@@ -195,21 +222,25 @@ func inServersGroup(s *model.Server) bool {
 }
 
 // opencodeEntries passes over "mcp.timeout" and looks into "mcp.servers", unless they are servers with those names.
+// The plain entries come last, as they win.
 func opencodeEntries(root *syntax.Node) []*syntax.Node {
 	isPlain := func(n *syntax.Node) bool { return n != nil && n.Kind != syntax.Object }
-	isLimit := func(n *syntax.Node) bool { return n.Key == "startup" || n.Key == "catalog" || n.Key == "execution" }
-	var entries []*syntax.Node
+	var grouped, entries []*syntax.Node
 	for member := range root.Get("mcp").Members() {
 		switch {
 		case member.Key != "servers" && member.Key != "timeout", member.Kind != syntax.Object,
 			isPlain(member.Get("type")), isPlain(member.Get("enabled")),
-			member.Key == "timeout" && len(member.Children) > 0 && !slices.ContainsFunc(member.Children, isLimit):
+			member.Key == "timeout" && !holdsLimits(member):
 			entries = append(entries, member)
 		case member.Key == "servers":
-			entries = slices.AppendSeq(entries, member.Members())
+			grouped = slices.Collect(member.Members())
 		}
 	}
-	return entries
+	return append(grouped, entries...)
+}
+
+func holdsLimits(n *syntax.Node) bool {
+	return n.Is(syntax.Object) && (len(n.Children) == 0 || hasAny(n, "startup", "catalog", "execution"))
 }
 
 // opencodePatterns lists the top level's rules before the agents', and "tools" before "permission": the last match wins.

@@ -31,7 +31,9 @@ type Tools struct {
 	BuiltIn []string
 	// Patterns finds the members of a file whose keys are globs over exposed names.
 	Patterns func(root *syntax.Node) []*syntax.Node
-	// PatternKey is the root key under which new patterns go, and Overruling the one whose patterns beat them.
+	// Rules finds the patterns that are written as the items of a list. They come after Patterns.
+	Rules func(root *syntax.Node) []ToolRule
+	// PatternKey is the root key under which new patterns go. All other patterns beat those; Overruling may also be one action for every tool.
 	PatternKey, Overruling string
 	// Server gives what stands for {server}, where Keep does not describe that.
 	Server func(name string) string
@@ -41,6 +43,12 @@ type Tools struct {
 	Strict bool
 	// Calls is set when an allowed tool may be written name(...).
 	Calls bool
+}
+
+// ToolRule is a glob over exposed names, and the action for the tools that match. Both are strings.
+type ToolRule struct {
+	Glob, Action *syntax.Node
+	OneAgent     bool
 }
 
 // Spell fills in Name. The tool is left as it is, since it may be a glob.

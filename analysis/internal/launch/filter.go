@@ -81,7 +81,7 @@ func (e *Exposure) applyPatterns(d *project.Document, s *model.Server, deadline 
 		if err != nil {
 			e.note("%s was not applied: %v", quoted(pattern.Glob), err)
 		} else if len(matched) == 0 && d.ServerOf(pattern) == s {
-			e.note("%s in %q matches no tool", quoted(pattern.Glob), pattern.Node.Parent.Key)
+			e.note("%s in %q matches no tool", quoted(pattern.Glob), pattern.Setting())
 		}
 	}
 }

@@ -155,6 +155,11 @@ func (p *Project) Load(name string, as *host.Host) (*Document, error) {
 	}), nil
 }
 
+// As returns a document as another host, or one version of its own, reads the same text.
+func (p *Project) As(d *Document, h *host.Host) *Document {
+	return p.decode(d.Path, h, func(bool) *syntax.Document { return d.Tree })
+}
+
 // Parse is Load for a text that is not the file's, such as the result of some edits.
 func (p *Project) Parse(name, text string, as *host.Host) *Document {
 	return p.decode(name, as, func(toml bool) *syntax.Document { return p.parse(name, text, toml) })

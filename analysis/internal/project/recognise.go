@@ -54,8 +54,25 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 			d.Host = dialect
 		}
 	}
+	if d.Host != nil && d.Stray == nil {
+		chooseVersion(d)
+	}
 	if owner == nil && d.Stray == nil && d.Host != nil {
 		d.Root = p.projectRoot(d.Root)
+	}
+}
+
+// chooseVersion narrows a host to the version that the settings name, or else to the newest that the file's spelling shows.
+func chooseVersion(d *Document) {
+	if version := d.Host.InVersion(d.Settings.Version(d.Host.ID)); version != d.Host {
+		d.Host, d.Why = version, d.Why+` and the "versions" setting`
+		return
+	}
+	for _, version := range slices.Backward(d.Host.Versions) {
+		if version.Marks(d.Tree.Root) {
+			d.Host, d.Why = version, d.Why+" and keys that only this version has"
+			return
+		}
 	}
 }
 

@@ -86,6 +86,14 @@ func (s *Settings) Ignores(rule, name, server string) bool {
 	})
 }
 
+// Version returns the major version of a host that the project uses, or 0 when the settings do not say.
+func (s *Settings) Version(hostID string) int {
+	if n := s.root.Get("versions", hostID); n.Is(syntax.Number) {
+		return int(n.Float())
+	}
+	return 0
+}
+
 // Sync returns the "sync" setting.
 func (s *Settings) Sync() Sync {
 	node := s.root.Get("sync")

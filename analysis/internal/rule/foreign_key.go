@@ -20,7 +20,8 @@ var foreignKey = &Rule{
 			theirs, ok := foreignKeys()[key.Key]
 			nested := key.Parent != s.Node
 			atItsDepth := !nested && !theirs.nested || p.holdsRoles(s, key.Parent)
-			if !ok || !atItsDepth || p.ownKeyElsewhere(s, key) {
+			where := p.otherLayout(s, key.Node)
+			if !ok && where == "" || !atItsDepth || p.ownKeyElsewhere(s, key) {
 				continue
 			}
 			ours, have := p.counterpart(s, key.Node, theirs)
@@ -30,8 +31,13 @@ var foreignKey = &Rule{
 				continue
 			}
 			p.Claim(key.Node)
+			if where != "" && len(s.Node.Children) == 1 {
+				continue // the entry has nothing to run, in either layout
+			}
 			what := label(key.Node) + " is another tool's key"
-			if theirs.owner != nil && theirs.owner.ID != p.Host.ID {
+			if where != "" {
+				what = label(key.Node) + " is read only " + where
+			} else if theirs.owner != nil && theirs.owner.ID != p.Host.ID {
 				what = label(key.Node) + " is " + theirs.owner.Name + "'s key"
 			}
 			if have {
@@ -43,9 +49,22 @@ var foreignKey = &Rule{
 	},
 }
 
+// otherLayout says where the host would read a key that it has only in its other layout, or returns "".
+func (p *Pass) otherLayout(s *model.Server, n *syntax.Node) string {
+	layout := p.Host.Layout
+	variant, where := s.Variant+codec.Grouped, "under"
+	if plain, grouped := strings.CutSuffix(s.Variant, codec.Grouped); grouped {
+		variant, where = plain, "outside"
+	}
+	if layout.Group == "" || codec.Variant(p.Host, variant).At(s.Node, n) == nil {
+		return ""
+	}
+	return where + " " + diag.Quote(layout.Key+"."+layout.Group)
+}
+
 // ownKeyElsewhere reports whether the key is this host's own, for the other kind of server.
 func (p *Pass) ownKeyElsewhere(s *model.Server, key unknownMember) bool {
-	return key.Parent == s.Node && (p.otherVariant().Property(key.Key) != nil || codec.Variant(p.Host, "stdio").Property(key.Key) != nil)
+	return key.Parent == s.Node && (p.otherVariant().Property(key.Key) != nil || p.variantHere("stdio").Property(key.Key) != nil)
 }
 
 // holdsRoles reports whether an object in an entry is one that the host binds keys in, such as "oauth".
@@ -57,7 +76,7 @@ func (p *Pass) holdsRoles(s *model.Server, object *syntax.Node) bool {
 func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (codec.Binding, bool) {
 	variants := []string{s.Variant}
 	if s.Transport == model.NoTransport {
-		variants = append(variants, "remote")
+		variants = append(variants, codec.VariantIn(p.Host, s.Node.Parent, "remote"))
 	}
 	for _, variant := range variants {
 		for _, ours := range codec.Bindings(p.Host, variant) {
@@ -120,8 +139,8 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, the
 // translated returns the value of a foreign key as this host's key needs it.
 func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (any, bool) {
 	switch {
-	case theirs.Role == model.Enabled && n.Kind == syntax.Bool:
-		return codec.Switch(ours.Key, n.IsTrue() != theirs.Negated), true
+	case theirs.Role == model.Enabled:
+		return codec.Switch(ours.Key, (n.Text == "true") != theirs.Negated), n.Text == "true" || n.Text == "false"
 	case theirs.Role == model.Type:
 		return p.spellTransport(model.TransportNamed(n.Str()))
 	case ours.Unit != 0 && n.Kind == syntax.Number:
@@ -151,7 +170,7 @@ func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) 
 	case model.Description:
 		return true
 	case model.Enabled:
-		return n.IsTrue() != theirs.Negated
+		return (n.Text == "true") != theirs.Negated
 	case model.Type:
 		said := model.TransportNamed(n.Str())
 		return said == s.Transport || said == model.SSE && s.Fallback

@@ -105,8 +105,9 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
 		}
 	}
-	r := p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+p.consequence(effect, subject))
-	r.finding.Effect = effect
+	consequence := p.consequence(effect, subject)
+	r := p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+consequence)
+	r.finding.Effect, r.finding.Consequence = effect, consequence
 	return r
 }
 

@@ -52,6 +52,9 @@ type Options struct {
 // CheckFile returns the findings of a file by itself, in the order of the text. The result must not be changed.
 func CheckFile(files *project.Project, d *project.Document, options Options) []diag.Finding {
 	check := func() []diag.Finding {
+		if len(d.Host.Versions) > 0 && d.Stray == nil {
+			return checkVersions(files, d, options)
+		}
 		p := newPass(files, d, options)
 		p.checkFile()
 		return p.results()
@@ -139,7 +142,7 @@ func (p *Pass) results() []diag.Finding {
 	findings := make([]diag.Finding, len(p.findings))
 	for i, f := range p.findings {
 		findings[i] = *f
-		findings[i].Message = secret.Redact(f.Message)
+		findings[i].Message, findings[i].Consequence = secret.Redact(f.Message), secret.Redact(f.Consequence)
 		for j := range f.Fixes {
 			f.Fixes[j].Title = secret.Redact(f.Fixes[j].Title)
 		}

@@ -134,9 +134,14 @@ func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool
 // otherVariant returns the schema of the kind of server that the one in hand is not.
 func (p *Pass) otherVariant() *shape.Schema {
 	if p.entry.server.Transport.Remote() {
-		return codec.Variant(p.Host, "stdio")
+		return p.variantHere("stdio")
 	}
-	return codec.Variant(p.Host, "remote")
+	return p.variantHere("remote")
+}
+
+// variantHere returns the schema of a kind of server in the place of the one in hand.
+func (p *Pass) variantHere(variant string) *shape.Schema {
+	return codec.Variant(p.Host, codec.VariantIn(p.Host, p.entry.server.Node.Parent, variant))
 }
 
 // roleAt returns the role of the field that n is, in the server in hand.

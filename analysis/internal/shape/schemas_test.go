@@ -101,7 +101,7 @@ func TestKeywords(t *testing.T) {
 		required properties additionalProperties items anyOf allOf if then else`)
 	values := map[string]string{
 		"x-unit":    `"milliseconds" "seconds" "bytes"`,
-		"x-effect":  `"rejects-file" "skips-server" "fails-to-start" "ignores" "tolerates" "unverified"`,
+		"x-effect":  `"rejects-file" "loads-nothing" "skips-server" "fails-to-start" "ignores" "tolerates" "unverified"`,
 		"x-hidden":  "true",
 		"format":    `"whatwg-url" "date-time"`,
 		"not":       "{}",
@@ -170,7 +170,7 @@ func TestSchemasAreConsistent(t *testing.T) {
 }
 
 func TestSettingsNameEveryHost(t *testing.T) {
-	want := slices.DeleteFunc(names(t), func(name string) bool { return name == "mcpconf" || name == "strands-ts" })
+	want := slices.DeleteFunc(names(t), func(name string) bool { return name == "mcpconf" || name == "strands-ts" || name == "opencode-2" })
 	ids := map[string]bool{}
 	for _, value := range Load("mcpconf").Def("host").Enum {
 		ids[value.Text] = true
