@@ -85,6 +85,8 @@ type File struct {
 	// Host is the id of the reader: a host, "generic", or "mcpconf" for the
 	// settings file. It is empty for a file that is no MCP config.
 	Host string
+	// Settings is set for a file of settings, ours or a host's, which is no place for servers.
+	Settings bool
 	// Root is the project folder, under which other hosts' files belong.
 	Root string
 	Text string
@@ -130,6 +132,7 @@ func (p *Project) Describe(path string) (File, error) {
 		return file, nil
 	}
 	file.Host, file.RootKey = d.Host.ID, Span(d.RootKey())
+	file.Settings = d.Host == host.Settings || d.Host.IsSettingsFile()
 	file.Servers = make([]Server, len(d.Servers))
 	for i, s := range d.Servers {
 		file.Servers[i] = Server{Name: s.Name, Span: Span(d.Tree.Extent(s.Node)), NameSpan: Span(s.NameSpan)}

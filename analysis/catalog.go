@@ -44,6 +44,13 @@ func Hosts() []HostInfo {
 				info.Patterns = append(info.Patterns, "**/"+file.Known)
 			}
 		}
+		if h.SettingsFile != nil {
+			for _, file := range h.SettingsFile.Files {
+				if file.Known != "" {
+					info.Patterns = append(info.Patterns, "**/"+file.Known)
+				}
+			}
+		}
 		for _, stray := range h.Strays {
 			info.Patterns = append(info.Patterns, "**/"+stray.Path)
 		}

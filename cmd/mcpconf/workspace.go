@@ -138,7 +138,7 @@ func (w *workspace) source(arguments []string) (location, error) {
 	for _, name := range paths {
 		file, err := project.Describe(name)
 		switch {
-		case err != nil || file.Host == "" || file.Host == "mcpconf":
+		case err != nil || file.Host == "" || file.Settings:
 		case path.Dir(name) == here.path, file.Root == here.path && hasFixedFile(file.Host):
 			own = append(own, w.name(here.at(name)))
 		default:

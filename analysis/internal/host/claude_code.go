@@ -11,15 +11,15 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-var claudeCode = dialect(claudeProject, func(h *Host) { h.Dialect = claudeDialect })
+var claudeCode = dialect(claudeProject, func(h *Host) {
+	h.Dialect, h.SettingsFile = claudeDialect, claudeSettings
+})
 
 var claudeProject = Host{
 	ID: "claude-code", Name: "Claude Code", Main: true,
 	Version: "2.1.358", Evidence: "ran", Docs: "https://code.claude.com/docs/en/mcp",
 	Files: []File{project(".mcp.json"), home(".claude.json").known(".claude.json")},
 	Strays: []Stray{
-		{".claude/settings.json", diag.LoadsNothing, claudePlaces},
-		{".claude/settings.local.json", diag.LoadsNothing, claudePlaces},
 		{".claude/mcp.json", diag.LoadsNothing, claudePlaces},
 		{".claude/.mcp.json", diag.LoadsNothing, claudePlaces},
 	},

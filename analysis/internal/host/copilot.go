@@ -9,6 +9,7 @@ import (
 )
 
 var copilot = dialect(copilotProject, func(h *Host) {
+	h.SettingsFile = copilotSettings
 	h.Dialect = func(place Place) *Host {
 		if place.User {
 			return copilotUser

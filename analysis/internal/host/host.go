@@ -26,6 +26,8 @@ type Host struct {
 
 	Files  []File
 	Strays []Stray
+	// SettingsFile declares the files that hold no servers, but switch or name them. It may be nil.
+	SettingsFile *Host
 	// Claims reports whether a file with no telling name is this host's.
 	Claims func(root *syntax.Node) bool
 	// Reclaims reports whether a file with another host's name is this host's after all.

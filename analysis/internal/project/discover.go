@@ -16,7 +16,7 @@ import (
 
 // hostNames are the names of the hosts' files and of the folders on the way to them.
 var hostNames = sync.OnceValues(func() (files, folders map[string]bool) {
-	files, folders = map[string]bool{SettingsName: true}, map[string]bool{}
+	files, folders = map[string]bool{}, map[string]bool{}
 	add := func(pattern string) {
 		elements := strings.Split(pattern, "/")
 		files[elements[len(elements)-1]] = true
@@ -24,7 +24,7 @@ var hostNames = sync.OnceValues(func() (files, folders map[string]bool) {
 			folders[elements[0]] = true
 		}
 	}
-	for _, h := range host.All {
+	for _, h := range host.Owners {
 		for _, file := range h.Files {
 			add(file.Known)
 		}

@@ -192,8 +192,8 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 		return d
 	}
 	d.Schema = codec.Schema(d.Host)
-	reader := d.Host
-	if d.Stray != nil {
+	reader, unread := d.Host, d.Stray != nil || d.Host.IsSettingsFile()
+	if unread {
 		reader = host.Generic
 	}
 	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
@@ -201,7 +201,7 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 	for _, s := range d.Servers {
 		s.HasFile = hasFile
 	}
-	if d.Stray != nil {
+	if unread {
 		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
 		if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(d.Tree.Root) {
 			d.Config = codec.Config{Misplaced: d.Tree.Root, Unloaded: []*model.Server{codec.DecodeServer(d.Tree.Root, reader)}}
@@ -209,7 +209,9 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 		}
 		// A settings file has other objects with a "command" in its root.
 		if len(d.Unloaded) == 0 || d.Misplaced.Parent == nil && !strings.Contains(path.Base(name), "mcp") {
-			d.Host = nil
+			if d.Config = (codec.Config{}); d.Stray != nil {
+				d.Host = nil
+			}
 		}
 	}
 	return d

@@ -20,6 +20,8 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	switch {
 	case owner == host.Settings:
 		d.Host, d.Why = owner, "its name"
+	case owner != nil && owner.IsSettingsFile() && as != nil && as.ID == owner.ID:
+		d.Host, d.Why = owner, "its path"
 	case as != nil:
 		d.Host, d.Why = as, "your choice"
 	case configured != nil:
@@ -148,7 +150,7 @@ func mentionsServers(tree *syntax.Document) bool {
 // owner returns the host that a path belongs to, its declaration of the place, and the path less that.
 func (p *Project) owner(name string) (owner *host.Host, file host.File, root string) {
 	base, longest := path.Base(name), 0
-	for _, h := range append(host.All[:len(host.All):len(host.All)], host.Settings) {
+	for _, h := range host.Owners {
 		for _, f := range h.Files {
 			if !matchElement(path.Base(f.Path), base) {
 				continue

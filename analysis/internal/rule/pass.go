@@ -117,6 +117,10 @@ func (p *Pass) consequence(effect diag.Effect, subject string) string {
 		return ", so no host can read this file"
 	case p.Host == host.Settings && effect.LosesFile():
 		return ", so some settings may be lost"
+	case p.Host.IsSettingsFile() && effect == diag.RejectsFile:
+		return ", so " + p.Host.Name + " ignores every setting in this file"
+	case p.Host.IsSettingsFile() && effect == diag.LoadsNothing:
+		return ", so " + p.Host.Name + " cannot read this file"
 	case effect == diag.FailsToStart && (p.Host == host.Generic || p.Host.Process.Start == host.ByOthers):
 		effect = diag.Unusable
 	case effect == diag.FailsToStart && s != nil && s.Transport.Remote():

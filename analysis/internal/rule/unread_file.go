@@ -2,8 +2,10 @@ package rule
 
 import (
 	"path"
+	"slices"
 
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 )
 
 var unreadFile = &Rule{
@@ -12,11 +14,10 @@ var unreadFile = &Rule{
 	Unloaded: true,
 	File: func(p *Pass) {
 		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
-		case p.Stray != nil && p.Stray.Effect.Fatal():
-			p.add(p.Misplaced, diag.Error, p.Host.Name+" does not look for servers in this file, so it loads none of them").
-				Advise("move them to %s", p.Stray.Instead)
 		case p.Stray != nil:
-			p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", p.Stray.Instead)
+			p.reportUnread(p.Stray.Effect, p.Stray.Instead)
+		case p.Host.IsSettingsFile() && p.Misplaced != nil:
+			p.reportUnread(p.Host.On.BadServer, usualPlaces(host.ByID(p.Host.ID)))
 		case hiddenBy != "" && len(p.Servers) > 0 && p.Files.Exists(path.Join(p.Root, hiddenBy)):
 			p.Warn(p.Container, "%s reads %s instead of this file while the project has both", p.Host.Name, hiddenBy)
 		case needs != "" && !p.IsSyncSource() && !p.Files.Exists(path.Join(p.Root, needs)):
@@ -25,4 +26,21 @@ var unreadFile = &Rule{
 			p.Note(p.Container, "%s", p.Host.Layout.Caveat)
 		}
 	},
+}
+
+func (p *Pass) reportUnread(effect diag.Effect, instead string) {
+	if effect.Fatal() {
+		p.add(p.Misplaced, diag.Error, p.Host.Name+" does not look for servers in this file, so it loads none of them").
+			Advise("move them to %s", instead)
+	} else {
+		p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", instead)
+	}
+}
+
+func usualPlaces(h *host.Host) string {
+	places := h.Files[0].String() + " in the project root"
+	if i := slices.IndexFunc(h.Files, func(f host.File) bool { return f.Base == "HOME" }); i >= 0 {
+		places += ", or " + h.Files[i].String()
+	}
+	return places
 }

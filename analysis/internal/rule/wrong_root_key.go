@@ -19,7 +19,7 @@ var wrongRootKey = &Rule{
 	File: func(p *Pass) {
 		found, key := p.Misplaced, p.Host.Layout.Key
 		switch {
-		case found == nil || p.Stray != nil:
+		case found == nil || p.Stray != nil || p.Host.IsSettingsFile():
 		case p.Host.Layout.Shape == host.Single:
 			p.reportWrappedDefinition()
 		case found.Parent == nil:
