@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"host", "secret", "known"},
 	{"codec"},
 	{"project"},
-	{"launch"},
+	{"launch", "mention"},
 	{"assist", "convert"},
 	{"rule"},
 	{"analysis"},

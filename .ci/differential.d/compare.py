@@ -76,7 +76,7 @@ def ask_host(oracle: str, cases: list[Case]) -> list[Verdict]:
     with tempfile.TemporaryDirectory() as folder:
         write_project(Path(folder), cases)
         # The name localhost is left to the oracle's proxy, which is what answers https.
-        variables = [f"{name}={value}" for name, value in (words.VARIABLES | {"NO_PROXY": "127.0.0.1"}).items()]
+        variables = [f"{name}={value}" for name, value in (words.VARIABLES | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}).items()]
         report = json.loads(run([oracle, cases[0].host, folder, *variables], (0,), folder))
     if report["accepted"]:
         return [judge(case, report["servers"].get(case.name)) for case in cases]

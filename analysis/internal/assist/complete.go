@@ -92,6 +92,8 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 		if words := f.launchWords(at, server); words != nil {
 			return at.fit(append(words, offers...)) // a word may come twice in a line
 		}
+	default:
+		offers = append(f.serverNames(at), offers...)
 	}
 	return at.fit(absent(offers, at))
 }

@@ -33,6 +33,12 @@ func Nearest(word string, candidates []string) string {
 	return best
 }
 
+// OneEditApart reports whether two words differ, once folded, by one letter or one swap.
+func OneEditApart(a, b string) bool {
+	a, b = Fold(a), Fold(b)
+	return abs(len(a)-len(b)) <= 1 && distance(a, b) == 1
+}
+
 func abs(n int) int { return max(n, -n) }
 
 func sameLetters(a, b string) bool { return strings.Trim(a, b) == "" && strings.Trim(b, a) == "" }

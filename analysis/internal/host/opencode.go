@@ -258,4 +258,5 @@ func opencodePatterns(root *syntax.Node) []*syntax.Node {
 var opencodeTools = []string{
 	"read", "edit", "write", "patch", "glob", "grep", "list", "bash", "task", "external_directory",
 	"todowrite", "question", "webfetch", "websearch", "lsp", "doom_loop", "skill",
+	"shell", "subagent", // version 2
 }

@@ -27,6 +27,6 @@ func All() []*Rule {
 		// What a server says it offers.
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.
-		missingProgram, missingFile, unsetVariable, invalidSetting, outOfSync,
+		missingProgram, missingFile, unsetVariable, invalidSetting, misspelledServer, outOfSync,
 	}
 }

@@ -1,20 +1,19 @@
 package rule
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/mention"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
 
 var ineffectiveFilter = &Rule{
 	ID:      "ineffective-filter",
-	Summary: "A tool filter does not match what it is meant to.",
-	File:    (*Pass).checkPatterns,
+	Summary: "A tool filter, a permission or a hook does not match what it is meant to.",
+	Project: (*Pass).checkPatterns,
 	Server: func(p *Pass, s *model.Server) {
 		tools := p.Host.Tools
 		if tools.Matching == host.Presumed {
@@ -47,33 +46,14 @@ func (p *Pass) checkFilterExpression(s *model.Server, value *model.Value) {
 	}
 }
 
-// checkPatterns looks only at patterns that name one of the file's servers: others may be for tools from elsewhere.
+// checkPatterns looks only at the texts that name a known server: others may be for tools from elsewhere.
 func (p *Pass) checkPatterns() {
-	if len(p.Patterns) == 0 {
-		return
-	}
-	tools, servers := p.Host.Tools, map[string]bool{}
-	for _, s := range p.Servers {
-		servers[s.Name] = true
-	}
-	for _, decoded := range p.Patterns {
-		pattern, server, tool := decoded.Node, decoded.Glob, "*"
-		if rest, ok := strings.CutPrefix(pattern.Key, "mcp__"); ok && !servers["mcp"] {
-			server, tool, _ = strings.Cut(rest, "__")
-		} else if stem, ok := strings.CutSuffix(pattern.Key, "*"); ok {
-			if server = strings.TrimSuffix(stem, "_"); host.Replace(server, tools.Keep, '_') == server {
-				continue
-			}
-		} else if slices.Contains(tools.BuiltIn, server) {
-			continue
-		}
-		if !servers[server] || p.Claimed(pattern) {
-			continue
-		}
-		meant := tools.Spell(server, cmp.Or(tool, "*"))
-		r := p.Warn(pattern, "%s matches none of the tools of server %s", label(pattern), diag.Quote(server)).OnKey().Advise("use %s", diag.Quote(meant))
-		if pattern.Parent.Get(meant) == nil {
-			r.Rename(Unsafe, meant)
+	for _, m := range mention.In(p.Files, p.Document, p.options.Local) {
+		if m.Wildcard {
+			p.Warn(m.Node, "%s takes exact names here, so %s matches no server", p.Host.Name, diag.Quote(m.Text()))
+		} else if m.Meant != "" && !m.Slip {
+			r := p.Warn(m.Node, "as it is written, %s never matches server %s", diag.Quote(m.Text()), diag.Quote(m.Server))
+			p.offerMeant(r, m, "use %s")
 		}
 	}
 }

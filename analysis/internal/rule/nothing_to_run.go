@@ -62,7 +62,9 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
 	// Where a lone switch is an entry, this may be one in the wrong spelling.
 	own, _ := p.Host.Key(model.Enabled)
-	isLoneSwitch := func(pick host.Pick) bool { return pick.IsSwitch() && pick.Has == own.Path }
+	isLoneSwitch := func(pick host.Pick) bool {
+		return pick.IsSwitch() && pick.Has == own.Path && p.variantHere(pick.Variant) != nil
+	}
 	field := s.Field(model.Enabled)
 	onlySwitches := field != nil && !field.Invalid && len(s.Node.Children) == 1
 	if onlySwitches && slices.ContainsFunc(p.Host.Picks, isLoneSwitch) {
