@@ -51,6 +51,9 @@ func Hosts() []HostInfo {
 				}
 			}
 		}
+		if h.Manifest != nil {
+			info.Patterns = append(info.Patterns, "**/"+h.Manifest.Files[0].Known)
+		}
 		for _, stray := range h.Strays {
 			info.Patterns = append(info.Patterns, "**/"+stray.Path)
 		}

@@ -80,6 +80,7 @@ running it on Linux, reading its source, or its docs and users' reports. Where t
 			fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", h.Name, formExamples(usage.Forms), where, unset)
 		}
 	}
+	page.WriteString("\nThis table has OpenCode 1. [Settings](settings.md#versions-of-a-host) says how version 2 differs.\n" + namesSection())
 	fixture.Golden(t, "../docs/hosts.md", page.String())
 }
 
@@ -114,6 +115,31 @@ func TestSettingsSchemaIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	fixture.Golden(t, name, syntax.Apply(schema.Text, edits))
+}
+
+func namesSection() string {
+	var section strings.Builder
+	section.WriteString(`
+## Where servers are named
+
+In JSON files, mcpconf completes these names, and warns of one that is one slip from a server's or is spelt so that it never matches.
+It does not check the front matter of Markdown files. A star in a setting stands for every key or item, and S for the server.
+
+| Host | Files | Setting | Written as |
+|---|---|---|---|
+`)
+	for _, h := range host.All {
+		for _, place := range h.NamePlaces() {
+			files := "its configs"
+			if place.InSettings {
+				files = "its settings"
+			} else if place.In != "" {
+				files = "`" + place.In + "`"
+			}
+			fmt.Fprintf(&section, "| %s | %s | `%s` | `%sS%s` |\n", h.Name, files, place.Path, place.Form.Before, place.Form.Every)
+		}
+	}
+	return section.String()
 }
 
 func versionSettings() (settings syntax.Members) {

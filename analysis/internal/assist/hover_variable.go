@@ -77,7 +77,7 @@ func (f *File) meaningOf(v model.Var) string {
 	case model.Separator:
 		return "The system's path separator."
 	}
-	if own := f.Host.Vars.OwnFolder; own != "" && v.Name == own {
+	if own := f.Host.Vars.OwnFolder; v.Form == model.Plugin && v.Name == own {
 		return "The folder of this file."
 	}
 	if v.Form.Has(model.Editor | model.Plugin) {

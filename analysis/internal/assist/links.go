@@ -75,8 +75,8 @@ func (f *File) follow(value *model.Value, start int, folder string) string {
 		return path.Join(f.Root, rest)
 	case v.Source == model.HomeFolder:
 		return f.anchor("~"+rest, "")
-	case v.Name != "" && v.Name == f.Host.Vars.OwnFolder:
-		return path.Join(path.Dir(f.Path), rest)
+	case v.Form == model.Plugin && v.Name == f.Host.Vars.OwnFolder:
+		return path.Join(f.Root, rest)
 	}
 	return ""
 }

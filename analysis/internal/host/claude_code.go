@@ -13,6 +13,7 @@ import (
 
 var claudeCode = dialect(claudeProject, func(h *Host) {
 	h.Dialect, h.SettingsFile = claudeDialect, claudeSettings
+	h.Manifest = claudeManifest
 })
 
 var claudeProject = Host{
@@ -69,15 +70,6 @@ var claudeProject = Host{
 
 const claudePlaces = ".mcp.json in the project root, or ~/.claude.json"
 
-var claudePlugin = dialect(claudeProject, func(h *Host) {
-	h.Syntax.BOM = diag.LoadsNothing
-	h.Layout.Flat = true
-	h.Vars.OwnFolder = "CLAUDE_PLUGIN_ROOT"
-	h.On.NoRoot = diag.Accepts
-	h.Names = Names{Fold: toolPrefix} // the plugin's name goes before the server's
-	h.Vars.Expand = []Usage{{model.Braced | model.BracedDefault | model.Plugin, model.Launching, AsWritten}}
-})
-
 var claudeUser = dialect(claudeProject, func(h *Host) {
 	h.Syntax.Comments, h.Syntax.TrailingCommas = diag.Unverified, diag.Unverified
 	h.Layout.Shared = true
@@ -96,7 +88,7 @@ func claudeDialect(place Place) *Host {
 	if path.Base(place.Path) == ".claude.json" {
 		return claudeUser
 	}
-	if strings.Contains(place.Path, "plugins/") || place.Beside(".claude-plugin") {
+	if place.InManifest || strings.Contains(place.Path, "plugins/") || place.Beside(".claude-plugin") {
 		return claudePlugin
 	}
 	return nil

@@ -69,7 +69,9 @@ type Place struct {
 	Path string
 	// User is set for a user's own file.
 	User bool
-	Root *syntax.Node
+	// InManifest is set for a file that a plugin's manifest names.
+	InManifest bool
+	Root       *syntax.Node
 	// Beside reports whether the file's folder holds a name that matches a glob.
 	Beside func(glob string) bool
 }

@@ -8,7 +8,8 @@ import (
 // Generic reads a file whose host is not known. It takes every host's spellings, so only what is wrong in all of them is reported.
 var Generic = &Host{
 	ID: "generic", Name: "any host", Docs: "https://modelcontextprotocol.io",
-	Syntax: lenientJSON,
+	Reclaims: isOtherToolsFile,
+	Syntax:   lenientJSON,
 	Layout: Layout{
 		Key: "mcpServers", Other: []string{"servers", "mcp.servers", "mcp", "context_servers", "mcp_servers"},
 		Flat: true, Shared: true, Inputs: "inputs",

@@ -28,6 +28,8 @@ type Host struct {
 	Strays []Stray
 	// SettingsFile declares the files that hold no servers, but switch or name them. It may be nil.
 	SettingsFile *Host
+	// Manifest declares the file that describes a plugin, and may hold its servers or name their files. It may be nil.
+	Manifest *Host
 	// Claims reports whether a file with no telling name is this host's.
 	Claims func(root *syntax.Node) bool
 	// Reclaims reports whether a file with another host's name is this host's after all.

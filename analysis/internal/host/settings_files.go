@@ -28,12 +28,15 @@ var (
 // IsSettingsFile reports whether the declaration is that of a host's settings files, which hold no servers.
 func (h *Host) IsSettingsFile() bool { return h.Layout.Definition == "settings" }
 
-// Owners lists every declaration that owns a path: the hosts, their settings files and our own.
+// Owners lists every declaration that owns a path: the hosts, their settings files and manifests, and our own.
 var Owners = func() []*Host {
 	all := append(All[:len(All):len(All)], Settings)
 	for _, h := range All {
 		if h.SettingsFile != nil {
 			all = append(all, h.SettingsFile)
+		}
+		if h.Manifest != nil {
+			all = append(all, h.Manifest)
 		}
 	}
 	return all

@@ -54,7 +54,7 @@ type Vars struct {
 	WholeName model.Role
 	// WithheldInArgs are the names that expand to nothing in an argument.
 	WithheldInArgs []string
-	// OwnFolder is the variable that stands for the config's own folder.
+	// OwnFolder is the variable that stands for the folder of the plugin that the config belongs to.
 	OwnFolder string
 	// DotEnv is a file in the project that supplies the variables which the environment lacks.
 	DotEnv string

@@ -87,8 +87,8 @@ func (r *resolver) expandCurly(text string, role model.Role) string {
 
 // valueOf returns the value of a variable in a form that the host expands.
 func (r *resolver) valueOf(v model.Var, written string, role model.Role) string {
-	if own := r.Host.Vars.OwnFolder; own != "" && v.Name == own {
-		return r.ownFolder()
+	if own := r.Host.Vars.OwnFolder; v.Form == model.Plugin && v.Name == own {
+		return r.around.Root
 	}
 	switch v.Source {
 	case model.FromEnv:

@@ -83,8 +83,11 @@ func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
 func (d *Document) Silent() bool {
-	holdsNothing := d.Host == host.Generic && d.Container == nil && !mentionsServers(d.Tree)
-	return d.Host == nil || holdsNothing
+	if d.Host == nil {
+		return true
+	}
+	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
+	return mayHaveNone && d.Container == nil && d.Misplaced == nil && !mentionsServers(d.Tree)
 }
 
 // RootKey is the span of the key that holds the servers, or else of the file's first character.

@@ -20,7 +20,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	switch {
 	case owner == host.Settings:
 		d.Host, d.Why = owner, "its name"
-	case owner != nil && owner.IsSettingsFile() && as != nil && as.ID == owner.ID:
+	case owner != nil && as != nil && as.ID == owner.ID && (owner.IsSettingsFile() || owner.IsManifest()):
 		d.Host, d.Why = owner, "its path"
 	case as != nil:
 		d.Host, d.Why = as, "your choice"
@@ -37,6 +37,12 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	} else if reader, stray, root := strayAt(d.Path); stray != nil && configured == nil && (as == nil || as.ID == reader.ID) {
 		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, root
 	}
+	inManifest := false
+	if owner == nil && d.Stray == nil {
+		if h, root := p.pluginOf(d.Path); h != nil && (d.Host == nil || d.Host == h) {
+			d.Host, d.Why, d.Root, inManifest = h, "the manifest of its plugin", root, true
+		}
+	}
 
 	if d.Host == nil || d.Host == host.Generic {
 		d.Tree = parse(path.Ext(d.Path) == ".toml")
@@ -46,6 +52,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	d.Tree = d.Tree.LimitVariables(model.CountVariables)
 
 	place := host.Place{Path: d.Path, User: d.User, Root: d.Tree.Root, Beside: func(glob string) bool { return p.beside(d.Path, glob) }}
+	place.InManifest = inManifest
 	if as == nil && configured == nil && d.Stray == nil {
 		if h, why := byContent(d, place); h != nil {
 			d.Host, d.Why = h, why
@@ -59,7 +66,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	if d.Host != nil && d.Stray == nil {
 		chooseVersion(d)
 	}
-	if owner == nil && d.Stray == nil && d.Host != nil {
+	if owner == nil && d.Stray == nil && d.Host != nil && !inManifest {
 		d.Root = p.projectRoot(d.Root)
 	}
 }
@@ -84,6 +91,9 @@ func byContent(d *Document, place host.Place) (*host.Host, string) {
 		if h.Reclaims != nil && h.Reclaims(place) {
 			return h, "its root key and the files beside it"
 		}
+	}
+	if host.Generic.Reclaims(place) {
+		return host.Generic, "the folder that it is in"
 	}
 	if d.Host != nil {
 		return nil, ""

@@ -16,7 +16,7 @@ func All() []*Rule {
 		invalidName, duplicateName,
 		// Values.
 		mangledPath, cmdSwitch, strayWhitespace, invalidCommand, commandWithArguments, joinedArguments,
-		foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
+		pluginPath, foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
 		placeholder, invalidURL, invalidHeader, unexpandedTilde, relativePath, personalPath,
 		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
 		// What is launched.
