@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/launch"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -46,6 +48,8 @@ type Launch struct {
 	Fallback  bool
 	// Timeout is the host's limit for starting, or zero when that is not known.
 	Timeout time.Duration
+	// Client is what the host demands of the server.
+	Client Client
 
 	Command string
 	Args    []string
@@ -60,6 +64,25 @@ type Launch struct {
 
 	// Secrets are the values that no output may repeat.
 	Secrets []string
+	// Unset names the variables that the entry uses and that have neither a value nor a default.
+	Unset []string
+}
+
+// Client says what a host demands of a server. It is zero for a host of which that is not known.
+type Client = struct {
+	// Protocol is the newest version of MCP that the host speaks.
+	Protocol string
+	// ChecksHandshake is set when an invalid answer to "initialize" fails the server.
+	ChecksHandshake bool
+	// An invalid tool is left out, or fails its server. RepairsTools is set when a list of tools
+	// may have null for an optional field, and true or false for the schema of a property.
+	DropsInvalidTools, FailsOnInvalidTool, RepairsTools bool
+	// FollowsEmptyCursor is set when an empty "nextCursor" ends no list, even before MCP 2026-07-28 demanded that.
+	// EndsAtRepeatedCursor is set when one that was seen before ends the list, and does not fail it.
+	FollowsEmptyCursor, EndsAtRepeatedCursor bool
+	// A host logs in on status 401, and on a 403 that asks for more scope. LogsInOnAny403 is set when
+	// it does so on every 403, and NoLogin when this entry keeps it from logging in at all.
+	LogsInOnAny403, NoLogin bool
 }
 
 // Exposure is how a host presents the tools of one server to its model.
@@ -99,6 +122,16 @@ func (p *Project) Resolve(path string, environment Environment) ([]Launch, error
 		launches = append(launches, Launch(l))
 	}
 	return launches, nil
+}
+
+// ResolveDirect is [Project.Resolve] for a server that is in no file. Of the given launch it takes Command and Args,
+// or URL and Headers, and expands nothing in them. The host is that of [Options], if there is one.
+func (p *Project) ResolveDirect(given Launch, environment Environment) (Launch, error) {
+	h, err := p.chosenHost()
+	if err != nil {
+		return Launch{}, err
+	}
+	return Launch(launch.Direct(cmp.Or(h, host.Generic), launch.Launch(given), launch.Environment(environment))), nil
 }
 
 // Expose applies a file's prefixes and filters to the tools that its servers offer. Both maps are by server name.

@@ -47,6 +47,7 @@ func launchLines(l analysis.Launch, around analysis.Environment) []string {
 		add("gains", without(l.Env, around.Variables))
 		add("lacks", without(around.Variables, l.Env))
 	}
+	add("unset", l.Unset)
 	add("secrets", slices.Sorted(slices.Values(l.Secrets)))
 	return lines
 }

@@ -39,6 +39,8 @@ type ProbeResult struct {
 	Tools   []string
 	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
 	WorkingTransport string
+	// ContextTokens estimates what the definition of each tool, by name, costs in every prompt.
+	ContextTokens map[string]int
 }
 
 // Serve talks to one client until it exits or ctx ends. The error is for a

@@ -61,12 +61,12 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 		}
 	}
 
-	var notes []string
+	var exposure analysis.Exposure
 	if result.Status == "ok" {
 		d.tools[entry.Name] = result.Tools
-		notes = project.Expose(d.path, map[string][]string{entry.Name: result.Tools})[entry.Name].Notes
+		exposure = project.Expose(d.path, map[string][]string{entry.Name: result.Tools})[entry.Name]
 	}
-	tested := describeResult(entry.Name, result, notes)
+	tested := describeResult(entry.Name, result, exposure)
 	tested.entry = strings.Clone(file.Text[entry.Span.Start:entry.Span.End])
 	d.tests[entry.Name] = tested
 	if s.workspace.find(args.URI) == d {
@@ -151,13 +151,13 @@ func (s *server) askForInput(ctx context.Context, input analysis.Input) (string,
 	return "", fmt.Errorf("this editor cannot ask for the input %q; run `mcpconf probe` in a terminal", input.ID)
 }
 
-func describeResult(name string, result ProbeResult, notes []string) testResult {
+func describeResult(name string, result ProbeResult, exposure analysis.Exposure) testResult {
 	tested := testResult{severity: "warning", workingTransport: result.WorkingTransport}
 	var verdict string
 	switch result.Status {
 	case "ok":
-		verdict = "works and offers " + describeTools(result.Tools)
-		if len(notes) == 0 {
+		verdict = "works and offers " + describeTools(result.Tools) + describeCost(exposure.Tools, result.ContextTokens)
+		if len(exposure.Notes) == 0 {
 			tested.severity = "info"
 		}
 	case "skipped":
@@ -171,8 +171,21 @@ func describeResult(name string, result ProbeResult, notes []string) testResult 
 	if result.Message != "" {
 		tested.message += ": " + result.Message
 	}
-	tested.message = strings.Join(append([]string{tested.message}, notes...), "\n")
+	tested.message = strings.Join(append([]string{tested.message}, exposure.Notes...), "\n")
 	return tested
+}
+
+func describeCost(tools []analysis.Tool, tokens map[string]int) string {
+	total := 0
+	for _, tool := range tools {
+		if tool.Allowed {
+			total += tokens[tool.Name]
+		}
+	}
+	if total == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", for an estimated %d tokens of context", total)
 }
 
 func describeTools(tools []string) string {

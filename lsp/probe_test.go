@@ -29,12 +29,14 @@ func (e *editor) testResult(u string) gjson.Result {
 
 func TestResultStaysUntilItsEntryIsEdited(t *testing.T) {
 	e := editorWithProbe(t, nil, func(context.Context, analysis.Launch) ProbeResult {
-		return ProbeResult{Status: "ok", Tools: []string{"find_note", "add_note"}}
+		tokens := map[string]int{"find_note": 40, "add_note": 60}
+		return ProbeResult{Status: "ok", Tools: []string{"find_note", "add_note"}, ContextTokens: tokens}
 	})
 	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "uvx"}, "notes": {"command": "npx", "args": ["notes-mcp"]}}}`)
 	e.perform(e.action(u, "npx", "Test server notes"))
 	contains(t, "question", e.questions[0], "npx notes-mcp")
-	equal(t, "result", e.testResult(u).Get("message").Str, `Server "notes" works and offers 2 tools (find_note, add_note)`)
+	equal(t, "result", e.testResult(u).Get("message").Str,
+		`Server "notes" works and offers 2 tools (find_note, add_note), for an estimated 100 tokens of context`)
 
 	e.replace(u, `"a"`, "\n"+`"another"`)
 	contains(t, "place after an edit elsewhere", e.textAt(u, e.testResult(u).Get("range")), "notes")

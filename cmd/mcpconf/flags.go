@@ -42,6 +42,9 @@ func refuseEmpty(command *cobra.Command, args []string) error {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
+	if dash := command.ArgsLenAtDash(); command.Name() == "probe" && dash >= 0 {
+		args = args[:min(len(args), dash+1)] // the rest are a server's own
+	}
 	if !command.Hidden && slices.Contains(args, "") { // the hidden one completes a word that is still empty
 		return errors.New("an argument is empty; give it a value, or leave it out")
 	}

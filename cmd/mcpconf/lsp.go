@@ -67,5 +67,8 @@ func forEditor(result probe.Result) lsp.ProbeResult {
 	for i, line := range lines {
 		lines[i] = report.Plain(line)
 	}
-	return lsp.ProbeResult{Status: result.Status, Message: strings.Join(lines, "\n"), Tools: result.Tools, WorkingTransport: result.WorkingTransport}
+	return lsp.ProbeResult{
+		Status: result.Status, Message: strings.Join(lines, "\n"),
+		Tools: result.Tools, ContextTokens: result.ContextTokens, WorkingTransport: result.WorkingTransport,
+	}
 }

@@ -27,6 +27,7 @@ type prober struct {
 	*workspace
 	host, format    string
 	servers, inputs []string
+	headers         []string
 	yes             bool
 	timeout         time.Duration
 
@@ -36,7 +37,7 @@ type prober struct {
 
 // trial is one server and what came of it.
 type trial struct {
-	file   location
+	file   location // zero for a server that is in no file
 	launch analysis.Launch
 	result probe.Result
 }
@@ -44,24 +45,27 @@ type trial struct {
 func newProbeCommand(c *console) *cobra.Command {
 	p := &prober{console: c, answers: map[string]string{}}
 	command := &cobra.Command{
-		Use:   "probe [FILE]",
+		Use:   "probe [FILE | URL | -- COMMAND...]",
 		Short: "Start or dial the servers as their host would, and list what they offer",
 		Long: `Start or dial the servers as their host would, and list what they offer.
 
 It first shows what it will run or contact, and asks. It never calls a tool.
-Without FILE it takes "sync.from" of .mcpconf.json, or else the folder's only config.`,
+Without FILE it takes "sync.from" of .mcpconf.json, or else the folder's only config.
+With a URL, or a command after "--", it tries that one server, which need not be in any file.`,
 		Example: `  mcpconf probe .mcp.json
-  mcpconf probe .vscode/mcp.json --server db --input db-name=test --yes`,
-		Args:    cobra.MaximumNArgs(1),
+  mcpconf probe .vscode/mcp.json --server db --input db-name=test --yes
+  mcpconf probe http://localhost:3000/mcp --header "Authorization: Bearer $TOKEN"
+  mcpconf probe --host opencode -- npx -y @playwright/mcp`,
 		PreRunE: func(command *cobra.Command, _ []string) error { return p.validate(command) },
-		RunE:    func(command *cobra.Command, args []string) error { return p.run(command.Context(), args) },
+		RunE:    func(command *cobra.Command, args []string) error { return p.run(command, args) },
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&p.servers, "server", nil, "probe only the server with this `NAME`; may be repeated")
-	addHostFlag(command, &p.host, "read the file as the host with this `ID` does")
+	addHostFlag(command, &p.host, "do as the host with this `ID` does")
 	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask first")
 	flags.DurationVar(&p.timeout, "timeout", 0, "give each server this long, such as 10s (default: the host's own limit)")
 	flags.StringArrayVar(&p.inputs, "input", nil, "answer one of the file's prompts, as `ID=VALUE`; may be repeated")
+	flags.StringArrayVar(&p.headers, "header", nil, "send this `'NAME: VALUE'` to the URL; may be repeated")
 	addChoice(command, &p.format, "format", "output format", "text", "json")
 	return command
 }
@@ -80,7 +84,19 @@ func (p *prober) validate(command *cobra.Command) error {
 	return nil
 }
 
-func (p *prober) run(ctx context.Context, args []string) (err error) {
+func (p *prober) run(command *cobra.Command, args []string) error {
+	direct, err := p.directServer(command, args)
+	if err != nil {
+		return err
+	}
+	p.dialogue = newDialogue()
+	if direct != nil {
+		return p.probeDirect(command.Context(), *direct)
+	}
+	return p.probeFile(command.Context(), args)
+}
+
+func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}, args...); err != nil {
 		return err
 	}
@@ -88,11 +104,19 @@ func (p *prober) run(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.dialogue = newDialogue()
 	trials, err := p.prepare(source)
 	if err != nil {
 		return err
 	}
+	if len(trials) == 0 && p.format == "text" {
+		fmt.Fprintf(p.out, "%s has no servers.\n", report.Plain(p.name(source)))
+		return nil
+	}
+	return p.try(ctx, trials)
+}
+
+// try asks, probes and reports.
+func (p *prober) try(ctx context.Context, trials []*trial) error {
 	if err := p.confirm(trials); err != nil {
 		return err
 	}
@@ -101,12 +125,9 @@ func (p *prober) run(ctx context.Context, args []string) (err error) {
 	defer stop()
 	p.probeAll(ctx, trials)
 
-	switch {
-	case p.format == "json":
+	if p.format == "json" {
 		report.ProbeJSON(p.out, p.outcomes(trials))
-	case len(trials) == 0:
-		fmt.Fprintf(p.out, "%s has no servers.\n", report.Plain(p.name(source)))
-	default:
+	} else {
 		p.style.ProbeText(p.out, p.outcomes(trials))
 	}
 	failed := func(t *trial) bool { return t.result.Status == probe.Failed || t.result.Status == probe.NeedsAuth }
@@ -252,7 +273,7 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 	}
 	exposures := map[location]map[string]analysis.Exposure{}
 	for file, offered := range tools {
-		exposures[file] = p.project(file).Expose(file.path, offered)
+		exposures[file] = p.expose(file, offered)
 	}
 
 	var servers []report.Probed
@@ -260,7 +281,7 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 		server := report.Probed{
 			Name: t.launch.Name, HostName: t.launch.HostName, Limit: t.launch.Timeout,
 			Status: t.result.Status, Message: t.result.Message, Startup: t.result.Startup, WorkingTransport: t.result.WorkingTransport,
-			Exposure: exposures[t.file][t.launch.Name], Prompts: t.result.Prompts,
+			Exposure: exposures[t.file][t.launch.Name], ContextTokens: t.result.ContextTokens, Prompts: t.result.Prompts,
 		}
 		for _, resource := range t.result.Resources {
 			server.Resources = append(server.Resources, report.Resource(resource))
@@ -268,4 +289,19 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 		servers = append(servers, server)
 	}
 	return servers
+}
+
+func (p *prober) expose(file location, offered map[string][]string) map[string]analysis.Exposure {
+	if file != (location{}) {
+		return p.project(file).Expose(file.path, offered)
+	}
+	exposures := map[string]analysis.Exposure{}
+	for server, names := range offered {
+		var tools []analysis.Tool
+		for _, name := range names {
+			tools = append(tools, analysis.Tool{Name: name, ExposedAs: name, Allowed: true})
+		}
+		exposures[server] = analysis.Exposure{Tools: tools}
+	}
+	return exposures
 }

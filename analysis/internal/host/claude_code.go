@@ -65,6 +65,13 @@ var claudeProject = Host{
 		Start:      Directly,
 		StartLimit: 30 * time.Second, StartLimitVariable: "MCP_TIMEOUT", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		Helper: Helper{NameVariable: "CLAUDE_CODE_MCP_SERVER_NAME", URLVariable: "CLAUDE_CODE_MCP_SERVER_URL", NoSecrets: true},
+		Client: Client{
+			Protocol: "2026-07-28", ChecksHandshake: true, DropsInvalidTools: true, RepairsTools: true,
+			EndsAtRepeatedCursor: true, LogsInOnAny403: true,
+		},
+		SkipsLogin: func(s *model.Server) bool {
+			return slices.ContainsFunc(s.Values(model.Headers), func(v model.Value) bool { return strings.EqualFold(v.Name, "Authorization") })
+		},
 	},
 }
 

@@ -93,7 +93,11 @@ var opencodeBase = Host{
 	Tools: Tools{
 		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
 	},
-	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
+	Process: Process{
+		Start: Directly, StartLimit: 30 * time.Second,
+		Client:     Client{Protocol: "2025-11-25", ChecksHandshake: true, FailsOnInvalidTool: true, FollowsEmptyCursor: true},
+		SkipsLogin: func(s *model.Server) bool { return s.Node.Get("oauth").Is(syntax.Bool) }, // only false is valid
+	},
 }
 
 // OpenCode 1 translates the spellings of OpenCode 2, but only in an entry that is wholly in them.

@@ -13,6 +13,7 @@ import (
 var opencode2 = dialect(opencodeBase, func(h *Host) {
 	h.Name, h.Major, h.Marks = "OpenCode 2", 2, marksOpenCode2
 	h.Version, h.Schema = "2.2.5", "opencode-2"
+	h.Process.Client = Client{ChecksHandshake: true, EndsAtRepeatedCursor: true}
 	h.Layout.Group, h.Layout.Entries, h.Layout.Denies = "servers", opencode2Entries, deniedByPolicy
 	h.Picks = []Pick{
 		{Type: "local", Is: model.Stdio, Writes: true},

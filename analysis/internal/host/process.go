@@ -83,6 +83,12 @@ type Process struct {
 	StartLimitVariable string
 	// AppendsPath is set when an entry's PATH goes after the inherited one, and does not replace it.
 	AppendsPath bool
+	// OneLineEnvValues is set when a quoted value in an environment file ends with its line.
+	OneLineEnvValues bool
+	// Client is what the host demands of a server's answers.
+	Client Client
+	// SkipsLogin reports whether an entry makes the host fail where it would offer a login.
+	SkipsLogin func(s *model.Server) bool
 	// HTTPFirst is set when even a server that is declared as SSE is tried with Streamable HTTP first.
 	HTTPFirst bool
 	Helper    Helper

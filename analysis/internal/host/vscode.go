@@ -59,7 +59,7 @@ var vscode = &Host{
 	Names:   Names{Fold: strings.ToLower},
 	URLs:    URLs{Latin1Headers: true, ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
 	Tools:   Tools{Name: "mcp_{server}_{tool}", Server: vscodeToolPrefix},
-	Process: Process{Start: Directly, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true},
+	Process: Process{Start: Directly, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true, OneLineEnvValues: true},
 }
 
 var notInToolPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_.-]+`) })

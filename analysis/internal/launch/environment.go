@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
@@ -25,6 +23,15 @@ func fold(name string) string {
 		return strings.ToUpper(name)
 	}
 	return name
+}
+
+func variablesOf(around Environment) variables {
+	v := variables{}
+	for _, variable := range around.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		v.set(name, value)
+	}
+	return v
 }
 
 func (v variables) set(name, value string) {
@@ -55,14 +62,10 @@ type scope struct {
 }
 
 func newScope(d *project.Document, around Environment) *scope {
-	s := &scope{Document: d, around: around, variables: variables{}}
-	for _, variable := range around.Variables {
-		name, value, _ := strings.Cut(variable, "=")
-		s.variables.set(name, value)
-	}
+	s := &scope{Document: d, around: around, variables: variablesOf(around)}
 	if name := d.Host.Vars.DotEnv; name != "" {
 		if text, err := s.read(within(around.Root, name)); err == nil {
-			s.dotEnv, _ = godotenv.Unmarshal(text) // the lines before a bad one still count
+			s.dotEnv = parseEnvFile(text, !d.Host.Process.OneLineEnvValues)
 		}
 	}
 	return s
@@ -82,15 +85,15 @@ func (s *scope) ownFolder() string {
 	return filepath.Join(s.around.Root, relative)
 }
 
-func (s *scope) inherited(inheritance host.Inheritance) variables {
-	env := maps.Clone(s.variables)
+func (v variables) inherited(inheritance host.Inheritance) variables {
+	env := maps.Clone(v)
 	maps.DeleteFunc(env, func(name, _ string) bool { return !inheritance.Passes(name) })
 	return env
 }
 
 func (r *resolver) serverEnvironment() variables {
 	process := &r.Host.Process
-	env := r.inherited(process.Inherits)
+	env := r.variables.inherited(process.Inherits)
 	env.set(process.ProjectVariable, r.around.Root)
 	for _, name := range r.server.Values(model.EnvNames) {
 		r.passOn(env, name.Text)
@@ -144,11 +147,7 @@ func (r *resolver) envFile() map[string]string {
 		r.fail("its environment file %s cannot be read", quoted(written.Text))
 		return nil
 	}
-	values, err := godotenv.Unmarshal(strings.TrimPrefix(text, "\ufeff"))
-	if err != nil { // its message would quote the file
-		r.fail("its environment file %s is not a list of NAME=value lines", quoted(written.Text))
-	}
-	return values
+	return parseEnvFile(text, !r.Host.Process.OneLineEnvValues)
 }
 
 func (r *resolver) helperEnvironment() variables {
@@ -156,7 +155,7 @@ func (r *resolver) helperEnvironment() variables {
 	if helper.NoSecrets {
 		inheritance = host.InheritsNoSecrets
 	}
-	env := r.inherited(inheritance)
+	env := r.variables.inherited(inheritance)
 	env.set(helper.NameVariable, r.Name)
 	env.set(helper.URLVariable, r.URL)
 	if helper.NamesKey != "" {
@@ -165,4 +164,14 @@ func (r *resolver) helperEnvironment() variables {
 		}
 	}
 	return env
+}
+
+// unsetVariables lists the variables that the server uses and that have neither a value nor a default.
+func (r *resolver) unsetVariables() []string {
+	needs, _ := Needs(r.server, model.Expandable&^model.OAuth)
+	return slices.DeleteFunc(needs, func(name string) bool {
+		_, inEnvironment := r.variables.lookup(name)
+		_, inFile := r.dotEnv[name]
+		return inEnvironment || inFile || !model.IsName(name)
+	})
 }

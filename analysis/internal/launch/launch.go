@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
@@ -30,6 +31,7 @@ type Launch struct {
 	Transport string
 	Fallback  bool
 	Timeout   time.Duration
+	Client    host.Client
 
 	Command   string
 	Args, Env []string
@@ -40,6 +42,7 @@ type Launch struct {
 	HeadersHelper string
 
 	Secrets []string
+	Unset   []string
 }
 
 // Resolve gives the variables of each server their values. The errors among findings become failures.
@@ -104,6 +107,7 @@ func (r *resolver) resolve() {
 		r.Transport, r.Fallback = string(model.HTTP), true
 	}
 	r.Secrets = literalSecrets(s, model.AnyRole&^model.Naming)
+	r.Client, r.Unset = clientOf(r.Host, s), r.unsetVariables()
 	r.Skip = r.reasonToSkip()
 	// A host that substitutes before it parses trips over the variables of a disabled server too.
 	if r.Skip == "" || r.Host.Syntax.Substitutes {
@@ -117,6 +121,12 @@ func (r *resolver) resolve() {
 	if r.Skip != "" {
 		r.Failure = ""
 	}
+}
+
+func clientOf(h *host.Host, s *model.Server) host.Client {
+	client := h.Process.Client
+	client.NoLogin = h.Process.SkipsLogin != nil && h.Process.SkipsLogin(s)
+	return client
 }
 
 func (r *resolver) reasonToSkip() string {

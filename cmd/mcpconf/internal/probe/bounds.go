@@ -11,7 +11,7 @@ import (
 
 const (
 	maxBytes = 16 << 20
-	// The SDK queues every message, so many small ones cost more than their bytes.
+	// Many small messages cost more than their bytes.
 	maxLines = 50_000
 	tailSize = 64 << 10
 )

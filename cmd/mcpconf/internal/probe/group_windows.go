@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"os/exec"
 	"syscall"
 	"unsafe"
@@ -31,7 +32,8 @@ func startGroup(command *exec.Cmd) (group, error) {
 }
 
 func startInJob(command *exec.Cmd, job windows.Handle) error {
-	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+	command.SysProcAttr = cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{})
+	command.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
 	if err := command.Start(); err != nil {
 		return err
 	}

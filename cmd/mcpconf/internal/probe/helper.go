@@ -1,23 +1,19 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"maps"
 	"net/http"
-	"runtime"
 )
 
 // runHeadersHelper adds the headers that the server's helper prints. The result is empty unless it fails.
 func (p *prober) runHeadersHelper(ctx context.Context) (result Result) {
-	shell := []string{"/bin/sh", "-c"}
-	if runtime.GOOS == "windows" {
-		shell = []string{"cmd", "/c"}
-	}
-	child, err := p.start(shell[0], shell[1], p.HeadersHelper)
+	child, err := p.start(shellCommand(p.HeadersHelper))
 	if err != nil {
-		result.fail("its headers helper failed: %v", err)
+		result.fail("its headers helper failed: %s", p.secrets.line(cmp.Or(p.checkFolder(), err).Error()))
 		return result
 	}
 	_ = child.stdin.Close()
@@ -51,7 +47,7 @@ func (p *prober) runHeadersHelper(ctx context.Context) (result Result) {
 		maps.Copy(p.Headers, canonical(headers))
 		return result
 	}
-	p.quoteStderr(&result, child)
+	p.quote(&result, "stderr", &child.stderr)
 	return result
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,6 +41,8 @@ type Result struct {
 	Startup        time.Duration
 	Tools, Prompts []string
 	Resources      []Resource
+	// ContextTokens estimates what the definition of each tool, by name, costs in every prompt.
+	ContextTokens map[string]int
 	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
 	WorkingTransport string
 }
@@ -62,7 +65,7 @@ type prober struct {
 	analysis.Launch
 	version string
 	limit   time.Duration
-	started time.Time
+	began   time.Time
 	secrets secrets
 }
 
@@ -70,6 +73,28 @@ var errTimeout = errors.New("timed out")
 
 // Run probes one server. When it returns, every process that it started has ended.
 func Run(ctx context.Context, launch analysis.Launch, options Options) Result {
+	result := run(ctx, launch, options)
+	if result.Status == Failed || result.Status == NeedsAuth {
+		result.nameUnset(launch.Unset)
+	}
+	return result
+}
+
+// nameUnset names the variables that may be why a server failed, right after the cause.
+func (r *Result) nameUnset(names []string) {
+	cause, details, _ := strings.Cut(r.Message, "\n")
+	r.Message = cause
+	for _, name := range names {
+		if !strings.Contains(cause, strconv.Quote(name)) {
+			r.say("it uses the variable %s, which is not set", name)
+		}
+	}
+	if details != "" {
+		r.say("%s", details)
+	}
+}
+
+func run(ctx context.Context, launch analysis.Launch, options Options) Result {
 	switch {
 	case launch.Skip != "":
 		return Result{Status: Skipped, Message: launch.Skip}
@@ -80,7 +105,7 @@ func Run(ctx context.Context, launch analysis.Launch, options Options) Result {
 		Launch:  launch,
 		version: options.Version,
 		limit:   cmp.Or(options.Timeout, launch.Timeout, defaultTimeout),
-		started: time.Now(),
+		began:   time.Now(),
 		secrets: secretsOf(launch),
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, p.limit, errTimeout)

@@ -26,16 +26,45 @@ type process struct {
 	exited chan struct{}
 }
 
-// start runs a program in the server's folder and environment. Its errors are worded and masked.
-func (p *prober) start(command string, args ...string) (*process, error) {
-	if info, err := os.Stat(p.Dir); p.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, fmt.Errorf("its working folder does not exist: %s", p.secrets.line(p.Dir))
+// startServer runs the server's program. Its errors are worded and masked.
+func (p *prober) startServer() (*process, error) {
+	if err := p.checkFolder(); err != nil {
+		return nil, err
 	}
-	program, err := p.findProgram(command)
+	program, err := p.findProgram(p.Command)
 	if err != nil {
 		return nil, err
 	}
-	child := &process{Cmd: exec.Command(program, args...), exited: make(chan struct{})}
+	command, err := programCommand(program, p.Args)
+	if err != nil {
+		return nil, err
+	}
+	child, err := p.start(command)
+	switch {
+	case err == nil:
+		return child, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf(`the interpreter that "%s" names was not found`, p.secrets.line(p.Command))
+	case isNoProgram(err):
+		return nil, fmt.Errorf(`"%s" is not a program that this system can run; if it is a script, make its interpreter the command`,
+			p.secrets.line(p.Command))
+	}
+	return nil, fmt.Errorf("it could not be started: %s", p.secrets.line(err.Error()))
+}
+
+func (p *prober) checkFolder() error {
+	if p.Dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("its working folder does not exist: %s", p.secrets.line(p.Dir))
+	}
+	return nil
+}
+
+// start runs a command in the server's folder and environment.
+func (p *prober) start(command *exec.Cmd) (*process, error) {
+	child := &process{Cmd: command, exited: make(chan struct{})}
 	child.Dir = p.Dir
 	child.Env = append([]string{}, p.Env...) // nil would pass on our own
 	child.Stderr = &child.stderr
@@ -53,10 +82,7 @@ func (p *prober) start(command string, args ...string) (*process, error) {
 	}
 	if err != nil {
 		_ = stdout.Close()
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf(`the interpreter that "%s" names was not found`, p.secrets.line(command))
-		}
-		return nil, fmt.Errorf("it could not be started: %s", p.secrets.line(err.Error()))
+		return nil, err
 	}
 	go func() {
 		_ = child.Wait() // ProcessState has the outcome

@@ -3,10 +3,12 @@ package probe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"runtime"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -68,35 +70,48 @@ func (p *prober) dial(ctx context.Context, address *url.URL, kind string) Result
 	if kind == "http" {
 		transport = &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
 	}
-	result, session, err := p.converse(ctx, transport)
-	status, failure := wire.outcome()
-	if session != nil {
-		// Saying goodbye is a courtesy, and worth little time.
-		defer time.AfterFunc(settle, func() { cancel(nil) }).Stop()
-		_ = session.Close()
-	}
+	session := &session{prober: p, onVersion: wire.setVersion}
+	result, err := session.converse(ctx, transport)
+	last := wire.outcome()
+	// Saying goodbye is a courtesy, and worth little time.
+	defer time.AfterFunc(settle, func() { cancel(nil) }).Stop()
+	session.close()
 
-	_, unresolved := errors.AsType[*net.DNSError](failure)
+	_, unresolved := errors.AsType[*net.DNSError](last.failure)
+	status := fmt.Sprintf("it answered %d %s", last.status, http.StatusText(last.status))
 	switch {
 	case err == nil:
 		result.Status = OK
-	case status == http.StatusUnauthorized:
+	case isRejection(err):
+		result.fail("%s", p.explain(err, true))
+	case p.asksForLogin(last) && p.Client.NoLogin:
+		result.fail("%s: it needs other credentials, and %s offers no login for this entry", status, p.HostName)
+	case p.asksForLogin(last):
 		result.Status = NeedsAuth
-		result.say("it answered 401 Unauthorized: it needs a login, which probe does not do, or other credentials")
+		result.say("%s: it needs a login, which probe does not do, or other credentials", status)
 	case errors.Is(err, errTimeout), errors.Is(err, errFlood):
 		result.fail("%s", p.explain(err, result.Startup > 0))
-	case isRefused(failure):
+	case isRefused(last.failure):
 		result.fail("connection refused: nothing listens at that address")
 	case unresolved:
 		result.fail("the host name in its URL could not be resolved")
-	case failure != nil:
-		result.fail("the request failed: %s", p.secrets.line(withoutAddress(failure).Error()))
-	case status >= http.StatusBadRequest:
-		result.fail("it answered %d %s", status, http.StatusText(status))
+	case last.failure != nil:
+		result.fail("the request failed: %s", p.secrets.line(withoutAddress(last.failure).Error()))
+	case last.status >= http.StatusBadRequest && serverError(err) != nil:
+		result.fail("%s: %s", status, p.secrets.line(serverError(err).Message))
+	case last.status >= http.StatusBadRequest:
+		result.fail("%s", status)
 	default:
 		result.fail("%s", p.explain(err, result.Startup > 0))
 	}
 	return result
+}
+
+func (p *prober) asksForLogin(last outcome) bool {
+	if last.status == http.StatusForbidden {
+		return p.Client.LogsInOnAny403 || strings.Contains(last.challenge, "insufficient_scope")
+	}
+	return last.status == http.StatusUnauthorized
 }
 
 func fewRedirects(_ *http.Request, via []*http.Request) error {

@@ -20,8 +20,10 @@ var (
 	sse        = mcp.NewSSEHandler(newServer, nil)
 )
 
-func newServer(*http.Request) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+func newServer(*http.Request) *mcp.Server { return serverWith(nil) }
+
+func serverWith(options *mcp.ServerOptions) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, options)
 	server.AddTool(&mcp.Tool{Name: "query", InputSchema: map[string]any{"type": "object"}}, nil)
 	return server
 }
@@ -68,6 +70,23 @@ func TestRemote(t *testing.T) {
 			streamable.ServeHTTP(w, r)
 		}
 	}
+	needsScope := func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope"`)
+		w.WriteHeader(http.StatusForbidden)
+	}
+	refuses := func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"no tenant"}}`, http.StatusBadRequest)
+	}
+	needsVersion := func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Session-Id") != "" && r.Header.Get("Mcp-Protocol-Version") != "2025-11-25" {
+			w.WriteHeader(http.StatusBadRequest)
+		} else {
+			streamable.ServeHTTP(w, r)
+		}
+	}
+	discoverOnly := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
+		return serverWith(&mcp.ServerOptions{SupportedProtocolVersions: []string{discoverVersion}})
+	}, &mcp.StreamableHTTPOptions{Stateless: true})
 	loop := func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.RequestURI, http.StatusTemporaryRedirect)
 	}
@@ -87,6 +106,11 @@ func TestRemote(t *testing.T) {
 		"sse is held open":     {handler: holdsGet, transport: "sse", limit: 3 * brief, status: Failed, phrase: "would work", working: "http"},
 		"401":                  {handler: status(401), transport: "http", status: NeedsAuth, phrase: "401"},
 		"401 over sse":         {handler: status(401), transport: "sse", status: NeedsAuth, phrase: "401"},
+		"403":                  {handler: status(403), transport: "http", status: Failed, phrase: "403 Forbidden"},
+		"403 for more scope":   {handler: needsScope, transport: "http", status: NeedsAuth, phrase: "403"},
+		"400 with a reason":    {handler: refuses, transport: "http", status: Failed, phrase: "400 Bad Request: no tenant"},
+		"only 2026-07-28":      {handler: discoverOnly.ServeHTTP, transport: "http", status: OK, phrase: "only MCP 2026-07-28"},
+		"version header":       {handler: needsVersion, transport: "http", status: OK},
 		"404":                  {handler: status(404), transport: "http", fallback: true, status: Failed, phrase: "404 Not Found"},
 		"hang":                 {handler: hang, transport: "http", limit: brief, status: Failed, phrase: "timed out"},
 		"redirect loop":        {handler: loop, transport: "http", status: Failed, phrase: "too many redirects"},

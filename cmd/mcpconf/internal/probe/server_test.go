@@ -47,6 +47,12 @@ func misbehave(behaviour string) {
 		fmt.Println("Listening with", os.Getenv("VALUE"))
 	case "glued":
 		fmt.Print("Loading...")
+	case "http-mode":
+		fmt.Println("Loading\nServer running at http://localhost:3000/mcp")
+		time.Sleep(time.Minute)
+	case "usage":
+		fmt.Println("Usage: server KEY, not", os.Getenv("VALUE"))
+		os.Exit(2)
 	case "slow":
 		time.Sleep(50 * time.Millisecond)
 	case "hang":
@@ -95,6 +101,12 @@ func serve(behaviour string) {
 			Params struct{ Cursor string }
 		}
 		if json.Unmarshal(lines.Bytes(), &request) == nil && request.ID != nil {
+			if behaviour == "pings" {
+				fmt.Println(`{"jsonrpc":"2.0","id":"p","method":"ping"}`)
+				if !lines.Scan() || !strings.Contains(lines.Text(), `"id":"p","result":{}`) {
+					os.Exit(6)
+				}
+			}
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.ID, answer(behaviour, request.Method, request.Params.Cursor))
 		}
 	}
@@ -113,7 +125,7 @@ func answer(behaviour, method, cursor string) string {
 		os.Exit(5)
 	case "mute tools/list":
 		time.Sleep(time.Minute)
-	case "no-prompts prompts/list":
+	case "no-prompts prompts/list", "refuse server/discover":
 		return `"error":{"code":-32601,"message":"Method not found"}`
 	case "mirror tools/list":
 		folder, _ := os.Getwd()

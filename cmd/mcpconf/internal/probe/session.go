@@ -4,112 +4,160 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 )
 
 const (
-	// The newest version that opens with "initialize". Later ones open with
-	// a request that many servers never answer, which would use up the time.
-	protocolVersion = "2025-11-25"
-	maxPages        = 1000
-	maxItems        = 10_000
+	// discoverVersion is the version of MCP that opens with "server/discover", and not with "initialize".
+	discoverVersion = "2026-07-28"
+	discoverMethod  = "server/discover"
+	// discoverLimit is for a server that has just answered, but may ignore a method that it does not know.
+	discoverLimit = 2 * time.Second
 )
 
-var errEndless = errors.New("the list does not end")
+// initializeVersions open with "initialize". The newest is first.
+var initializeVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"}
 
-// converse shakes hands and lists what the server offers. The result's status
-// is left to the caller, as is closing the session, which is nil if none began.
-func (p *prober) converse(ctx context.Context, transport mcp.Transport) (result Result, session *mcp.ClientSession, err error) {
-	defer func() {
-		if recover() != nil { // the SDK trusts the shape of some answers
-			err = errors.New("its answer is not valid MCP")
-		}
-		if err != nil && ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-	}()
-	client := mcp.NewClient(&mcp.Implementation{Name: "mcpconf", Version: p.version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	session, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
+// A rejection is an answer that the host does not accept.
+type rejection string
+
+func (r rejection) Error() string { return string(r) }
+
+func reject(format string, args ...any) error { return rejection(fmt.Sprintf(format, args...)) }
+
+func isRejection(err error) bool {
+	_, ok := errors.AsType[rejection](err)
+	return ok
+}
+
+// session is the conversation with one server over one transport.
+type session struct {
+	*prober
+	connection
+	// onVersion, which may be nil, is told the version of MCP that the server chose.
+	onVersion func(version string)
+	// meta goes with every request in discoverVersion, and is nil in the others.
+	meta   params
+	result Result
+}
+
+// converse shakes hands and lists what the server offers. The result's status is left to the caller, as is closing.
+func (s *session) converse(ctx context.Context, transport mcp.Transport) (_ Result, err error) {
+	if err = s.open(ctx, transport); err != nil {
+		err = fmt.Errorf("the handshake failed: %w", err)
+	} else {
+		err = s.listOffers(ctx)
+	}
+	if err != nil && !isRejection(err) && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return s.result, err
+}
+
+func (s *session) listOffers(ctx context.Context) error {
+	offers, err := s.handshake(ctx)
 	if err != nil {
-		return result, nil, fmt.Errorf("the handshake failed: %w", err)
+		return err
 	}
-	result.Startup = max(time.Since(p.started), 1)
-
-	offers := session.InitializeResult().Capabilities
-	if offers == nil {
-		return result, session, nil
-	}
-	if offers.Tools != nil {
-		if result.Tools, err = p.tools(ctx, session); err != nil {
-			return result, session, fmt.Errorf("its tools could not be listed: %w", err)
+	if offers.Get("tools").IsObject() {
+		if err := s.listTools(ctx); err != nil {
+			return fmt.Errorf("its tools could not be listed: %w", err)
 		}
 	}
 	// A server is still of use without these two.
-	if offers.Prompts != nil {
-		if result.Prompts, err = p.prompts(ctx, session); err != nil {
-			result.say("its prompts could not be listed: %s", p.secrets.line(err.Error()))
+	optional := func(kind string) (items []gjson.Result) {
+		if !offers.Get(kind).IsObject() {
+			return nil
+		}
+		pages, err := s.list(ctx, kind)
+		if err != nil {
+			s.result.say("its %s could not be listed: %s", kind, s.secrets.line(err.Error()))
+		}
+		for _, page := range pages {
+			items = append(items, page.Get(kind).Array()...)
+		}
+		return items
+	}
+	for _, prompt := range optional("prompts") {
+		s.result.Prompts = append(s.result.Prompts, s.text(prompt, "name"))
+	}
+	for _, resource := range optional("resources") {
+		s.result.Resources = append(s.result.Resources, Resource{s.text(resource, "name"), s.text(resource, "uri")})
+	}
+	return nil
+}
+
+// text returns a field of an answer, fit to be shown.
+func (s *session) text(answer gjson.Result, field string) string {
+	return s.secrets.line(answer.Get(field).String())
+}
+
+// handshake returns the server's capabilities. It tries "initialize" first, since many servers ignore
+// "server/discover" or die of it, while those that need it refuse "initialize" with an error.
+func (s *session) handshake(ctx context.Context) (gjson.Result, error) {
+	client := mcp.Implementation{Name: "mcpconf", Version: s.version}
+	answer, err := s.call(ctx, "initialize", params{"protocolVersion": initializeVersions[0], "capabilities": params{}, "clientInfo": client})
+	if serverError(err) != nil {
+		if answer, ok := s.discover(ctx, client); ok {
+			s.started()
+			return answer.Get("capabilities"), s.judgeDiscoverOnly()
 		}
 	}
-	if offers.Resources != nil {
-		if result.Resources, err = p.resources(ctx, session); err != nil {
-			result.say("its resources could not be listed: %s", p.secrets.line(err.Error()))
-		}
+	if err != nil {
+		return answer, fmt.Errorf("the handshake failed: %w", err)
 	}
-	return result, session, nil
-}
-
-func (p *prober) tools(ctx context.Context, session *mcp.ClientSession) ([]string, error) {
-	return allPages(func(cursor string) ([]*mcp.Tool, string, error) {
-		page, err := session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Tools, page.NextCursor, nil
-	}, func(tool *mcp.Tool) string { return p.secrets.line(tool.Name) })
-}
-
-func (p *prober) prompts(ctx context.Context, session *mcp.ClientSession) ([]string, error) {
-	return allPages(func(cursor string) ([]*mcp.Prompt, string, error) {
-		page, err := session.ListPrompts(ctx, &mcp.ListPromptsParams{Cursor: cursor})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Prompts, page.NextCursor, nil
-	}, func(prompt *mcp.Prompt) string { return p.secrets.line(prompt.Name) })
-}
-
-func (p *prober) resources(ctx context.Context, session *mcp.ClientSession) ([]Resource, error) {
-	return allPages(func(cursor string) ([]*mcp.Resource, string, error) {
-		page, err := session.ListResources(ctx, &mcp.ListResourcesParams{Cursor: cursor})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Resources, page.NextCursor, nil
-	}, func(r *mcp.Resource) Resource { return Resource{p.secrets.line(r.Name), p.secrets.line(r.URI)} })
-}
-
-// allPages follows the cursors of a list, and keeps a little of each item.
-func allPages[Item, Kept any](page func(cursor string) ([]*Item, string, error), keep func(*Item) Kept) ([]Kept, error) {
-	var kept []Kept
-	cursor := ""
-	for range maxPages {
-		items, next, err := page(cursor)
-		if err != nil {
-			return nil, err
-		}
-		if len(kept)+len(items) > maxItems {
-			return nil, fmt.Errorf("%w within %d entries", errEndless, maxItems)
-		}
-		for _, item := range items {
-			if item != nil {
-				kept = append(kept, keep(item))
-			}
-		}
-		if cursor = next; cursor == "" {
-			return kept, nil
-		}
+	s.started()
+	if err := s.judgeHandshake(answer); err != nil {
+		return answer, err
 	}
-	return nil, fmt.Errorf("%w within %d pages", errEndless, maxPages)
+	if s.onVersion != nil {
+		s.onVersion(answer.Get("protocolVersion").Str)
+	}
+	if err := s.Write(ctx, &jsonrpc.Request{Method: "notifications/initialized"}); err != nil {
+		return answer, fmt.Errorf("the handshake failed: %w", err)
+	}
+	return answer.Get("capabilities"), nil
+}
+
+func (s *session) started() { s.result.Startup = max(time.Since(s.began), 1) }
+
+// discover reports whether the server speaks discoverVersion.
+func (s *session) discover(ctx context.Context, client mcp.Implementation) (answer gjson.Result, ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, discoverLimit)
+	defer cancel()
+	s.meta = params{mcp.MetaKeyProtocolVersion: discoverVersion, mcp.MetaKeyClientInfo: client, mcp.MetaKeyClientCapabilities: params{}}
+	answer, err := s.call(ctx, discoverMethod, params{"_meta": s.meta})
+	spoken := func(version gjson.Result) bool { return version.Str == discoverVersion }
+	return answer, err == nil && slices.ContainsFunc(answer.Get("supportedVersions").Array(), spoken)
+}
+
+func (s *session) judgeDiscoverOnly() error {
+	switch {
+	case s.Client.Protocol == "":
+		s.result.say("it speaks only MCP %s, which some hosts do not speak yet", discoverVersion)
+	case s.Client.Protocol < discoverVersion:
+		return reject("it speaks only MCP %s, and %s speaks %s at most", discoverVersion, s.HostName, s.Client.Protocol)
+	}
+	return nil
+}
+
+func (s *session) judgeHandshake(answer gjson.Result) error {
+	if !slices.Contains(initializeVersions, answer.Get("protocolVersion").Str) {
+		return reject(`it answers "initialize" with the MCP version %q, but must name one from %s to %s`,
+			s.text(answer, "protocolVersion"), initializeVersions[len(initializeVersions)-1], initializeVersions[0])
+	}
+	fault := firstFault(answer, handshakeFields, false)
+	switch {
+	case fault == "":
+	case s.Client.ChecksHandshake:
+		return reject(`%s rejects its answer to "initialize": %s`, s.HostName, fault)
+	default:
+		s.result.say(`some hosts reject its answer to "initialize": %s`, fault)
+	}
+	return nil
 }

@@ -18,8 +18,8 @@ import (
 
 var errExited = errors.New("exited")
 
-func (p *prober) stdio(ctx context.Context) (result Result) {
-	child, err := p.start(p.Command, p.Args...)
+func (p *prober) stdio(ctx context.Context) Result {
+	child, err := p.startServer()
 	if err != nil {
 		return Result{Status: Failed, Message: err.Error()}
 	}
@@ -34,81 +34,108 @@ func (p *prober) stdio(ctx context.Context) (result Result) {
 	context.AfterFunc(ctx, func() { _ = child.stdin.Close() })
 
 	messages, forward := io.Pipe()
-	stray := make(chan string, 1)
-	var working atomic.Bool
+	var stray strayOutput
+	sifted := make(chan struct{})
 	go func() {
-		stray <- sift(metered{child.stdout, &budget{stop: cancel}, true}, forward, &working)
+		stray.sift(metered{child.stdout, &budget{stop: cancel}, true}, forward)
 		_ = forward.Close()
+		close(sifted)
 	}()
 
-	result, session, err := p.converse(ctx, &mcp.IOTransport{Reader: messages, Writer: child.stdin, MaxLineLength: -1})
-	working.Store(err == nil)
+	session := &session{prober: p}
+	result, err := session.converse(ctx, &mcp.IOTransport{Reader: messages, Writer: child.stdin, MaxLineLength: -1})
+	stray.harmless.Store(err == nil)
 	exited := err != nil && !isVerdict(err) && child.endsWithin(settle)
 	_ = messages.Close()
 	child.stop(err == nil)
-	if session != nil {
-		_ = session.Close()
-	}
+	session.close()
+	<-sifted
 
 	result.Status = OK
+	silent := err != nil && result.Startup == 0
 	switch {
-	case exited && result.Startup == 0:
+	case exited && silent:
 		result.fail("it exited before it answered (%v)", child.ProcessState)
 	case exited:
 		result.fail("it started, but exited before it listed its tools (%v)", child.ProcessState)
+	case silent && errors.Is(err, errTimeout) && saysItListens(stray.all.String()+child.stderr.String()):
+		result.fail("timed out: it seems to have started in HTTP mode, since it says that it listens and gave no answer within %v", p.limit)
+		result.say("give it its option for stdio, or start it yourself and put its URL in the config")
 	case err != nil:
 		result.fail("%s", p.explain(err, result.Startup > 0))
 	}
-	if line := <-stray; line != "" {
-		// A host skips a whole stray line, but not one that runs into a message.
-		tell := result.say
-		if err != nil && !exited && strings.Contains(line, `"jsonrpc"`) {
-			tell = result.fail
-		}
-		tell("it wrote a line to stdout that is not MCP; logs belong on stderr: %s", p.secrets.line(line))
+
+	const notMCP = "it wrote a line to stdout that is not MCP; logs belong on stderr: %s"
+	// A host skips a whole stray line, but not one that runs into a message.
+	lostAnswer := err != nil && !exited && strings.Contains(stray.line, `"jsonrpc"`)
+	switch {
+	case stray.line == "":
+	case lostAnswer:
+		result.fail(notMCP, p.secrets.line(stray.line))
+	case silent && !errors.Is(err, errFlood): // nothing shows that it took stdout for MCP
+		p.quote(&result, "stdout", &stray.all)
+	default:
+		result.say(notMCP, p.secrets.line(stray.line))
 	}
 	if err != nil {
-		p.quoteStderr(&result, child)
+		p.quote(&result, "stderr", &child.stderr)
 	}
 	return result
 }
 
 // isVerdict reports whether an error stands even if the process has exited since.
 func isVerdict(err error) bool {
-	_, answered := errors.AsType[*jsonrpc.Error](err)
-	return answered && !errors.Is(err, mcp.ErrConnectionClosed) ||
-		errors.Is(err, errTimeout) || errors.Is(err, errFlood) || errors.Is(err, errEndless)
+	return serverError(err) != nil || isRejection(err) || errors.Is(err, errTimeout) || errors.Is(err, errFlood)
 }
 
-// sift forwards the lines that are messages. Of the others it returns one that swallowed a message, or else the first.
-// What a working server prints as it shuts down harms nobody, and does not count.
-func sift(output io.Reader, messages io.Writer, working *atomic.Bool) (stray string) {
+var listening = regexp.MustCompile(`(?i)\b(listen(s|ing)?|running|started|starting|serving|available)\b.*` +
+	`(\bport\W{1,2}\d+|(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]| ):\d{2,5}\b)`)
+
+// saysItListens reports whether a server's output announces a port on this machine.
+func saysItListens(output string) bool {
+	return listening.MatchString(colors.ReplaceAllString(output, ""))
+}
+
+// strayOutput is what a server writes to its standard output beside messages.
+type strayOutput struct {
+	all tail
+	// line is one that swallowed a message, or else the first.
+	line string
+	// harmless is set once the server has worked: what it prints as it shuts down does not count.
+	harmless atomic.Bool
+}
+
+// sift forwards the lines that are messages, and keeps the others.
+func (s *strayOutput) sift(output io.Reader, messages io.Writer) {
 	reader := bufio.NewReader(output)
 	for {
 		line, err := reader.ReadBytes('\n')
 		line = bytes.TrimSpace(line)
 		if _, invalid := jsonrpc.DecodeMessage(line); invalid == nil && json.Valid(line) {
 			_, _ = messages.Write(append(line, '\n')) // fails only once nobody listens
-		} else if !working.Load() && (stray == "" || bytes.Contains(line, []byte(`"jsonrpc"`))) {
-			stray = string(line)
+		} else if !s.harmless.Load() {
+			_, _ = s.all.Write(append(line, '\n'))
+			if s.line == "" || bytes.Contains(line, []byte(`"jsonrpc"`)) {
+				s.line = string(line)
+			}
 		}
 		if err != nil {
-			return stray
+			return
 		}
 	}
 }
 
 var colors = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-// quoteStderr adds the end of what a stopped process wrote to its standard error.
-func (p *prober) quoteStderr(result *Result, child *process) {
+// quote adds the end of what a stopped process wrote to one of its streams.
+func (p *prober) quote(result *Result, stream string, output *tail) {
 	const mostBytes, mostLines = 2000, 20
-	text := strings.TrimSpace(colors.ReplaceAllString(child.stderr.String(), ""))
+	text := strings.TrimSpace(colors.ReplaceAllString(output.String(), ""))
 	if text == "" {
 		return
 	}
 	lines := strings.FieldsFunc(p.secrets.mask(text, max(0, len(text)-mostBytes), len(text)), func(r rune) bool { return r == '\n' || r == '\r' })
-	result.say("its stderr ends with:")
+	result.say("its %s ends with:", stream)
 	for _, line := range lines[max(0, len(lines)-mostLines):] {
 		result.say("  %s", strings.ReplaceAll(line, "\t", "    "))
 	}

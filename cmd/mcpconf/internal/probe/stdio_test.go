@@ -41,6 +41,7 @@ func TestListsEveryPage(t *testing.T) {
 	want := Result{
 		Status: OK, Startup: max(got.Startup, 1),
 		Tools: []string{"first", "second"}, Prompts: []string{"greet"}, Resources: []Resource{{"notes", "note://***"}},
+		ContextTokens: map[string]int{"first": 10, "second": 10},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -71,6 +72,9 @@ func TestNamesTheCause(t *testing.T) {
 		{"stray", OK, 0, []string{"stdout", "Listening with ***"}},
 		{"glued", Failed, 3 * brief, []string{"stdout", "Loading...{"}},
 		{"hang", Failed, brief, []string{"no answer within 1s, which is Acme's limit"}},
+		{"http-mode", Failed, 3 * brief, []string{"started in HTTP mode", "its stdout ends with:\n  Loading\n  Server running at"}},
+		{"usage", Failed, 0, []string{"exited before it answered", "its stdout ends with:\n  Usage: server KEY, not ***"}},
+		{"pings", OK, 0, nil},
 		{"mute", Failed, 3 * brief, []string{"did not list its tools"}},
 		{"endless", Failed, 0, []string{"does not end within 1000 pages"}},
 		{"null", OK, 0, nil},
@@ -89,6 +93,33 @@ func TestNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestSaysItListens(t *testing.T) {
+	for output, want := range map[string]bool{
+		"INFO: Uvicorn running on http://0.0.0.0:8000 (Press CTRL+C to quit)": true,
+		"MCP Streamable HTTP Server listening on port 3001":                   true,
+		"Listening on \x1b[1mhttp://localhost:8931\x1b[0m":                    true,
+		"serving on :8080": true,
+		"Knowledge Graph MCP Server running on stdio":         false,
+		"started at 12:30:01, using https://example.com:8443": false,
+		"cannot connect to localhost:5432":                    false,
+	} {
+		if got := saysItListens(output); got != want {
+			t.Errorf("saysItListens(%q) = %v", output, got)
+		}
+	}
+}
+
+func TestNamesUnsetVariablesOfAFailure(t *testing.T) {
+	for behaviour, want := range map[string]bool{"exit": true, "plain": false} {
+		launch := launchOf(t, behaviour)
+		launch.Unset = []string{"ACME_KEY"}
+		message := Run(t.Context(), launch, Options{}).Message
+		if strings.Contains(message, "\nit uses the variable ACME_KEY, which is not set\nits stderr") != want {
+			t.Errorf("%s: %s", behaviour, message)
+		}
+	}
+}
+
 func TestSlowerThanTheHostAllows(t *testing.T) {
 	launch := launchOf(t, "slow")
 	launch.Timeout = time.Millisecond
@@ -97,6 +128,14 @@ func TestSlowerThanTheHostAllows(t *testing.T) {
 	if len(result.Tools) != 2 {
 		t.Errorf("tools %q, want both", result.Tools)
 	}
+}
+
+func TestNoProgram(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "notes.exe")
+	if err := os.WriteFile(program, []byte("text\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Run(t.Context(), analysis.Launch{Transport: "stdio", Command: program}, Options{}), Failed, "is not a program")
 }
 
 func TestNeverStarted(t *testing.T) {

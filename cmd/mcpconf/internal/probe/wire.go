@@ -20,9 +20,17 @@ type wire struct {
 	headers map[string]string
 	budget  *budget
 
-	mutex   sync.Mutex
-	status  int
-	failure error
+	mutex sync.Mutex
+	last  outcome
+	// version is that of MCP, once the server has chosen one.
+	version string
+}
+
+// outcome is the status and "WWW-Authenticate" header of a response, or why there was none.
+type outcome struct {
+	status    int
+	challenge string
+	failure   error
 }
 
 func newWire(ctx context.Context, address *url.URL, headers map[string]string, budget *budget) *wire {
@@ -35,20 +43,27 @@ func originOf(address *url.URL) string {
 	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port
 }
 
-// outcome returns the status or the error of the last request.
-func (w *wire) outcome() (status int, failure error) {
+// outcome returns that of the last request.
+func (w *wire) outcome() outcome {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return w.status, w.failure
+	return w.last
+}
+
+func (w *wire) setVersion(version string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.version = version
 }
 
 func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := w.send(request)
-	if request.Method != http.MethodDelete { // the goodbye comes after the outcome
+	// Neither the goodbye nor a second try at the handshake may hide what went wrong before.
+	if request.Method != http.MethodDelete && request.Header.Get("Mcp-Method") != discoverMethod {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
-		if w.status, w.failure = 0, err; err == nil {
-			w.status = response.StatusCode
+		if w.last = (outcome{failure: err}); err == nil {
+			w.last = outcome{status: response.StatusCode, challenge: strings.Join(response.Header.Values("WWW-Authenticate"), ",")}
 		}
 	}
 	return response, err
@@ -64,6 +79,11 @@ func (w *wire) send(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	context.AfterFunc(w.ctx, cancel)
 	request = request.Clone(ctx)
+	w.mutex.Lock()
+	if w.version != "" {
+		request.Header.Set("Mcp-Protocol-Version", w.version)
+	}
+	w.mutex.Unlock()
 	for name, value := range w.headers {
 		switch name {
 		case "Host":

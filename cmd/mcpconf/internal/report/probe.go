@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +18,21 @@ type Probed struct {
 	HostName         string
 	WorkingTransport string
 	analysis.Exposure
-	Prompts   []string
-	Resources []Resource
+	// ContextTokens has an estimate for each tool, by name.
+	ContextTokens map[string]int
+	Prompts       []string
+	Resources     []Resource
+}
+
+// costliest returns the tools that the host gives to its model, costliest first, and what they cost together.
+func (p Probed) costliest() (tools []analysis.Tool, tokens int) {
+	for _, tool := range p.Tools {
+		if tool.Allowed {
+			tools, tokens = append(tools, tool), tokens+p.ContextTokens[tool.Name]
+		}
+	}
+	slices.SortStableFunc(tools, func(a, b analysis.Tool) int { return p.ContextTokens[b.Name] - p.ContextTokens[a.Name] })
+	return tools, tokens
 }
 
 // Resource is one resource of a server.
@@ -31,8 +45,10 @@ var statusColors = map[string]string{"ok": green, "failed": red, "needs-auth": y
 
 // ProbeText writes each server's outcome and what it offers, and a closing count.
 func (s Style) ProbeText(w io.Writer, servers []Probed) {
-	counts := map[string]int{}
+	counts, total := map[string]int{}, 0
 	for _, server := range servers {
+		_, tokens := server.costliest()
+		total += tokens
 		counts[server.Status]++
 		s.probed(w, server)
 		fmt.Fprintln(w)
@@ -44,6 +60,9 @@ func (s Style) ProbeText(w io.Writer, servers []Probed) {
 		}
 	}
 	fmt.Fprintf(w, "Probed %s: %s.\n", Count(len(servers), "server"), strings.Join(parts, ", "))
+	if counts["ok"] > 1 && total > 0 {
+		fmt.Fprintf(w, "Their tools take an estimated %s of context.\n", Count(total, "token"))
+	}
 }
 
 func (s Style) probed(w io.Writer, server Probed) {
@@ -77,12 +96,30 @@ func (s Style) probed(w io.Writer, server Probed) {
 		fmt.Fprintln(w, "  no tools")
 	}
 	offers(w, "tool", tools, len(tools))
+	contextCost(w, server)
 	const most = 20 // some servers list every file that they can reach
 	offers(w, "prompt", server.Prompts, most)
 	offers(w, "resource", resources, most)
 	for _, note := range server.Notes {
 		fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, "note:"), Plain(note))
 	}
+}
+
+func contextCost(w io.Writer, server Probed) {
+	const most = 3
+	tools, tokens := server.costliest()
+	if tokens == 0 {
+		return
+	}
+	fmt.Fprintf(w, "  an estimated %s of context", Count(tokens, "token"))
+	if len(tools) > 1 {
+		var costs []string
+		for _, tool := range tools[:min(most, len(tools))] {
+			costs = append(costs, fmt.Sprintf("%s (%d)", Plain(tool.Name), server.ContextTokens[tool.Name]))
+		}
+		fmt.Fprint(w, "; costliest: ", strings.Join(costs, ", "))
+	}
+	fmt.Fprintln(w)
 }
 
 func offers(w io.Writer, noun string, items []string, most int) {
@@ -101,9 +138,10 @@ func offers(w io.Writer, noun string, items []string, most int) {
 // ProbeJSON writes the JSON report of "probe".
 func ProbeJSON(w io.Writer, servers []Probed) {
 	type tool struct {
-		Name      string `json:"name"`
-		ExposedAs string `json:"exposedAs"`
-		Allowed   bool   `json:"allowed"`
+		Name          string `json:"name"`
+		ExposedAs     string `json:"exposedAs"`
+		Allowed       bool   `json:"allowed"`
+		ContextTokens int    `json:"contextTokens"`
 	}
 	type server struct {
 		Name             string     `json:"name"`
@@ -112,6 +150,7 @@ func ProbeJSON(w io.Writer, servers []Probed) {
 		StartupMs        int64      `json:"startupMs"`
 		LimitMs          int64      `json:"limitMs"`
 		WorkingTransport string     `json:"workingTransport,omitempty"`
+		ContextTokens    int        `json:"contextTokens"`
 		Tools            []tool     `json:"tools"`
 		Prompts          []object   `json:"prompts"`
 		Resources        []Resource `json:"resources"`
@@ -124,8 +163,9 @@ func ProbeJSON(w io.Writer, servers []Probed) {
 			StartupMs: (p.Startup + time.Millisecond - 1).Milliseconds(), LimitMs: p.Limit.Milliseconds(),
 			Tools: []tool{}, Prompts: []object{}, Resources: list(p.Resources), Notes: list(p.Notes),
 		}
+		_, s.ContextTokens = p.costliest()
 		for _, t := range p.Tools {
-			s.Tools = append(s.Tools, tool(t))
+			s.Tools = append(s.Tools, tool{t.Name, t.ExposedAs, t.Allowed, p.ContextTokens[t.Name]})
 		}
 		for _, name := range p.Prompts {
 			s.Prompts = append(s.Prompts, object{"name": name})

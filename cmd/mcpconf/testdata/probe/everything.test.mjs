@@ -20,7 +20,10 @@ test('each transport lists the same, and the wrong one is named', async t => {
   for (const name of ['stdio', 'http', 'sse']) {
     const server = servers[name];
     assert.equal(server.status, 'ok', server.message);
-    assert.deepEqual(server.tools.find(tool => tool.name === 'echo'), { name: 'echo', exposedAs: `mcp__${name}__echo`, allowed: true });
+    const { contextTokens, ...echo } = server.tools.find(tool => tool.name === 'echo');
+    assert.deepEqual(echo, { name: 'echo', exposedAs: `mcp__${name}__echo`, allowed: true });
+    // The tokenizer o200k_base counts 1,084 tokens in the definitions of this version.
+    assert.ok(contextTokens > 0 && Math.abs(server.contextTokens / 1084 - 1) < 0.1, `${server.contextTokens} tokens`);
     assert.deepEqual(server.tools.map(tool => tool.name), servers.stdio.tools.map(tool => tool.name));
     assert.ok(server.startupMs > 0 && server.prompts.length > 0 && server.resources.length > 0);
   }
