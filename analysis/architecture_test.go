@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"diag", "model", "shape"},
 	{"host", "secret", "known"},
 	{"codec"},
+	{"paste"},
 	{"project"},
 	{"launch", "mention"},
 	{"assist", "convert"},

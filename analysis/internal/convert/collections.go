@@ -29,7 +29,7 @@ func (c *comparison) mergeCommand() {
 	program, list := entry.Get(command.Keys...), entry.Get(args.Keys...)
 	c.do(role, func(p *patch) {
 		if program.Is(syntax.Array) && command.Joined {
-			p.splice(program, line)
+			p.SetStrings(program, line)
 			return
 		}
 		if keptApart := hasArgs && program.Is(syntax.String); command.Joined && !keptApart {
@@ -41,7 +41,7 @@ func (c *comparison) mergeCommand() {
 		case !wanted && list != nil:
 			p.remove(list)
 		case list.Is(syntax.Array):
-			p.splice(list, line[1:])
+			p.SetStrings(list, line[1:])
 		case wanted:
 			p.put(entry, args.Keys, line[1:])
 		}
@@ -64,9 +64,9 @@ func (c *comparison) keepOwnArguments(had, line []string) {
 		}
 		return kept
 	}
-	start, end := commonEnds(had, line, func(a, b string) bool { return a == b })
+	start, end := syntax.CommonEnds(had, line, func(a, b string) bool { return a == b })
 	from, to := indexes(start, len(had)-end), indexes(start, len(line)-end)
-	start, end = commonEnds(from, to, keep)
+	start, end = syntax.CommonEnds(from, to, keep)
 	afterOption := map[string]int{}
 	for _, i := range from[start : len(from)-end] {
 		if strings.HasPrefix(had[i-1], "-") {

@@ -222,7 +222,7 @@ func (c *comparison) mergeSetting(want codec.Setting) {
 		}
 	case role.Has(model.AllowTools|model.DenyTools|model.Scopes) && have != nil && slices.Equal(meanings(have.Items), meanings(want.Items)):
 	case have != nil && have.Node.Kind == syntax.Array && want.Node.Kind == syntax.Array:
-		c.do(role, func(p *patch) { p.splice(have.Node, texts(c.want.Values(role))) })
+		c.do(role, func(p *patch) { p.SetStrings(have.Node, texts(c.want.Values(role))) })
 	case have == nil || role == model.Scopes || len(have.Items) != 1 || len(want.Items) != 1 || !c.keeps(role, have.Items[0], want.Items[0]):
 		c.set(role, func(codec.Binding) any { return want.Node })
 	}

@@ -120,34 +120,6 @@ func (p *patch) push(below *syntax.Node, keys []string, value any) {
 	}
 }
 
-// splice makes a list hold these strings, and leaves alone the items at either end that it already holds.
-func (p *patch) splice(list *syntax.Node, texts []string) {
-	items := list.Children
-	start, end := commonEnds(items, texts, isString)
-	items, texts = items[start:len(items)-end], texts[start:len(texts)-end]
-	for i := range max(len(items), len(texts)) {
-		switch {
-		case i >= len(texts):
-			p.Remove(items[i])
-		case i >= len(items):
-			p.Insert(list, start+len(items), "", texts[i])
-		case !isString(items[i], texts[i]):
-			p.Set(items[i], texts[i])
-		}
-	}
-}
-
-// commonEnds counts the pairs that match at the start of two lists, and then at their end.
-func commonEnds[A, B any](a []A, b []B, match func(A, B) bool) (start, end int) {
-	for start < min(len(a), len(b)) && match(a[start], b[start]) {
-		start++
-	}
-	for start+end < min(len(a), len(b)) && match(a[len(a)-1-end], b[len(b)-1-end]) {
-		end++
-	}
-	return start, end
-}
-
 func (place *pending) build() any {
 	if place.keys == nil {
 		return place.value

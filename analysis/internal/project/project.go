@@ -14,6 +14,7 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/paste"
 	"mcpconf/analysis/internal/shape"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -69,6 +70,8 @@ type Document struct {
 	Tree   *syntax.Document
 	Schema *shape.Schema
 	codec.Config
+	// Pasted is the text that Tree leaves out, as it is no part of the config yet.
+	Pasted   paste.Found
 	Settings *Settings
 
 	checked  sync.Once
@@ -88,6 +91,11 @@ func (d *Document) Silent() bool {
 	}
 	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
 	return mayHaveNone && d.Container == nil && d.Misplaced == nil && !mentionsServers(d.Tree)
+}
+
+// PasteFile returns the document as package paste takes it.
+func (d *Document) PasteFile() paste.File {
+	return paste.File{Tree: d.Tree, Host: d.Host, Config: d.Config, User: d.User}
 }
 
 // RootKey is the span of the key that holds the servers, or else of the file's first character.
@@ -193,6 +201,9 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 	p.recognise(d, as, parse)
 	if d.Host == nil {
 		return d
+	}
+	if d.Stray == nil {
+		d.Tree, d.Pasted = paste.Find(d.Tree, d.Host)
 	}
 	d.Schema = codec.Schema(d.Host)
 	reader, unread := d.Host, d.Stray != nil || d.Host.IsSettingsFile()

@@ -5,7 +5,7 @@ package rule
 func All() []*Rule {
 	return []*Rule{
 		// The text.
-		limitExceeded, badEncoding, syntaxError, emptyFile, byteOrderMark, unsupportedComment, trailingComma, duplicateKey,
+		limitExceeded, badEncoding, syntaxError, pastedText, emptyFile, byteOrderMark, unsupportedComment, trailingComma, duplicateKey,
 		// Where the servers are.
 		unreadFile, wrongRootKey, missingRootKey, misplacedEntry,
 		// The transport.

@@ -12,6 +12,7 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/paste"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
@@ -78,8 +79,8 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 		}
 	}
 	findings := inOrder(slices.Concat(CheckFile(files, d, options), p.results()))
-	if !options.unlimited {
-		convert.OfferConversion(d, findings)
+	if !options.unlimited && d.Stray == nil {
+		paste.OfferConversion(d.PasteFile(), findings)
 	}
 	dropFixesThatHarmLinked(files, d, findings)
 	return findings

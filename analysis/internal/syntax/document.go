@@ -45,6 +45,7 @@ const (
 	Malformed ProblemKind = iota
 	Encoding
 	Limit
+	Pasted
 )
 
 // Problem is one mistake in the text.

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // readUnwrapped looks for lines that belong to Git or to Markdown in a file
 // with problems. It reads the file again with those blanked out, which keeps
@@ -37,6 +41,29 @@ func readUnwrapped(d *Document, read func(string) *Document) *Document {
 	problem.Node = inner.At(problem.Span.Start)
 	inner.Problems = append(inner.Problems, problem)
 	return inner
+}
+
+// WithPasted finishes a document that was parsed from text with the problems' spans blanked out, and returns it.
+func (d *Document) WithPasted(text string, problems []Problem) *Document {
+	d.Text = text
+	for _, problem := range problems {
+		if problem.Kind, problem.Node = Pasted, d.Root; !d.TOML {
+			problem.Node = cmp.Or(d.Around(problem.Span.Start+1), d.Root)
+		}
+		problem.Node.markBroken()
+		d.Problems = append(d.Problems, problem)
+	}
+	slices.SortStableFunc(d.Problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return d
+}
+
+// Around returns the innermost value that an offset is inside of, or nil.
+func (d *Document) Around(offset int) *Node {
+	n := d.At(offset)
+	for n != nil && !d.TOML && (offset <= n.Span.Start || n.Span.End <= offset) {
+		n = n.Parent
+	}
+	return n
 }
 
 // markerLines returns the lines that start with one of the markers, outside comments and TOML's long strings.

@@ -1,4 +1,4 @@
-package convert
+package paste
 
 import (
 	"slices"
@@ -9,16 +9,16 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
 )
 
 // OfferConversion adds a fix to the findings in what was pasted from another host's config: an entry, or the whole file.
-func OfferConversion(d *project.Document, findings []diag.Finding) {
-	if len(findings) == 0 || d.Stray != nil || len(d.Tree.Problems) > 0 || d.Host == host.Generic || d.Host.Layout.Shape == host.List {
+// It goes before their own fixes, which each repair only a part.
+func OfferConversion(d File, findings []diag.Finding) {
+	if len(findings) == 0 || len(d.Tree.Problems) > 0 || d.Host == host.Generic || d.Host.Layout.Shape == host.List {
 		return
 	}
-	p := paste{Document: d, origins: map[string][]*host.Host{}}
+	p := converter{File: d, origins: map[string][]*host.Host{}}
 	fixes := map[*syntax.Node]*diag.Fix{} // by entry; nil where there is none
 	var entries map[*syntax.Node]bool
 	for _, f := range findings {
@@ -37,12 +37,12 @@ func OfferConversion(d *project.Document, findings []diag.Finding) {
 		}
 	}
 	for i, f := range findings {
-		if len(fixes) == 0 || !f.Severity.Fails() || f.Rule == outOfSync {
+		if len(fixes) == 0 || !f.Severity.Fails() || f.Rule == "out-of-sync" {
 			continue
 		}
 		entry := enclosing(f.Node, entries)
 		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
-			findings[i].Fixes = append(slices.Clip(f.Fixes), *fix)
+			findings[i].Fixes = append([]diag.Fix{*fix}, f.Fixes...)
 		}
 	}
 }
@@ -68,14 +68,14 @@ func touches(edits []syntax.Edit, span syntax.Span) bool {
 	return i < len(edits) && edits[i].Span.Start < span.End
 }
 
-type paste struct {
-	*project.Document
+type converter struct {
+	File
 	// origins holds, by the outline of an entry, the other hosts that such an entry is at home in.
 	origins map[string][]*host.Host
 }
 
 // convert rewrites an entry, or the misplaced root key with all its entries, if one host's syntax explains it.
-func (p paste) convert(n *syntax.Node) *diag.Fix {
+func (p converter) convert(n *syntax.Node) *diag.Fix {
 	entries, whole := []*syntax.Node{n}, n == p.Misplaced
 	if whole {
 		if entries = slices.Collect(n.Members()); p.Container != nil || n.Parent != p.Tree.Root || p.Host.Layout.Shape != host.Map {
@@ -103,11 +103,11 @@ func (p paste) convert(n *syntax.Node) *diag.Fix {
 }
 
 // isForeign reports whether an entry has something that its own host cannot read.
-func (p paste) isForeign(entry *syntax.Node) bool {
+func (p converter) isForeign(entry *syntax.Node) bool {
 	return entry.Kind == syntax.Object && !fits(entry, p.Host)
 }
 
-func (p paste) originsOf(entry *syntax.Node) []*host.Host {
+func (p converter) originsOf(entry *syntax.Node) []*host.Host {
 	var key strings.Builder
 	for n := range entry.All() {
 		if n.Parent == entry {
@@ -150,7 +150,7 @@ func fits(entry *syntax.Node, h *host.Host) bool {
 	return len(schema.Check(entry, nil)) == 0
 }
 
-func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []syntax.Edit {
+func (p converter) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []syntax.Edit {
 	specs := make([]codec.Spec, len(entries))
 	for i, entry := range entries {
 		specs[i] = codec.Meaning(codec.DecodeServer(entry, from), from)
@@ -190,7 +190,7 @@ func (p paste) rewrite(entries []*syntax.Node, from *host.Host, whole bool) []sy
 }
 
 // isOwn reports whether a member of an entry has a key that the file's own host reads there.
-func (p paste) isOwn(n *syntax.Node, spec codec.Spec) bool {
+func (p converter) isOwn(n *syntax.Node, spec codec.Spec) bool {
 	pick, _ := p.Host.Writer(spec.Transport)
 	return n.Parent == spec.Node && codec.Variant(p.Host, codec.VariantOf(pick)).Property(n.Key) != nil
 }
@@ -201,7 +201,7 @@ func reshape(e *syntax.Editor, n *syntax.Node, value any, stays map[*syntax.Node
 	list, isList := value.([]string)
 	switch {
 	case isList && n.Kind == syntax.Array:
-		(&patch{Editor: e}).splice(n, list)
+		e.SetStrings(n, list)
 	case !isObject || n.Kind != syntax.Object:
 		if !codec.Holds(n, value) {
 			e.Set(n, value)
