@@ -84,7 +84,8 @@ func checkFixing(t *testing.T, project fixture.Project, path string, found []ana
 		parse = syntax.ParseTOML
 	}
 	for _, comment := range parse(change.Before).Comments {
-		if words := change.Before[comment.Start:comment.End]; !strings.Contains(change.After, words) {
+		inURL := strings.HasSuffix(change.Before[:comment.Start], ":") // one that was pasted without quotes
+		if words := change.Before[comment.Start:comment.End]; !inURL && !strings.Contains(change.After, words) {
 			t.Errorf("fixes lose the comment %q", words)
 		}
 	}

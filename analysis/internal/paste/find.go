@@ -52,7 +52,7 @@ func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 	// A mistake in another entry is no reason for doubt.
 	for _, problem := range rest.Problems {
 		isOld := slices.ContainsFunc(tree.Problems, func(old syntax.Problem) bool { return old.Span == problem.Span })
-		if !isOld || container == nil || problem.Node == container || !problem.Node.Within(container) {
+		if !isOld || !inFilledEntry(problem.Node, container) {
 			return tree, Found{}
 		}
 	}
@@ -61,6 +61,13 @@ func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 		problems = append(problems, syntax.Problem{Span: piece.Span, Message: piece.Kind + " was pasted here"})
 	}
 	return rest.WithPasted(tree.Text, problems), s.Found
+}
+
+func inFilledEntry(n, container *syntax.Node) bool {
+	for n != nil && n.Parent != container {
+		n = n.Parent
+	}
+	return container != nil && codec.LooksLikeServer(n)
 }
 
 func parseLike(tree *syntax.Document, text string) *syntax.Document {
@@ -114,6 +121,8 @@ func isPlaceForServers(rest *syntax.Document, container *syntax.Node, piece Piec
 		return false
 	case h.Layout.Shape == host.Single:
 		return rest.Root == nil || rest.Root.IsEmpty()
+	case container != nil && (!container.IsCollection() || container.Is(syntax.Array) != (h.Layout.Shape == host.List)):
+		return false
 	case rest.TOML:
 		return n.Is(syntax.Object) && (n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{"))
 	case emptyEntry(rest, container, inside) != nil:

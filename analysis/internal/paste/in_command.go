@@ -2,7 +2,6 @@ package paste
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -58,7 +57,6 @@ func (f File) FixCommand(s *model.Server, snippet Snippet) (diag.Fix, error) {
 			}
 		}
 	}
-	f.Inputs = maps.Clone(f.Inputs)
 	f.Servers = slices.DeleteFunc(slices.Clone(f.Servers), func(other *model.Server) bool { return other == s })
 	w, spec := newWriter(f), snippet.Specs[0]
 	spec.Name = cmp.Or(s.Name, spec.Name)

@@ -44,7 +44,9 @@ func (p Piece) removal(tree *syntax.Document) syntax.Edit {
 	before, after := strings.TrimRight(text[:span.Start], " \t"), strings.TrimLeft(text[span.End:], " \t")
 	startsLine := strings.TrimPrefix(before, "\ufeff") == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")
 	if startsLine && !p.isValue && lineLength(after) == 0 {
-		after = strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n")
+		if after = strings.TrimPrefix(after, newline); comments == "" && strings.HasSuffix(before, newline+newline) {
+			after = strings.TrimPrefix(after, newline) // one blank line is enough
+		}
 		return syntax.Edit{Span: syntax.Span{Start: len(before), End: len(text) - len(after)}, Text: comments}
 	}
 	if comments != "" {

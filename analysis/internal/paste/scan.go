@@ -27,7 +27,7 @@ func (s *scanner) scanTOML() {
 	end := 0
 	starts := syntax.LineStarts(s.text)
 	for _, problem := range s.tree.Problems {
-		start := s.skipSpace(starts[s.tree.Line(problem.Span.Start)-1])
+		start := s.skipBlanks(starts[s.tree.Line(problem.Span.Start)-1])
 		if start >= end && start < len(s.text) && s.text[start] != '[' {
 			end = max(end, s.try(start, false))
 		}
@@ -105,7 +105,8 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 		}
 		return last != ':' && !inList && !strings.HasPrefix(after, "{")
 	}
-	return last != ':' || strings.ContainsAny(rest[:1], "$/.`") || !slices.Contains([]string{"true", "false", "null"}, rest[:tokenLength(rest)]) && rest[0] > '9'
+	isLiteral := strings.Contains("-0123456789", rest[:1]) || slices.Contains([]string{"true", "false", "null"}, rest[:tokenLength(rest)])
+	return !isLiteral
 }
 
 // try notes the piece that starts at an offset, and returns its end. That is start if there is none.
@@ -235,7 +236,7 @@ func tokenLength(text string) int {
 }
 
 func (s *scanner) skipBlanks(i int) int {
-	return len(s.text) - len(strings.TrimLeft(s.text[i:], " \t"))
+	return len(s.text) - len(strings.TrimLeft(s.text[i:], " \t\ufeff"))
 }
 
 func (s *scanner) skipSpace(i int) int { return skipSpace(s.text, i) }

@@ -3,6 +3,7 @@ package paste
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ type writer struct {
 	// inputs are the declarations that the file lacks, and added the entries for a root key that it lacks.
 	inputs []any
 	added  syntax.Members
+	// tables holds the offsets at which one has been written.
+	tables map[int]bool
 	// names, variables and leftOut go into the fix's title.
 	names, variables, leftOut []string
 }
@@ -66,7 +69,12 @@ type placed struct {
 	stays map[*syntax.Node]bool
 }
 
-func newWriter(f File) *writer { return &writer{File: f, Editor: f.Tree.Edit()} }
+func newWriter(f File) *writer {
+	inputs := map[string]*syntax.Node{}
+	maps.Copy(inputs, f.Inputs)
+	f.Inputs = inputs
+	return &writer{File: f, Editor: f.Tree.Edit(), tables: map[int]bool{}}
+}
 
 func (w *writer) fix() (diag.Fix, error) {
 	layout := w.Host.Layout
@@ -135,6 +143,8 @@ func (w *writer) write(s placed, entry codec.Entry) {
 		for _, member := range entry.Members {
 			w.Add(w.Tree.Root, member.Key, member.Value)
 		}
+	case w.isBetweenTables(s.offset):
+		w.writeTable(s.offset, entry)
 	case container == nil || container == w.Tree.Root && len(w.Servers) == 0:
 		w.added = append(w.added, syntax.Member{Key: entry.Name, Value: entry.Members})
 	default:
@@ -152,11 +162,38 @@ func (w *writer) write(s placed, entry codec.Entry) {
 		if own := s.snippet.Inputs[id]; own != nil {
 			input = own
 		}
-		if w.Inputs == nil {
-			w.Inputs = map[string]*syntax.Node{}
-		}
 		w.inputs, w.Inputs[id] = append(w.inputs, input), s.spec.Node
 	}
+}
+
+// isBetweenTables reports whether a server's table can stand at an offset in TOML, without taking the keys of another.
+func (w *writer) isBetweenTables(offset int) bool {
+	if !w.Tree.TOML || strings.HasPrefix(w.Tree.Raw(w.Container), "{") {
+		return false
+	}
+	next := skipComments(strings.TrimSpace(w.Tree.Text[offset:]))
+	return next == "" || next[0] == '['
+}
+
+func (w *writer) writeTable(offset int, entry codec.Entry) {
+	table := syntax.NewTOML(codec.Put(nil, []string{w.Host.Layout.Key, entry.Name}, entry.Members))
+	before, after := w.Tree.Text[:offset], w.Tree.Text[offset:]
+	lastLine := ""
+	if lines := strings.Split(before, "\n"); len(lines) > 1 {
+		lastLine = strings.TrimSpace(lines[len(lines)-2])
+	}
+	spaceBefore, spaceAfter := lastLine != "" && lastLine[0] != '#', lineLength(after) > 0
+	if w.tables[offset] {
+		spaceBefore = !spaceAfter
+	}
+	if spaceBefore {
+		table = "\n" + table
+	}
+	if spaceAfter {
+		table += "\n"
+	}
+	w.tables[offset] = true
+	w.Splice(syntax.Span{Start: offset, End: offset}, strings.ReplaceAll(table, "\n", w.Tree.Style().Newline))
 }
 
 // finish adds the root keys that the entries need.

@@ -17,7 +17,7 @@ func All() []*Rule {
 		// Values.
 		mangledPath, cmdSwitch, strayWhitespace, invalidCommand, commandWithArguments, joinedArguments,
 		pluginPath, foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
-		placeholder, invalidURL, invalidHeader, unexpandedTilde, relativePath, personalPath,
+		placeholder, invalidURL, invalidHeader, invisibleCharacter, unexpandedTilde, relativePath, personalPath,
 		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
 		// What is launched.
 		shellScript, launcherOption, nothingLaunched, invalidPackage, wrongRegistry, npmBanner, unpinnedPackage,

@@ -39,8 +39,8 @@ var pastedText = &Rule{
 			return
 		}
 		p.entry.explained = true
-		p.Claim(s.Node)
 		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what).offer(p.PasteFile().FixCommand(s, snippet))
+		p.Claim(s.Node)
 	},
 }
 

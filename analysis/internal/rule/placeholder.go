@@ -19,7 +19,8 @@ var placeholder = &Rule{
 			start := strings.Index(value.Text, found)
 			inVariable := slices.ContainsFunc(value.Vars, func(v model.Var) bool { return v.Start <= start && start < v.End })
 			// Prose and scripts may say anything.
-			if found == "" || inVariable || strings.Count(value.Text, " ")-strings.Count(found, " ") > 2 {
+			isProse := strings.Count(value.Text, " ")-strings.Count(found, " ") > 2
+			if found == "" || inVariable || isProse || isMeantPunctuation(value, found) {
 				continue
 			}
 			p.Claim(value.Node)
@@ -27,9 +28,17 @@ var placeholder = &Rule{
 			if s.Disabled() || isTemplate(p.Path) {
 				report = p.Note
 			}
-			report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(found)).Within(start, start+len(found))
+			report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(secret.Visible(found))).
+				Within(start, start+len(found))
 		}
 	},
+}
+
+// isMeantPunctuation reports whether dots or stars are the value of a setting that may well take them.
+func isMeantPunctuation(value *model.Value, found string) bool {
+	name := model.NameFor(value.Name + value.Option)
+	words := strings.Fields("ELLIPSIS SUFFIX PREFIX SEPARATOR DELIM MARK MASK REDACT REPLACE TRUNC PATTERN GLOB TEXT")
+	return strings.Trim(found, ".…*•") == "" && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
 func isTemplate(name string) bool {

@@ -47,8 +47,10 @@ func readUnwrapped(d *Document, read func(string) *Document) *Document {
 func (d *Document) WithPasted(text string, problems []Problem) *Document {
 	d.Text = text
 	for _, problem := range problems {
-		if problem.Kind, problem.Node = Pasted, d.Root; !d.TOML {
-			problem.Node = cmp.Or(d.Around(problem.Span.Start+1), d.Root)
+		problem.Kind, problem.Node = Pasted, d.Root
+		// In TOML, a table that has keys of its own only happens to stand above.
+		if n := d.Around(problem.Span.Start + 1); n != nil && (!d.TOML || n.IsEmpty()) {
+			problem.Node = n
 		}
 		problem.Node.markBroken()
 		d.Problems = append(d.Problems, problem)
