@@ -170,15 +170,14 @@ func fix(t *testing.T, out *strings.Builder, files disk, name, host string) disk
 			t.Fatal(err)
 		}
 		i := slices.IndexFunc(diagnostics, func(d analysis.Diagnostic) bool {
-			return len(d.Fixes) > 0 && (d.Rule == "out-of-sync" || strings.HasPrefix(d.Fixes[len(d.Fixes)-1].Title, "Convert from"))
+			return len(d.Fixes) > 0 && (d.Rule == "out-of-sync" || strings.HasPrefix(d.Fixes[0].Title, "Convert from"))
 		})
 		if i < 0 {
 			return files
 		}
 		d := diagnostics[i]
-		fix := d.Fixes[len(d.Fixes)-1]
+		fix := d.Fixes[0]
 		if d.Rule == "out-of-sync" {
-			fix = d.Fixes[0]
 			fmt.Fprintf(out, "%s: %s\n", d.Severity, d.Message)
 		}
 		if fix.Safe {
