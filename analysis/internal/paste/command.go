@@ -169,7 +169,8 @@ func startsServer(words []string) bool {
 	case model.HasSeparator(words[0]) && !strings.ContainsAny(words[0], `"=`):
 		return hasSubcommand || isOption(words[1])
 	}
-	return len(words) > 2 && words[1] == "mcp" && slices.Contains(startWords, words[2])
+	hasSwitch := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--mcp") || word == "--stdio" })
+	return hasSwitch || len(words) > 2 && words[1] == "mcp" && slices.Contains(startWords, words[2])
 }
 
 var (

@@ -70,7 +70,7 @@ var (
 	extensions = strings.Fields(".js .mjs .cjs .ts .py .rb .php .sh .jar .dll .git .csproj")
 	// fillers say nothing about a server. Folders do not by themselves.
 	fillers = strings.Fields("mcp server servers modelcontextprotocol")
-	folders = strings.Fields("index main cli app src dist build lib bin out target run exec stdio path to workspacefolder")
+	folders = strings.Fields("index main cli app src dist build lib bin out target run exec stdio path to workspacefolder tool c v1 v2")
 )
 
 // telling returns a word of a command without what every server has in its name.

@@ -109,6 +109,7 @@ func readLines(text string) (Snippet, error) {
 		if c.err != nil {
 			return Snippet{}, c.err
 		}
+		prompted := strings.HasPrefix(text, "$ ")
 		if text = strings.TrimSpace(text[c.end:]); c.comment != "" {
 			all.comments = append(all.comments, c.comment)
 		}
@@ -119,6 +120,7 @@ func readLines(text string) (Snippet, error) {
 		if err != nil {
 			return Snippet{}, err
 		}
+		s.evident = s.evident || prompted && slices.Contains(c.words, "mcp")
 		all.add(s)
 	}
 	if len(all.Specs) == 0 {

@@ -17,9 +17,9 @@ var pastedText = &Rule{
 		fix, err := p.PasteFile().Fix(p.Pasted)
 		for _, piece := range p.Pasted.Pieces {
 			if piece.Parses {
-				p.Report(nil, p.lostRoot(), "the server is not inside %s", diag.Quote(p.Host.Layout.Key)).At(piece.Span).offer(fix, err)
+				p.Report(nil, p.lostRoot(), "the server is not inside %s", diag.Quote(p.Host.Layout.Key)).At(piece.Span).offerEntry(fix, err)
 			} else {
-				p.Report(p.Container, p.unparsable(), "%s was pasted here as it is", piece.Kind).At(piece.Span).offer(fix, err)
+				p.Report(p.Container, p.unparsable(), "%s was pasted here as it is", piece.Kind).At(piece.Span).offerEntry(fix, err)
 			}
 		}
 	},
@@ -39,13 +39,13 @@ var pastedText = &Rule{
 			return
 		}
 		p.entry.explained = true
-		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what).offer(p.PasteFile().FixCommand(s, snippet))
+		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what).offerEntry(p.PasteFile().FixCommand(s, snippet))
 		p.Claim(s.Node)
 	},
 }
 
-// offer adds the fix that writes the entry, or says why there is none.
-func (r *Report) offer(fix diag.Fix, whyNot error) {
+// offerEntry adds the fix that writes the entry, or says why there is none.
+func (r *Report) offerEntry(fix diag.Fix, whyNot error) {
 	if whyNot != nil {
 		r.Advise("%s", whyNot)
 		return
