@@ -43,20 +43,19 @@ func namesIn(line model.Line) []string {
 		name, _, _ := strings.Cut(pkg.Name, "[") // Python's extras
 		return []string{name}
 	}
-	if script := line.Script(); script != nil {
-		return []string{script.Text}
-	}
-	if !slices.Contains(runtimes, strings.TrimRight(last.Program, "0123456789.")) {
-		return []string{last.Program}
-	}
 	var names []string
-	for _, option := range last.Options {
-		if option.Name == "-m" {
-			names = append(names, option.Value)
-		}
+	if len(line) > 0 && last.Starts == 0 && !slices.Contains(runtimes, last.Program) {
+		names = append(names, last.Program)
 	}
 	if last.Operand != nil {
 		names = append(names, last.Operand.Text)
+	}
+	for _, call := range slices.Backward(line) {
+		for _, option := range call.Options {
+			if slices.Contains([]string{"-m", "--directory", "--project"}, option.Name) {
+				names = append(names, option.Value)
+			}
+		}
 	}
 	for _, arg := range last.Args {
 		if !strings.HasPrefix(arg.Text, "-") && !model.IsAssignment(arg.Text) {
