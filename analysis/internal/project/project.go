@@ -168,7 +168,9 @@ func (p *Project) Load(name string, as *host.Host) (*Document, error) {
 
 // As returns a document as another host, or one version of its own, reads the same text.
 func (p *Project) As(d *Document, h *host.Host) *Document {
-	return p.decode(d.Path, h, func(bool) *syntax.Document { return d.Tree })
+	other := p.decode(d.Path, h, func(bool) *syntax.Document { return d.Tree })
+	other.Pasted = d.Pasted
+	return other
 }
 
 // Parse is Load for a text that is not the file's, such as the result of some edits.
