@@ -80,7 +80,7 @@ func (r *addReader) restIsServers() bool {
 	if r.JSON || len(r.operands) < 2 {
 		return false
 	}
-	return r.OptionsFirst || len(r.operands) == 3 && parseLine(r.operands[1:]).Last().Starts == model.Image
+	return r.OptionsFirst || len(r.operands) == 3 && parseLine(r.operands[1:]).Last().Terminal != 0
 }
 
 func (r *addReader) role(option host.AddOption) model.Role {

@@ -154,7 +154,9 @@ func startsServer(words []string) bool {
 		return false
 	}
 	line := parseLine(words)
-	if script := line.Script(); line.Package().Word != nil || script != nil && path.Ext(script.Text) != "" {
+	runsScript := line.Script() != nil && path.Ext(line.Script().Text) != ""
+	runsOther := line[0].Subcommand != nil && line[0].Operand != nil && line[0].Starts != model.Nothing
+	if line.Package().Word != nil || runsScript || runsOther {
 		return true
 	}
 	if slices.ContainsFunc(words[1:], func(word string) bool { return slices.Contains(setUpWords, word) }) {

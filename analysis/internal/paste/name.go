@@ -25,7 +25,7 @@ func nameFor(s *model.Server) string {
 	if address != "" {
 		return cmp.Or(nameOfURL(address), "remote")
 	}
-	for _, text := range namesIn(line) {
+	for _, text := range namesIn(line, s.Values(model.Args)) {
 		// The last element says most: "@scope/name", "registry/owner/image", "project/dist/index.js".
 		for _, element := range slices.Backward(strings.Split(model.Slashed(text), "/")) {
 			if name := telling(element); name != "" {
@@ -37,24 +37,22 @@ func nameFor(s *model.Server) string {
 }
 
 // namesIn returns the words of a line that may name its server, the best first.
-func namesIn(line model.Line) []string {
+func namesIn(line model.Line, args []model.Value) []string {
 	last := line.Last()
 	if pkg := line.Package(); pkg.Word != nil {
 		name, _, _ := strings.Cut(pkg.Name, "[") // Python's extras
 		return []string{name}
 	}
 	var names []string
-	if len(line) > 0 && last.Starts == 0 && !slices.Contains(runtimes, last.Program) {
+	if last.Name == "" && !slices.Contains(runtimes, last.Program) {
 		names = append(names, last.Program)
 	}
 	if last.Operand != nil {
 		names = append(names, last.Operand.Text)
 	}
-	for _, call := range slices.Backward(line) {
-		for _, option := range call.Options {
-			if slices.Contains([]string{"-m", "--directory", "--project"}, option.Name) {
-				names = append(names, option.Value)
-			}
+	for _, arg := range args {
+		if slices.Contains([]string{"-m", "--directory", "--project"}, arg.Option) {
+			names = append(names, arg.Text)
 		}
 	}
 	for _, arg := range last.Args {
