@@ -296,8 +296,12 @@ func (e *encoder) value(setting *Setting, b Binding) {
 }
 
 func (e *encoder) unread() {
-	for _, n := range e.spec.Unread {
+	const mostNamed = 100
+	for i, n := range e.spec.Unread {
 		switch label := e.spec.label(n); {
+		case i == mostNamed:
+			e.lose(Dropped, n, "%s and the %d keys and values after it are not carried over", label, len(e.spec.Unread)-i-1)
+			return
 		case !n.IsMember() || n.Kind == syntax.Null:
 			e.lose(Dropped, n, "%s holds a value that is not text; write it as a string", label)
 		default:

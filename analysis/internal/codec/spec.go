@@ -140,12 +140,13 @@ func (s *Spec) sourceName() string {
 
 // line parses the command and its arguments.
 func (s *Spec) line() model.Line {
-	var words []model.Value
-	for _, item := range slices.Concat(s.Items(model.Command), s.Items(model.Args)) {
-		words = append(words, model.Value{Text: item.Value.String(), Node: item.Node})
-	}
-	if len(s.Items(model.Command)) == 0 {
+	command := s.Items(model.Command)
+	if len(command) == 0 {
 		return nil
 	}
-	return model.ParseLine(&words[0], words[1:])
+	args := make([]model.Value, len(s.Items(model.Args)))
+	for i, item := range s.Items(model.Args) {
+		args[i] = model.Value{Text: item.Value.String(), Node: item.Node}
+	}
+	return model.ParseLine(&model.Value{Text: command[0].Value.String(), Node: command[0].Node}, args)
 }

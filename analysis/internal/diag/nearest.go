@@ -45,7 +45,9 @@ func sameLetters(a, b string) bool { return strings.Trim(a, b) == "" && strings.
 
 // distance counts insertions, removals, replacements and swaps of neighbours.
 func distance(a, b string) int {
-	twoAbove, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	size := len(b) + 1
+	rows := append(make([]int, 0, 64), make([]int, 3*size)...) // on the stack, for words of usual length
+	twoAbove, above, row := rows[:size], rows[size:2*size], rows[2*size:]
 	for j := range above {
 		above[j] = j
 	}

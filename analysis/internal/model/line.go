@@ -22,7 +22,7 @@ type Call struct {
 	Args []Value
 
 	// The rest is empty for a program that is no launcher.
-	Launcher
+	*Launcher
 	// Subcommand is the last word that chose Launcher, such as docker's "run".
 	Subcommand *Value
 	Options    []Option
@@ -56,6 +56,8 @@ func IsBareOption(arg string) bool { return strings.HasPrefix(arg, "-") && !stri
 // Line parses the server's command and arguments. It is empty for a remote server.
 func (s *Server) Line() Line { return ParseLine(s.Value(Command), s.Values(Args)) }
 
+var noLauncher = &Launcher{}
+
 // mostCalls bounds the nesting of wrappers.
 const mostCalls = 16
 
@@ -63,10 +65,10 @@ const mostCalls = 16
 func ParseLine(command *Value, args []Value) Line {
 	var line Line
 	for command != nil && len(line) < mostCalls {
-		call := Call{Program: ProgramName(command.Text), Word: command, Args: args}
+		call := Call{Program: ProgramName(command.Text), Word: command, Args: args, Launcher: noLauncher}
 		if launcher, ok := LauncherNamed(call.Program); ok {
 			call.Name = call.Program
-			call.read(launcher)
+			call.read(new(launcher))
 		}
 		line = append(line, call)
 		command, args = call.next()
@@ -95,14 +97,14 @@ func (c *Call) next() (*Value, []Value) {
 }
 
 // read takes the launcher's own words off Args.
-func (c *Call) read(launcher Launcher) {
+func (c *Call) read(launcher *Launcher) {
 	c.Launcher = launcher
 	for ended := false; len(c.Args) > 0 && c.Operand == nil && !c.Unclear && c.Starts != Nothing; {
 		word := &c.Args[0]
 		c.Args = c.Args[1:]
 		switch inner, isSubcommand := c.Subcommands[word.Text]; {
 		case isSubcommand:
-			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
+			c.Launcher, c.Subcommand, c.Options, c.Name = new(inner), word, nil, c.Name+" "+word.Text
 		case word.Text == "--" && !ended:
 			ended, c.Interleaved = true, false
 		case c.Program == "env" && IsAssignment(word.Text) && c.Option(c.lineOptions...) == nil:
@@ -163,7 +165,7 @@ func (c *Call) IsShell() bool { return c.Starts == Script && c.lineOptions != ni
 // Last returns the innermost call, which is empty in an empty line.
 func (l Line) Last() *Call {
 	if len(l) == 0 {
-		return &Call{}
+		return &Call{Launcher: noLauncher}
 	}
 	return &l[len(l)-1]
 }

@@ -21,7 +21,7 @@ const (
 
 // Fix applies the safe fixes of a file, or all of them, until none is left, and returns the text.
 func Fix(files *project.Project, d *project.Document, as *host.Host, options Options, unsafe bool) string {
-	options.unlimited = true
+	options.forFixing = true
 	for round := 0; round < 3 || round < mostRounds && round*len(d.Tree.Text) < mostBytesFixed; round++ {
 		var fixes [][]syntax.Edit
 		for _, f := range Check(files, d, options) {
@@ -64,7 +64,7 @@ func dropFixesThatHarmLinked(files *project.Project, d *project.Document, findin
 		return
 	}
 	faults := func(d *project.Document) (n int) {
-		for _, f := range CheckFile(files, d, Options{AsHost: true, unlimited: true}) {
+		for _, f := range CheckFile(files, d, Options{AsHost: true, forFixing: true}) {
 			n += map[diag.Severity]int{diag.Error: MostFindings, diag.Warning: 1}[f.Severity]
 		}
 		return n

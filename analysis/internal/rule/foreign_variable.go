@@ -20,14 +20,15 @@ var foreignVariable = &Rule{
 			if keepsKeys && value.Role == model.Env && strings.Contains(value.Name, "${") {
 				p.Warn(value.Node, "%s does not expand a variable in a key", p.Host.Name).OnKey()
 			}
+			isDocument := strings.ContainsAny(value.Text, "\"\n") // a config or a prompt for the server, with variables of its own
 			for _, v := range value.Vars {
 				switch {
-				case v.Form == model.Tilde:
+				case v.Form == model.Tilde, p.isDone():
 				case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
 				case v.Foreign && value.Role.Has(model.Naming):
 					p.reportVariableAsName(value, v)
 				case v.Foreign:
-					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v)
+					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
 				case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
 					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
 						written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
@@ -101,12 +102,12 @@ func syntaxOf(form model.Form) string {
 }
 
 // offerNative adds the nearest thing that the host has.
-func (p *Pass) offerNative(r *Report, s *model.Server, value *model.Value, v model.Var) {
+func (p *Pass) offerNative(r *Report, s *model.Server, value *model.Value, v model.Var, isDocument bool) {
 	vars := &p.Host.Vars
 	if text, ok := vars.Spell(v, value.Role); ok {
 		// Among the arguments, a program further down may be meant to expand a shell's forms.
 		certain := v.Form.Has(model.EnvColon|model.Curly) || v.Form == model.Braced && value.Role.Has(model.URL|model.Headers)
-		certain = certain && !strings.ContainsAny(value.Text, "\"\n") // or it may be in a config or a prompt for the server
+		certain = certain && !isDocument
 		shown := diag.Quote(text)
 		if v.HasDefault {
 			shown = written(&model.Value{Name: value.Name, Text: text}, model.Var{Name: v.Name, Default: v.Default, End: len(text)})

@@ -106,7 +106,7 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 		}
 	}
 	consequence := p.consequence(effect, subject)
-	r := p.add(n, effect.Severity(), fmt.Sprintf(format, args...)+consequence)
+	r := p.add(n, effect.Severity(), p.word(format+"%s", append(args, consequence)...))
 	r.finding.Effect, r.finding.Consequence = effect, consequence
 	return r
 }
@@ -131,17 +131,17 @@ func (p *Pass) consequence(effect diag.Effect, subject string) string {
 
 // Warn adds a warning whose message is complete.
 func (p *Pass) Warn(n *syntax.Node, format string, args ...any) *Report {
-	return p.add(n, diag.Warning, fmt.Sprintf(format, args...))
+	return p.add(n, diag.Warning, p.word(format, args...))
 }
 
 // Note adds advice whose message is complete.
 func (p *Pass) Note(n *syntax.Node, format string, args ...any) *Report {
-	return p.add(n, diag.Info, fmt.Sprintf(format, args...))
+	return p.add(n, diag.Info, p.word(format, args...))
 }
 
 // Hint adds the mildest advice.
 func (p *Pass) Hint(n *syntax.Node, format string, args ...any) *Report {
-	return p.add(n, diag.Hint, fmt.Sprintf(format, args...))
+	return p.add(n, diag.Hint, p.word(format, args...))
 }
 
 func (p *Pass) add(n *syntax.Node, severity diag.Severity, message string) *Report {
@@ -169,7 +169,18 @@ func (p *Pass) keep(f *diag.Finding) *Report {
 	return &Report{finding: f}
 }
 
-func (p *Pass) isFull() bool { return len(p.findings) >= MostFindings && !p.options.unlimited }
+func (p *Pass) isFull() bool { return len(p.findings) >= MostFindings && !p.options.forFixing }
+
+// isDone reports whether no further finding can change the result.
+func (p *Pass) isDone() bool { return p.omitted == diag.Error }
+
+// word formats a message, unless nobody will read it.
+func (p *Pass) word(format string, args ...any) string {
+	if p.options.forFixing || p.isFull() {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
 
 // failure is the effect of an entry that passes the host's checks and cannot work.
 func (p *Pass) failure() diag.Effect { return p.Host.Process.Start.Failure() }

@@ -41,7 +41,9 @@ func (r *Report) Within(start, end int) *Report {
 
 // Advise ends the message with what to do.
 func (r *Report) Advise(format string, args ...any) *Report {
-	r.finding.Message += "; " + fmt.Sprintf(format, args...)
+	if r.finding.Message != "" {
+		r.finding.Message += "; " + fmt.Sprintf(format, args...)
+	}
 	return r
 }
 

@@ -46,8 +46,8 @@ type Options struct {
 	Local bool
 	// AsHost leaves out our own settings, which change what is reported and not what the host does.
 	AsHost bool
-	// unlimited keeps every finding.
-	unlimited bool
+	// forFixing keeps every finding, and words none.
+	forFixing bool
 }
 
 // CheckFile returns the findings of a file by itself, in the order of the text. The result must not be changed.
@@ -78,8 +78,11 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 			p.rule.Project(p)
 		}
 	}
-	findings := inOrder(slices.Concat(CheckFile(files, d, options), p.results()))
-	if !options.unlimited && d.Stray == nil {
+	findings := CheckFile(files, d, options)
+	if len(p.findings) > 0 || !options.forFixing { // those that are remembered must not be changed
+		findings = inOrder(slices.Concat(findings, p.results()))
+	}
+	if !options.forFixing && d.Stray == nil {
 		paste.OfferConversion(d.PasteFile(), findings)
 	}
 	dropFixesThatHarmLinked(files, d, findings)
@@ -126,8 +129,8 @@ func (p *Pass) checkFile() {
 }
 
 func (p *Pass) checkServer(s *model.Server, loaded bool) {
-	if p.omitted == diag.Error {
-		return // nothing more can change the result
+	if p.isDone() {
+		return
 	}
 	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), line: s.Line()}
 	p.entry.explained = !loaded || s.Node.Kind == syntax.Missing
@@ -143,6 +146,9 @@ func (p *Pass) results() []diag.Finding {
 	findings := make([]diag.Finding, len(p.findings))
 	for i, f := range p.findings {
 		findings[i] = *f
+		if p.options.forFixing {
+			continue
+		}
 		findings[i].Message, findings[i].Consequence = secret.Redact(f.Message), secret.Redact(f.Consequence)
 		for j := range f.Fixes {
 			f.Fixes[j].Title = secret.Redact(f.Fixes[j].Title)

@@ -87,6 +87,9 @@ func (v *validation) findUnknown(n *syntax.Node, schema *shape.Schema, skip func
 func (p *Pass) faults(v *validation, kinds ...shape.FaultKind) iter.Seq[shape.Fault] {
 	return func(yield func(shape.Fault) bool) {
 		for _, fault := range v.faults {
+			if p.isDone() {
+				return
+			}
 			if slices.Contains(kinds, fault.Kind) && !fault.Node.Broken && !p.Claimed(fault.Node) && !yield(fault) {
 				return
 			}

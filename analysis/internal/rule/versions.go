@@ -90,13 +90,13 @@ func (v verdict) named(f diag.Finding) diag.Finding {
 // combine makes one finding of what two versions say about one mistake.
 func combine(name, olderName, newerName string, older, newer diag.Finding) diag.Finding {
 	plain := strings.NewReplacer(olderName, name, newerName, name).Replace
-	if plain(older.Message) == plain(newer.Message) {
-		newer.Message = plain(newer.Message)
-		return newer
-	}
 	chosen := newer
 	if diag.Worse(older.Severity, newer.Severity) != newer.Severity || older.Severity == newer.Severity && len(older.Fixes) > len(newer.Fixes) {
 		chosen = older
+	}
+	if plain(older.Message) == plain(newer.Message) {
+		chosen.Message = plain(chosen.Message)
+		return chosen
 	}
 	olderFault, _, _ := strings.Cut(older.Message, older.Consequence)
 	newerFault, _, _ := strings.Cut(newer.Message, newer.Consequence)

@@ -22,7 +22,6 @@ var wrongTransport = &Rule{
 		if schema == nil || len(schema.Enum) == 0 {
 			return
 		}
-		effect := p.effectAt(typed)
 		valid := slices.ContainsFunc(schema.Enum, func(value shape.EnumValue) bool { return value.Text == typed.Text })
 		agrees := said != model.NoTransport && (s.Transport == model.NoTransport || said.Remote() == s.Transport.Remote())
 		meant := s.Transport
@@ -32,7 +31,7 @@ var wrongTransport = &Rule{
 		var r *Report
 		switch {
 		case !valid:
-			r = p.Report(typed, effect, "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
+			r = p.Report(typed, p.effectAt(typed), "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
 		case !agrees && s.Guessed:
 			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), "%s is %s, but the entry is that of a %s server", label(typed), diag.Quote(typed.Text), kindOf(s))
 		case !agrees:
