@@ -57,6 +57,12 @@ def generating(folder: Path) -> None:
         f"{PEERS}/rulesync convert --from claudecode --to cursor,copilot,opencode --features mcp"))
 
 
+def listing(folder: Path) -> None:
+    (folder / ".mcp.json").write_text(servers(10))
+    subprocess.run([MCPCONF, "generate", ".mcp.json", "--to", "cursor,vscode,opencode,codex"], cwd=folder, check=True, capture_output=True)
+    row("`list`, 10 servers in 5 hosts (`check` on the same files)", *hyperfine(folder, f"{MCPCONF} list", f"{MCPCONF} check"))
+
+
 def searching(folder: Path) -> None:
     configs = []
     for package in range(1000):
@@ -74,6 +80,6 @@ def searching(folder: Path) -> None:
 
 
 print("| Work | mcpconf | Peer | Ratio |\n|---|---|---|---|")
-for measure in (language_servers, generating, searching):
+for measure in (language_servers, generating, listing, searching):
     with tempfile.TemporaryDirectory() as scratch:
         measure(Path(scratch))

@@ -66,7 +66,7 @@ func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
 
 func TestFindingsDoNotDependOnOrderOrCompany(t *testing.T) {
 	eachConfig(t, func(project fixture.Project, path string) {
-		// With Local nothing is remembered, and this machine adds only advice.
+		// With Local nothing is remembered, and this machine adds only advice, but for an entry that needs the user's file.
 		fresh := project
 		fresh.Local = true
 		want, _ := fresh.Open().Check(path)
@@ -81,7 +81,10 @@ func TestFindingsDoNotDependOnOrderOrCompany(t *testing.T) {
 			_, _ = shared.Check(fixture.Path(label))
 		}
 		got, _ := shared.Check(path)
-		if got, want = slices.DeleteFunc(got, isAdvice), slices.DeleteFunc(want, isAdvice); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
+		mayDiffer := func(d analysis.Diagnostic) bool {
+			return isAdvice(d) || d.Rule == "nothing-to-run" && strings.Contains(d.Message, "~/")
+		}
+		if got, want = slices.DeleteFunc(got, mayDiffer), slices.DeleteFunc(want, mayDiffer); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: in company %+v, and afresh %+v", path, got, want)
 		}
 	})
@@ -130,7 +133,9 @@ func checkFate(t *testing.T, project fixture.Project, path string, n *syntax.Nod
 	denies := func(text string) bool {
 		return slices.ContainsFunc([]string{"as written", "always", "with nothing"}, func(words string) bool { return strings.Contains(text, words) })
 	}
-	checkDenies := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Pointer == n.Pointer() && denies(d.Message) })
+	checkDenies := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool {
+		return d.Pointer == n.Pointer() && denies(d.Message) && d.Rule != "unset-variable"
+	})
 	hoverAffirms := strings.Contains(hover.Markdown, "takes it from its own environment")
 	runs := !slices.ContainsFunc(launchesOf(project, path), func(l analysis.Launch) bool { return l.Skip != "" || l.Failure != "" })
 	switch got := arrives(v.Name+"="+value) > 0; {

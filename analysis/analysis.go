@@ -26,6 +26,9 @@ type Options struct {
 	Machine Machine
 	// Local also reports what depends on this machine: missing programs, files and variables.
 	Local bool
+	// User makes the user's own files count in a check, as Local does. They are read through this other view,
+	// which an editor can keep from one keystroke to the next.
+	User *Project
 }
 
 // Machine answers questions about the computer. Any function may be nil.
@@ -41,6 +44,8 @@ type Machine struct {
 	HasFile func(name string) bool
 	// HasVariable reports whether an environment variable is set.
 	HasVariable func(name string) bool
+	// Variable returns the value of an environment variable. Some decide what a host loads; none is ever shown.
+	Variable func(name string) string
 	// IsReadOnly reports whether the file at a path of the file system exists and may not be changed.
 	IsReadOnly func(path string) bool
 	// SameFile reports whether two paths of the file system name one file, as hard links do.

@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"paste"},
 	{"project"},
 	{"launch", "mention"},
+	{"layer"},
 	{"assist", "convert"},
 	{"rule"},
 	{"analysis"},

@@ -41,12 +41,20 @@ func (p *Project) Check(path string) ([]Diagnostic, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := rule.Check(p.files, d, rule.Options{Local: p.options.Local})
+	findings := rule.Check(p.files, d, p.ruleOptions())
 	diagnostics := make([]Diagnostic, len(findings))
 	for i, f := range findings {
 		diagnostics[i] = exportFinding(f)
 	}
 	return diagnostics, nil
+}
+
+func (p *Project) ruleOptions() rule.Options {
+	options := rule.Options{Local: p.options.Local}
+	if p.options.User != nil {
+		options.User = p.options.User.files
+	}
+	return options
 }
 
 func exportFinding(f diag.Finding) Diagnostic {

@@ -15,7 +15,7 @@ func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	after := rule.Fix(p.files, d, host.ByID(p.options.Host), rule.Options{Local: p.options.Local}, unsafe)
+	after := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), unsafe)
 	return Change{Path: path, Before: d.Tree.Text, After: after, Edits: difference(d.Tree.Text, after)}, nil
 }
 

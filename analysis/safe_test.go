@@ -29,7 +29,7 @@ const validText = "Q:\nWhat is it? "
 
 func (d draft) entry(program string, more ...string) string {
 	members := slices.Clone(more)
-members = append(members, d.oneOf(
+	members = append(members, d.oneOf(
 		`"command": "`+program+`"`, `"comand": "`+program+`"`, `"command": ["`+program+`"]`, `"command": "`+program+` --flag"`,
 		`"cmd": "`+program+`"`, `"command": " `+program+`"`, `"transport": {"command": "`+program+`"}`, `"url": "https://`+program+`.test/mcp"`,
 	))

@@ -81,8 +81,16 @@ func (s *server) mapperOf(d *document, path string) *mapper {
 	if open := s.workspace.documents[d.osPath(path)]; open != nil {
 		return open.mapper
 	}
-	file, _ := s.workspace.project(d).Describe(path)
-	return newDiskMapper(file.Text)
+	w, osPath := &s.workspace, d.osPath(path)
+	if own, _ := w.describe(d); isWithin(d.osPath(own.Root), osPath) {
+		file, _ := w.project(d).Describe(path)
+		return newDiskMapper(file.Text)
+	}
+	if w.userMappers[osPath] == nil {
+		file, _ := w.users[d.volume].Describe(path)
+		w.userMappers[osPath] = newDiskMapper(file.Text)
+	}
+	return w.userMappers[osPath]
 }
 
 // checkMachine follows check, and looks for missing programs, files and variables.

@@ -52,7 +52,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 		}
 	}
 	d.version = params.TextDocument.Version
-	s.workspace.invalidate()
+	s.workspace.invalidateBuffers()
 	s.check(d)
 	s.publish(d)
 	s.recheckNeighbours(d)

@@ -18,6 +18,10 @@ type workspace struct {
 	// documents are by path as the system spells it, and projects by volume.
 	documents map[string]*document
 	projects  map[string]*analysis.Project
+	// users are the views for the user's own files, which can be large. They outlast an edit, but not a save.
+	users map[string]*analysis.Project
+	// userMappers map such files, by path as the system spells it.
+	userMappers map[string]*mapper
 }
 
 // document is a file that is open in the editor.
@@ -92,7 +96,13 @@ func (w *workspace) all() []*document {
 	return documents
 }
 
-func (w *workspace) invalidate() { w.projects = map[string]*analysis.Project{} }
+// invalidate follows a change on the disk, and invalidateBuffers one to an open document.
+func (w *workspace) invalidate() {
+	w.users, w.userMappers = map[string]*analysis.Project{}, map[string]*mapper{}
+	w.invalidateBuffers()
+}
+
+func (w *workspace) invalidateBuffers() { w.projects = map[string]*analysis.Project{} }
 
 func (w *workspace) project(d *document) *analysis.Project {
 	if w.projects[d.volume] == nil {
@@ -108,7 +118,10 @@ func (w *workspace) newProject(d *document, local bool) *analysis.Project {
 			buffers[open.path] = open.text
 		}
 	}
-	return analysis.New(d.fsys, analysis.Options{Buffers: buffers, Machine: d.machine, Local: local})
+	if w.users[d.volume] == nil {
+		w.users[d.volume] = analysis.New(d.fsys, analysis.Options{Machine: d.machine})
+	}
+	return analysis.New(d.fsys, analysis.Options{Buffers: buffers, Machine: d.machine, User: w.users[d.volume], Local: local})
 }
 
 // describe fails for a document that is no MCP config.

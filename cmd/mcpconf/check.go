@@ -97,6 +97,9 @@ func (k *checker) run(args []string) (err error) {
 			out = k.stderr
 		}
 		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.places(args)))
+		if len(args) == 0 && !k.user && k.stdinPath == "" {
+			k.pointToProject(out)
+		}
 	}
 
 	if counts := report.Severities(checked); counts["error"] > 0 || counts[k.failOn] > 0 {
@@ -156,6 +159,20 @@ func (k *checker) places(args []string) string {
 		return "this folder"
 	}
 	return strings.Join(args, ", ")
+}
+
+// pointToProject names the configs in the folders above, for someone who is in a subfolder.
+func (k *checker) pointToProject(out io.Writer) {
+	here := k.locate(".")
+	folder, paths := k.project(here).ConfigsAbove(here.path)
+	var names []string
+	for _, path := range paths {
+		names = append(names, k.name(here.at(path)))
+	}
+	if len(names) > 0 {
+		command := "mcpconf check " + k.name(here.at(folder))
+		fmt.Fprintf(out, "The project has %s; run %q.\n", report.Plain(strings.Join(names, ", ")), command)
+	}
 }
 
 func (k *checker) readStdin() ([]location, error) {

@@ -85,7 +85,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetOut(c.out)
 	root.SetErr(c.stderr)
 	root.AddCommand(
-		newCheckCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
+		newCheckCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

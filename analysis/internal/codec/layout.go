@@ -108,6 +108,11 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 			container = n
 		}
 	}
+	for member := range root.Members() { // an editor's settings spell a path as one key
+		if container == nil && len(layout.Other) > 0 && strings.HasSuffix(member.Key, "mcp.servers") && HoldsServers(member) {
+			container = member
+		}
+	}
 	if len(layout.Other) == 0 {
 		misplaced = wrapper(root, container, layout.Shared || container != nil)
 	}

@@ -29,15 +29,13 @@ func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 			}
 		}
 	}
-	if h.Layout.Excluded != "" {
-		allowed, excluded := nameSet(At(root, h.Layout.Allowed)), nameSet(At(root, h.Layout.Excluded))
-		for _, s := range c.Servers {
-			s.Excluded = excluded[s.Name] || len(allowed) > 0 && !allowed[s.Name]
-		}
-	}
-	if h.Layout.Denies != nil {
-		for _, s := range c.Servers {
-			s.Excluded = h.Layout.Denies(root, s.Name)
+	for _, setting := range host.LayersOf(h).Beside() {
+		if items := At(root, setting.Key).Items(); len(items) > 0 {
+			picks := setting.Match(items)
+			for _, s := range c.Servers {
+				isPicked := picks(host.Subject{Name: s.Name}) != nil
+				s.Excluded = s.Excluded || isPicked == (setting.Does == host.Disables)
+			}
 		}
 	}
 	if h.Tools.Patterns == nil {
@@ -69,14 +67,6 @@ func (p Pattern) Setting() string {
 func shows(action *syntax.Node) bool {
 	text := cmp.Or(action.Get("*"), action).Text
 	return text != "false" && text != "deny"
-}
-
-func nameSet(list *syntax.Node) map[string]bool {
-	names := map[string]bool{}
-	for _, item := range list.Items() {
-		names[item.Str()] = true
-	}
-	return names
 }
 
 // DeclaredInputs returns the inputs that count, in the order of the text.

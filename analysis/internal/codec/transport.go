@@ -88,4 +88,9 @@ func pickTransport(s *model.Server, h *host.Host) {
 	if pick, ok := h.Writer(meant); ok {
 		s.Variant = VariantOf(pick)
 	}
+	// An entry that adds to another file's shows its kind only by such keys as its headers.
+	isRemoteKey := func(key host.Key) bool { return key.Role.Has(UnusedBy(model.Stdio)) && At(s.Node, key.Path) != nil }
+	if meant == model.NoTransport && host.LayersOf(h).Merge == host.MergeThenValidate && slices.ContainsFunc(h.Keys, isRemoteKey) {
+		s.Variant = VariantOf(host.Pick{Is: model.HTTP})
+	}
 }

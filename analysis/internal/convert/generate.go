@@ -85,6 +85,9 @@ type Loss struct {
 // The error is for wrong options and unreadable files.
 func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, error) {
 	from, err := p.read(name, as)
+	if err == nil {
+		err = from.takeFromFolders(options.Servers)
+	}
 	if err != nil {
 		return Plan{}, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -32,8 +33,8 @@ func reportMentions(d *project.Document, specs []codec.Spec) {
 			}
 		}
 	}
-	if layout := d.Host.Layout; layout.Excluded != "" { // these arrive as each server's switch
-		handled[codec.At(d.Tree.Root, layout.Allowed)], handled[codec.At(d.Tree.Root, layout.Excluded)] = true, true
+	for _, setting := range host.LayersOf(d.Host).Beside() { // these arrive as each server's switch
+		handled[codec.At(d.Tree.Root, setting.Key)] = true
 	}
 	for _, s := range slices.Concat(d.Servers, d.Unloaded) {
 		handled[s.Node] = true

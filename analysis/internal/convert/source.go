@@ -21,6 +21,8 @@ type source struct {
 	// Document is the file, or the first in the folder.
 	*project.Document
 	specs []codec.Spec
+	// inFolders are the entries that a user's file holds for one folder only.
+	inFolders []codec.Spec
 	// skipped are the entries that no target gets.
 	skipped []Loss
 	// errors are those of the source's files.
@@ -125,7 +127,8 @@ func (s *source) add(d *project.Document) {
 	patterns, first := indexPatterns(d, nil), len(s.specs)
 	for _, server := range d.Servers {
 		if !server.Node.Within(d.Container) {
-			s.skip(server.Name, server.Node, "the entry holds for one folder only; move it to the top of the file, or to that project")
+			s.skip(server.Name, server.Node, "the entry holds for one folder only; name it with --server to copy it")
+			s.inFolders = append(s.inFolders, codec.Intent(server, d.Host))
 			continue
 		}
 		spec := codec.Intent(server, d.Host)
@@ -140,6 +143,24 @@ func (s *source) add(d *project.Document) {
 		}
 	}
 	reportMentions(d, s.specs[first:])
+}
+
+// takeFromFolders adds the chosen servers that only one folder's section defines.
+func (s *source) takeFromFolders(chosen []string) error {
+	for _, name := range chosen {
+		found := slices.DeleteFunc(slices.Clone(s.inFolders), func(spec codec.Spec) bool { return spec.Name != name })
+		if len(found) == 0 || slices.Contains(s.names(), name) {
+			continue
+		}
+		for _, other := range found {
+			if !codec.Holds(other.Node, found[0].Node) {
+				return fmt.Errorf("%s has different servers named %s for several folders; rename one", path.Base(s.Path), diag.Quote(name))
+			}
+		}
+		s.specs = append(s.specs, found[0])
+		s.skipped = slices.DeleteFunc(s.skipped, func(loss Loss) bool { return loss.Server == name })
+	}
+	return nil
 }
 
 func (s *source) skip(name string, n *syntax.Node, why string) {

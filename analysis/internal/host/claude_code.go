@@ -12,14 +12,14 @@ import (
 )
 
 var claudeCode = dialect(claudeProject, func(h *Host) {
-	h.Dialect, h.SettingsFile = claudeDialect, claudeSettings
 	h.Manifest = claudeManifest
+	h.Dialect, h.SettingsFile, h.Layers = claudeDialect, claudeSettings, claudeLayers
 })
 
 var claudeProject = Host{
 	ID: "claude-code", Name: "Claude Code", Main: true,
 	Version: "2.1.358", Evidence: "ran", Docs: "https://code.claude.com/docs/en/mcp",
-	Files: []File{project(".mcp.json"), home(".claude.json").known(".claude.json")},
+	Files: []File{project(".mcp.json"), {Path: ".claude.json", Base: "CLAUDE_CONFIG_DIR"}, home(".claude.json").known(".claude.json")},
 	Strays: []Stray{
 		{".claude/mcp.json", diag.LoadsNothing, claudePlaces},
 		{".claude/.mcp.json", diag.LoadsNothing, claudePlaces},
@@ -78,7 +78,6 @@ var claudeProject = Host{
 const claudePlaces = ".mcp.json in the project root, or ~/.claude.json"
 
 var claudeUser = dialect(claudeProject, func(h *Host) {
-	h.Syntax.Comments, h.Syntax.TrailingCommas = diag.Unverified, diag.Unverified
 	h.Layout.Shared = true
 	h.Process.Helper.NoSecrets = false
 	h.On.NoRoot = diag.Accepts

@@ -8,6 +8,7 @@ import (
 )
 
 var codex = dialect(codexUser, func(h *Host) {
+	h.Layers = codexLayers
 	h.Dialect = func(place Place) *Host {
 		if place.User {
 			return nil
@@ -21,6 +22,10 @@ var codexUser = Host{
 	Version: "0.177.3", Evidence: "ran", Docs: "https://developers.openai.com/codex/mcp",
 	Files:  []File{project(".codex/config.toml"), {Path: "config.toml", Base: "CODEX_HOME"}, home(".codex/config.toml")},
 	Syntax: Syntax{TOML: true, Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
+	Strays: []Stray{
+		{".codex/mcp.json", diag.Unverified, ".codex/config.toml"},
+		{".codex/config.json", diag.Unverified, ".codex/config.toml"},
+	},
 	Layout: Layout{Key: "mcp_servers", Shared: true},
 	Picks:  []Pick{{Has: "command", Is: model.Stdio, Writes: true}, {Has: "url", Is: model.HTTP, Writes: true}},
 	Keys: []Key{
@@ -55,9 +60,7 @@ var codexUser = Host{
 	Process: Process{Start: Directly, Inherits: InheritsBasics, Helper: Helper{NamesKey: "http_headers_helper_env_vars"}},
 }
 
-// A project's tables are merged into the user's key by key, so one may lack its transport.
 var codexProject = dialect(codexUser, func(h *Host) {
-	h.On.MayExtend = "~/.codex/config.toml"
 	h.Clashes = append(slices.Clone(h.Clashes), Clash{
 		Key: "http_headers_helper_env_vars", When: always, Effect: diag.RejectsFile,
 		Message: `"http_headers_helper_env_vars" is not allowed in a project's file`,

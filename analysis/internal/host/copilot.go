@@ -9,7 +9,7 @@ import (
 )
 
 var copilot = dialect(copilotProject, func(h *Host) {
-	h.SettingsFile = copilotSettings
+	h.SettingsFile, h.Layers = copilotSettings, copilotLayers
 	h.Dialect = func(place Place) *Host {
 		if place.User {
 			return copilotUser
@@ -24,6 +24,10 @@ var copilotProject = Host{
 	Files: []File{
 		{Path: ".github/mcp.json", Known: ".github/mcp.json", HiddenBy: ".mcp.json"},
 		{Path: "mcp-config.json", Base: "COPILOT_HOME"}, home(".copilot/mcp-config.json").known(".copilot/mcp-config.json"),
+	},
+	Strays: []Stray{
+		{".copilot/mcp.json", diag.Unverified, "~/.copilot/mcp-config.json"},
+		{".github/copilot/mcp.json", diag.Unverified, ".github/mcp.json"},
 	},
 	Syntax: strictJSON,
 	Layout: Layout{Key: "mcpServers", Flat: true},

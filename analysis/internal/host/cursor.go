@@ -8,8 +8,8 @@ var cursor = &Host{
 	ID: "cursor", Name: "Cursor", Main: true,
 	Version: "2026", Evidence: "docs", Docs: "https://cursor.com/docs/mcp",
 	Files:        []File{project(".cursor/mcp.json"), home(".cursor/mcp.json")},
-	SettingsFile: cursorSettings,
-	Layout:       Layout{Key: "mcpServers"},
+	SettingsFile: cursorSettings, Layers: cursorLayers,
+	Layout: Layout{Key: "mcpServers"},
 	// The editor does not read the type, and the command line drops the file for one that it does not know: none is written.
 	Picks: byPresence,
 	Keys: usualKeys(

@@ -16,8 +16,6 @@ type Effects struct {
 	BadServerIn func(s *model.Server, usual diag.Effect) diag.Effect
 	// Unread reports whether the host passes over a value of this entry unchecked, so that an invalid one is merely lost.
 	Unread func(s *model.Server, value *syntax.Node) bool
-	// MayExtend names the file whose entries this one's may add to, so that they need no transport of their own.
-	MayExtend string
 	// NoRoot is about a file that lacks the root key.
 	NoRoot     diag.Effect
 	UnknownKey diag.Effect
@@ -36,6 +34,8 @@ type Clash struct {
 	Effect diag.Effect
 	// Message is the whole finding when Effect is Unverified, and otherwise the part before the consequence.
 	Message string
+	// HoldsEntry is set when the host takes the key's value for the whole entry.
+	HoldsEntry bool
 	// Note makes the finding advice.
 	Note bool
 	// InOwnOutput is set when the harm is only in the configs that the host itself generates from the file.

@@ -13,7 +13,9 @@ var gemini = &Host{
 	Version: "0.72.0", Evidence: "ran", Docs: "https://github.com/google-gemini/gemini-cli/blob/main/docs/tools/mcp-server.md",
 	Files:  []File{project(".gemini/settings.json"), {Path: ".gemini/settings.json", Base: "GEMINI_CLI_HOME"}, home(".gemini/settings.json")},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
-	Layout: Layout{Key: "mcpServers", Shared: true, Allowed: "mcp.allowed", Excluded: "mcp.excluded"},
+	Layout: Layout{Key: "mcpServers", Shared: true},
+	Strays: []Stray{{".gemini/mcp.json", diag.Unverified, ".gemini/settings.json"}},
+	Layers: geminiLayers,
 	Picks: []Pick{
 		{Has: "httpUrl", Is: model.HTTP},
 		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},

@@ -44,12 +44,8 @@ type Layout struct {
 	Entries func(root *syntax.Node) []*syntax.Node
 	// Group is a key under Key that holds servers too. Its entries have their own keys, in variants whose names end in "-grouped".
 	Group string
-	// Denies reports whether a rule outside the entries switches a server off.
-	Denies func(root *syntax.Node, server string) bool
 	// Inputs is the root key that declares what the host asks the user for.
 	Inputs string
-	// Allowed and Excluded are paths, with dots, to lists of names: the only servers that start, and those that do not.
-	Allowed, Excluded string
 	// SchemaURL is the "$schema" that a new file must begin with.
 	SchemaURL string
 	// Definition names the part of the schema that describes the file, when that is not its root.

@@ -19,6 +19,7 @@ var opencode = dialect(opencodeBase, func(h *Host) {
 var opencode1 = dialect(opencodeBase, func(h *Host) {
 	h.Name, h.Major, h.Marks = "OpenCode 1", 1, marksOpenCode1
 	h.Version, h.Docs = "1.19.5", "https://opencode.ai/v1/docs/mcp-servers/"
+	h.Layers = opencode1Layers
 })
 
 // marksOpenCode1 looks for what version 2 ignores.

@@ -14,7 +14,7 @@ var opencode2 = dialect(opencodeBase, func(h *Host) {
 	h.Name, h.Major, h.Marks = "OpenCode 2", 2, marksOpenCode2
 	h.Version, h.Schema = "2.2.5", "opencode-2"
 	h.Process.Client = Client{ChecksHandshake: true, EndsAtRepeatedCursor: true}
-	h.Layout.Group, h.Layout.Entries, h.Layout.Denies = "servers", opencode2Entries, deniedByPolicy
+	h.Layout.Group, h.Layout.Entries, h.Layers = "servers", opencode2Entries, opencode2Layers
 	h.Picks = []Pick{
 		{Type: "local", Is: model.Stdio, Writes: true},
 		{Type: "remote", Is: model.HTTP, Writes: true},
@@ -108,18 +108,6 @@ func opencode2Rules(root *syntax.Node) []ToolRule {
 		}
 	}
 	return rules
-}
-
-// deniedByPolicy goes by the last policy that matches.
-func deniedByPolicy(root *syntax.Node, server string) bool {
-	for _, policy := range slices.Backward(root.Get("policies").Items()) {
-		effect := policy.Get("effect").Str()
-		isAboutServers := policy.Get("action").Str() == "mcp.use" && (effect == "allow" || effect == "deny")
-		if isAboutServers && globMatches(policy.Get("resource").Str(), server) {
-			return effect == "deny"
-		}
-	}
-	return false
 }
 
 func globMatches(glob, name string) bool {

@@ -20,6 +20,7 @@ var vscode = &Host{
 		appData("Code/User/profiles/*/mcp.json", "User/profiles/*/mcp.json"),
 	),
 	Strays: []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
+	Layers: vscodeLayers,
 	Syntax: lenientJSON,
 	Layout: Layout{Key: "servers", Inputs: "inputs"},
 	Picks: []Pick{
@@ -44,7 +45,7 @@ var vscode = &Host{
 		UnknownKey: diag.Ignores,
 	},
 	Clashes: []Clash{{
-		Key: "config", When: always, Effect: diag.Unverified,
+		Key: "config", When: always, Effect: diag.Unverified, HoldsEntry: true,
 		Message: `VS Code takes the value of "config" for the whole entry, and reads none of the keys beside it`,
 	}, {
 		Key: "dev.debug", Message: `VS Code can debug only a "command" that ends in "node" or "python", as the type of "debug" says`,

@@ -6,10 +6,10 @@ const envQuotes = "\"'`"
 
 var envEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r")
 
-// parseEnvFile reads NAME=value lines as the hosts do, which the Go libraries do not: "$" is plain text,
+// ParseEnvFile reads NAME=value lines as the hosts do, which the Go libraries do not: "$" is plain text,
 // a backslash escapes only "n" and "r" in double quotes, and a line that makes no sense is skipped.
 // With multiline, a quoted value can go on in the following lines.
-func parseEnvFile(text string, multiline bool) map[string]string {
+func ParseEnvFile(text string, multiline bool) map[string]string {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 	values := map[string]string{}
 	for text != "" {

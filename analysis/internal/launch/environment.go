@@ -65,7 +65,7 @@ func newScope(d *project.Document, around Environment) *scope {
 	s := &scope{Document: d, around: around, variables: variablesOf(around)}
 	if name := d.Host.Vars.DotEnv; name != "" {
 		if text, err := s.read(within(around.Root, name)); err == nil {
-			s.dotEnv = parseEnvFile(text, !d.Host.Process.OneLineEnvValues)
+			s.dotEnv = ParseEnvFile(text, !d.Host.Process.OneLineEnvValues)
 		}
 	}
 	return s
@@ -147,7 +147,7 @@ func (r *resolver) envFile() map[string]string {
 		r.fail("its environment file %s cannot be read", quoted(written.Text))
 		return nil
 	}
-	return parseEnvFile(text, !r.Host.Process.OneLineEnvValues)
+	return ParseEnvFile(text, !r.Host.Process.OneLineEnvValues)
 }
 
 func (r *resolver) helperEnvironment() variables {

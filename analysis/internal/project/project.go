@@ -26,6 +26,7 @@ type Machine struct {
 	HasProgram  func(name string) bool
 	HasFile     func(name string) bool
 	HasVariable func(name string) bool
+	Variable    func(name string) string
 	IsReadOnly  func(path string) bool
 	SameFile    func(a, b string) bool
 }
@@ -148,6 +149,17 @@ func (p *Project) Exists(name string) bool {
 	}
 	_, err := fs.Stat(p.FS, name)
 	return err == nil
+}
+
+// MayExist is Exists for a path as a config writes it, starting from a folder. It gives the benefit of any doubt.
+func (p *Project) MayExist(folder, name string) bool {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return p.Machine.Folder == nil || p.Exists(path.Join(p.Machine.Folder("HOME"), rest))
+	}
+	if model.IsAbsolute(name) {
+		return p.Machine.HasFile == nil || p.Machine.HasFile(name)
+	}
+	return p.Exists(path.Join(folder, model.Slashed(name)))
 }
 
 type documentKey struct {

@@ -29,13 +29,16 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	case owner != nil:
 		d.Host, d.Why = owner, "its path"
 	}
-	if owner != nil {
+	// A stray may end in the name of a real file, in the wrong folder.
+	reader, stray, strayRoot := strayAt(d.Path)
+	isStray := stray != nil && configured == nil && (as == nil || as.ID == reader.ID)
+	if isStray && (owner == nil || len(strayRoot) < len(root)) {
+		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, strayRoot
+	} else if owner != nil {
 		d.Root, d.User = root, file.User() || root == p.folder("HOME")
 		if owner.ID == d.Host.ID {
 			d.File = file
 		}
-	} else if reader, stray, root := strayAt(d.Path); stray != nil && configured == nil && (as == nil || as.ID == reader.ID) {
-		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, root
 	}
 	inManifest := false
 	if owner == nil && d.Stray == nil {
@@ -44,7 +47,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 		}
 	}
 
-	if d.Host == nil || d.Host == host.Generic {
+	if d.Host == nil || d.Host == host.Generic || d.Stray != nil {
 		d.Tree = parse(path.Ext(d.Path) == ".toml")
 	} else {
 		d.Tree = parse(d.Host.Syntax.TOML)

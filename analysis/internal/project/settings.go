@@ -75,6 +75,11 @@ func (s *Settings) Severity(rule string) diag.Severity {
 	return ""
 }
 
+// ChangesFindings reports whether the settings silence any finding, or give it another severity.
+func (s *Settings) ChangesFindings() bool {
+	return s.root.Get("rules") != nil || s.root.Get("ignore") != nil
+}
+
 // Ignores reports whether the settings silence a rule for one server of one file.
 func (s *Settings) Ignores(rule, name, server string) bool {
 	return slices.ContainsFunc(s.root.Get("ignore").Items(), func(entry *syntax.Node) bool {

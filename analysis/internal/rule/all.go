@@ -7,7 +7,7 @@ func All() []*Rule {
 		// The text.
 		limitExceeded, badEncoding, syntaxError, pastedText, emptyFile, byteOrderMark, unsupportedComment, trailingComma, duplicateKey,
 		// Where the servers are.
-		unreadFile, wrongRootKey, missingRootKey, misplacedEntry,
+		unreadFile, misplacedSwitch, projectKey, wrongRootKey, missingRootKey, misplacedEntry,
 		// The transport.
 		unsupportedTransport, nestedTransport, missingTransport, wrongTransport,
 		// Keys and types.
@@ -28,5 +28,7 @@ func All() []*Rule {
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.
 		missingProgram, missingFile, unsetVariable, invalidSetting, misspelledServer, outOfSync,
+		// Across files.
+		emptyAllowList, conflictingEntries, inheritedCredential, inactiveServer,
 	}
 }

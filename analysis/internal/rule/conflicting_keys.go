@@ -18,6 +18,9 @@ var conflictingKeys = &Rule{
 			if clash.InOwnOutput && p.IsSyncSource() {
 				continue // mcpconf generates the other configs instead
 			}
+			if clash.HoldsEntry && codec.LooksLikeServer(n) {
+				p.entry.explained = true
+			}
 			var r *Report
 			if clash.Note {
 				r = p.Note(n, "%s", clash.Message).OnKey()

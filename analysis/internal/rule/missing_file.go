@@ -24,7 +24,7 @@ var missingFile = &Rule{
 		}
 		for value := range p.values(s, model.Expandable) {
 			for _, v := range value.Vars {
-				if v.Source != model.FromFile || !v.Expanded() || strings.Contains(v.Name, "{") || p.exists(path.Dir(p.Path), v.Name) {
+				if v.Source != model.FromFile || !v.Expanded() || strings.Contains(v.Name, "{") || p.Files.MayExist(path.Dir(p.Path), v.Name) {
 					continue
 				}
 				r := p.Note(value.Node, "the file %s does not exist on this machine", diag.Quote(v.Name)).Within(v.Start, v.End)
@@ -46,17 +46,5 @@ func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
 		return false
 	}
 	// Only a project's file has a folder to start from.
-	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !p.exists(p.Root, name)
-}
-
-// exists gives a path the benefit of any doubt.
-func (p *Pass) exists(folder, name string) bool {
-	machine := p.Files.Machine
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return machine.Folder == nil || p.Files.Exists(path.Join(machine.Folder("HOME"), rest))
-	}
-	if model.IsAbsolute(name) {
-		return machine.HasFile == nil || machine.HasFile(name)
-	}
-	return p.Files.Exists(path.Join(folder, model.Slashed(name)))
+	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !p.Files.MayExist(p.Root, name)
 }

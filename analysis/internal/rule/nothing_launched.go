@@ -20,8 +20,8 @@ var nothingLaunched = &Rule{
 		c := p.entry.line.Last()
 		args := s.Field(model.Args)
 		// With no arguments at all, they are still to be typed, or may come from another file.
-unwritten := args == nil || args.Node.Key == "command" && len(args.Values) == 0
-if c.Word == nil || unwritten || c.Unclear || p.Claimed(c.Word.Node) || p.mayLackArguments(args) {
+		unwritten := args == nil || args.Node.Key == "command" && len(args.Values) == 0
+		if c.Word == nil || unwritten || c.Unclear || p.Claimed(c.Word.Node) || p.mayLackArguments(args) {
 			return
 		}
 		at := cmp.Or(c.Subcommand, c.Word)

@@ -38,6 +38,37 @@ var nothingToRun = &Rule{
 			p.Report(target.Node, effect, "%s is empty", label(target.Node))
 		}
 	},
+	Project: func(p *Pass) {
+		for _, s := range p.Servers {
+			if p.mayBePartial(s) && s.Transport == model.NoTransport && !s.Node.Broken && !p.hasError(s) {
+				p.judgePartial(s)
+			}
+		}
+	},
+}
+
+// mayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
+func (p *Pass) mayBePartial(s *model.Server) bool {
+	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
+}
+
+func (p *Pass) judgePartial(s *model.Server) {
+	entry := p.layers()[0].ServerAt(s.Node)
+	if entry != nil && entry.Winner.Merged.Transport != model.NoTransport {
+		return
+	}
+	p.entry.server = s
+	defer func() { p.entry.server = nil }()
+	const lacks = `there is no "command" or "url"`
+	switch other := usualUserFile(p.Host); {
+	case entry != nil && p.userFiles() != nil:
+		p.Report(s.Node, p.noTarget(), "%s, here or in %s", lacks, other).Advise("add one, or remove the entry").Remove(Unsafe)
+	case len(s.Node.Children) == 1 && s.Field(model.Enabled) != nil:
+		p.Note(s.Node, "this only switches server %s, so %s rejects the whole file for anyone whose %s does not define it",
+			diag.Quote(s.Name), p.Host.Name, other)
+	default:
+		p.Warn(s.Node, "%s, so %s rejects the whole file unless %s defines server %s", lacks, p.Host.Name, other, diag.Quote(s.Name))
+	}
 }
 
 func (p *Pass) isHalfTyped(s *model.Server) bool {
@@ -55,8 +86,7 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 	if typed := s.Field(model.Type); typed != nil {
 		at = typed.Node.Parent
 	}
-	if other := p.Host.On.MayExtend; other != "" && s.Node.Get("args") == nil && len(s.Node.Children) > 0 {
-		p.Warn(at, "there is no %s, so %s rejects the whole file unless %s defines server %s", diag.List(wanted, "or"), p.Host.Name, other, diag.Quote(s.Name))
+	if p.mayBePartial(s) {
 		return
 	}
 	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))

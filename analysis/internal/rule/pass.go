@@ -6,6 +6,7 @@ import (
 	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/layer"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/shape"
@@ -18,6 +19,7 @@ type Pass struct {
 	Files *project.Project
 	// planner is set for the rules about the project.
 	planner  convert.Planner
+	loader   layer.Loader
 	options  Options
 	settings *project.Settings
 
@@ -34,6 +36,8 @@ type Pass struct {
 	omitted diag.Severity
 
 	// Worked out once, when a rule first asks.
+	setups        []*layer.Setup
+	failed        map[string]bool
 	outside       validation
 	usedInputs    map[string]bool
 	asked         map[[2]string]bool

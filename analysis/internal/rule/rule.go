@@ -44,6 +44,8 @@ const MostFindings = 1000
 type Options struct {
 	// Local turns on the rules about this machine.
 	Local bool
+	// User is the view that the user's files are read from, when they count. With Local they always do.
+	User *project.Project
 	// AsHost leaves out our own settings, which change what is reported and not what the host does.
 	AsHost bool
 	// forFixing keeps every finding, and words none.
@@ -73,6 +75,7 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 	}
 	p := newPass(files, d, options)
 	p.planner = Planner(files)
+	options.User = nil // only the rules about the project use it
 	for _, p.rule = range p.rules {
 		if p.rule.Project != nil {
 			p.rule.Project(p)
@@ -95,7 +98,7 @@ func Planner(files *project.Project) convert.Planner {
 }
 
 func newPass(files *project.Project, d *project.Document, options Options) *Pass {
-	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All()}
+	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All(), loader: Loader(files, nil)}
 	if options.AsHost {
 		p.settings = &project.Settings{}
 	}

@@ -10,10 +10,10 @@ var unsetVariable = &Rule{
 	Summary: "A variable that the entry uses is not set in this environment.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		isSet := p.Files.Machine.HasVariable
-		if isSet == nil || s.Disabled() {
+		if p.Files.Machine.HasVariable == nil || s.Disabled() {
 			return
 		}
+		isSet := func(name string) bool { return p.Files.Machine.HasVariable(name) || p.hasInFiles(name) }
 		for value := range p.values(s, model.Expandable) {
 			if value.Role.Has(model.Naming) && model.IsName(value.Text) && p.isFirst(value.Text) && !isSet(value.Text) {
 				p.Note(value.Node, "%s is not set in this environment", value.Text)
@@ -32,4 +32,10 @@ var unsetVariable = &Rule{
 			}
 		}
 	},
+}
+
+// hasInFiles reports whether the host takes a variable from its settings or its environment file.
+func (p *Pass) hasInFiles(name string) bool {
+	_, ok := p.layers()[0].Variables()[name]
+	return ok
 }

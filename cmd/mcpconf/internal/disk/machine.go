@@ -14,8 +14,9 @@ import (
 // Machine describes this computer as seen from the volume.
 func (v Volume) Machine() analysis.Machine {
 	return analysis.Machine{
-		OS:     runtime.GOOS,
-		Folder: v.folder,
+		OS:       runtime.GOOS,
+		Folder:   v.folder,
+		Variable: os.Getenv,
 		HasProgram: func(name string) bool {
 			_, err := exec.LookPath(name)
 			return err == nil || errors.Is(err, exec.ErrDot)

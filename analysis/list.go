@@ -1,0 +1,213 @@
+package analysis
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/launch"
+	"mcpconf/analysis/internal/layer"
+	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/internal/secret"
+)
+
+// ListOptions change what [Project.List] looks at.
+type ListOptions struct {
+	// ProjectOnly leaves out the user's files, and takes trust and approval as given.
+	ProjectOnly bool
+	// WorkingFolder is what files are named from, when that is not the folder that is listed.
+	WorkingFolder string
+}
+
+// Listing is what the hosts load in one folder.
+type Listing struct {
+	Hosts       []ListedHost
+	Differences []Difference
+}
+
+// ListedHost is what one host loads.
+type ListedHost struct {
+	// Host is its id, and Name is for a person.
+	Host, Name string
+	// Fatal says why the host refuses to start. Every server is then invalid.
+	Fatal string
+	// Servers are sorted by name. The first of a name is what the host does with it, and the others are shadowed or invalid.
+	Servers []ListedServer
+	// Files are those that it reads, the strongest first, and then the user's that it does not find.
+	Files []ListedFile
+	// Notes say what another version of the host does otherwise, and Unseen what is in no file that can be read.
+	Notes  []string
+	Unseen string
+}
+
+// ListedFile is one file that a host looks for.
+type ListedFile struct {
+	// Name is relative to the working folder, or starts with "~/" or "/".
+	Name string
+	// State is "read", "missing", "untrusted", "invalid" or "unreadable". Reason explains the last two.
+	State, Reason string
+}
+
+// ListedServer is one entry, and what its host does with it.
+type ListedServer struct {
+	Name string
+	// Group is the same for the copies of one server in all hosts. It is the name of the first.
+	Group string
+	// State is "active", "off", "pending", "shadowed" or "invalid".
+	State string
+	// Reason gives the cause of any state but "active", and what to do. Note is anything else that would surprise.
+	Reason, Note string
+	// Target is the command line or the URL, with variables as written and secrets masked.
+	Target string
+	// Path is the file, and From is its name for a person. Span covers the entry, and NameSpan its name.
+	Path, From     string
+	Span, NameSpan Span
+	// Cause is the place that Reason speaks of. Its Path is empty when there is none.
+	Cause Related
+}
+
+// Difference is one way in which the copies of a server differ.
+type Difference struct {
+	// Server is the Group of the copies, and Hosts are the ids of those that have one.
+	Server  string
+	Hosts   []string
+	Message string
+}
+
+// List says what each host loads when it starts in a folder: the one of [Options.Host], or all that have a file
+// there or among the user's.
+func (p *Project) List(folder string, options ListOptions) (Listing, error) {
+	chosen, err := p.chosenHost()
+	if err != nil {
+		return Listing{}, err
+	}
+	hosts := host.All
+	if chosen != nil {
+		hosts = []*host.Host{chosen}
+	}
+	loader := p.loader()
+	if loader.WorkingFolder = options.WorkingFolder; options.ProjectOnly {
+		loader.User = nil
+	}
+
+	listed, copies := make([]ListedHost, len(hosts)), make([][]layer.Copy, len(hosts))
+	var running sync.WaitGroup
+	for i, h := range hosts {
+		running.Go(func() { listed[i], copies[i] = listHost(loader, h, folder, chosen != nil) })
+	}
+	running.Wait()
+	differences := compareCopies(listed, copies)
+	return Listing{slices.DeleteFunc(listed, func(h ListedHost) bool { return h.Host == "" }), differences}, nil
+}
+
+func (p *Project) loader() layer.Loader { return rule.Loader(p.files, cmp.Or(p.options.User, p).files) }
+
+// listHost also returns what the host makes of each name. Both results are empty for a host that is not in use.
+func listHost(loader layer.Loader, h *host.Host, folder string, always bool) (ListedHost, []layer.Copy) {
+	version, isKnown := loader.Version(h, folder)
+	setup := loader.Find(version, folder)
+	if !isKnown && !setup.InUse() && loader.Find(h.Versions[0], folder).InUse() {
+		always = true
+	}
+	if !always && !setup.InUse() {
+		return ListedHost{}, nil
+	}
+	setup.Resolve()
+	listed := ListedHost{Host: h.ID, Name: version.Name, Fatal: setup.Fatal, Files: listFiles(setup), Unseen: setup.Layers.Unseen}
+	if !isKnown {
+		listed.Notes = setup.CompareWith(loader.Load(h.Versions[0], folder))
+	}
+	var copies []layer.Copy
+	for _, s := range setup.Servers {
+		listed.Servers = append(listed.Servers, listServer(s))
+		if s.Winner == s {
+			copies = append(copies, layer.Copy{Host: s.File.Host, Server: s.Merged})
+		}
+	}
+	return listed, copies
+}
+
+func listServer(s *layer.Server) ListedServer {
+	listed := ListedServer{
+		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: string(s.State), Reason: s.Reason, Note: s.Note,
+		Target: launch.Target(s.Merged), Path: s.File.Location, From: s.File.Name,
+		Span: Span(s.File.Tree.Extent(s.Entry.Node)), NameSpan: Span(s.Entry.NameSpan),
+	}
+	if s.Cause.File != nil {
+		listed.Cause = Related{Path: s.Cause.File.Location, Span: Span(s.Cause.Span())}
+	}
+	return listed
+}
+
+func listFiles(setup *layer.Setup) []ListedFile {
+	var files []ListedFile
+	for _, f := range setup.Files {
+		file := ListedFile{Name: f.Name, State: "read", Reason: f.Fault}
+		switch {
+		case f.Unreadable:
+			file.State = "unreadable"
+		case f.Fault != "":
+			file.State = "invalid"
+		case f.Untrusted:
+			file.State = "untrusted"
+		}
+		if !slices.ContainsFunc(files, func(known ListedFile) bool { return known.Name == f.Name }) {
+			files = append(files, file)
+		}
+	}
+	for _, name := range setup.Missing {
+		files = append(files, ListedFile{Name: name, State: "missing"})
+	}
+	return files
+}
+
+// compareCopies gives the servers their groups, and returns how the copies differ.
+func compareCopies(hosts []ListedHost, copies [][]layer.Copy) []Difference {
+	var differences []Difference
+	renamed := make([]map[string]string, len(hosts))
+	for _, group := range layer.Match(copies) {
+		var name string
+		var ids []string
+		for side, c := range group {
+			if c == nil {
+				continue
+			}
+			if ids = append(ids, hosts[side].Host); len(ids) == 1 {
+				name = secret.Redact(c.Name)
+			}
+			if renamed[side] == nil {
+				renamed[side] = map[string]string{}
+			}
+			renamed[side][secret.Redact(c.Name)] = name
+		}
+		for _, message := range layer.Differences(group) {
+			differences = append(differences, Difference{name, ids, message})
+		}
+	}
+	for side, h := range hosts {
+		for i := range h.Servers {
+			h.Servers[i].Group = renamed[side][h.Servers[i].Group]
+		}
+	}
+	slices.SortStableFunc(differences, func(a, b Difference) int { return strings.Compare(a.Server, b.Server) })
+	return differences
+}
+
+// ConfigsAbove returns the nearest folder above this one, within its repository, that has a host's config, and the configs.
+func (p *Project) ConfigsAbove(folder string) (string, []string) {
+	root, inRepository := layer.RootOf(p.files, folder, ".git")
+	for inRepository && folder != root {
+		folder = path.Dir(folder)
+		var found []string
+		for _, h := range host.All {
+			found = append(found, p.files.Existing(h, folder, false)...)
+		}
+		if len(found) > 0 {
+			return folder, found
+		}
+	}
+	return "", nil
+}
