@@ -105,7 +105,7 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 		}
 		return last != ':' && !inList && !strings.HasPrefix(after, "{")
 	}
-	isLiteral := strings.Contains("-0123456789", rest[:1]) || slices.Contains([]string{"true", "false", "null"}, rest[:tokenLength(rest)])
+	isLiteral := strings.ContainsAny(rest[:1], "-0123456789") || slices.Contains([]string{"true", "false", "null"}, rest[:tokenLength(rest)])
 	return !isLiteral
 }
 
