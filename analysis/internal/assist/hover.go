@@ -89,6 +89,13 @@ func (f *File) describeFile(n *syntax.Node) string {
 	if f.Host.Version != "" {
 		reader += " Checked against: " + prose(f.Host.Version) + "."
 	}
+	var others []string
+	for _, other := range host.OtherReaders(f.Host, f.File) {
+		others = append(others, other.Name)
+	}
+	if len(others) > 0 {
+		reader += " The file is also read by " + diag.List(others, "and") + ", whose rules differ."
+	}
 	if len(f.Host.Versions) > 0 {
 		reader += " Nothing says which version reads the file, so it is judged for each. Name yours under " + code("versions") + " in " + code(project.SettingsName) + "."
 	}

@@ -232,6 +232,10 @@ var vscodePortable = &Host{
 		{Type: Absent, Has: "url", Is: model.HTTP, Fallback: true},
 	},
 	Schema: "claude-code", Keys: usualKeys(),
+	Clashes: []Clash{{
+		Key: "type", When: func(s *model.Server) bool { return s.Node.Get("type").Str() == "ws" },
+		Effect: diag.SkipsServer, Message: `"ws" is not a transport that VS Code knows`,
+	}},
 	On:      Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts},
 	Process: Process{Start: Directly},
 }

@@ -1,0 +1,52 @@
+package rule
+
+import (
+	"slices"
+
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
+)
+
+var sharedFile = &Rule{
+	ID:      "shared-file",
+	Summary: "Another host that the project uses reads this file too, and loses a server of it.",
+	Project: func(p *Pass) {
+		for _, reader := range host.OtherReaders(p.Host, p.File) {
+			isHidden, used := p.ownEntries(host.ByID(reader.ID))
+			if !used || !slices.ContainsFunc(p.Servers, func(s *model.Server) bool { return !isHidden(s.Name) }) {
+				continue
+			}
+			// A fix for the other host could harm this one, so none is offered.
+			for _, f := range p.loader.Check(p.Files, p.Files.As(p.Document, reader)) {
+				if f.Severity == diag.Error && !isHidden(f.Server) && !p.hasError(&model.Server{Name: f.Server}) && p.Claim(f.Node) {
+					p.keep(&diag.Finding{
+						Rule: p.rule.ID, Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server,
+						Message: reader.Name + " reads this file too: " + f.Message,
+					})
+				}
+			}
+		}
+	},
+}
+
+// ownEntries says which names a host takes from its own files instead, and whether the project has any of those.
+func (p *Pass) ownEntries(h *host.Host) (has func(name string) bool, used bool) {
+	fold := host.LayersOf(h).Fold
+	if fold == nil {
+		fold = func(name string) string { return name }
+	}
+	names := map[string]bool{}
+	used = h.SettingsFile != nil && len(p.Files.Existing(h.SettingsFile, p.Root, false)) > 0
+	for _, name := range p.Files.Existing(h, p.Root, false) {
+		own, err := p.Files.Load(name, nil)
+		if err != nil || name == p.Path || own.Host == nil || own.Host.ID != h.ID {
+			continue
+		}
+		used = true
+		for _, s := range own.Servers {
+			names[fold(s.Name)] = own.File.HiddenBy != p.File.Path
+		}
+	}
+	return func(name string) bool { return names[fold(name)] }, used
+}
