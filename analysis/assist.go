@@ -133,7 +133,11 @@ func (p *Project) assisted(path string) *assist.File {
 	if d == nil {
 		return nil
 	}
-	return &assist.File{Document: d, Files: p.files, Rules: func() []assist.Rule {
+	user := p.files
+	if p.options.User != nil {
+		user = p.options.User.files
+	}
+	return &assist.File{Document: d, Files: p.files, UserFiles: user, Rules: func() []assist.Rule {
 		var rules []assist.Rule
 		for _, r := range rule.All() {
 			rules = append(rules, assist.Rule{ID: r.ID, Summary: r.Summary})

@@ -18,6 +18,8 @@ import (
 type File struct {
 	*project.Document
 	Files *project.Project
+	// UserFiles is the view that the user's own files are read through.
+	UserFiles *project.Project
 	// Rules lists what the settings can name. It is called only for them.
 	Rules func() []Rule
 	// Tools holds the known tool names by server. It may be nil.

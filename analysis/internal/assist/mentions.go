@@ -22,7 +22,7 @@ func (f *File) serverNames(at *site) []offer {
 			offers, seen[text] = append(offers, offer{label: text, kind: "value", detail: detail, value: text}), true
 		}
 	}
-	for _, name := range mention.Servers(f.Files, f.Document, true) {
+	for _, name := range mention.Servers(f.Files, f.Document, f.UserFiles) {
 		if form.Separator == "" {
 			add(name, "a server")
 		} else {

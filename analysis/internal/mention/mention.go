@@ -85,39 +85,35 @@ func All(files *project.Project, root string, user bool) []Mention {
 	return slices.CompactFunc(all, func(a, b Mention) bool { return a.Path == b.Path && a.Span == b.Span })
 }
 
-// In returns the mentions in one file, with the slips and wildcards. With user, the servers of the user's own files count too.
-func In(files *project.Project, d *project.Document, user bool) []Mention {
+// In returns the mentions in one file, with the slips and wildcards.
+// Seen gives the servers that the host takes from further files, and is called only when there is a setting to read.
+func In(files *project.Project, d *project.Document, seen func() []string) []Mention {
 	if !slices.ContainsFunc(placesOf(d), func(place host.NamePlace) bool { return len(nodesAt(d.Tree.Root, place)) > 0 }) {
 		return nil
 	}
-	type key struct {
-		d    *project.Document
-		user bool
-	}
-	return project.Remember(files, key{d, user}, func() []Mention {
-		own := Servers(files, d, user)
-		return newReader(d.Host, slices.Concat(own, serversIn(files, d.Root, false)), own).document(d)
-	})
+	own := append(Servers(files, d, nil), seen()...)
+	return newReader(d.Host, slices.Concat(own, serversIn(files, d.Root, false)), own).document(d)
 }
 
-// Servers returns the names of the servers that a file can mean: those that its host sees, or any host for our settings.
-func Servers(files *project.Project, d *project.Document, user bool) []string {
+// Servers returns the names of the servers that a file can mean: its host's, or any host's for our settings.
+// The user's own are read through a view, which may be nil.
+func Servers(files *project.Project, d *project.Document, user *project.Project) []string {
 	if d.Host == host.Settings {
 		return append(serversIn(files, d.Root, false), namesIn(files, []string{d.Settings.Sync().From})...)
 	}
 	h := host.ByID(d.Host.ID)
-	names := files.Existing(h, d.Root, false)
+	paths := files.Existing(h, d.Root, false)
 	for _, file := range h.Files {
 		if file.HiddenBy != "" {
-			names = append(names, path.Join(d.Root, file.HiddenBy))
+			paths = append(paths, path.Join(d.Root, file.HiddenBy))
 		}
 	}
-	if user || d.User {
-		names = append(names, files.Existing(h, "", true)...)
-	}
-	servers := namesIn(files, slices.DeleteFunc(names, func(name string) bool { return name == d.Path }))
+	servers := namesIn(files, slices.DeleteFunc(paths, func(name string) bool { return name == d.Path }))
 	for _, s := range d.Servers {
 		servers = append(servers, s.Name)
+	}
+	if user != nil {
+		servers = append(servers, namesIn(user, user.Existing(h, "", true))...)
 	}
 	return servers
 }

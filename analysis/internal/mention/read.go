@@ -26,14 +26,14 @@ type reader struct {
 	builtIn []string
 	// names holds the servers in order, and own those that a slip may be for.
 	names, own []string
-	// spelt finds a server by its spelling, for each NameForm.Keep.
-	spelt       map[string]map[string]string
+	// spelt holds the servers in the order of their spelling, for each NameForm.Keep.
+	spelt       map[string][]string
 	comparisons int
 }
 
 func newReader(h *host.Host, servers, own []string) *reader {
 	names := slices.Compact(slices.Sorted(slices.Values(servers)))
-	return &reader{builtIn: h.Tools.BuiltIn, names: names, own: own, spelt: map[string]map[string]string{}}
+	return &reader{builtIn: h.Tools.BuiltIn, names: names, own: own, spelt: map[string][]string{}}
 }
 
 // server returns the server that has a name, as it is or as the form spells it.
@@ -41,14 +41,25 @@ func (r *reader) server(written string, form host.NameForm) (string, bool) {
 	if _, ok := slices.BinarySearch(r.names, written); ok {
 		return written, true
 	}
-	if r.spelt[form.Keep] == nil {
-		r.spelt[form.Keep] = map[string]string{}
-		for _, name := range r.names {
-			r.spelt[form.Keep][form.Spell(name)] = name
-		}
+	if from := r.from(written, form); len(from) > 0 && form.Spell(from[0]) == written {
+		return from[0], true
 	}
-	name, ok := r.spelt[form.Keep][written]
-	return name, ok
+	return "", false
+}
+
+// from returns the servers whose spelling is text or comes after it, in that order.
+func (r *reader) from(text string, form host.NameForm) []string {
+	if r.spelt[form.Keep] == nil {
+		r.spelt[form.Keep] = slices.SortedFunc(slices.Values(r.names), func(a, b string) int { return strings.Compare(form.Spell(a), form.Spell(b)) })
+	}
+	i, _ := slices.BinarySearchFunc(r.spelt[form.Keep], text, func(name, text string) int { return strings.Compare(form.Spell(name), text) })
+	return r.spelt[form.Keep][i:]
+}
+
+// startsOther reports whether the spelling of any other server starts with stem.
+func (r *reader) startsOther(stem, server string, form host.NameForm) bool {
+	from := r.from(stem, form)
+	return slices.ContainsFunc(from[:min(2, len(from))], func(other string) bool { return other != server && strings.HasPrefix(form.Spell(other), stem) })
 }
 
 // read returns the mentions in a text, with spans that count from its start.
@@ -154,8 +165,7 @@ func (r *reader) mention(server, text string, end int, form host.NameForm) Menti
 	m := Mention{Span: syntax.Span{End: end}, Server: server, form: form}
 	written, tail := text[:end], text[end:]
 	if form.Stem && isWildcard(tail) || tail == "" && form.Regexp && form.Alone && form.Separator != "" {
-		stem := written + strings.TrimRight(tail, ".*")
-		m.Wide = slices.ContainsFunc(r.names, func(other string) bool { return other != server && strings.HasPrefix(form.Spell(other), stem) })
+		m.Wide = r.startsOther(form.Spell(server)+strings.TrimRight(tail, ".*"), server, form)
 	}
 	// In a regular expression a dot matches the "_" that it becomes.
 	dotMatches := form.Regexp && host.Replace(written, form.Keep+".", '_') == written

@@ -5,7 +5,6 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/mention"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -48,7 +47,7 @@ func (p *Pass) checkFilterExpression(s *model.Server, value *model.Value) {
 
 // checkPatterns looks only at the texts that name a known server: others may be for tools from elsewhere.
 func (p *Pass) checkPatterns() {
-	for _, m := range mention.In(p.Files, p.Document, p.options.Local) {
+	for _, m := range p.mentions() {
 		if m.Wildcard {
 			p.Warn(m.Node, "%s takes exact names here, so %s matches no server", p.Host.Name, diag.Quote(m.Text()))
 		} else if m.Meant != "" && !m.Slip {

@@ -12,7 +12,7 @@ var misspelledServer = &Rule{
 	ID:      "misspelled-server",
 	Summary: "An approval, a permission, a hook or a tool pattern has a name that is one slip from a server's.",
 	Project: func(p *Pass) {
-		for _, m := range mention.In(p.Files, p.Document, p.options.Local) {
+		for _, m := range p.mentions() {
 			// A list with both names is evidently about two servers.
 			if !m.Slip || p.isFull() || m.Meant == m.Server && hasSibling(m) {
 				continue
@@ -24,6 +24,17 @@ var misspelledServer = &Rule{
 			p.offerMeant(report(m.Node, "%s names no server that is defined here", diag.Quote(m.Text())), m, "did you mean %s?")
 		}
 	},
+}
+
+func (p *Pass) mentions() []mention.Mention {
+	return mention.In(p.Files, p.Document, func() (names []string) {
+		for _, setup := range p.layers() {
+			for _, s := range setup.Servers {
+				names = append(names, s.Name)
+			}
+		}
+		return names
+	})
 }
 
 // offerMeant is never safe, since the setting would start to allow or to block something.
