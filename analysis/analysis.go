@@ -62,7 +62,8 @@ type Project struct {
 // New returns a view of fsys. Root it at the top of the disk, so that settings
 // in parent folders and the user's own files can be found.
 func New(fsys fs.FS, options Options) *Project {
-	return &Project{&project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine)}, options}
+	local := options.Local || options.User != nil
+	return &Project{&project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine), Local: local}, options}
 }
 
 // Span is a range of bytes, without End.
@@ -82,6 +83,10 @@ type Change struct {
 	// Before is the text that Edits apply to, and After is the result.
 	Before, After string
 	Edits         []Edit
+	// Private is set on a new file that gets a secret. Only its owner should be able to read it.
+	Private bool
+	// Variables are those that the user has to set after [Project.Fix], which has taken their values out of the file.
+	Variables []string
 }
 
 // File describes one file.
@@ -107,7 +112,7 @@ type Server struct {
 	Span, NameSpan Span
 }
 
-// Mask returns the text of a config with every secret overwritten by as many asterisks as it has bytes.
+// Mask returns the text of a config with all that could be a secret overwritten by as many asterisks as it has bytes.
 func Mask(text string) string { return secret.Mask(text) }
 
 // LineStarts returns the offset at which each line of a text starts. A line ends with LF, CRLF or CR.

@@ -18,6 +18,8 @@ type Diagnostic struct {
 	Server  string
 	Related []Related
 	Fixes   []Fix
+	// MayHaveProjectFix is set when [Project.ProjectFix] is worth asking.
+	MayHaveProjectFix bool
 }
 
 // Related is another place that has a part in a diagnostic.
@@ -60,7 +62,7 @@ func (p *Project) ruleOptions() rule.Options {
 func exportFinding(f diag.Finding) Diagnostic {
 	d := Diagnostic{
 		Rule: f.Rule, Severity: string(f.Severity), Message: f.Message,
-		Span: Span(f.Span), Pointer: f.Node.Pointer(), Server: f.Server,
+		Span: Span(f.Span), Pointer: f.Node.Pointer(), Server: f.Server, MayHaveProjectFix: f.ProjectFix != nil,
 	}
 	for _, related := range f.Related {
 		d.Related = append(d.Related, Related{related.Path, Span(related.Span), related.Message})

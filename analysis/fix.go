@@ -15,8 +15,37 @@ func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	after := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), unsafe)
-	return Change{Path: path, Before: d.Tree.Text, After: after, Edits: difference(d.Tree.Text, after)}, nil
+	after, variables := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), unsafe)
+	return Change{Path: path, Before: d.Tree.Text, After: after, Edits: difference(d.Tree.Text, after), Variables: variables}, nil
+}
+
+// ProjectFix is a repair that changes other files too. [Project.Fix] never applies one.
+type ProjectFix struct {
+	Title string
+	// Root is the folder that no change leads out of.
+	Root    string
+	Changes []Change
+}
+
+// ProjectFix plans such a repair for a diagnostic of the file. It fails when there is none that can be made.
+func (p *Project) ProjectFix(path string, diagnostic Diagnostic) (ProjectFix, bool) {
+	d, err := p.load(path)
+	if err != nil || !diagnostic.MayHaveProjectFix {
+		return ProjectFix{}, false
+	}
+	for _, f := range rule.Check(p.files, d, p.ruleOptions()) {
+		if f.Rule != diagnostic.Rule || Span(f.Span) != diagnostic.Span || f.ProjectFix == nil {
+			continue
+		}
+		planned, ok := f.ProjectFix()
+		changes, err := p.planner().Fix(d, planned)
+		fix := ProjectFix{Title: planned.Title, Root: d.Root}
+		for _, change := range changes {
+			fix.Changes = append(fix.Changes, exportChange(change))
+		}
+		return fix, ok && err == nil
+	}
+	return ProjectFix{}, false
 }
 
 func difference(before, after string) []Edit {

@@ -113,5 +113,8 @@ func exportTarget(planned convert.Target) Target {
 }
 
 func exportChange(c convert.Change) Change {
-	return Change{c.Path, c.Create, c.Delete, c.Before, c.After, exportEdits(c.Edits)}
+	return Change{
+		Path: c.Path, Create: c.Create, Delete: c.Delete, Private: c.Private,
+		Before: c.Before, After: c.After, Edits: exportEdits(c.Edits),
+	}
 }

@@ -53,6 +53,9 @@ func (s *server) quickFixes(d *document, selection protocol.Range) []protocol.Co
 	var fixes, ignores []protocol.CodeAction
 	for _, i := range d.findingsAt(selection) {
 		finding, published := d.findings[i], d.published[i:i+1]
+		if len(fixes) < mostPlanned {
+			fixes = append(fixes, s.projectFix(d, finding, published)...)
+		}
 		for _, fix := range s.fixesOf(d, finding) {
 			fixes = append(fixes, protocol.CodeAction{
 				Title:       plain(fix.Title),
@@ -72,6 +75,21 @@ func (s *server) quickFixes(d *document, selection protocol.Range) []protocol.Co
 		}
 	}
 	return append(fixes, ignores...)
+}
+
+// mostPlanned bounds the fixes to other files that are planned for one selection.
+const mostPlanned = 20
+
+// projectFix is a command, since the server writes new files itself, and the edits may hold a secret.
+func (s *server) projectFix(d *document, finding analysis.Diagnostic, published []protocol.Diagnostic) []protocol.CodeAction {
+	fix, ok := s.workspace.project(d).ProjectFix(d.path, finding)
+	if !ok || !s.client.Workspace.ApplyEdit {
+		return nil
+	}
+	action := commandAction(protocol.CodeActionKindQuickFix, fix.Title, commandFix,
+		arguments{URI: d.uri, Rule: finding.Rule, Pointer: finding.Pointer, Offset: finding.Span.Start})
+	action.Diagnostics = published
+	return []protocol.CodeAction{action}
 }
 
 // findingsAt returns the indexes of the findings in a selection, or else of those on its lines.

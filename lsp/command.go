@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -18,6 +19,7 @@ const (
 	commandGenerate  = "mcpconf.generate"
 	commandSetUpSync = "mcpconf.setUpSync"
 	commandIgnore    = "mcpconf.ignore"
+	commandFix       = "mcpconf.fix"
 	commandFixAll    = "mcpconf.fixAll"
 	commandTest      = "mcpconf.test"
 )
@@ -26,6 +28,7 @@ var commands = map[string]func(*server, context.Context, *document, arguments) e
 	commandGenerate:  (*server).generate,
 	commandSetUpSync: (*server).setUpSync,
 	commandIgnore:    (*server).ignore,
+	commandFix:       (*server).fix,
 	commandFixAll:    (*server).fixAll,
 	commandTest:      (*server).test,
 }
@@ -38,6 +41,8 @@ type arguments struct {
 	Server  *string `json:"server,omitzero"`
 	Rule    string  `json:"rule,omitzero"`
 	Pointer string  `json:"pointer,omitzero"`
+	// Offset is where a finding starts, in bytes.
+	Offset int `json:"offset,omitzero"`
 }
 
 // errDeclined ends a command without a word: the user has just said no.
@@ -112,6 +117,30 @@ func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
 		return err
 	}
 	return s.applyEdit(ctx, s.editOf(d, change.Edits))
+}
+
+// fix applies the fix of a finding that changes other files too.
+func (s *server) fix(ctx context.Context, d *document, args arguments) error {
+	for _, finding := range d.findings {
+		if finding.Rule != args.Rule || finding.Pointer != args.Pointer || finding.Span.Start != args.Offset {
+			continue
+		}
+		fix, ok := s.workspace.project(d).ProjectFix(d.path, finding)
+		if !ok {
+			break
+		}
+		unsaved, err := s.apply(ctx, d, fix.Root, fix.Changes)
+		if err != nil {
+			return err
+		}
+		var names []string
+		for _, change := range fix.Changes {
+			names = append(names, strings.TrimPrefix(change.Path, fix.Root+"/"))
+		}
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s.%s", strings.Join(names, ", "), saveReminder(d.osPath(fix.Root), unsaved)))
+		return nil
+	}
+	return errors.New("that fix can no longer be made")
 }
 
 func (s *server) ignore(ctx context.Context, d *document, args arguments) error {

@@ -180,7 +180,7 @@ func TestReportSpeaksToAnEditorsUser(t *testing.T) {
 	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "ghp_"+strings.Repeat("a1B2c3", 6), 1))
 	e.perform(e.action(u, "{", "Generate OpenCode"))
 	contains(t, "report", e.allShown(), "Save opencode.json to finish.")
-	contains(t, "report", e.allShown(), "mcpconf generate --copy-secrets.")
+	contains(t, "report", e.allShown(), "is not copied; set NOTES_DIR to it.")
 
 	e.replace(u, "command", "comand")
 	e.perform(e.action(u, "{", "Generate OpenCode"))

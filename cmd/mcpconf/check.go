@@ -31,10 +31,12 @@ type checker struct {
 	own map[location]bool
 	// fixed holds the files that this run rewrote.
 	fixed map[location]bool
+	// variables holds those that the user has to set after a file's fixes.
+	variables map[location][]string
 }
 
 func newCheckCommand(c *console) *cobra.Command {
-	k := &checker{console: c, own: map[location]bool{}, fixed: map[location]bool{}}
+	k := &checker{console: c, own: map[location]bool{}, fixed: map[location]bool{}, variables: map[location][]string{}}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check files, or every MCP config under a folder",
@@ -227,7 +229,7 @@ func (k *checker) checkAll(files []location) []report.File {
 			other, _ := project.Describe(path)
 			return k.name(file.at(path)), other.Text
 		})
-		result.Fixed = k.fixed[file]
+		result.Fixed, result.Variables = k.fixed[file], k.variables[file]
 		return result, nil
 	})
 	var configs []report.File

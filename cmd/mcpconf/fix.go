@@ -17,6 +17,7 @@ func (k *checker) fixAll(files []location) []location {
 	for i, file := range files {
 		change := changes[i]
 		changed := len(change.Edits) > 0
+		k.variables[file] = change.Variables
 		switch {
 		case k.diff && changed:
 			k.style.Diff(k.out, report.Unified(k.name(file), change))
@@ -35,6 +36,7 @@ func (k *checker) fixAll(files []location) []location {
 				written[resolved], k.fixed[file] = err == nil, err == nil
 			}
 			if err != nil {
+				delete(k.variables, file)
 				k.fail(err)
 			}
 		}

@@ -1,7 +1,6 @@
 package assist
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,8 +49,8 @@ func (f *File) newServers(parent, typing *syntax.Node) []offer {
 	}
 	for _, sibling := range f.Files.Siblings(f.Document) {
 		for _, s := range sibling.Servers {
-			if !s.Node.Broken && !taken[s.Name] && secret.Redact(s.Name) == s.Name {
-				add(withoutSecrets(codec.Meaning(s, sibling.Host)), "From "+project.Relative(f.Root, sibling.Path))
+			if !s.Node.Broken && !taken[s.Name] && !hasSecretForAName(s) {
+				add(codec.MaskedMeaning(s, sibling.Host), "From "+project.Relative(f.Root, sibling.Path))
 			}
 		}
 	}
@@ -59,6 +58,16 @@ func (f *File) newServers(parent, typing *syntax.Node) []offer {
 		add(readGeneric(server.Name, string(server.Entry)), server.Description)
 	}
 	return offers
+}
+
+// hasSecretForAName reports whether a secret stands where no variable can take its place.
+func hasSecretForAName(s *model.Server) bool {
+	for value := range s.Strings(model.AllowTools | model.DenyTools | model.EnvNames) {
+		if len(secret.Hidden(value)) > 0 {
+			return true
+		}
+	}
+	return secret.Redact(s.Name) != s.Name
 }
 
 func (f *File) freeName(taken map[string]bool) string {
@@ -76,43 +85,10 @@ func readGeneric(name, entry string) codec.Spec {
 	return codec.Meaning(s, host.Generic)
 }
 
-// withoutSecrets also takes out the weak secrets that generating would copy, since a menu is seen by whoever sees the screen.
-func withoutSecrets(spec codec.Spec) codec.Spec {
-	for _, setting := range spec.Settings {
-		option := ""
-		for _, item := range setting.Items {
-			name := cmp.Or(item.Name, option)
-			if item.Role == model.ClientSecret {
-				name = "client secret"
-			}
-			if option = item.Value.String(); !model.IsBareOption(option) {
-				option = ""
-			}
-			for i := range item.Value {
-				hideSecret(&item.Value[i], name)
-			}
-		}
-	}
-	return spec
-}
-
-func hideSecret(part *codec.Part, name string) {
-	switch v := part.Var; {
-	case part.Secret != "":
-	case v != nil:
-		if secret.Hide(name, v.Default) != v.Default || secret.Hide(v.Name, v.Default) != v.Default {
-			part.Secret = v.Name
-		}
-	case secret.Hide(name, part.Text) == "***":
-		part.Secret = model.NameFor(name)
-	case secret.Hide(name, part.Text) != part.Text:
-		part.Text = strings.ReplaceAll(secret.Hide(name, part.Text), "***", stop("<SECRET>"))
-	}
-}
-
 // encode spells a server for this file, with tab stops on the strings among blanks and on what the host has no variable for.
 func (f *File) encode(parent *syntax.Node, spec codec.Spec, blanks []string) (offer, bool) {
-	entry := codec.Encode(spec, f.Host, codec.EncodeOptions{User: f.User, Parent: parent})
+	variables := codec.NameVariables([]codec.Spec{spec}, nil)
+	entry := codec.Encode(spec, f.Host, codec.EncodeOptions{User: f.User, Parent: parent, Variables: variables})
 	if entry.Skipped {
 		return offer{}, false
 	}

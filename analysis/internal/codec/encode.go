@@ -57,6 +57,7 @@ type encoder struct {
 	options EncodeOptions
 	variant string
 	line    model.Line
+	suspect *syntax.Node
 }
 
 // order is that of the keys in a new entry.

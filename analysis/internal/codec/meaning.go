@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,19 +11,22 @@ import (
 )
 
 // Meaning returns what an entry means to its host.
-func Meaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0) }
+func Meaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0, secret.Found) }
+
+// MaskedMeaning is Meaning for a server that is to be shown: all that could be a secret counts as one.
+func MaskedMeaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0, secret.Hidden) }
 
 // Intent is Meaning with the other hosts' keys in the entry, which its own host ignores and a target may read.
-func Intent(s *model.Server, h *host.Host) Spec { return read(s, h, portable) }
+func Intent(s *model.Server, h *host.Host) Spec { return read(s, h, portable, secret.Found) }
 
 // portable holds the roles that arrive even from a key that the source's host ignores.
 const portable = model.Env | model.EnvFile | model.Cwd | model.Headers | model.HeadersHelper | model.Naming |
 	model.Timeouts | model.AllowTools | model.DenyTools | model.OAuth | model.Prefix
 
-func read(s *model.Server, h *host.Host, ignored model.Role) Spec {
+func read(s *model.Server, h *host.Host, ignored model.Role, secrets func(*model.Value) []secret.Match) Spec {
 	r := reader{
 		Spec:   Spec{Name: s.Name, From: h, Node: s.Node, Transport: s.Transport, Fallback: s.Fallback || s.Guessed},
-		server: s, used: map[*syntax.Node]bool{},
+		server: s, secrets: secrets, used: map[*syntax.Node]bool{},
 	}
 	if s.Node.Kind != syntax.Object {
 		return r.Spec
@@ -45,7 +47,8 @@ func read(s *model.Server, h *host.Host, ignored model.Role) Spec {
 
 type reader struct {
 	Spec
-	server *model.Server
+	server  *model.Server
+	secrets func(*model.Value) []secret.Match
 	// used holds the nodes that the spec accounts for, and with false those that it accounts for in part.
 	used map[*syntax.Node]bool
 }
@@ -95,15 +98,11 @@ func (r *reader) readValues(field model.Field) {
 		selfExpanded = r.server.SelfExpanded()
 	}
 	for i, value := range field.Values {
-		role, item := field.Role, Item{Name: value.Name, Node: value.Node, Role: field.Role}
-		name := cmp.Or(value.Name, value.Option)
-		if role.Has(model.ClientSecret | model.Token) {
-			name = value.Node.Key
-		}
-		vars := slices.DeleteFunc(slices.Clone(value.Vars), func(v model.Var) bool {
+		role, item := field.Role, Item{Name: value.Name, Option: value.Option, Node: value.Node, Role: field.Role}
+		value.Vars = slices.DeleteFunc(slices.Clone(value.Vars), func(v model.Var) bool {
 			return r.isText(v, role) || selfExpanded != nil && selfExpanded[i].Has(v.Form) && r.leftForProgram(v)
 		})
-		item.Value = templateOf(value.Text, vars, name, func(match secret.Match) string { return r.nameSecret(value, match) })
+		item.Value = templateOf(r.Name, &value, r.secrets(&value))
 
 		switch role {
 		case model.EnvNames:
@@ -184,21 +183,6 @@ func (r *reader) leftForProgram(v model.Var) bool {
 	}
 	forwarded := own.Whole() != nil && own.Whole().Name == v.Name
 	return passes && !forwarded
-}
-
-// nameSecret suggests a variable for a secret. Only a key of the environment is a good name without the server's.
-func (r *reader) nameSecret(value model.Value, match secret.Match) string {
-	if value.Role == model.Env && model.IsName(value.Name) {
-		if match.Start == 0 && match.End == len(value.Text) {
-			return value.Name
-		}
-		return model.NameFor(value.Name + " " + cmp.Or(match.Name, "token"))
-	}
-	what := strings.TrimPrefix(strings.ToLower(model.NameFor(cmp.Or(match.Name, "token"))), "x_")
-	if what == "authorization" || what == "header" {
-		what = "token"
-	}
-	return model.NameFor(r.Name + " " + what)
 }
 
 // readTransport tells SSE from HTTP where the host would find out by trying.

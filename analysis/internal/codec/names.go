@@ -84,6 +84,14 @@ func (v *Variables) standIn(part Part) string {
 	return suggestion(part)
 }
 
+// Name returns the variable that a host is to read a secret from, in that field.
+func (v *Variables) Name(part Part, h *host.Host, role model.Role) string {
+	if part.Var != nil {
+		return h.Vars.Unwithheld(part.Secret, role)
+	}
+	return h.Vars.Unwithheld(v.standIn(part), role)
+}
+
 // canHold reports whether a variable with that name would be taken for nothing but the part.
 func (v *Variables) canHold(name string, part Part) bool {
 	return v == nil || v.meanings[name] == "" || v.meanings[name] == identity(part)

@@ -48,8 +48,10 @@ type Setting struct {
 // Item is one string of a setting.
 type Item struct {
 	// Name is the key of a map's member.
-	Name  string
-	Value Template
+	Name string
+	// Option is the one that an argument follows.
+	Option string
+	Value  Template
 	// Match says how the item of a tool filter is compared with a tool's name.
 	Match host.Match
 	// Node is where the item was read, and Role the one that its key has there.

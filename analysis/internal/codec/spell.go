@@ -31,7 +31,19 @@ func (e *encoder) spell(item Item, role model.Role) string {
 		}
 	}
 	e.reportExpansion(item, text.String(), role, ours)
+	e.reportSuspect(item, text.String(), role)
 	return text.String()
+}
+
+// reportSuspect tells of a value that is copied for want of proof that it is a secret.
+func (e *encoder) reportSuspect(item Item, written string, role model.Role) {
+	isRepeat := item.Node == e.suspect // a command line that was split
+	copiesText := slices.ContainsFunc(item.Value, func(part Part) bool { return part.Secret == "" })
+	if role.Has(model.Launching|model.ClientSecret) && !e.options.CopySecrets && copiesText && !isRepeat && secret.Suspected(item.Node) {
+		e.suspect = item.Node
+		e.lose(Approximated, item.Node, "a value in %s is copied, and could be a credential; if it is one, use a variable in the source",
+			e.spec.label(item.Node)).Written = written
+	}
 }
 
 // spellInURL minds the hosts that parse a URL before they expand it.
@@ -62,9 +74,7 @@ func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool)
 		return text
 	}
 	if name := e.variableOf(Template{part}); name != "" {
-		for vars.Withholds(name, role) {
-			name = "MCP_" + name + "_VALUE"
-		}
+		name = vars.Unwithheld(name, role)
 		if text, ok := vars.Spell(model.Var{Source: model.FromEnv, Name: name}, role); ok {
 			if part.Var != nil && part.Var.Source == model.FromEnv && part.Var.Name == name {
 				e.reportForeign(item, part, text)
@@ -140,12 +150,22 @@ func (e *encoder) useDefault(item Item, part Part) string {
 
 func (e *encoder) placeholder(item Item, part Part, name string) string {
 	text := "<" + name + ">"
-	format := "%s cannot take %s in %s; replace %s with the value"
+	cause, remedy := "%s cannot take %s in %s; ", "replace %s with the value"
 	if part.Var == nil {
-		format = "%s has no variable to stand for %s in %s; replace %s with it, or use --copy-secrets"
+		cause, remedy = "%s has no variable to stand for %s in %s; ", "replace %s with it, or use --copy-secrets"
 		e.withhold(part, text)
 	}
-	e.lose(Manual, item.Node, format, e.host.Name, shown(part), e.spec.label(item.Node), text).Written = text
+	isSecret := part.Secret != "" || secret.IsName(name) || secret.IsName(item.Name) || secret.IsName(item.Option)
+	if isSecret && !e.options.User {
+		remedy = "a secret does not belong in a shared file, so have git ignore this one before you fill in %s"
+		if slices.ContainsFunc(e.host.Files, host.File.User) {
+			remedy += ", or put the server in your user-level file"
+		}
+		if _, passes := e.binding(model.EnvNames); passes && item.Role == model.Args {
+			remedy += ", or give the secret in the server's environment if it reads it there"
+		}
+	}
+	e.lose(Manual, item.Node, cause+remedy, e.host.Name, shown(part), e.spec.label(item.Node), text).Written = text
 	return text
 }
 
@@ -163,7 +183,7 @@ func shown(part Part) string {
 		return "the secret"
 	case v.HasDefault:
 		return "${" + v.Name + ":-…}"
-	case v.Source == model.FromEnv && v.Doubtful, len(part.Text) > 80:
+	case v.Source == model.FromEnv && v.Doubtful, len(part.Text) > 80, secret.Hide("", v.Name) != v.Name:
 		return "a variable"
 	}
 	return part.Text
@@ -212,7 +232,7 @@ func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
 	switch v := part.Var; {
 	case v == nil:
 		e.withhold(part, written)
-		loss = e.lose(Approximated, item.Node, "the secret in %s is not copied; set %s to it, or use --copy-secrets", label, name)
+		loss = e.lose(Approximated, item.Node, "the secret in %s is not copied; set %s to it", label, name)
 	case v.Source == model.FromEnv:
 		loss = e.lose(Approximated, item.Node, "%s cannot give %s the value of %s; set %s to the same", e.host.Name, label, shown(part), name)
 	default:

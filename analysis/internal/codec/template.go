@@ -6,6 +6,7 @@ import (
 
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/internal/syntax"
 )
 
 // Template is a string as a run of text and variables.
@@ -84,46 +85,55 @@ func (p Part) Meaning() string {
 	return "\x00" + meaning + "\x00"
 }
 
-// templateOf cuts a string at its variables and its secrets. Name is the key or the option that it is the value of.
-func templateOf(text string, vars []model.Var, name string, nameSecret func(secret.Match) string) Template {
-	secrets := secret.Find(name, text)
+// templateOf cuts a server's value at its variables and its secrets.
+func templateOf(server string, value *model.Value, secrets []secret.Match) Template {
+	text, vars := value.Text, value.Vars
 	if len(vars) == 0 && len(secrets) == 0 {
 		return Text(text)
 	}
 	var t Template
 	done := 0
-	cut := func(start, end int, part Part) {
-		if done < start {
-			t = append(t, Part{Text: text[done:start]})
+	cut := func(place syntax.Span, part Part) {
+		if place.Start < done { // a "$word" in a password, or a variable that is already cut for its secret
+			return
 		}
-		if part.Text, done = text[start:end], end; start < end {
+		if done < place.Start {
+			t = append(t, Part{Text: text[done:place.Start]})
+		}
+		if part.Text, done = text[place.Start:place.End], place.End; part.Text != "" {
 			t = append(t, part)
 		}
 	}
 	secretsBefore := func(end int) {
 		for ; len(secrets) > 0 && secrets[0].Start < end; secrets = secrets[1:] {
-			if match := secrets[0]; match.Start >= done && match.End <= end {
-				cut(match.Start, match.End, Part{Secret: nameSecret(match)})
-			}
+			part, place := SecretPart(server, value, secrets[0])
+			cut(place, part)
 		}
 	}
 	for _, v := range vars {
-		secretsBefore(v.Start)
+		secretsBefore(v.End)
 		// A name for the project folder means the same without its braces.
 		if v.Form == model.Bare && model.Scan("${" + v.Name + "}")[0].Source == model.ProjectFolder {
 			v.Source = model.ProjectFolder
 		}
-		part := Part{Var: &v}
-		if v.Source == model.FromEnv && len(secret.Find("", v.Name)) > 0 { // the secret itself, where its name belongs
-			part = Part{Secret: nameSecret(secret.Match{Name: name, Start: v.Start, End: v.End})}
-		} else if len(secret.Find(v.Name, v.Default)) > 0 || len(secret.Find(name, v.Default)) > 0 {
-			part.Secret = v.Name
-		}
-		cut(v.Start, v.End, part)
+		cut(syntax.Span{Start: v.Start, End: v.End}, Part{Var: &v})
 	}
 	secretsBefore(len(text))
-	cut(len(text), len(text), Part{})
+	cut(syntax.Span{Start: len(text), End: len(text)}, Part{})
 	return t
+}
+
+// SecretPart returns the part of a value that a secret is, and its place. A secret that is a variable's default,
+// or stands where its name belongs, takes the whole variable with it.
+func SecretPart(server string, value *model.Value, match secret.Match) (Part, syntax.Span) {
+	i, _ := slices.BinarySearchFunc(value.Vars, match.Start+1, func(v model.Var, at int) int { return v.End - at })
+	if i < len(value.Vars) && value.Vars[i].Start <= match.Start && match.End <= value.Vars[i].End {
+		v := value.Vars[i]
+		if match.Start, match.End = v.Start, v.End; v.HasDefault && secret.Redact(v.Name) == v.Name {
+			return Part{Text: value.Text[v.Start:v.End], Var: &v, Secret: v.Name}, syntax.Span{Start: v.Start, End: v.End}
+		}
+	}
+	return Part{Text: value.Text[match.Start:match.End], Secret: secret.Variable(server, value, match)}, syntax.Span{Start: match.Start, End: match.End}
 }
 
 // words splits a template at the spaces in its text.

@@ -86,7 +86,7 @@ func (c *comparison) defineInputs(source *source, copySecrets bool) {
 		var value any = codec.NewInput(id, true)
 		own := source.Inputs[id]
 		complete := own.Get("type") != nil && cmp.Or(own.Get("description"), own.Get("command")) != nil
-		leaksSecret := !copySecrets && len(secret.Find(id, own.Get("default").Str())) > 0
+		leaksSecret := !copySecrets && secret.Within(own.Get("default"))
 		if complete && !leaksSecret {
 			value = own
 		}

@@ -73,6 +73,8 @@ type Change struct {
 	Create, Delete bool
 	Before, After  string
 	Edits          []syntax.Edit
+	// Private is set on a new file that gets a secret.
+	Private bool
 }
 
 // Loss is something of one server that does not arrive as it left.

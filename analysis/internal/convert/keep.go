@@ -54,7 +54,7 @@ func (c *comparison) reportOtherSecret(have codec.Item, want codec.Template) {
 	}
 	if withheld && !same && have.Value.Literal() && hasSecret(have.Value) {
 		c.losses = append(c.losses, codec.NewLoss(codec.Manual, c.step.spec.Node,
-			"the target keeps its own secret in %s, which is not the source's; update it there, or use --copy-secrets", labelOf(have)))
+			"the target keeps its own secret in %s, which is not the source's; check which of the two is current", labelOf(have)))
 	}
 }
 

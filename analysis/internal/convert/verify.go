@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -82,6 +83,7 @@ func (m *merger) apply(f *file) error {
 	edits, err := patch.edits()
 	f.change.Edits, f.change.After = edits, syntax.Apply(d.Tree.Text, edits)
 	f.after = newVersion(m.Files.Parse(d.Path, f.change.After, m.host))
+	f.change.Private = f.isNew && secret.Within(f.after.Tree.Root)
 	f.after.index(d.patterns.servers())
 	return err
 }

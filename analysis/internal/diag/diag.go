@@ -46,6 +46,9 @@ type Finding struct {
 	Server  string
 	Related []Related
 	Fixes   []Fix
+	// ProjectFix plans a repair that changes other files too, and reports whether it can be made. It may be nil.
+	// Only an editor offers it, and before the others.
+	ProjectFix func() (ProjectFix, bool)
 }
 
 // Related is another place that has a part in a finding.
@@ -60,6 +63,22 @@ type Fix struct {
 	Title string
 	Safe  bool
 	Edits []syntax.Edit
+	// Variable is one that the user has to set afterwards.
+	Variable string
+}
+
+// ProjectFix is a repair that changes any of the project's files.
+type ProjectFix struct {
+	Title string
+	Files []FileEdit
+}
+
+// FileEdit changes one file, and makes it if there is none.
+type FileEdit struct {
+	Path  string
+	Edits []syntax.Edit
+	// Private is set when the file gets a secret.
+	Private bool
 }
 
 // Quote makes text from a config fit for a message: quoted, escaped and short.

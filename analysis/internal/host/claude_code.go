@@ -39,6 +39,7 @@ var claudeProject = Host{
 		key("oauth.clientId", model.ClientID), key("oauth.callbackPort", model.CallbackPort),
 		Key{Path: "oauth.scopes", Role: model.Scopes, Joined: true},
 	),
+	Secrets: SecretStore{SettingsEnv, ".claude/settings.local.json"},
 	Vars: Vars{
 		Expand:         []Usage{{model.Braced | model.BracedDefault, model.Launching, AsWritten}},
 		Otherwise:      AsWritten,

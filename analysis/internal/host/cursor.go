@@ -16,8 +16,9 @@ var cursor = &Host{
 		envFileKey, Key{Path: "cwd", Role: model.Cwd, Undocumented: true},
 		key("auth.CLIENT_ID", model.ClientID), key("auth.CLIENT_SECRET", model.ClientSecret), key("auth.scopes", model.Scopes),
 	),
-	Vars: cursorVars,
-	On:   Effects{BadType: "Cursor's editor loads it, but its command line is reported to drop the whole file"},
+	Vars:    cursorVars,
+	Secrets: SecretStore{EntryEnvFile, ".env.mcp."},
+	On:      Effects{BadType: "Cursor's editor loads it, but its command line is reported to drop the whole file"},
 }
 
 var cursorVars = Vars{

@@ -31,6 +31,7 @@ var gemini = &Host{
 		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
 		key("oauth.scopes", model.Scopes), key("oauth.redirectUri", model.RedirectURI),
 	),
+	Secrets: SecretStore{ProjectDotEnv, ".gemini/.env"},
 	// A second pass over "env" and "headers" empties whatever the first one left.
 	Vars: Vars{
 		Expand:    []Usage{{dollarForms, model.Env | model.Headers, Empty}, {dollarForms, model.AnyRole, AsWritten}},

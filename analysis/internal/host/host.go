@@ -53,6 +53,8 @@ type Host struct {
 	URLs    URLs
 	Tools   Tools
 	Process Process
+	// Secrets is where a project can keep them out of git.
+	Secrets SecretStore
 	// Grant names the OAuth flow, where that is not the usual sign-in by a person.
 	Grant string
 	// NoOAuthOver is a transport with which an OAuth client is refused.

@@ -66,6 +66,7 @@ var opencodeBase = Host{
 		key("oauth.client_id", model.ClientID).readOnly(), key("oauth.client_secret", model.ClientSecret).readOnly(),
 		key("oauth.callback_port", model.CallbackPort).readOnly(), key("oauth.redirect_uri", model.RedirectURI).readOnly(),
 	},
+	Secrets: SecretStore{FilePerSecret, ".secrets"},
 	Vars: Vars{
 		Expand: []Usage{{model.Curly, model.AnyRole, Empty}, {model.CurlyFile, model.AnyRole, Fails}},
 		Misread: []Usage{

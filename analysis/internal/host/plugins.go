@@ -14,6 +14,7 @@ var claudePlugin = dialect(claudeProject, func(h *Host) {
 	h.Syntax.BOM = diag.LoadsNothing
 	h.Layout.Flat = true
 	h.Vars.OwnFolder = "CLAUDE_PLUGIN_ROOT"
+	h.Secrets = SecretStore{}
 	h.On.NoRoot = diag.Accepts
 	h.Names = Names{Fold: toolPrefix} // the plugin's name goes before the server's
 	h.Vars.Expand = []Usage{{model.Braced | model.BracedDefault | model.Plugin, model.Launching, AsWritten}}

@@ -177,3 +177,28 @@ type spelling struct {
 	form model.Form
 	text string
 }
+
+// Unwithheld returns a name like the given one that the host does not withhold in that field.
+func (v *Vars) Unwithheld(name string, role model.Role) string {
+	for v.Withholds(name, role) {
+		name = "MCP_" + name + "_VALUE"
+	}
+	return name
+}
+
+// SecretStore is a file of the project, other than the config, from which a host takes values.
+type SecretStore struct {
+	Kind StoreKind
+	Path string
+}
+
+// StoreKind says how a host reads a [SecretStore].
+type StoreKind uint8
+
+// The kinds of store. The zero value is none.
+const (
+	EntryEnvFile  StoreKind = iota + 1 // a dotenv file that an entry names; Path and the server's name make a new one
+	SettingsEnv                        // "env" in a JSON file
+	ProjectDotEnv                      // Path, or else Vars.DotEnv
+	FilePerSecret                      // a file for each value, in a folder beside the config
+)

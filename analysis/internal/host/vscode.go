@@ -30,7 +30,8 @@ var vscode = &Host{
 		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},
 		{Has: "url", Is: model.HTTP, Fallback: true},
 	},
-	Keys: usualKeys(envFileKey, cwdKey, key("oauth.clientId", model.ClientID)),
+	Keys:    usualKeys(envFileKey, cwdKey, key("oauth.clientId", model.ClientID)),
+	Secrets: SecretStore{EntryEnvFile, ".env.mcp."},
 	Vars: Vars{
 		Expand: []Usage{
 			{vscodeForms, model.Launching | model.EnvFile | model.Cwd, Empty},

@@ -12,6 +12,7 @@ import (
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -59,10 +60,16 @@ type scope struct {
 	variables variables
 	// dotEnv holds what the host reads from a file when the environment lacks it.
 	dotEnv map[string]string
+	// inheritedSecrets are those in the environment, which a server may print although its entry does not name them.
+	inheritedSecrets []string
 }
 
 func newScope(d *project.Document, around Environment) *scope {
 	s := &scope{Document: d, around: around, variables: variablesOf(around)}
+	for _, variable := range around.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		s.inheritedSecrets = append(s.inheritedSecrets, secret.Suspects(name, value)...)
+	}
 	if name := d.Host.Vars.DotEnv; name != "" {
 		if text, err := s.read(within(around.Root, name)); err == nil {
 			s.dotEnv = ParseEnvFile(text, !d.Host.Process.OneLineEnvValues)

@@ -106,7 +106,7 @@ func (r *resolver) resolve() {
 	if process.HTTPFirst && s.Transport == model.SSE {
 		r.Transport, r.Fallback = string(model.HTTP), true
 	}
-	r.Secrets = literalSecrets(s, model.AnyRole&^model.Naming)
+	r.Secrets = append(literalSecrets(s, model.AnyRole&^model.Naming), r.inheritedSecrets...)
 	r.Client, r.Unset = clientOf(r.Host, s), r.unsetVariables()
 	r.Skip = r.reasonToSkip()
 	// A host that substitutes before it parses trips over the variables of a disabled server too.

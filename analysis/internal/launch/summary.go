@@ -14,31 +14,20 @@ import (
 // Target is the command line or the URL of a server, with variables as written and secrets hidden.
 func Target(s *model.Server) string {
 	var words []string
-	for name, value := range labelled(s, model.Command|model.Args|model.URL) {
-		words = append(words, word(shown(name, value)))
+	for value := range values(s, model.Command|model.Args|model.URL) {
+		words = append(words, word(shown(value)))
 	}
 	return strings.Join(words, " ")
 }
 
-// shown hides the secrets in a value, those in the defaults of its variables too.
-func shown(name string, value *model.Value) string {
-	var text strings.Builder
-	at := 0
-	for _, v := range value.Vars {
-		if hidden := secret.Hide(name, secret.Hide(v.Name, v.Default)); hidden != v.Default {
-			text.WriteString(value.Text[at:v.Start] + strings.Replace(value.Text[v.Start:v.End], v.Default+"}", hidden+"}", 1))
-			at = v.End
-		}
-	}
-	return secret.Hide(name, text.String()+value.Text[at:])
-}
+func shown(value *model.Value) string { return secret.Replace(value.Text, secret.Hidden(value)) }
 
 // Summary is Target followed by all else that decides what is run, or what is sent. Nothing in it is cut short.
 func Summary(s *model.Server) string {
 	var clauses []string
 	add := func(label string, words []string) {
 		for i := range words {
-			words[i] = word(secret.Hide("", words[i]))
+			words[i] = word(secret.Redact(words[i]))
 		}
 		if len(words) > 0 {
 			clauses = append(clauses, label+" "+strings.Join(words, ", "))
@@ -59,6 +48,8 @@ func Summary(s *model.Server) string {
 	mayBeCode := func(hidden string) bool { return strings.ContainsAny(hidden, "|;&<>()` \t\n") }
 	if slices.ContainsFunc(literalSecrets(s, model.Command|model.Args|model.HeadersHelper), mayBeCode) {
 		clauses = append(clauses, "what is hidden as a secret could be code to a shell, so read it in the file")
+	} else if name := s.Line().Package().Name; secret.Redact(name) != name {
+		clauses = append(clauses, "the package's name looks like a secret and is hidden, so read it in the file")
 	}
 	if len(clauses) == 0 {
 		return Target(s)
@@ -69,11 +60,11 @@ func Summary(s *model.Server) string {
 // texts lists the keys of the maps among some fields, and the values of the others.
 func texts(s *model.Server, roles model.Role) []string {
 	var all []string
-	for _, value := range labelled(s, roles) {
+	for value := range values(s, roles) {
 		if value.Role.Has(model.Env | model.Headers | model.HeaderNames) {
 			all = append(all, value.Name)
 		} else {
-			all = append(all, shown("", value))
+			all = append(all, shown(value))
 		}
 	}
 	return all
@@ -115,25 +106,13 @@ func NameIn(value *model.Value) string {
 	return secret.Redact(value.Text)
 }
 
-// labelled yields the values of some fields, each with the key or the option that it belongs to.
-func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value] {
-	return func(yield func(string, *model.Value) bool) {
+// values yields the values of some fields, whatever their type.
+func values(s *model.Server, roles model.Role) iter.Seq[*model.Value] {
+	return func(yield func(*model.Value) bool) {
 		for _, field := range s.Fields() {
-			if !roles.Has(field.Role) {
-				continue
-			}
-			option := ""
-			for i := range field.Values {
-				value := &field.Values[i]
-				name := option
-				if value.Node.IsMember() {
-					name = value.Node.Key
-				}
-				if !yield(name, value) {
+			for i := 0; roles.Has(field.Role) && i < len(field.Values); i++ {
+				if !yield(&field.Values[i]) {
 					return
-				}
-				if option = ""; model.IsBareOption(value.Text) {
-					option = value.Text
 				}
 			}
 		}
@@ -143,18 +122,8 @@ func labelled(s *model.Server, roles model.Role) iter.Seq2[string, *model.Value]
 // literalSecrets returns the parts of some fields that are not shown.
 func literalSecrets(s *model.Server, roles model.Role) []string {
 	var secrets []string
-	for name, value := range labelled(s, roles) {
-		visible := strings.Split(shown(name, value), "***")
-		text := strings.TrimPrefix(value.Text, visible[0])
-		for i, next := range visible[1:] {
-			hidden := strings.TrimSuffix(text, next)
-			if i+2 < len(visible) {
-				hidden, text, _ = strings.Cut(text, next)
-			}
-			if hidden != "" {
-				secrets = append(secrets, hidden)
-			}
-		}
+	for value := range values(s, roles) {
+		secrets = append(secrets, secret.Texts(value.Text, secret.Hidden(value))...)
 	}
 	return secrets
 }

@@ -68,7 +68,7 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 		case SettingsName:
 			settings = s.project.Settings(folder)
 		case ".gitignore":
-			rules = s.project.readIgnoreFile(folder, ".gitignore", rules)
+			rules = s.project.readIgnoreFile(folder, path.Join(folder, ".gitignore"), rules)
 		}
 	}
 	_, hostFolders := hostNames()
@@ -86,12 +86,24 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 		mayHoldConfigs := base == "settings" || strings.HasPrefix(base, "mcp")
 		ofHost := hostFolders[base] || inHostFolder && mayHoldConfigs
 		// People ignore a host's folder because it is personal; its config is still theirs to check.
-		ignored := !ofHost && rules.ignores(name, true)
-		if base == ".git" || base == "node_modules" || settings.excludes(name) || ignored {
+		switch {
+		case base == ".git" || base == "node_modules" || settings.excludes(name):
+		case !ofHost && rules.ignores(name, true):
+			s.tracked(name)
+		case !s.running.TryGo(func() error { s.folder(name, settings, rules, ofHost); return nil }):
+			s.folder(name, settings, rules, ofHost)
+		}
+	}
+}
+
+// tracked finds the configs that git shares although their folder is ignored.
+func (s *search) tracked(folder string) {
+	for _, name := range s.project.trackedFrom(folder + "/") {
+		if !mayBeConfig(path.Base(name)) || strings.Contains(name[len(folder):], "/node_modules/") {
 			continue
 		}
-		if !s.running.TryGo(func() error { s.folder(name, settings, rules, ofHost); return nil }) {
-			s.folder(name, settings, rules, ofHost)
+		if info, err := fs.Stat(s.project.FS, name); err == nil {
+			s.file(name, fs.FileInfoToDirEntry(info), s.project.Settings(path.Dir(name)))
 		}
 	}
 }

@@ -27,7 +27,7 @@ type ignoreRule struct {
 	negated, foldersOnly, anchored bool
 }
 
-// GitIgnored reports whether git leaves a file out of its repository.
+// GitIgnored reports whether an ignore rule covers a file. Git still shares one that is [Project.Tracked].
 func (p *Project) GitIgnored(name string) bool {
 	if p.ignoreRules(path.Dir(name)).ignores(name, false) {
 		return true
@@ -44,27 +44,17 @@ func (p *Project) GitIgnored(name string) bool {
 func (p *Project) ignoreRules(folder string) *ignoreFile {
 	return p.ignores.get(folder, func() *ignoreFile {
 		var weaker *ignoreFile
-		if p.Exists(path.Join(folder, ".git")) {
-			weaker = p.readIgnoreFile(folder, ".git/info/exclude", nil)
-		} else if p.inRepository(folder) {
+		if r, ok := p.repositoryOf(folder); ok && r.top == folder {
+			weaker = p.excludes(r)
+		} else if ok {
 			weaker = p.ignoreRules(path.Dir(folder))
 		}
-		return p.readIgnoreFile(folder, ".gitignore", weaker)
+		return p.readIgnoreFile(folder, path.Join(folder, ".gitignore"), weaker)
 	})
 }
 
-func (p *Project) inRepository(folder string) bool {
-	for !p.Exists(path.Join(folder, ".git")) {
-		if folder == "." {
-			return false
-		}
-		folder = path.Dir(folder)
-	}
-	return true
-}
-
 func (p *Project) readIgnoreFile(folder, name string, weaker *ignoreFile) *ignoreFile {
-	text, _ := p.Read(path.Join(folder, name)) // no file, no rules
+	text, _ := p.Read(name) // no file, no rules
 	if text == "" {
 		return weaker
 	}

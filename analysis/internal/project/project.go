@@ -37,6 +37,8 @@ type Project struct {
 	// Buffers take the place of the files with their paths.
 	Buffers map[string]string
 	Machine Machine
+	// Local is set when the user's own files count too, such as git's global ignore file.
+	Local bool
 	// OnParse, if set, is told of each text that is parsed.
 	OnParse func(name, text string)
 
@@ -47,6 +49,7 @@ type Project struct {
 	documents memo[documentKey, *Document]
 	settings  memo[string, *Settings]
 	ignores   memo[string, *ignoreFile]
+	indexes   memo[string, []string]
 	folders   memo[string, []string]
 	links     memo[string, string]
 	lookups   atomic.Uint64

@@ -19,14 +19,15 @@ const (
 	mostRounds     = 1000
 )
 
-// Fix applies the safe fixes of a file, or all of them, until none is left, and returns the text.
-func Fix(files *project.Project, d *project.Document, as *host.Host, options Options, unsafe bool) string {
+// Fix applies the safe fixes of a file, or all of them, until none is left, and returns the text
+// and the variables that now have to be set.
+func Fix(files *project.Project, d *project.Document, as *host.Host, options Options, unsafe bool) (text string, variables []string) {
 	options.forFixing = true
 	for round := 0; round < 3 || round < mostRounds && round*len(d.Tree.Text) < mostBytesFixed; round++ {
 		var fixes [][]syntax.Edit
 		for _, f := range Check(files, d, options) {
 			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 {
-				fixes = append(fixes, f.Fixes[i].Edits)
+				fixes, variables = append(fixes, f.Fixes[i].Edits), append(variables, f.Fixes[i].Variable)
 			}
 		}
 		if len(fixes) == 0 {
@@ -42,7 +43,8 @@ func Fix(files *project.Project, d *project.Document, as *host.Host, options Opt
 		}
 		d = fixed
 	}
-	return d.Tree.Text
+	slices.Sort(variables)
+	return d.Tree.Text, slices.DeleteFunc(slices.Compact(variables), func(name string) bool { return name == "" })
 }
 
 // applyFixes leaves out the fixes that come near an earlier one.

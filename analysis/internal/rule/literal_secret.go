@@ -1,10 +1,9 @@
 package rule
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/secret"
@@ -17,70 +16,90 @@ var literalSecret = &Rule{
 	Unloaded: true,
 	File: func(p *Pass) {
 		for _, input := range p.InputList.Items() {
-			if fallback := input.Get("default"); len(secret.Find(input.Get("id").Str(), fallback.Str())) > 0 {
-				p.reportSecret(fallback, "a credential").Remove(Unsafe)
+			if fallback := input.Get("default"); len(secret.In(fallback)) > 0 {
+				p.reportSecret(fallback, label(fallback), "a credential").Remove(Unsafe)
+			}
+		}
+		for _, comment := range p.Tree.Comments {
+			for _, match := range secret.Find("", p.Tree.Text[comment.Start:comment.End]) {
+				span := syntax.Span{Start: comment.Start + match.Start, End: comment.Start + match.End}
+				p.reportSecret(p.Tree.At(span.Start), "this comment", match.Kind).At(span).Advise("delete it")
 			}
 		}
 	},
-	Server: func(p *Pass, s *model.Server) { p.findSecrets(s, s.Node, s.Node.Key) },
-}
-
-// findSecrets looks at every string, as a key that the host ignores leaks as well as one that it reads.
-func (p *Pass) findSecrets(s *model.Server, n *syntax.Node, name string) {
-	if n.Kind == syntax.String {
-		for _, match := range secret.Find(name, n.Text) {
-			p.offerVariable(p.reportSecret(n, match.Kind).Within(match.Start, match.End), s, n, match)
+	// Every value counts, as a key that the host ignores leaks as well as one that it reads.
+	Server: func(p *Pass, s *model.Server) {
+		var values map[*syntax.Node]*model.Value
+		for n := range s.Node.All() {
+			for _, match := range secret.In(n) {
+				if values == nil {
+					values = map[*syntax.Node]*model.Value{}
+					for value := range s.Strings(model.Expandable &^ model.Naming) {
+						values[value.Node] = value
+					}
+				}
+				r := p.reportSecret(n, label(n), match.Kind).Within(match.Start, match.End)
+				if value := values[n]; value != nil && r.pass != nil && !p.entry.explained {
+					p.offerVariable(r, s, value, match)
+				}
+			}
 		}
-	}
-	option := ""
-	for _, child := range n.Children {
-		p.findSecrets(s, child, cmp.Or(child.Key, option))
-		if option = child.Str(); !model.IsBareOption(option) {
-			option = ""
-		}
-	}
+	},
 }
 
-func (p *Pass) reportSecret(n *syntax.Node, kind string) *Report {
-	if p.User || p.isGitIgnored() {
-		return p.Note(n, "%s holds %s in plain text", label(n), kind)
+// sharing says who else gets a file.
+type sharing uint8
+
+const (
+	shared   sharing = iota + 1
+	personal         // one of the user's own, or ignored by git
+	trackedAnyway
+)
+
+func (p *Pass) sharedHow() sharing {
+	switch {
+	case p.sharing != 0:
+	case !p.User && !p.Files.GitIgnored(p.Path):
+		p.sharing = shared
+	case p.Files.Tracked(p.Path):
+		p.sharing = trackedAnyway
+	default:
+		p.sharing = personal
 	}
-	return p.Warn(n, "%s holds %s in a shared file (rotate it if it was ever committed)", label(n), kind)
+	return p.sharing
 }
 
-func (p *Pass) isGitIgnored() bool {
-	if p.gitIgnored == nil {
-		p.gitIgnored = new(p.Files.GitIgnored(p.Path))
+func (p *Pass) reportSecret(n *syntax.Node, subject, kind string) *Report {
+	where := "a shared file"
+	switch p.sharedHow() {
+	case personal:
+		return p.Note(n, "%s holds %s in plain text", subject, kind)
+	case trackedAnyway:
+		where = "a file that git tracks, whatever is ignored"
 	}
-	return *p.gitIgnored
+	return p.Warn(n, "%s holds %s in %s (rotate it if it was ever committed)", subject, kind, where)
 }
 
 // offerVariable is never safe: the file may hold the only copy of the value.
-func (p *Pass) offerVariable(r *Report, s *model.Server, n *syntax.Node, match secret.Match) {
-	var value *model.Value
-	for candidate := range s.Strings(model.Expandable &^ model.Naming) {
-		if candidate.Node == n {
-			value = candidate
+func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, match secret.Match) {
+	part, place := codec.SecretPart(s.Name, value, match)
+	name := p.variableNames().Name(part, p.Host, value.Role)
+	if part.Var == nil || match.End == place.End-1 { // not just a part of a default
+		r.Project(func() (diag.ProjectFix, bool) {
+			return p.moveSecret(s, value, place, name, value.Text[match.Start:match.End])
+		})
+	}
+	defer func() {
+		if len(r.finding.Fixes) > 0 {
+			r.finding.Fixes[0].Variable = name
 		}
-	}
-	if value == nil || r.pass == nil || p.entry.explained {
-		return
-	}
-	name := p.distinct(variableFor(s, value, match), n.Text[match.Start:match.End])
-	for _, v := range value.Vars {
-		if v.Start <= match.Start && match.End <= v.End { // written as a variable's name or default
-			match.Start, match.End = v.Start, v.End
-			if v.HasDefault {
-				name = v.Name
-			}
-		}
-	}
+	}()
 	text, ok := p.Host.Vars.Spell(model.Var{Source: model.FromEnv, Name: name}, value.Role)
 	if !ok {
-		p.offerByName(r, s, value, syntax.Span{Start: match.Start, End: match.End}, name)
+		p.offerByName(r, s, value, place, name)
 		return
 	}
-	span := p.Tree.Inner(n, match.Start, match.End)
+	span := p.Tree.Inner(value.Node, place.Start, place.End)
 	r.Advise("use %s", diag.Quote(text)).Edits(Unsafe, "Replace with "+diag.Quote(text), syntax.Edit{Span: span, Text: text})
 	if id := strings.ReplaceAll(strings.ToLower(name), "_", "-"); p.canDeclareInputs() {
 		r.Fix(Unsafe, "Ask for it with a password input", func(e *syntax.Editor) {
@@ -92,41 +111,14 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, n *syntax.Node, match s
 	}
 }
 
-// variableFor names the variable for a secret. A name that is not the entry's own starts with the server's, so that two servers do not share one.
-func variableFor(s *model.Server, value *model.Value, match secret.Match) string {
-	if value.Role == model.Env && model.IsName(value.Name) && match.Name == value.Name {
-		return value.Name
-	}
-	if value.Role == model.Args && model.IsName(match.Name) && match.Name == strings.ToUpper(match.Name) {
-		return match.Name
-	}
-	what := strings.TrimPrefix(model.NameFor(match.Name), "X_")
-	if match.Name == "" || what == "AUTHORIZATION" || !secret.IsName(what) {
-		what = "TOKEN"
-	}
-	server := model.NameFor(s.Name)
-	if first, _, _ := strings.Cut(server, "_"); !strings.HasPrefix(what, first+"_") {
-		return server + "_" + what
-	}
-	return what
-}
-
-// distinct numbers a name that another secret of the file has been offered, or that an earlier fix has given one.
-func (p *Pass) distinct(stem, value string) string {
-	if p.secretsByName == nil {
-		p.secretsByName = map[string]string{}
-		for _, s := range p.Servers {
-			for value := range s.Strings(model.Expandable) {
-				for _, v := range value.Vars {
-					p.secretsByName[v.Name] = ""
-				}
-			}
+// variableNames gives a secret the variable that generating gives it.
+func (p *Pass) variableNames() *codec.Variables {
+	if p.variables == nil {
+		specs := make([]codec.Spec, len(p.Servers))
+		for i, s := range p.Servers {
+			specs[i] = codec.Meaning(s, p.Host)
 		}
+		p.variables = codec.NameVariables(specs, nil)
 	}
-	for name, number := stem, 2; ; name, number = stem+"_"+strconv.Itoa(number), number+1 {
-		if other, taken := p.secretsByName[name]; !taken || other == value {
-			p.secretsByName[name] = value
-			return name
-		}
-	}
+	return p.variables
 }

@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 
+	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
@@ -36,13 +37,13 @@ type Pass struct {
 	omitted diag.Severity
 
 	// Worked out once, when a rule first asks.
-	setups        []*layer.Setup
-	failed        map[string]bool
-	outside       validation
-	usedInputs    map[string]bool
-	asked         map[[2]string]bool
-	secretsByName map[string]string
-	gitIgnored    *bool
+	setups     []*layer.Setup
+	failed     map[string]bool
+	outside    validation
+	usedInputs map[string]bool
+	asked      map[[2]string]bool
+	variables  *codec.Variables
+	sharing    sharing
 }
 
 // entry is what the rules have learnt so far about the server in hand.

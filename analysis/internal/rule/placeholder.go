@@ -28,8 +28,11 @@ var placeholder = &Rule{
 			if s.Disabled() || isTemplate(p.Path) {
 				report = p.Note
 			}
-			report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(secret.Visible(found))).
+			r := report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(secret.Visible(found))).
 				Within(start, start+len(found))
+			if (secret.IsName(value.Name) || secret.IsName(value.Option)) && p.sharedHow() != personal {
+				r.Advise("keep the secret itself out of this shared file")
+			}
 		}
 	},
 }

@@ -95,6 +95,12 @@ func (r *Report) Edits(safety Safety, title string, edits ...syntax.Edit) *Repor
 
 func isSwitch(n *syntax.Node) bool { return n != nil && (n.Key == "enabled" || n.Key == "disabled") }
 
+// Project offers a repair that changes other files too. It is planned only when an editor asks, after the pass has ended.
+func (r *Report) Project(plan func() (diag.ProjectFix, bool)) *Report {
+	r.finding.ProjectFix = plan
+	return r
+}
+
 // Set offers another value for the node at fault.
 func (r *Report) Set(safety Safety, title string, value any) *Report {
 	return r.Fix(safety, title, func(e *syntax.Editor) { e.Set(r.finding.Node, value) })

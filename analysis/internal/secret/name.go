@@ -7,85 +7,133 @@ import (
 	"mcpconf/analysis/internal/model"
 )
 
+// naming is what the name of a key, header, option or parameter says about its value.
+type naming uint8
+
+const (
+	neutral    naming = iota
+	identifier        // it is public, or about a secret: TENANT_ID, TOKEN_URL, PUBLIC_KEY
+	user              // it may be user:password
+	hinted            // it could be a credential: -k, KEY_OPENAI
+	token
+	password
+)
+
+const longestName = 80
+
 var (
-	secretWords   = []string{"TOKEN", "SECRET", "KEY", "APIKEY", "PAT", "AUTH", "AUTHORIZATION", "CREDENTIAL", "CREDENTIALS", "COOKIE", "BEARER", "JWT"}
-	passwordWords = []string{"PASSWORD", "PASSWD", "PASS", "PWD", "PASSPHRASE"}
-	// A name that ends in one of these is about a secret, and does not hold it.
-	aboutWords = []string{
-		"FILE", "PATH", "DIR", "VAR", "VARS", "NAME", "ID", "URL", "URI", "REF", "TYPE", "MODE", "METHOD", "HEADER", "ENDPOINT",
-		"DOMAIN", "HOST", "ARN", "USER", "USERNAME", "EMAIL", "PROVIDER", "SCOPE", "SCOPES", "COMMAND", "ENV", "PREFIX", "AUDIENCE",
-	}
-	publicWords = []string{"PUBLIC", "PUBLISHABLE", "ANON", "PROJECT", "SPACE", "FILE", "PARTITION", "PRIMARY", "CACHE"}
+	// These make a name a secret's wherever they stand, also at the end of words that run together.
+	passwordWords = listOf("PASSWORD PASSWD PASSPHRASE PASSCODE MNEMONIC")
+	tokenWords    = listOf("TOKEN SECRET APIKEY CREDENTIAL AUTHORIZATION BEARER")
+	// These have other meanings, and count in full only as the last word.
+	lastPasswordWords = listOf("PASS PWD PW PHRASE DBPASS PGPASS SSHPASS")
+	lastTokenWords    = listOf("KEY PAT AUTH OAUTH AUTHENTICATION CRED COOKIE JWT SIG SIGNATURE SESSIONID JSESSIONID PHPSESSID" +
+		" SALT PEPPER SEED HMAC LICENSE SAS PSK SK TOTP")
+	// These follow a name without changing what it is a name of.
+	qualifiers = listOf("B64 BASE64 HEX JSON PEM RAW VALUE STRING DATA CONTENT HEADER PROD PRODUCTION STAGING DEV TEST LIVE OLD NEW")
+	// A name that ends in one of these does not hold a secret, whatever else it says.
+	identifierWords = listOf("ID UUID GUID SID NAME FILE FILENAME PATH DIR FOLDER VAR VARIABLE ENV URL URI REF TYPE MODE METHOD ENDPOINT" +
+		" DOMAIN HOST ARN EMAIL PROVIDER SCOPE COMMAND CMD HELPER PREFIX AUDIENCE ISSUER TENANT CLIENT VAULT STORE RING ALIAS LABEL VERSION" +
+		" HASH SHA SHA1 SHA256 SHA512 MD5 DIGEST CHECKSUM INTEGRITY FINGERPRINT THUMBPRINT COMMIT REVISION CERT CERTIFICATE CA PUBKEY" +
+		" ADDRESS CONTRACT MINT ACCOUNT PROJECT WORKSPACE ORG ORGANIZATION TEAM PROFILE REGION BUCKET DATABASE TABLE FIELD COLUMN MODEL" +
+		" LENGTH SIZE LIMIT COUNT TTL TIMEOUT EXPIRY EXPIRATION POLICY PATTERN REGEX FORMAT ALGORITHM PROMPT SOURCE LOCATION DESCRIPTION")
+	// These stand before KEY or TOKEN in the name of one that is meant to be given out, or that opens nothing.
+	publicWords = listOf("PUB SITE HOST PROJECT SPACE ISSUE FILE OBJECT PARTITION SORT CACHE IDEMPOTENCY KMS PAGE NEXT CONTINUATION" +
+		" INSTRUMENTATION FLAG REPO BOARD")
 )
 
 // IsName reports whether a key, header or option is named as one that holds a secret.
-func IsName(name string) bool {
-	if len(name) < 3 || len(name) > 80 || !mentionsSecret(name) {
-		return false
+func IsName(name string) bool { return namingOf(name) >= token }
+
+func namingOf(name string) naming {
+	switch name {
+	case "", "command", "args", "type", "url", "-y", "-e", "PWD", "OLDPWD":
+		return neutral
+	case "-u", "-U":
+		return user
+	case "-p", "-P", "-k", "-K", "-t", "-a", "-w", "-s":
+		return hinted
 	}
-	words := strings.Split(model.NameFor(name), "_")
-	if slices.Contains(aboutWords, words[len(words)-1]) {
-		return false
+	if len(name) > longestName {
+		return neutral
+	}
+	words := wordsOf(name)
+	last, before := words[len(words)-1], ""
+	if len(words) > 1 {
+		before = words[len(words)-2]
+	}
+	isKey := last == "KEY" || last == "TOKEN"
+	switch {
+	case before == "API" && last == "HASH", before == "SECRET" && last == "ID" && slices.Contains(words, "VAULT"):
+		return token // Telegram's, and that of Vault's AppRole
+	case last == "USER" || last == "USERNAME" || last == "LOGIN":
+		return user
+	case last == "SESSION", before == "SESSION" && last == "ID":
+		return hinted
+	case identifierWords.has(last), isKey && publicWords.has(before), last == "KEY" && slices.Contains(words, "GPG"):
+		return identifier
+	case slices.ContainsFunc(words, listed("PUBLIC", "PUBLISHABLE", "ANON", "PUBLICKEY").has):
+		return identifier
+	case lastPasswordWords.has(last), passwordWords.ends(last):
+		return password
+	case lastTokenWords.has(last), strings.HasSuffix(last, "KEY"), slices.ContainsFunc(words, tokenWords.ends), slices.ContainsFunc(words, passwordWords.ends):
+		return token
 	}
 	for i, word := range words {
-		if word == "KEY" && i > 0 && slices.Contains(publicWords, words[i-1]) {
-			return false
-		}
-		if slices.Contains(secretWords, word) || slices.Contains(passwordWords, word) || strings.HasSuffix(word, "TOKEN") || strings.HasSuffix(word, "PASSWORD") {
-			return true
+		if word == "KEY" && i > 0 && listed("API", "ACCESS", "PRIVATE").has(words[i-1]) {
+			return token
 		}
 	}
-	return false
+	if slices.ContainsFunc(words, lastTokenWords.has) || last == "CODE" || last == "ACCESS" {
+		return hinted
+	}
+	return neutral
 }
 
-// mentionsSecret is a quick test that spares most names the splitting into words.
-func mentionsSecret(name string) bool {
-	for i := 0; i+3 <= len(name); i++ {
-		switch string([]byte{name[i] | 0x20, name[i+1] | 0x20, name[i+2] | 0x20}) {
-		case "tok", "sec", "key", "pat", "aut", "cre", "coo", "bea", "jwt", "pas", "pwd":
-			return true
+// wordsOf splits a name into words in capitals and in the singular, without the numbers and qualifiers at its end.
+func wordsOf(name string) []string {
+	words := strings.Split(model.NameFor(name), "_")
+	for i, word := range words {
+		if !identifierWords.has(word) && !qualifiers.has(word) {
+			word = strings.TrimRight(word, "0123456789")
 		}
+		if len(word) > 3 && !strings.HasSuffix(word, "SS") {
+			word = strings.TrimSuffix(word, "S")
+		}
+		words[i] = word
 	}
-	return false
+	for last := len(words) - 1; last > 0 && (len(words[last]) < 2 || qualifiers.has(words[last])); last-- {
+		words = words[:last]
+	}
+	return words
 }
 
-// isPublicKey reports whether a name is that of a key which is meant to be given out.
-func isPublicKey(name string) bool {
-	return slices.ContainsFunc(publicWords, func(word string) bool { return strings.HasSuffix(name, word+"_KEY") })
-}
-
-func isPasswordName(name string) bool {
-	return slices.ContainsFunc(strings.Split(model.NameFor(name), "_"), func(word string) bool {
-		return slices.Contains(passwordWords, word) || strings.HasSuffix(word, "PASSWORD")
-	})
-}
-
-const (
-	shortestPassword = 4
-	shortestToken    = 16
-)
-
-// isLiteral reports whether a value is written out, and is no reference to something kept elsewhere.
-func isLiteral(value string) bool {
-	if len(value) < shortestPassword || strings.Contains(value, "://") || strings.Contains(value, "{{") {
-		return false
+// Variable names the environment variable for a secret in a value of a server.
+// A name that the entry does not give starts with the server's, so that two servers do not share one.
+func Variable(server string, value *model.Value, match Match) string {
+	what := strings.TrimPrefix(model.NameFor(match.Name), "X_")
+	switch {
+	case IsName(what) && !strings.Contains(what, "AUTHORIZATION") && what != "BEARER":
+	case match.Kind == aPassword:
+		what = "PASSWORD"
+	default:
+		what = "TOKEN"
 	}
-	return !slices.ContainsFunc(model.Scan(value), func(v model.Var) bool { return !v.Doubtful || v.End-v.Start == len(value) })
-}
-
-// looksRandom reports whether a value under a secret's name is likely to be a real one.
-func looksRandom(name, value string) bool {
-	isPath := strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.Contains(value, `\`) && !isPasswordName(name) ||
-		strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
-	if !isLiteral(value) || isPath || strings.Contains(value, " ") || Placeholder(value) != "" {
-		return false
+	if value.Role == model.Env && model.IsName(value.Name) {
+		if strings.TrimSpace(value.Text) == strings.TrimSpace(value.Text[match.Start:match.End]) {
+			return value.Name
+		}
+		if match.Name == value.Name {
+			what = "TOKEN"
+		}
+		return model.NameFor(value.Name) + "_" + what
 	}
-	if isPasswordName(name) {
-		lower := strings.ToLower(value)
-		isDefault := slices.ContainsFunc([]string{"password", "passwd", "secret", "postgres", "admin", "example", "test"}, func(word string) bool {
-			return len(value) < len(word)+6 && strings.Contains(lower, word)
-		})
-		return len(value) >= 8 && !isDefault && strings.ContainsAny(value, "0123456789!#%&*+?@^") && value != model.NameFor(value) || isMixed(value)
+	if value.Role.Has(model.Command|model.Args) && match.Name == what {
+		return what // as in docker's -e NAME=value
 	}
-	return len(value) >= shortestToken && isMixed(value)
+	server = model.NameFor(server)
+	if vendor, _, _ := strings.Cut(server, "_"); strings.HasPrefix(what, vendor+"_") {
+		return what
+	}
+	return server + "_" + what
 }

@@ -1,11 +1,16 @@
 // Package secret finds credentials and placeholders in text, by their shape and by the name that they are given.
+//
+// One scan serves two needs. Finding is precise, since a finding fails CI and makes generate write a variable.
+// Masking is generous, since it costs nothing.
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
 // Match is a credential in a string.
@@ -17,127 +22,197 @@ type Match struct {
 	Name string
 }
 
-// Find returns the credentials in text, in order. Name is the key or the option that text is the value of.
-func Find(name, text string) []Match { return find(name, text, looksRandom) }
+// certainty is how much speaks for a text being a credential.
+type certainty uint8
 
-func find(name, text string, plausible func(name, value string) bool) []Match {
-	if len(text) < shortestPassword {
-		return nil
-	}
-	var found []Match
-	if IsName(name) {
-		if start := schemeLength(text); plausible(name, text[start:]) {
-			found = append(found, Match{start, len(text), kindOf(name, text[start:]), name})
+const (
+	harmless  certainty = iota
+	possible            // masked
+	plausible           // masked, and worth a word when it is copied
+	certain             // a finding
+)
+
+// In returns the credentials in a string of a config, in order, as offsets in its decoded text.
+func In(n *syntax.Node) []Match { return scanNode(n, certain) }
+
+// Found is [In] for a value of a server.
+func Found(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, certain) }
+
+// Hidden returns all that is masked in a value of a server: its credentials, and whatever else could be one.
+func Hidden(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, possible) }
+
+// Suspected reports whether a string holds something that may well be a credential, beside those that [In] returns.
+func Suspected(n *syntax.Node) bool {
+	suspects := scanNode(n, plausible)
+	return len(suspects) > 0 && len(suspects) > len(In(n))
+}
+
+// Within reports whether a credential, or what may well be one, is anywhere in a value of a config.
+func Within(value *syntax.Node) bool {
+	for n := range value.All() {
+		if len(scanNode(n, plausible)) > 0 {
+			return true
 		}
 	}
-	if len(found) == 0 {
-		found = slices.Concat(defaults(name, text, plausible), assignments(text, plausible), passwordsInURLs(text, plausible), byShape(name, text))
+	return false
+}
+
+// Find is [In] for a text that is not in a tree. Name is the key or the option that it is the value of, or "".
+func Find(name, text string) []Match { return scan(place{name: name}, text, certain) }
+
+// Suspects returns the parts of a named text that are credentials, or may well be.
+func Suspects(name, text string) []string {
+	return slices.DeleteFunc(Texts(text, scan(place{name: name}, text, plausible)), func(part string) bool { return len(part) < shortestFound })
+}
+
+// Texts returns what each match holds.
+func Texts(text string, matches []Match) []string {
+	var texts []string
+	for _, match := range matches {
+		texts = append(texts, text[match.Start:match.End])
 	}
-	slices.SortStableFunc(found, func(a, b Match) int { return a.Start - b.Start })
+	return texts
+}
+
+func scanNode(n *syntax.Node, least certainty) []Match {
+	if n == nil || len(n.Text) < shortest || n.Kind == syntax.Bool {
+		return nil
+	}
+	return scan(placeOf(n), n.Text, least)
+}
+
+const (
+	// shortest is the length under which nothing is taken for a credential.
+	shortest = 4
+	// deepest bounds the search in defaults and encoded text, which can nest.
+	deepest = 3
+	// blank stands for each byte of a variable while a text is scanned.
+	blank = "\x00"
+)
+
+// scanner is one search of one text.
+type scanner struct {
+	place
+	text  string
+	least certainty
+	found []Match
+}
+
+func scan(at place, text string, least certainty) []Match {
+	if len(text) < shortest || at.depth > deepest {
+		return nil
+	}
+	s := scanner{place: at, text: text, least: least}
+	s.keyBlocks()
+	s.words()
+	s.variables()
+	s.value(at.name, 0, len(text))
+	s.joinedPassword()
+	s.assignments()
+	s.urls()
+	s.logins()
+	return merged(s.found)
+}
+
+func (s *scanner) add(sure certainty, start, end int, kind, name string) {
+	if sure >= s.least && start < end {
+		s.found = append(s.found, Match{start, end, kind, name})
+	}
+}
+
+// merged sorts matches and joins those that overlap. Of two on the same text, the first gives the kind.
+func merged(found []Match) []Match {
+	slices.SortStableFunc(found, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	kept := found[:0]
 	for _, match := range found {
 		if len(kept) == 0 || match.Start >= kept[len(kept)-1].End {
 			kept = append(kept, match)
+			continue
 		}
+		last := &kept[len(kept)-1]
+		if match.Start == last.Start && match.End == last.End {
+			last.Name = cmp.Or(last.Name, match.Name)
+		}
+		last.End = max(last.End, match.End)
 	}
 	return kept
 }
 
-// schemeLength measures a leading "Bearer " and the like.
-func schemeLength(text string) int {
-	for _, scheme := range []string{"bearer ", "basic ", "token ", "apikey "} {
-		if len(text) >= len(scheme) && strings.EqualFold(text[:len(scheme)], scheme) {
-			return len(scheme)
-		}
-	}
-	return 0
-}
-
-// defaults finds the fallback of ${NAME:-fallback}, where the variable or the whole value is named as a secret.
-func defaults(name, text string, plausible func(name, value string) bool) []Match {
-	if !strings.Contains(text, "{") {
-		return nil
-	}
-	var found []Match
-	for _, v := range model.Scan(text) {
-		holder, end := v.Name, v.End-1
-		if !IsName(holder) {
-			holder = name
-		}
-		if strings.HasSuffix(text[:end], v.Default) && IsName(holder) && plausible(holder, v.Default) {
-			found = append(found, Match{end - len(v.Default), end, kindOf(holder, v.Default), holder})
-		}
-	}
-	return found
-}
-
-// assignments finds NAME=value, Name: value and "name": "value" inside a string.
-func assignments(text string, plausible func(name, value string) bool) []Match {
-	var found []Match
-	for at := 0; at < len(text); at++ {
-		if text[at] != '=' && text[at] != ':' && text[at] != ' ' {
+// variables searches the default of each ${NAME:-default}, and blanks the variables out for the searches that follow.
+func (s *scanner) variables() {
+	var text []byte
+	for _, v := range model.Scan(s.text) {
+		isCommand := v.Form == model.Shell && v.Name == ""
+		inPassword := v.Doubtful && (v.End-v.Start < len(s.text) || isRandom(v.Name))
+		if isCommand || inPassword || v.Form == model.Tilde {
 			continue
 		}
-		before := strings.TrimRight(text[max(0, at-80):at], `"'\`)
-		name := before[strings.LastIndexFunc(before, func(r rune) bool { return !isWord(r) })+1:]
-		if text[at] == ' ' && !strings.HasPrefix(name, "--") || !IsName(name) || strings.HasSuffix(before, "{"+name) {
-			continue
+		if end := v.End - 1; v.Default != "" && strings.HasSuffix(s.text[:end], v.Default) {
+			holder, start := s.inside(s.name), end-len(v.Default)
+			if IsName(v.Name) {
+				holder.name = v.Name
+			}
+			for _, match := range scan(holder, v.Default, s.least) {
+				s.add(certain, start+match.Start, start+match.End, match.Kind, match.Name)
+			}
 		}
-		start := len(text) - len(strings.TrimLeft(text[at+1:], ` "'\`))
-		start += schemeLength(text[start:])
-		end := len(text)
-		if n := strings.IndexAny(text[start:], " \"'\\&;,\n"); n >= 0 {
-			end = start + n
+		if text == nil {
+			text = []byte(s.text)
 		}
-		if plausible(name, text[start:end]) {
-			found = append(found, Match{start, end, kindOf(name, text[start:end]), name})
-		}
-		at = max(at, end-1)
+		clear(text[v.Start:v.End])
 	}
-	return found
-}
-
-// passwordsInURLs finds the password of scheme://user:password@host.
-func passwordsInURLs(text string, plausible func(name, value string) bool) []Match {
-	var found []Match
-	for at := 0; ; {
-		n := strings.Index(text[at:], "://")
-		if n < 0 {
-			return found
-		}
-		at += n + len("://")
-		authority := text[at:]
-		if end := strings.IndexAny(authority, "/ \"'"); end >= 0 {
-			authority = authority[:end]
-		}
-		userEnd, hostStart := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-		if userEnd < 0 || hostStart < userEnd {
-			continue
-		}
-		if password := authority[userEnd+1 : hostStart]; plausible(urlPassword(authority[:userEnd], password, authority[hostStart+1:]), password) {
-			found = append(found, Match{at + userEnd + 1, at + hostStart, "a password", "password"})
-		}
+	if text != nil {
+		s.text = string(text)
 	}
 }
 
-// urlPassword names a URL's password for the test of plausibility: one for this machine has to look random.
-func urlPassword(user, password, host string) string {
-	if user == password || strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "127.") || !strings.Contains(host, ".") {
-		return "token"
+func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
+func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool       { return isLower(c) || isUpper(c) }
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isWord(c byte) bool         { return isAlphanumeric(c) || c == '_' || c == '-' }
+func isBase64(c byte) bool       { return isWord(c) || c == '+' || c == '/' || c == '=' }
+func isHex(c byte) bool          { return isDigit(c) || isLetter(c) && c|0x20 <= 'f' }
+
+// skip returns the offset of the first byte, from at on, that fails a test.
+func skip(text string, at int, test func(byte) bool) int {
+	for at < len(text) && test(text[at]) {
+		at++
 	}
-	return "password"
+	return at
 }
 
-func kindOf(name, value string) string {
-	if kind := shapeOf(value); kind != "" {
-		return kind
+// skipBack returns the offset at which the bytes before at that pass a test start.
+func skipBack(text string, at int, test func(byte) bool) int {
+	for at > 0 && test(text[at-1]) {
+		at--
 	}
-	if isPasswordName(name) {
-		return "a password"
-	}
-	return "a credential"
+	return at
 }
 
-func isWord(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
+func all(text string, test func(byte) bool) bool { return skip(text, 0, test) == len(text) }
+
+func oneOf(set string) func(byte) bool {
+	return func(c byte) bool { return strings.IndexByte(set, c) >= 0 }
+}
+
+type wordList []string
+
+func listed(words ...string) wordList { return words }
+
+func listOf(words string) wordList { return strings.Fields(words) }
+
+func (l wordList) has(word string) bool { return slices.Contains(l, word) }
+
+func (l wordList) starts(text string) bool {
+	return slices.ContainsFunc(l, func(word string) bool { return strings.HasPrefix(text, word) })
+}
+
+func (l wordList) ends(text string) bool {
+	return slices.ContainsFunc(l, func(word string) bool { return strings.HasSuffix(text, word) })
+}
+
+func (l wordList) within(text string) bool {
+	return slices.ContainsFunc(l, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -66,14 +66,14 @@ func (s *step) stage() error {
 		return err
 	}
 	s.staged = s.temporaryName()
-	if err := writeNew(s.staged, s.After, s.old); err != nil || s.Create {
+	if err := writeNew(s.staged, s.After, s.old, s.Private); err != nil || s.Create {
 		return err
 	}
 	s.backup = s.temporaryName()
 	if os.Link(s.file, s.backup) == nil {
 		return nil
 	}
-	return writeNew(s.backup, s.Before, s.old)
+	return writeNew(s.backup, s.Before, s.old, false)
 }
 
 // commit looks at the file once more, under a lock, so that no other run can replace it between the look and the rename.
@@ -163,11 +163,13 @@ func (s *step) makeFolder(folder string) error {
 	return nil
 }
 
-// writeNew creates a file with the mode and owner of another, or the usual ones if like is nil.
-func writeNew(osPath, text string, like fs.FileInfo) error {
+// writeNew creates a file with the mode and owner of another, or if like is nil the usual or a private one.
+func writeNew(osPath, text string, like fs.FileInfo, private bool) error {
 	mode := fs.FileMode(0o666)
 	if like != nil {
 		mode = like.Mode().Perm()
+	} else if private {
+		mode = 0o600
 	}
 	file, err := os.OpenFile(osPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

@@ -24,14 +24,6 @@ func secretsOf(launch analysis.Launch) secrets {
 	for _, value := range launch.Secrets {
 		s.add(value)
 	}
-	// A server that prints its environment also prints what it inherited.
-	for _, variable := range launch.Env {
-		name, value, _ := strings.Cut(variable, "=")
-		says := func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }
-		if len(value) >= shortSecret && slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSW", "CREDENTIAL"}, says) {
-			s.add(value)
-		}
-	}
 	return s
 }
 

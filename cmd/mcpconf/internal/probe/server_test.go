@@ -41,7 +41,7 @@ func launchOf(t *testing.T, behaviour string, env ...string) analysis.Launch {
 func misbehave(behaviour string) {
 	switch behaviour {
 	case "exit":
-		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 100_000)+"\x1b[31mbad key\x1b[0m", os.Getenv("VALUE"), os.Getenv("OTHER_TOKEN"))
+		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 100_000)+"\x1b[31mbad key\x1b[0m", os.Getenv("VALUE"))
 		os.Exit(3)
 	case "stray":
 		fmt.Println("Listening with", os.Getenv("VALUE"))

@@ -66,7 +66,7 @@ func TestNamesTheCause(t *testing.T) {
 		limit             time.Duration
 		phrases           []string
 	}{
-		{"exit", Failed, 0, []string{"exited before it answered (exit status 3)", "stderr ends with", "  bad key *** ***"}},
+		{"exit", Failed, 0, []string{"exited before it answered (exit status 3)", "stderr ends with", "  bad key ***"}},
 		{"crash", Failed, 0, []string{"exited before it listed its tools (exit status 5)"}},
 		{"refuse", Failed, 0, []string{"handshake failed", "no licence for ***"}},
 		{"stray", OK, 0, []string{"stdout", "Listening with ***"}},
@@ -86,7 +86,7 @@ func TestNamesTheCause(t *testing.T) {
 	} {
 		t.Run(test.behaviour, func(t *testing.T) {
 			t.Parallel()
-			launch := launchOf(t, test.behaviour, "VALUE="+secret, "OTHER_TOKEN=inherited-s3cret")
+			launch := launchOf(t, test.behaviour, "VALUE="+secret)
 			launch.Secrets, launch.Timeout = []string{secret}, cmp.Or(test.limit, time.Minute)
 			expect(t, Run(t.Context(), launch, Options{}), test.status, test.phrases...)
 		})

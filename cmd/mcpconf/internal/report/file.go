@@ -13,7 +13,9 @@ type File struct {
 	Diagnostics []diagnostic `json:"diagnostics"`
 	// Fixed is set when this run rewrote the file.
 	Fixed bool `json:"fixed,omitempty"`
-	text  string
+	// Variables have to be set, since the fixes take their values out of the file.
+	Variables []string `json:"variables,omitempty"`
+	text      string
 }
 
 type diagnostic struct {

@@ -20,7 +20,7 @@ func (s Style) CheckText(w io.Writer, files []File) {
 		}
 		source := ""
 		if !strings.Contains(file.text, "\x00") { // UTF-16 is unreadable here, and hides its secrets from the mask
-			source = masked(file.text)
+			source = analysis.Mask(file.text)
 		}
 		for _, d := range file.Diagnostics {
 			s.diagnostic(w, file.Path, source, d)
@@ -49,17 +49,6 @@ func place(path string, r region) string {
 	return fmt.Sprintf("%s:%d:%d:", Plain(path), r.Start.Line, r.Start.Column)
 }
 
-// masked hides secrets and keeps every offset and line end.
-func masked(text string) string {
-	out := []byte(analysis.Mask(text))
-	for i := range len(text) {
-		if isLineEnd(text[i]) {
-			out[i] = text[i]
-		}
-	}
-	return string(out)
-}
-
 // Summary writes the closing count. It is silent about no files: only the caller knows where it looked.
 func Summary(w io.Writer, files []File) {
 	if len(files) == 0 {
@@ -69,6 +58,10 @@ func Summary(w io.Writer, files []File) {
 	for _, file := range files {
 		if file.Fixed {
 			fmt.Fprintf(w, "Fixed %s\n", Plain(file.Path))
+		}
+		if len(file.Variables) > 0 {
+			fmt.Fprintf(w, "Set in the environment, to the secrets that the fix takes out of %s: %s\n",
+				Plain(file.Path), Plain(strings.Join(file.Variables, ", ")))
 		}
 		for _, d := range file.Diagnostics {
 			if slices.ContainsFunc(d.Fixes, func(f fix) bool { return f.Safe }) {

@@ -1,0 +1,71 @@
+package secret
+
+import "strings"
+
+// followers holds, for each letter, those that often follow it in English and in identifiers.
+var followers = [26]string{
+	"bcdgiklmnprstuvwy", "aeilorsuy", "aehikloprtu", "abeiorsu", "abcdfglmnpqrstvwxy", "aeilortuy", "aehilnorsu", "aeiortu",
+	"abcdefglmnoprstvxz", "aeosu", "aeis", "adeiostuy", "abceiopsu", "acdefgikostuvy", "abcdfgjklmnprstuvwx", "aehilorstuy", "lu",
+	"acdegikmnostuvy", "acehiklopqtuwy", "acehiloprsuy", "abcdegilmnprst", "aeio", "aehinos", "aept", "nops", "aeo",
+}
+
+// surprises counts the neighbours in a run of letters and digits that words seldom have, and all pairs that are not two digits.
+// About two pairs in three are surprising in random text, and fewer than one in five in names.
+func surprises(run string) (count, pairs int) {
+	for i := 1; i < len(run); i++ {
+		a, b := run[i-1], run[i]
+		if isDigit(a) && isDigit(b) {
+			continue
+		}
+		pairs++
+		startsWord := i+2 < len(run) && isLower(run[i+1]) && isLower(run[i+2])
+		switch {
+		case a == b:
+		case isDigit(a) || isDigit(b):
+			count++
+		case isLower(a) && isUpper(b):
+			if !startsWord {
+				count++
+			}
+		case strings.IndexByte(followers[a|0x20-'a'], b|0x20) < 0:
+			count++
+		}
+	}
+	return count, pairs
+}
+
+// isRandom reports whether a text, or a good part of it, was made by chance and not of words.
+func isRandom(text string) bool {
+	allCount, allPairs := 0, 0
+	for start := 0; start < len(text); start++ {
+		end := skip(text, start, isAlphanumeric)
+		count, pairs := surprises(text[start:end])
+		isJumble := end-start >= 8 && count >= 4 && count*3 >= pairs
+		if isJumble || isHexNumber(text[start:end]) || isUUID(text[start:min(len(text), start+uuidLength)]) {
+			return true
+		}
+		allCount, allPairs, start = allCount+count, allPairs+pairs, end
+	}
+	return allCount >= 6 && allCount*5 >= allPairs*2
+}
+
+func isHexNumber(run string) bool {
+	run = strings.TrimPrefix(run, "0x")
+	return len(run) >= 16 && all(run, isHex) && !all(run, isDigit) && !all(run, isLetter)
+}
+
+const uuidLength = 36
+
+func isUUID(text string) bool {
+	if len(text) != uuidLength || text[8] != '-' || text[13] != '-' || text[18] != '-' || text[23] != '-' {
+		return false
+	}
+	digits := strings.ReplaceAll(text, "-", "")
+	return all(digits, isHex) && strings.Trim(digits, "0") != ""
+}
+
+// isOpaque reports whether a text is one random word, with more kinds of character than the ids that are hex or all in one case.
+func isOpaque(text string) bool {
+	isOneWord := all(text, isBase64) && !strings.Contains(strings.TrimRight(text, "="), "=")
+	return isOneWord && text != strings.ToLower(text) && text != strings.ToUpper(text) && isRandom(text)
+}
