@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -119,6 +120,21 @@ func (p *Project) Resolve(path string, environment Environment) ([]Launch, error
 	}
 	var launches []Launch
 	for _, l := range launch.Resolve(d, launch.Environment(environment), rule.CheckFile(p.files, d, rule.Options{AsHost: true})) {
+		launches = append(launches, Launch(l))
+	}
+	return launches, nil
+}
+
+// ResolveFolder is Resolve for all that the host of [Options.Host] loads when it starts in a folder.
+// It has one launch for each name that [Project.List] gives.
+func (p *Project) ResolveFolder(folder string, environment Environment) ([]Launch, error) {
+	h, err := p.chosenHost()
+	if h == nil {
+		return nil, cmp.Or(err, errors.New("no host is chosen"))
+	}
+	version, _ := p.loader().Version(h, folder)
+	var launches []Launch
+	for _, l := range p.loader().Load(version, folder).Launches(launch.Environment(environment)) {
 		launches = append(launches, Launch(l))
 	}
 	return launches, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -50,9 +51,11 @@ func newProbeCommand(c *console) *cobra.Command {
 		Long: `Start or dial the servers as their host would, and list what they offer.
 
 It first shows what it will run or contact, and asks. It never calls a tool.
-Without FILE it takes "sync.from" of .mcpconf.json, or else the folder's only config.
+Without FILE it takes what the host of --host would start in this folder; with no host,
+"sync.from" of .mcpconf.json, or else the folder's only config.
 With a URL, or a command after "--", it tries that one server, which need not be in any file.`,
 		Example: `  mcpconf probe .mcp.json
+  mcpconf probe --host claude-code
   mcpconf probe .vscode/mcp.json --server db --input db-name=test --yes
   mcpconf probe http://localhost:3000/mcp --header "Authorization: Bearer $TOKEN"
   mcpconf probe --host opencode -- npx -y @playwright/mcp`,
@@ -99,6 +102,13 @@ func (p *prober) run(command *cobra.Command, args []string) error {
 func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}, args...); err != nil {
 		return err
+	}
+	if p.host != "" && len(args) == 0 {
+		if trials, err := p.prepareHost(); err != nil {
+			return err
+		} else if trials != nil {
+			return p.try(ctx, trials)
+		}
 	}
 	source, err := p.source(args)
 	if err != nil {
@@ -175,8 +185,17 @@ func (p *prober) resolve(file location) ([]analysis.Launch, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.withInputs(project.Inputs(file.path), file.at(described.Root), func(environment analysis.Environment) ([]analysis.Launch, error) {
+		return project.Resolve(file.path, environment)
+	})
+}
+
+// withInputs asks for the inputs, and then resolves as a host that is started in root does.
+func (p *prober) withInputs(
+	inputs []analysis.Input, root location, resolve func(analysis.Environment) ([]analysis.Launch, error),
+) (_ []analysis.Launch, err error) {
 	unanswered := map[string]string{}
-	for _, input := range project.Inputs(file.path) {
+	for _, input := range inputs {
 		_, given := p.answers[input.ID]
 		switch {
 		case given || !slices.ContainsFunc(input.Servers, p.chosen):
@@ -193,9 +212,9 @@ func (p *prober) resolve(file location) ([]analysis.Launch, error) {
 		}
 	}
 
-	environment := disk.Environment(file.at(described.Root).osPath())
+	environment := disk.Environment(root.osPath())
 	environment.Inputs = p.answers
-	launches, err := project.Resolve(file.path, environment)
+	launches, err := resolve(environment)
 	for i, launch := range launches {
 		if id, ok := unanswered[launch.Name]; ok && launch.Skip == "" {
 			launches[i].Failure = fmt.Sprintf("it needs the input %q; pass --input %s=VALUE", id, id)
@@ -292,11 +311,14 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 }
 
 func (p *prober) expose(file location, offered map[string][]string) map[string]analysis.Exposure {
-	if file != (location{}) {
-		return p.project(file).Expose(file.path, offered)
-	}
 	exposures := map[string]analysis.Exposure{}
+	if file != (location{}) {
+		maps.Copy(exposures, p.project(file).Expose(file.path, offered))
+	}
 	for server, names := range offered {
+		if _, known := exposures[server]; known {
+			continue
+		}
 		var tools []analysis.Tool
 		for _, name := range names {
 			tools = append(tools, analysis.Tool{Name: name, ExposedAs: name, Allowed: true})

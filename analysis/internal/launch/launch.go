@@ -154,9 +154,9 @@ func (r *resolver) placeholder(role model.Role) string {
 	if field == nil || field.Node.Kind != syntax.Placeholder {
 		return ""
 	}
-	text := r.expandText(r.Tree.Raw(field.Node), role)
+	text := r.expandText(field.Node.Text, role)
 	if text == "" {
-		r.reject("%s has no value", diag.Quote(r.Tree.Raw(field.Node)))
+		r.reject("%s has no value", diag.Quote(field.Node.Text))
 	}
 	return text
 }

@@ -118,7 +118,12 @@ func (s *Setup) failAsPartial(server *Server) {
 func (s *Setup) findFault(server *Server) bool {
 	for _, part := range server.Parts {
 		for _, fault := range part.faults {
-			if fault.Effect != diag.SkipsServer && s.survives(fault, part, server.Merged) {
+			isArgument := func(arg model.Value) bool { return arg.Node == fault.Node && arg.Node.Is(syntax.String) }
+			switch {
+			case fault.Effect == diag.SkipsServer || !s.survives(fault, part, server.Merged):
+			case slices.ContainsFunc(server.Merged.Values(model.Args), isArgument): // the host runs it all the same
+				server.Note = part.File.At(fault.Span) + ": " + fault.Message
+			default:
 				server.fail(part.File, fault)
 				server.StopsHost = fault.Effect == diag.RejectsFile && part.File.Source.Fatal
 				return true
