@@ -9,6 +9,7 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -100,6 +101,8 @@ func (s *Setup) entries() []*Server {
 		}
 		if f.Source.ByProject == "" {
 			all = append(all, s.unloaded(f)...)
+		} else if !s.loader.ForCheck && s.folder != "" {
+			all = append(all, s.misfiled(f)...)
 		}
 	}
 	for _, f := range s.strays() {
@@ -192,6 +195,22 @@ func (s *Setup) unloaded(f *File) []*Server {
 	for _, entry := range f.Unloaded {
 		server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}
 		server.fail(f, fault)
+		servers = append(servers, server)
+	}
+	return servers
+}
+
+// misfiled lists the servers that are meant for this folder, under a key that the host does not look up.
+func (s *Setup) misfiled(f *File) []*Server {
+	var servers []*Server
+	for _, entry := range f.Servers {
+		section := entry.Node.Parent.Parent
+		folder := s.inFileSystem(path.Clean(model.Slashed(section.Key)))
+		if folder == "" || section == s.writtenSection(f) || !project.Contains(s.root, folder) || !project.Contains(folder, s.folder) {
+			continue
+		}
+		server, key := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}, Place{f, section}
+		server.set(Invalid, key, "%s does not look up the key at %s; file it under the exact path of the repository's root", s.Host.Name, key)
 		servers = append(servers, server)
 	}
 	return servers

@@ -48,20 +48,24 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 	if folder != "" {
 		s.findRoot()
 	}
-	personal := map[string]bool{}
-	for _, source := range s.Layers.Sources {
-		for _, f := range s.filesOf(source) {
-			personal[f.Location] = personal[f.Location] || f.Personal
-			s.Files = append(s.Files, f)
+	type key struct {
+		host     *host.Host
+		folder   string
+		withUser bool
+	}
+	for _, at := range project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.places) {
+		_, isOpen := l.Files.Buffers[at.path]
+		switch {
+		case at.source.In == host.Variable:
+			s.Files = append(s.Files, s.fromVariable(at.source)...)
+		case !at.isAbsent || isOpen:
+			s.Files = append(s.Files, s.open(at.source, at.path, at.folder)...)
+		case !l.ForCheck && at.folder == "" && at.source.Servers && at.source.ByProject == "":
+			if name := s.nameOf(at.path); strings.HasPrefix(name, "~/") {
+				s.Missing = append(s.Missing, name)
+			}
 		}
 	}
-	// In the home folder, and at the git root, two sources can name one file.
-	seen := map[string]bool{}
-	s.Files = slices.DeleteFunc(s.Files, func(f *File) bool {
-		isRepeat := !f.Personal && (personal[f.Location] || seen[f.Location])
-		seen[f.Location] = true
-		return isRepeat
-	})
 	return s
 }
 
@@ -82,140 +86,13 @@ func (s *Setup) Bears(name string) bool {
 	})
 }
 
-func (s *Setup) findRoot() {
-	markers := []string{".git"}
-	if key := s.Layers.RootMarkers; key != "" {
-		if list := s.userValue(s.Layers.Trust.In, key); list.Is(syntax.Array) {
-			markers = texts(list)
-		}
-	}
-	if root, ok := RootOf(cmp.Or(s.loader.User, s.loader.Files), s.folder, markers...); ok {
-		s.root, s.inRepository = root, true
-	}
-}
-
-// RootOf returns the nearest folder, from this one up, that holds one of the markers.
-func RootOf(files *project.Project, folder string, markers ...string) (string, bool) {
-	type key struct{ folder, markers string }
-	root := project.Remember(files, key{folder, strings.Join(markers, "/")}, func() string {
-		for _, above := range upwards(folder, ".") {
-			if slices.ContainsFunc(markers, func(marker string) bool { return files.Exists(path.Join(above, marker)) }) {
-				return above
-			}
-		}
-		return ""
-	})
-	return root, root != ""
-}
-
-// upwards lists the folders from one up to another.
-func upwards(folder, last string) []string {
-	folders := []string{folder}
-	for folder != last && folder != "." {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
-}
-
-func (s *Setup) searched() []string {
-	switch reach := s.Layers.Reach; {
-	case reach == host.Top, reach == host.RepositoryOrTop && !s.inRepository:
-		return upwards(s.folder, ".")
-	}
-	return upwards(s.folder, s.root)
-}
-
-func (s *Setup) filesOf(source *host.Source) []*File {
-	var files []*File
-	switch source.In {
-	case host.UserFolder, host.UserFiles:
-		for _, name := range s.userPaths(source) {
-			found := s.open(source, name, "")
-			isSought := source.Servers && source.ByProject == "" && project.Contains(s.variableFolder("HOME"), name)
-			if files = append(files, found...); len(found) == 0 && isSought && !strings.Contains(name, "*") {
-				s.Missing = append(s.Missing, s.nameOf(name))
-			}
-		}
-	case host.Variable:
-		if name, text := "$"+source.Paths[0], s.shell(source.Paths[0]); text != "" {
-			d := s.loader.Files.Parse(name, text, s.Host)
-			files = append(files, &File{Document: d, Location: name, Name: name, Source: source, Personal: true, Own: true, view: s.loader.Files})
-		}
-	default:
-		for _, folder := range s.projectFolders(source.In) {
-			for _, name := range s.projectPaths(source, folder) {
-				files = append(files, s.open(source, name, folder)...)
-			}
-		}
-	}
-	return files
-}
-
-func (s *Setup) projectFolders(where host.Where) []string {
-	switch {
-	case s.folder == "" || s.isTrue(s.Layers.NoProject):
-		return nil
-	case where == host.GitRoot:
-		return []string{s.root}
-	case where == host.NearestFirst:
-		return s.searched()
-	case where == host.OutermostFirst:
-		folders := s.searched()
-		slices.Reverse(folders)
-		return folders
-	}
-	return []string{s.folder}
-}
-
-func (s *Setup) projectPaths(source *host.Source, folder string) []string {
-	if source.In == host.ProjectFiles {
-		return byRank(s.loader.Files.Places(s.Host, folder, false))
-	}
-	return under(folder, source.Paths)
-}
-
-func (s *Setup) userPaths(source *host.Source) []string {
-	if s.loader.User == nil {
+func (s *Setup) fromVariable(source *host.Source) []*File {
+	name, text := "$"+source.Paths[0], s.shell(source.Paths[0])
+	if text == "" {
 		return nil
 	}
-	if source.In == host.UserFiles {
-		// A file with a "*" is that of a profile, which is not known to be the one in use.
-		return slices.DeleteFunc(byRank(s.loader.User.Places(s.Host, "", true)), func(name string) bool { return strings.Contains(name, "*") })
-	}
-	for _, folder := range source.Folders {
-		if base := s.variableFolder(folder.Base); base != "" && folder.On(s.loader.User.Machine.OS) {
-			return under(path.Join(base, folder.Path), source.Paths)
-		}
-	}
-	return nil
-}
-
-func under(folder string, names []string) []string {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = path.Join(folder, name)
-	}
-	return paths
-}
-
-func byRank(places []project.Place) []string {
-	slices.SortStableFunc(places, func(a, b project.Place) int { return b.File.Rank - a.File.Rank })
-	paths := make([]string, len(places))
-	for i, place := range places {
-		paths[i] = place.Path
-	}
-	return paths
-}
-
-func (s *Setup) variableFolder(variable string) string {
-	switch folder := s.loader.Files.Machine.Folder; {
-	case variable == host.SystemBase:
-		return "."
-	case folder != nil:
-		return folder(variable)
-	}
-	return ""
+	d := s.loader.Files.Parse(name, text, s.Host)
+	return []*File{{Document: d, Location: name, Name: name, Source: source, Personal: true, Own: true, view: s.loader.Files}}
 }
 
 // viewOf returns the view to read a path from, or nil when it is left out. Folder is empty for a user's file.
@@ -248,8 +125,9 @@ func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
 			continue
 		}
 		f := &File{Location: name, Name: s.nameOf(name), Source: source, Personal: folder == "", view: view, folder: folder}
-		owner := view.Owner(name)
-		f.Own = owner == nil || owner.ID == s.Host.ID || err == nil && d.Host != nil && d.Host.ID == s.Host.ID
+		if f.Own = err == nil && d.Host != nil && d.Host.ID == s.Host.ID; !f.Own {
+			f.Own = cmp.Or(view.Owner(name), s.Host).ID == s.Host.ID
+		}
 		if err == nil && !s.isReader(d.Host, source) {
 			d = readAs(view, d, cmp.Or(source.Reader, s.Host))
 		}

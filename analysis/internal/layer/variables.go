@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/launch"
 	"mcpconf/analysis/internal/model"
 )
@@ -47,32 +46,13 @@ func (s *Setup) envFile() map[string]string {
 		return nil
 	}
 	for _, source := range s.Layers.EnvFiles {
-		folders := []string{""}
-		if source.In != host.UserFolder {
-			folders = s.projectFolders(source.In)
-		}
-		for _, folder := range folders {
-			names := under(folder, source.Paths)
-			if folder == "" {
-				names = s.userPaths(source)
-			}
-			if values, ok := s.readFirst(names, folder); ok {
-				return values
+		for _, at := range s.placesOf(source) {
+			if text, err := s.viewOf(at.path, at.folder).Read(at.path); err == nil {
+				return launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
 			}
 		}
 	}
 	return nil
-}
-
-func (s *Setup) readFirst(names []string, folder string) (map[string]string, bool) {
-	for _, name := range names {
-		if view := s.viewOf(name, folder); view != nil {
-			if text, err := view.Read(name); err == nil {
-				return launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues), true
-			}
-		}
-	}
-	return nil, false
 }
 
 // expand gives the environment variables in a value theirs, for a policy to be compared with.
