@@ -133,7 +133,7 @@ func listHost(loader layer.Loader, h *host.Host, folder string, always bool) (Li
 func listServer(s *layer.Server) ListedServer {
 	listed := ListedServer{
 		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: string(s.State), Reason: s.Reason, Note: s.Note,
-		Target: launch.Target(s.Merged), Path: s.File.Location, From: s.File.Name,
+		Target: launch.PlainTarget(s.Merged), Path: s.File.Location, From: s.File.Name,
 		Span: Span(s.File.Tree.Extent(s.Entry.Node)), NameSpan: Span(s.Entry.NameSpan),
 	}
 	if s.Cause.File != nil {

@@ -12,7 +12,14 @@ import (
 )
 
 // Target is the command line or the URL of a server, with variables as written and secrets hidden.
-func Target(s *model.Server) string {
+func Target(s *model.Server) string { return joinTarget(s, word) }
+
+// PlainTarget is Target with no word in quotes.
+func PlainTarget(s *model.Server) string {
+	return joinTarget(s, func(text string) string { return text })
+}
+
+func joinTarget(s *model.Server, word func(string) string) string {
 	var words []string
 	for value := range values(s, model.Command|model.Args|model.URL) {
 		words = append(words, word(shown(value)))
