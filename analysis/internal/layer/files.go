@@ -230,14 +230,9 @@ func (s *Setup) realPath(folder string) string {
 	return project.Remember(s.loader.User, key(folder), func() string { return s.loader.User.RealPath(folder) })
 }
 
-// mainCheckout returns the root or, for a worktree, the root of the checkout that it belongs to.
 func (s *Setup) mainCheckout() string {
-	link, _ := s.loader.User.Read(path.Join(s.root, ".git")) // a folder is no link
-	main, _, isWorktree := strings.Cut(strings.TrimPrefix(link, "gitdir: "), "/.git/worktrees/")
-	if !isWorktree {
-		return s.root
-	}
-	return cmp.Or(s.inFileSystem(main), path.Join(s.root, main))
+	type key string
+	return project.Remember(s.loader.User, key(s.root), func() string { return s.loader.User.MainCheckout(s.root) })
 }
 
 // inFileSystem returns the path of a folder that is written as the system does, with slashes. It is "" for a relative one.

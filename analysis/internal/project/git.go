@@ -33,6 +33,15 @@ func (p *Project) repositoryOf(folder string) (repository, bool) {
 	return r, true
 }
 
+// MainCheckout returns the root of the checkout that a worktree belongs to. Any other folder stands for itself.
+func (p *Project) MainCheckout(folder string) string {
+	r, _ := p.repositoryOf(folder)
+	if main, _, isWorktree := strings.Cut(r.own, "/.git/worktrees/"); isWorktree && r.top == folder {
+		return main
+	}
+	return folder
+}
+
 // gitPath resolves a path as git writes it: with slashes, and on Windows with a drive.
 func gitPath(folder, written string) string {
 	written = strings.TrimSpace(written)
