@@ -29,6 +29,8 @@ type Options struct {
 	// User makes the user's own files count in a check, as Local does. They are read through this other view,
 	// which an editor can keep from one keystroke to the next.
 	User *Project
+	// Rules limits diagnostics and fixes to those of these rules. A file past a limit is still reported.
+	Rules []string
 }
 
 // Machine answers questions about the computer. Any function may be nil.
@@ -130,6 +132,16 @@ func (p *Project) Files(folder string) ([]string, error) {
 
 // UserFiles finds the user-level configs that exist.
 func (p *Project) UserFiles() []string { return p.files.UserFiles() }
+
+// UserFile returns the user-level config of a host on this machine, whether or not it exists, or "" if the host has none.
+func (p *Project) UserFile(id string) string {
+	if h := host.ByID(id); h != nil {
+		if place, ok := p.files.Target(h, "", true); ok {
+			return place.Path
+		}
+	}
+	return ""
+}
 
 // Describe reads a file and says what it is.
 func (p *Project) Describe(path string) (File, error) {

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/rule"
 )
@@ -15,7 +17,9 @@ type Diagnostic struct {
 	// Pointer is the JSON pointer of the key or value at fault.
 	Pointer string
 	// Server is the name of the server at fault, if any.
-	Server  string
+	Server string
+	// Brief is a few words to stand before Server, such as "lacks", where all of a file's diagnostics that have some are told in one line.
+	Brief   string
 	Related []Related
 	Fixes   []Fix
 	// MayHaveProjectFix is set when [Project.ProjectFix] is worth asking.
@@ -44,6 +48,7 @@ func (p *Project) Check(path string) ([]Diagnostic, error) {
 		return nil, err
 	}
 	findings := rule.Check(p.files, d, p.ruleOptions())
+	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return !rule.IsAmong(p.options.Rules, f) })
 	diagnostics := make([]Diagnostic, len(findings))
 	for i, f := range findings {
 		diagnostics[i] = exportFinding(f)
@@ -61,7 +66,7 @@ func (p *Project) ruleOptions() rule.Options {
 
 func exportFinding(f diag.Finding) Diagnostic {
 	d := Diagnostic{
-		Rule: f.Rule, Severity: string(f.Severity), Message: f.Message,
+		Rule: f.Rule, Brief: f.Brief, Severity: string(f.Severity), Message: f.Message,
 		Span: Span(f.Span), Pointer: f.Node.Pointer(), Server: f.Server, MayHaveProjectFix: f.ProjectFix != nil,
 	}
 	for _, related := range f.Related {

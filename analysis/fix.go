@@ -15,7 +15,7 @@ func (p *Project) Fix(path string, unsafe bool) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	after, variables := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), unsafe)
+	after, variables := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), p.options.Rules, unsafe)
 	return Change{Path: path, Before: d.Tree.Text, After: after, Edits: difference(d.Tree.Text, after), Variables: variables}, nil
 }
 

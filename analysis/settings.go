@@ -22,3 +22,8 @@ func (p *Project) Ignore(name string, diagnostic Diagnostic) (Change, error) {
 	change, err := p.planner().Ignore(d, diagnostic.Rule, diagnostic.Server)
 	return exportChange(change), err
 }
+
+// SyncError describes a mistake that leaves in doubt what "sync" asks for in a folder, or returns nil.
+func (p *Project) SyncError(folder string) error {
+	return p.planner().SyncError(p.files.Settings(folder))
+}

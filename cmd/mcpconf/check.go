@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 	"slices"
@@ -23,7 +24,11 @@ type checker struct {
 	*workspace
 	host, format, failOn, stdinPath string
 	fix, unsafeFixes, diff          bool
-	user, local                     bool
+	user, local, hints              bool
+	rules                           []string
+
+	// failures are the files that could not be read or written.
+	failures []report.Failure
 
 	// status only rises.
 	status exitStatus
@@ -56,6 +61,11 @@ func newCheckCommand(c *console) *cobra.Command {
 	flags.StringVar(&k.stdinPath, "stdin-path", "", "check standard input as if it were the file at `PATH`")
 	flags.BoolVar(&k.user, "user", false, "check the user-level files")
 	flags.BoolVar(&k.local, "local", false, "also report programs, files and variables that this machine lacks")
+	flags.BoolVar(&k.hints, "hints", false, "in text, show the hints instead of counting them")
+	flags.StringSliceVar(&k.rules, "rule", nil, "only the findings and fixes of the rule with this `ID`; may be repeated")
+	_ = command.RegisterFlagCompletionFunc("rule", func(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return completeRules(command, nil, typed)
+	}) // the flag exists
 	return command
 }
 
@@ -70,11 +80,16 @@ func (k *checker) validate(args []string) error {
 	case k.stdinPath != "" && (len(args) > 0 || k.user):
 		return errors.New("--stdin-path cannot be used with a PATH or --user")
 	}
+	for _, id := range k.rules {
+		if _, err := findRule(id); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 func (k *checker) run(args []string) (err error) {
-	k.workspace, err = newWorkspace(analysis.Options{Host: k.host, Local: k.local}, append([]string{k.stdinPath}, args...)...)
+	k.workspace, err = newWorkspace(analysis.Options{Host: k.host, Local: k.local, Rules: k.rules}, append([]string{k.stdinPath}, args...)...)
 	if err != nil {
 		return err
 	}
@@ -113,6 +128,13 @@ func (k *checker) run(args []string) (err error) {
 // fail reports trouble with one file, and lets the others be checked.
 func (k *checker) fail(err error) {
 	k.complain(err)
+	for _, cause := range causes(err) {
+		failure := report.Failure{Message: describeError(cause)}
+		if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+			failure.Path = k.name(k.locate(pathError.Path))
+		}
+		k.failures = append(k.failures, failure)
+	}
 	if _, refused := errors.AsType[*disk.Refusal](err); refused {
 		k.status = max(k.status, statusFindings)
 	} else {
@@ -222,12 +244,9 @@ func (k *checker) checkAll(files []location) []report.File {
 		}
 		// A file past a limit has a diagnostic, but may have no description.
 		described, _ := project.Describe(file.path)
-		result := report.NewFile(file.path, described.Host, diagnostics, func(path string) (string, string) {
-			if path == file.path {
-				return k.name(file), described.Text
-			}
+		result := report.NewFile(file.path, described.Host, diagnostics, func(path string) report.Source {
 			other, _ := project.Describe(path)
-			return k.name(file.at(path)), other.Text
+			return report.Source{Path: k.name(file.at(path)), Label: k.label(file.at(path)), Text: other.Text}
 		})
 		result.Fixed, result.Variables = k.fixed[file], k.variables[file]
 		return result, nil
@@ -246,12 +265,12 @@ func (k *checker) print(out io.Writer, style report.Style, files []report.File) 
 	case k.diff:
 		report.Summary(out, files)
 	case k.format == "json":
-		report.CheckJSON(out, files)
+		report.CheckJSON(out, files, k.failures)
 	case k.format == "sarif":
-		report.SARIF(out, files, analysis.Rules(), currentVersion())
+		report.SARIF(out, files, k.failures, analysis.Rules(), currentVersion())
 	case k.format == "github":
 		report.GitHub(out, files)
 	default:
-		style.CheckText(out, files)
+		style.CheckText(out, files, k.hints || len(k.rules) > 0)
 	}
 }

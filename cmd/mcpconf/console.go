@@ -50,12 +50,24 @@ func styleOf(file *os.File) report.Style {
 
 // complain prints an error, or each of several joined ones on its own line.
 func (c *console) complain(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, err := range joined.Unwrap() {
-			c.complain(err)
-		}
-		return
+	for _, cause := range causes(err) {
+		fmt.Fprintf(c.stderr, "mcpconf: %s\n", report.Plain(describeError(cause)))
 	}
+}
+
+// causes takes joined errors apart.
+func causes(err error) (all []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, err := range joined.Unwrap() {
+		all = append(all, causes(err)...)
+	}
+	return all
+}
+
+func describeError(err error) string {
 	message := err.Error()
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		verb := "read"
@@ -67,7 +79,7 @@ func (c *console) complain(err error) {
 	if folder, err := os.Getwd(); err == nil && folder != filepath.Dir(folder) {
 		message = strings.TrimPrefix(strings.ReplaceAll(" "+message, " "+folder+string(filepath.Separator), " "), " ")
 	}
-	fmt.Fprintf(c.stderr, "mcpconf: %s\n", report.Plain(message))
+	return message
 }
 
 func isClosedPipe(err error) bool {

@@ -39,15 +39,19 @@ func newHostsCommand(c *console) *cobra.Command {
 	var format string
 	command := &cobra.Command{
 		Use:               "hosts",
-		Short:             "List the hosts, their files and the versions they were checked against",
+		Short:             "List the hosts, and their files on this machine",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		Run: func(*cobra.Command, []string) {
+		RunE: func(*cobra.Command, []string) error {
 			if format == "json" {
 				report.HostsJSON(c.out, analysis.Hosts())
-			} else {
-				c.style.HostsText(c.out, analysis.Hosts())
+				return nil
 			}
+			w, err := newWorkspace(analysis.Options{})
+			if err == nil {
+				report.HostsText(c.out, analysis.Hosts(), w.userFileOf)
+			}
+			return err
 		},
 	}
 	addChoice(command, &format, "format", "output format", "text", "json")
@@ -62,7 +66,11 @@ func newExplainCommand(c *console) *cobra.Command {
 		ValidArgsFunction: completeRules,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return explain(c, args[0])
+				rule, err := findRule(args[0])
+				if err == nil {
+					fmt.Fprintln(c.out, strings.TrimSpace(rule.Page))
+				}
+				return err
 			}
 			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 			for _, rule := range analysis.Rules() {
@@ -74,21 +82,32 @@ func newExplainCommand(c *console) *cobra.Command {
 	}
 }
 
-func explain(c *console, id string) error {
+// userFileOf names a host's user-level file for a person, or returns "".
+func (w *workspace) userFileOf(id string) string {
+	home := w.home()
+	path := w.project(home).UserFile(id)
+	if below, ok := strings.CutPrefix(path, home.path+"/"); ok {
+		return "~/" + below
+	} else if path == "" {
+		return ""
+	}
+	return home.at(path).osPath()
+}
+
+func findRule(id string) (analysis.RuleInfo, error) {
 	var similar []string
 	for _, rule := range analysis.Rules() {
 		if rule.ID == id {
-			fmt.Fprintln(c.out, strings.TrimSpace(rule.Page))
-			return nil
+			return rule, nil
 		}
 		if strings.Contains(rule.ID, id) {
 			similar = append(similar, rule.ID)
 		}
 	}
 	if similar != nil {
-		return fmt.Errorf("unknown rule %q; did you mean %s?", id, strings.Join(similar, " or "))
+		return analysis.RuleInfo{}, fmt.Errorf("unknown rule %q; did you mean %s?", id, strings.Join(similar, " or "))
 	}
-	return fmt.Errorf(`unknown rule %q; "mcpconf explain" lists them`, id)
+	return analysis.RuleInfo{}, fmt.Errorf(`unknown rule %q; "mcpconf explain" lists them`, id)
 }
 
 func completeRules(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -87,6 +87,16 @@ func (w *workspace) name(l location) string {
 	return filepath.ToSlash(relative)
 }
 
+// label is name for a person, who knows a file of the home folder that is outside the working one as "~/...".
+func (w *workspace) label(l location) string {
+	name := w.name(l)
+	home, err := os.UserHomeDir()
+	if below, _ := filepath.Rel(home, l.osPath()); err == nil && filepath.IsLocal(below) && (!filepath.IsLocal(name) || home == w.folder) {
+		return "~/" + filepath.ToSlash(below)
+	}
+	return name
+}
+
 // expand returns the file that an argument names, or the configs under it. It can return both files and an error.
 func (w *workspace) expand(argument string) ([]location, error) {
 	l := w.locate(argument)
@@ -105,12 +115,13 @@ func (w *workspace) expand(argument string) ([]location, error) {
 	return files, err
 }
 
+func (w *workspace) home() location {
+	home, _ := os.UserHomeDir() // without one, the working folder's volume will do
+	return w.locate(home)
+}
+
 func (w *workspace) userFiles() []location {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		home = "."
-	}
-	l := w.locate(home)
+	l := w.home()
 	var files []location
 	for _, path := range w.project(l).UserFiles() {
 		files = append(files, l.at(path))
@@ -133,6 +144,9 @@ func (w *workspace) source(arguments []string) (location, error) {
 		return here.at(path), nil
 	}
 
+	if err := project.SyncError(here.path); err != nil {
+		return here, err
+	}
 	paths, err := project.Files(here.path)
 	var own, nested []string
 	for _, name := range paths {

@@ -121,12 +121,16 @@ func (s *step) drift(from string) diag.Finding {
 	var title string
 	switch {
 	case s.spec == nil:
+		f.Brief = "also has"
 		f.Message, title = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from), "Remove "+name
 	case s.entry.Skipped:
+		f.Brief = "still starts"
 		f.Message, title = fmt.Sprintf("server %s is disabled in %s; remove it here", name, from), "Remove "+name
 	case s.have == nil:
+		f.Brief = "lacks"
 		f.Message, title = fmt.Sprintf(`server %s of %s is missing here; run "mcpconf generate"`, name, from), "Add "+name+" from "+from
 	default:
+		f.Brief = "differs in"
 		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "mcpconf generate"`, name, from, describe(s.differing))
 		title = "Update " + name + " from " + from
 	}

@@ -107,7 +107,7 @@ func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, er
 	}
 	plan.Servers = slices.DeleteFunc(plan.Servers, func(server string) bool { return !isChosen(options.Servers, server) })
 	if !options.overridesSync() {
-		if err := p.syncError(from.Settings); err != nil {
+		if err := p.SyncError(from.Settings); err != nil {
 			return Plan{}, err
 		}
 	}

@@ -70,9 +70,9 @@ func (p Planner) changeSettings(d *project.Document, edit func(settings *patch, 
 	return change, err
 }
 
-// syncError describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
+// SyncError describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
 // A misspelt "except", for one, would hand a host the servers that were to be kept from it.
-func (p Planner) syncError(settings *project.Settings) error {
+func (p Planner) SyncError(settings *project.Settings) error {
 	if settings.Path == "" {
 		return nil
 	}

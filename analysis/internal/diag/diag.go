@@ -42,8 +42,10 @@ type Finding struct {
 	Message     string
 	Span        syntax.Span
 	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
-	Node    *syntax.Node
-	Server  string
+	Node   *syntax.Node
+	Server string
+	// Brief is a few words to stand before Server, where a file's findings of this rule are told in one line.
+	Brief   string
 	Related []Related
 	Fixes   []Fix
 	// ProjectFix plans a repair that changes other files too, and reports whether it can be made. It may be nil.

@@ -21,12 +21,12 @@ const (
 
 // Fix applies the safe fixes of a file, or all of them, until none is left, and returns the text
 // and the variables that now have to be set.
-func Fix(files *project.Project, d *project.Document, as *host.Host, options Options, unsafe bool) (text string, variables []string) {
+func Fix(files *project.Project, d *project.Document, as *host.Host, options Options, rules []string, unsafe bool) (text string, variables []string) {
 	options.forFixing = true
 	for round := 0; round < 3 || round < mostRounds && round*len(d.Tree.Text) < mostBytesFixed; round++ {
 		var fixes [][]syntax.Edit
 		for _, f := range Check(files, d, options) {
-			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 {
+			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 && IsAmong(rules, f) {
 				fixes, variables = append(fixes, f.Fixes[i].Edits), append(variables, f.Fixes[i].Variable)
 			}
 		}

@@ -172,3 +172,8 @@ func inOrder(findings []diag.Finding) []diag.Finding {
 }
 
 func listsOffers(h *host.Host) bool { return h.ListsOffers }
+
+// IsAmong reports whether a finding is of one of some rules, if any are named. A file past a limit may hide theirs, so that always counts.
+func IsAmong(rules []string, f diag.Finding) bool {
+	return len(rules) == 0 || f.Rule == limitExceeded.ID || slices.Contains(rules, f.Rule)
+}

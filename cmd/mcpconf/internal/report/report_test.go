@@ -11,7 +11,7 @@ import (
 )
 
 func fileWith(path, text string, found ...analysis.Diagnostic) []File {
-	return []File{NewFile(path, "acme", found, func(path string) (string, string) { return path, text })}
+	return []File{NewFile(path, "acme", found, func(path string) Source { return Source{path, path, text} })}
 }
 
 func spanOf(text, part string) analysis.Span {
@@ -62,7 +62,7 @@ func TestText(t *testing.T) {
 		Fixes:   []analysis.Fix{{Title: "Remove", Safe: true}},
 	})
 	var out strings.Builder
-	Style{}.CheckText(&out, files)
+	Style{}.CheckText(&out, files, true)
 	want := `x.json:3:3: warning: again [twice]
   3 |   "a": 2
     |   ^^^^^^
@@ -86,9 +86,9 @@ func TestForeignTextStaysText(t *testing.T) {
 	probed := []Probed{{Name: nasty, Message: nasty, Prompts: []string{nasty}, Resources: []Resource{{nasty, nasty}},
 		Exposure: analysis.Exposure{Tools: []analysis.Tool{{Name: nasty, ExposedAs: nasty + "2", Allowed: true}}, Notes: []string{nasty}}}}
 	for name, write := range map[string]func(io.Writer){
-		"text":   func(w io.Writer) { Style{}.CheckText(w, files) },
-		"json":   func(w io.Writer) { CheckJSON(w, files) },
-		"sarif":  func(w io.Writer) { SARIF(w, files, nil, "1") },
+		"text":   func(w io.Writer) { Style{}.CheckText(w, files, true) },
+		"json":   func(w io.Writer) { CheckJSON(w, files, nil) },
+		"sarif":  func(w io.Writer) { SARIF(w, files, nil, nil, "1") },
 		"github": func(w io.Writer) { GitHub(w, files) },
 		"diff": func(w io.Writer) {
 			Style{}.Diff(w, Unified(nasty, analysis.Change{Before: nasty + "\na", After: nasty + "\nb"}))
@@ -117,8 +117,8 @@ func TestMachineFormats(t *testing.T) {
 	})
 	var github, sarif, json strings.Builder
 	GitHub(&github, files)
-	SARIF(&sarif, files, []analysis.RuleInfo{{ID: "r"}}, "1")
-	CheckJSON(&json, files)
+	SARIF(&sarif, files, nil, []analysis.RuleInfo{{ID: "r"}}, "1")
+	CheckJSON(&json, files, nil)
 	annotation, _, _ := strings.Cut(github.String(), "\n")
 	result := gjson.Get(sarif.String(), "runs.0.results.0")
 	for _, pair := range [][2]string{
@@ -141,6 +141,14 @@ func BenchmarkThousandFindingsOnOneLine(b *testing.B) {
 		found[i].Span = analysis.Span{Start: i * 1024, End: len(text)}
 	}
 	for b.Loop() {
-		Style{}.CheckText(io.Discard, fileWith("x.json", text, found...))
+		Style{}.CheckText(io.Discard, fileWith("x.json", text, found...), true)
+	}
+}
+
+func TestSARIFURIsResolve(t *testing.T) {
+	for path, want := range map[string]string{"a b/.mcp.json": "a%20b/.mcp.json", "C:/x/.mcp.json": "file:///C:/x/.mcp.json", "/x": "file:///x", "a:b/c": "./a:b/c"} {
+		if got := sarifURI(path); got != want {
+			t.Errorf("%s gives %s", path, got)
+		}
 	}
 }

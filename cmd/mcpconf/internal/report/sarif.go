@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/url"
 	"strings"
@@ -18,17 +20,19 @@ var (
 )
 
 // SARIF writes a SARIF 2.1.0 log.
-func SARIF(w io.Writer, files []File, rules []analysis.RuleInfo, version string) {
+func SARIF(w io.Writer, files []File, failures []Failure, rules []analysis.RuleInfo, version string) {
 	descriptors := []object{}
 	for _, rule := range rules {
 		descriptors = append(descriptors, object{
 			"id":               rule.ID,
 			"shortDescription": object{"text": rule.Summary},
+			"fullDescription":  object{"text": rule.Summary},
 			"help":             object{"text": rule.Page, "markdown": rule.Page},
 		})
 	}
 	results := []object{}
 	for _, file := range files {
+		seen := map[string]int{}
 		for _, d := range file.Diagnostics {
 			others := []object{}
 			for i, r := range d.Related {
@@ -36,23 +40,32 @@ func SARIF(w io.Writer, files []File, rules []analysis.RuleInfo, version string)
 				location["id"], location["message"] = i+1, sarifMessage(r.Message)
 				others = append(others, location)
 			}
+			// The fingerprint survives lines that move, and holds none of the file's values.
+			identity := fmt.Sprintf("%x", sha256.Sum256([]byte(d.Rule+"\n"+d.Pointer+"\n"+d.Server)))[:16]
+			seen[identity]++
 			results = append(results, object{
-				"ruleId":           d.Rule,
-				"level":            cmp.Or(sarifLevels[d.Severity], "note"),
-				"message":          sarifMessage(d.Message),
-				"locations":        []object{sarifLocation(file.Path, d.Range)},
-				"relatedLocations": others,
-				"properties":       object{"host": file.Host, "pointer": d.Pointer},
+				"ruleId":              d.Rule,
+				"level":               cmp.Or(sarifLevels[d.Severity], "note"),
+				"message":             sarifMessage(d.Message),
+				"locations":           []object{sarifLocation(file.Path, d.Range)},
+				"relatedLocations":    others,
+				"partialFingerprints": object{"primaryLocationLineHash": fmt.Sprintf("%s:%d", identity, seen[identity])},
+				"properties":          object{"host": file.Host, "pointer": d.Pointer},
 			})
 		}
+	}
+	notifications := []object{}
+	for _, failure := range failures {
+		notifications = append(notifications, object{"level": "error", "message": sarifMessage(failure.Message)})
 	}
 	writeJSON(w, object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":       object{"driver": object{"name": "mcpconf", "version": version, "rules": descriptors}},
-			"columnKind": "unicodeCodePoints",
-			"results":    results,
+			"tool":        object{"driver": object{"name": "mcpconf", "version": version, "rules": descriptors}},
+			"invocations": []object{{"executionSuccessful": len(failures) == 0, "toolExecutionNotifications": notifications}},
+			"columnKind":  "unicodeCodePoints",
+			"results":     results,
 		}},
 	})
 }
@@ -63,7 +76,15 @@ func sarifMessage(text string) object {
 
 func sarifLocation(path string, r region) object {
 	return object{"physicalLocation": object{
-		"artifactLocation": object{"uri": (&url.URL{Path: path}).String()},
+		"artifactLocation": object{"uri": sarifURI(path)},
 		"region":           object{"startLine": r.Start.Line, "startColumn": r.Start.Column, "endLine": r.End.Line, "endColumn": r.End.Column},
 	}}
+}
+
+// sarifURI is relative, unless the file is on another drive than the working folder.
+func sarifURI(path string) string {
+	if hasDrive := strings.HasPrefix(path[min(1, len(path)):], ":/"); hasDrive || strings.HasPrefix(path, "/") {
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()
+	}
+	return (&url.URL{Path: path}).String()
 }

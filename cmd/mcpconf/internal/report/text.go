@@ -6,41 +6,53 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"mcpconf/analysis"
 )
+
+var severities = []string{"error", "warning", "info", "hint"}
 
 var severityColors = map[string]string{"error": red, "warning": yellow, "info": cyan, "hint": cyan}
 
-// CheckText writes each diagnostic with its source line, and a closing count.
-func (s Style) CheckText(w io.Writer, files []File) {
-	for _, file := range files {
-		if len(file.Diagnostics) == 0 {
-			continue
-		}
-		source := ""
-		if !strings.Contains(file.text, "\x00") { // UTF-16 is unreadable here, and hides its secrets from the mask
-			source = analysis.Mask(file.text)
-		}
-		for _, d := range file.Diagnostics {
-			s.diagnostic(w, file.Path, source, d)
+// CheckText writes the errors, then the warnings, then the advice, each with its source line, and a closing count.
+func (s Style) CheckText(w io.Writer, files []File, showHints bool) {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Diagnostics = joinBriefs(files[i].Diagnostics)
+	}
+	for _, severity := range severities {
+		for _, file := range files {
+			if severity == "hint" && !showHints {
+				break
+			}
+			for _, group := range fold(file.Diagnostics, severity) {
+				s.diagnostic(w, file, group[0], group[1:])
+			}
 		}
 	}
 	Summary(w, files)
+	if !showHints && Severities(files)["hint"] > 0 {
+		fmt.Fprintln(w, "Add --hints to see the hints.")
+	}
 }
 
-func (s Style) diagnostic(w io.Writer, path, source string, d diagnostic) {
+func (s Style) diagnostic(w io.Writer, file File, d diagnostic, repeats []diagnostic) {
 	color := severityColors[d.Severity]
 	fmt.Fprintf(w, "%s %s %s %s\n",
-		s.paint(bold, place(path, d.Range)), s.paint(color, d.Severity+":"), Plain(d.Message), s.paint(dim, "["+d.Rule+"]"))
-	if source != "" {
-		line, carets := excerpt(source, d.span)
+		s.paint(bold, place(file.label, d.Range)), s.paint(color, d.Severity+":"), Plain(d.Message), s.paint(dim, "["+d.Rule+"]"))
+	if file.text != "" && d.brief == "" {
+		line, carets := excerpt(file.masked(), d.span)
 		number := strconv.Itoa(d.Range.Start.Line)
 		fmt.Fprintf(w, "  %s %s\n", s.paint(dim, number+" |"), line)
 		fmt.Fprintf(w, "  %s %s\n", s.paint(dim, strings.Repeat(" ", len(number))+" |"), s.paint(color, carets))
 	}
 	for _, r := range d.Related {
-		fmt.Fprintf(w, "  see %s %s\n", place(r.Path, r.Range), Plain(r.Message))
+		fmt.Fprintf(w, "  see %s %s\n", place(r.label, r.Range), Plain(r.Message))
+	}
+	if len(repeats) > 0 {
+		var places []string
+		for _, other := range repeats {
+			places = append(places, fmt.Sprintf("%s (line %d)", other.Server, other.Range.Start.Line))
+		}
+		fmt.Fprintf(w, "  the same in %s\n", Plain(some(places)))
 	}
 	fmt.Fprintln(w)
 }
@@ -57,7 +69,7 @@ func Summary(w io.Writer, files []File) {
 	safe, unsafe := 0, 0
 	for _, file := range files {
 		if file.Fixed {
-			fmt.Fprintf(w, "Fixed %s\n", Plain(file.Path))
+			fmt.Fprintf(w, "Fixed %s\n", Plain(file.label))
 		}
 		if len(file.Variables) > 0 {
 			fmt.Fprintf(w, "Set in the environment, to the secrets that the fix takes out of %s: %s\n",
@@ -74,7 +86,7 @@ func Summary(w io.Writer, files []File) {
 
 	counts := Severities(files)
 	var found []string
-	for _, severity := range []string{"error", "warning", "info", "hint"} {
+	for _, severity := range severities {
 		if counts[severity] > 0 {
 			found = append(found, Count(counts[severity], severity))
 		}
