@@ -65,8 +65,8 @@ type Fix struct {
 	Title string
 	Safe  bool
 	Edits []syntax.Edit
-	// Variable is one that the user has to set afterwards.
-	Variable string
+	// Variables are those that the user has to set afterwards.
+	Variables []string
 }
 
 // ProjectFix is a repair that changes any of the project's files.

@@ -112,7 +112,7 @@ func (w *writer) fix() (diag.Fix, error) {
 	if err != nil {
 		return diag.Fix{}, errors.New("write it as an entry")
 	}
-	return diag.Fix{Title: w.title(), Edits: edits}, nil
+	return diag.Fix{Title: w.title(), Edits: edits, Variables: w.variables}, nil
 }
 
 func isManual(loss codec.Loss) bool { return loss.Kind == codec.Manual }

@@ -27,7 +27,7 @@ func Fix(files *project.Project, d *project.Document, as *host.Host, options Opt
 		var fixes [][]syntax.Edit
 		for _, f := range Check(files, d, options) {
 			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 && IsAmong(rules, f) {
-				fixes, variables = append(fixes, f.Fixes[i].Edits), append(variables, f.Fixes[i].Variable)
+				fixes, variables = append(fixes, f.Fixes[i].Edits), append(variables, f.Fixes[i].Variables...)
 			}
 		}
 		if len(fixes) == 0 {
@@ -44,7 +44,7 @@ func Fix(files *project.Project, d *project.Document, as *host.Host, options Opt
 		d = fixed
 	}
 	slices.Sort(variables)
-	return d.Tree.Text, slices.DeleteFunc(slices.Compact(variables), func(name string) bool { return name == "" })
+	return d.Tree.Text, slices.Compact(variables)
 }
 
 // applyFixes leaves out the fixes that come near an earlier one.

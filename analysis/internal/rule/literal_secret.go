@@ -91,7 +91,7 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, mat
 	}
 	defer func() {
 		if len(r.finding.Fixes) > 0 {
-			r.finding.Fixes[0].Variable = name
+			r.finding.Fixes[0].Variables = []string{name}
 		}
 	}()
 	text, ok := p.Host.Vars.Spell(model.Var{Source: model.FromEnv, Name: name}, value.Role)

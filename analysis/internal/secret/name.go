@@ -26,9 +26,11 @@ var (
 	passwordWords = listOf("PASSWORD PASSWD PASSPHRASE PASSCODE MNEMONIC")
 	tokenWords    = listOf("TOKEN SECRET APIKEY CREDENTIAL AUTHORIZATION BEARER")
 	// These have other meanings, and count in full only as the last word.
-	lastPasswordWords = listOf("PASS PWD PW PHRASE DBPASS PGPASS SSHPASS")
+	lastPasswordWords = listOf("PASS PWD PW DBPASS PGPASS SSHPASS")
 	lastTokenWords    = listOf("KEY PAT AUTH OAUTH AUTHENTICATION CRED COOKIE JWT SIG SIGNATURE SESSIONID JSESSIONID PHPSESSID" +
 		" SALT PEPPER SEED HMAC LICENSE SAS PSK SK TOTP")
+	// These stand before PASSWORD or PASS in the name of a switch, or of another kind of pass.
+	notPasswords = listOf("NO USE ASK SKIP PROMPT REQUIRE ENABLE DISABLE ALLOW FIRST SECOND MULTI")
 	// These follow a name without changing what it is a name of.
 	qualifiers = listOf("B64 BASE64 HEX JSON PEM RAW VALUE STRING DATA CONTENT HEADER PROD PRODUCTION STAGING DEV TEST LIVE OLD NEW")
 	// A name that ends in one of these does not hold a secret, whatever else it says.
@@ -74,7 +76,12 @@ func namingOf(name string) naming {
 		return identifier
 	case slices.ContainsFunc(words, listed("PUBLIC", "PUBLISHABLE", "ANON", "PUBLICKEY").has):
 		return identifier
+	case last == "PHRASE" && listed("PASS", "SEED", "RECOVERY", "SECRET", "MNEMONIC").has(before):
+		return password
 	case lastPasswordWords.has(last), passwordWords.ends(last):
+		if notPasswords.has(before) {
+			return token // which has to look random
+		}
 		return password
 	case lastTokenWords.has(last), strings.HasSuffix(last, "KEY"), slices.ContainsFunc(words, tokenWords.ends), slices.ContainsFunc(words, passwordWords.ends):
 		return token

@@ -46,7 +46,7 @@ func isRandom(text string) bool {
 		}
 		allCount, allPairs, start = allCount+count, allPairs+pairs, end
 	}
-	return allCount >= 6 && allCount*5 >= allPairs*2
+	return strings.ContainsAny(text, "0123456789") && allCount >= 6 && allCount*5 >= allPairs*2
 }
 
 func isHexNumber(run string) bool {

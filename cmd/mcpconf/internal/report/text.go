@@ -72,7 +72,7 @@ func Summary(w io.Writer, files []File) {
 			fmt.Fprintf(w, "Fixed %s\n", Plain(file.label))
 		}
 		if len(file.Variables) > 0 {
-			fmt.Fprintf(w, "Set in the environment, to the secrets that the fix takes out of %s: %s\n",
+			fmt.Fprintf(w, "Set in the environment, to the values that the fixes take out of %s: %s\n",
 				Plain(file.Path), Plain(strings.Join(file.Variables, ", ")))
 		}
 		for _, d := range file.Diagnostics {
