@@ -37,7 +37,7 @@ type Launcher struct {
 	// About describes it in a sentence.
 	About       string
 	Starts      Operand
-	Subcommands map[string]Launcher
+	Subcommands map[string]*Launcher
 	// OtherCommands completes Subcommands, where the whole list is known.
 	OtherCommands []string
 	Unlisted      Unlisted
@@ -94,12 +94,12 @@ func (l *Launcher) TakesValue(option string) bool {
 }
 
 // LauncherNamed passes over a version in the name, as in "python3.12".
-func LauncherNamed(program string) (Launcher, bool) {
+func LauncherNamed(program string) (*Launcher, bool) {
 	launcher, ok := launchers()[strings.TrimRight(program, "0123456789.")]
 	return launcher, ok
 }
 
-type commands = map[string]Launcher
+type commands = map[string]*Launcher
 
 var words = strings.Fields
 
@@ -123,7 +123,7 @@ var launchers = sync.OnceValue(func() commands {
 		"ruby": {Starts: Script, hasCommands: true}, "php": {Starts: Script, hasCommands: true},
 	}
 	for _, name := range words("sh bash zsh dash ash") {
-		all[name] = Launcher{
+		all[name] = &Launcher{
 			About: "A shell. The one argument after `-c` is its script.", Starts: Script, hasCommands: true, clusters: true,
 			switches: words("-c -l -i -e -u -x --login --norc --noprofile"), valued: words("-o"), lineOptions: words("-c"),
 		}
@@ -134,10 +134,10 @@ var launchers = sync.OnceValue(func() commands {
 	return all
 })
 
-var installs = Launcher{Starts: Nothing}
+var installs = &Launcher{Starts: Nothing}
 
 func nodeLaunchers() commands {
-	npm := Launcher{
+	npm := &Launcher{
 		valued: words(`--registry --cache --prefix -C --loglevel --userconfig --globalconfig --node-options -w --workspace --before --tag
 			--proxy --https-proxy --noproxy --ca --cafile --script-shell --shell --omit --include --install-strategy --min-release-age
 			--min-release-age-exclude --allow-scripts --allow-git --allow-remote --allow-file --allow-directory --fetch-timeout
@@ -147,15 +147,15 @@ func nodeLaunchers() commands {
 			--workspaces --include-workspace-root --if-present --audit --fund --progress --color --update-notifier --package-lock --save
 			--ignore-existing --production --timing --dangerously-allow-all-scripts --strict-allow-scripts -h --help -v --version`),
 	}
-	npx := npm
+	npx := new(*npm)
 	npx.About = "Fetches an npm package and runs it. All that follows the package goes to the server."
 	npx.Starts, npx.Unlisted, npx.packageOptions, npx.lineOptions = NPM, Dropped, words("-p --package"), words("-c --call")
-	exec, bunx, dlx := npx, npx, npx
+	exec, bunx, dlx := new(*npx), new(*npx), new(*npx)
 	exec.About, exec.Interleaved = "Fetches an npm package and runs it. Only what follows `--` goes to the server.", true
 	bunx.Unlisted, bunx.switches = Refused, slices.Concat(npx.switches, words("-b --bun"))
 	dlx.Unlisted, dlx.lineOptions = Refused, words("-c --shell-mode")
 	dlx.valued = slices.Concat(npx.valued, words("--allow-build --reporter --dir --store-dir --filter"))
-	pnpm, yarn := dlx, npx
+	pnpm, yarn := new(*dlx), new(*npx)
 	yarn.Unlisted = Uncertain
 	pnpm.Starts, pnpm.Unlisted, pnpm.About = 0, Uncertain, ""
 	pnpm.Subcommands = commands{"dlx": dlx, "add": installs, "install": installs, "i": installs}
@@ -172,7 +172,7 @@ func nodeLaunchers() commands {
 }
 
 func pythonLaunchers() commands {
-	uv := Launcher{
+	uv := &Launcher{
 		clusters: true,
 		valued: words(`-p --python -w --with --with-editable --with-requirements -c --constraints -b --build-constraints --overrides
 			--directory --project --config-file --env-file --cache-dir --color -i --index --index-url --extra-index-url --default-index
@@ -185,17 +185,17 @@ func pythonLaunchers() commands {
 			--managed-python --allow-python-downloads --compile-bytecode --lfs --pre --preview --binary --build --build-isolation
 			--no-binary --no-build --no-build-isolation --no-sources --no-editable --show-resolution -h --help -V --version`),
 	}
-	uvx, run := uv, uv
+	uvx, run := new(*uv), new(*uv)
 	uvx.About = "Fetches a Python package and runs it. All that follows the package goes to the server."
 	uvx.Starts, uvx.Unlisted, uvx.packageOptions = PyPI, Refused, words("--from")
 	run.About, run.Starts = "Runs a script, a module or a program in a Python project.", Program
 	run.switches = slices.Concat(uv.switches, words("-m --module -s --script --frozen --locked --active --exact --dev --all-extras"))
-	pip := Launcher{Subcommands: commands{"install": installs}}
+	pip := &Launcher{Subcommands: commands{"install": installs}}
 	uv.Subcommands = commands{"run": run, "pip": pip, "add": installs, "sync": installs, "tool": {
 		Subcommands: commands{"run": uvx, "uvx": uvx, "install": installs}, OtherCommands: words("upgrade list uninstall update-shell dir"),
 	}}
 	uv.OtherCommands = words("auth init remove version lock export tree format check audit python venv build publish workspace cache self help")
-	pipx := Launcher{
+	pipx := &Launcher{
 		switches:      words("-q --quiet -v --verbose --global"),
 		OtherCommands: words("install-all inject uninject pin unpin upgrade uninstall reinstall list interpreter runpip ensurepath environment"),
 		Subcommands: commands{"install": installs, "run": {
@@ -211,31 +211,31 @@ func pythonLaunchers() commands {
 }
 
 func containerLaunchers() commands {
-	run := Launcher{
+	run := &Launcher{
 		About:  "Starts a container from an image. It needs `-i`, and only the variables named by `-e` reach the server.",
 		Starts: Image, Terminal: NeedsInput, Unlisted: Valued, clusters: true, Refuses: words("-T"),
 		switches: words(`-i -t -T -d -P -q --interactive --tty --detach --rm --init --privileged --read-only --publish-all
 			--quiet --no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --help --replace
 			--env-host --no-hosts --http-proxy --tls-verify --rmi --rootfs --read-only-tmpfs --passwd --unsetenv-all`),
 	}
-	exec := Launcher{
+	exec := &Launcher{
 		About:  "Runs a program in a container that is already up. It needs `-i`, and only the variables named by `-e` reach the server.",
 		Starts: Container, Terminal: NeedsInput, Unlisted: Refused, clusters: true,
 		switches: words("-i -t -d --interactive --tty --detach --privileged"),
 		valued:   words("-e --env --env-file -u --user -w --workdir --detach-keys --preserve-fd --preserve-fds"),
 	}
-	composeExec := Launcher{
+	composeExec := &Launcher{
 		About: "Runs a program in a service of a Compose project.", Starts: Container, Terminal: AttachesAlways, Unlisted: Valued, clusters: true,
 		switches: words(`-i -t -T -d -P -q --interactive --tty --no-TTY --no-tty --detach --privileged --rm --build --no-deps --quiet
 			--quiet-build --quiet-pull --remove-orphans --service-ports --use-aliases --dry-run`),
 	}
-	composeRun := composeExec
+	composeRun := new(*composeExec)
 	composeRun.Terminal = RefusesTTY
-	compose := Launcher{
+	compose := &Launcher{
 		Subcommands: commands{"exec": composeExec, "run": composeRun},
 		Unlisted:    Valued, switches: words("--all-resources --compatibility --dry-run --verbose"),
 	}
-	docker := Launcher{
+	docker := &Launcher{
 		Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": {Subcommands: commands{"run": run, "exec": exec}}},
 		valued:      words("-H --host -c --context --config -l --log-level --connection --url"), switches: words("-D --debug --tls --tlsverify --remote"),
 	}

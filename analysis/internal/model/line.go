@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -68,7 +67,7 @@ func ParseLine(command *Value, args []Value) Line {
 		call := Call{Program: ProgramName(command.Text), Word: command, Args: args, Launcher: noLauncher}
 		if launcher, ok := LauncherNamed(call.Program); ok {
 			call.Name = call.Program
-			call.read(new(launcher))
+			call.read(launcher)
 		}
 		line = append(line, call)
 		command, args = call.next()
@@ -104,7 +103,7 @@ func (c *Call) read(launcher *Launcher) {
 		c.Args = c.Args[1:]
 		switch inner, isSubcommand := c.Subcommands[word.Text]; {
 		case isSubcommand:
-			c.Launcher, c.Subcommand, c.Options, c.Name = new(inner), word, nil, c.Name+" "+word.Text
+			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
 		case word.Text == "--" && !ended:
 			ended, c.Interleaved = true, false
 		case c.Program == "env" && IsAssignment(word.Text) && c.Option(c.lineOptions...) == nil:
@@ -148,11 +147,15 @@ func (c *Call) readOption(word *Value) bool {
 	return c.Unlisted != Uncertain || c.Knows(name) || hasValue || c.optionMark != ""
 }
 
+var falseWords = []string{"false", "False", "FALSE", "0", "f", "F"}
+
 // Option returns the first option with one of the names that is not set to false, or nil.
 func (c *Call) Option(names ...string) *Option {
 	for i, option := range c.Options {
-		on, err := strconv.ParseBool(option.Value)
-		if slices.Contains(names, option.Name) && (on || err != nil || c.TakesValue(option.Name)) {
+		if !slices.Contains(names, option.Name) {
+			continue
+		}
+		if isOff := slices.Contains(falseWords, option.Value) && !c.TakesValue(option.Name); !isOff {
 			return &c.Options[i]
 		}
 	}
