@@ -26,7 +26,7 @@ type Given struct {
 }
 
 // On reports whether the option is given, and not set to false.
-func (g Given) On() bool { return !g.Negated && !(g.Known.Takes == "boolean" && g.Value == "false") }
+func (g Given) On() bool { return !g.Negated && (g.Known.Takes != "boolean" || g.Value != "false") }
 
 // Find returns the last use of a listed option that is on, or nil.
 func (a Arguments) Find(name string) *Given {

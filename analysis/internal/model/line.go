@@ -29,6 +29,8 @@ type Call struct {
 	Operand *Value
 	// Unclear is set when it is not certain where the launcher's own words end.
 	Unclear bool
+	// EndedOptions is set when "--" stands before Operand.
+	EndedOptions bool
 	// Inner is set when Operand is a whole command line, which the next call comes from.
 	Inner bool
 }
@@ -98,18 +100,18 @@ func (c *Call) next() (*Value, []Value) {
 // read takes the launcher's own words off Args.
 func (c *Call) read(launcher *Launcher) {
 	c.Launcher = launcher
-	for ended := false; len(c.Args) > 0 && c.Operand == nil && !c.Unclear && c.Starts != Nothing; {
+	for len(c.Args) > 0 && c.Operand == nil && !c.Unclear && c.Starts != Nothing {
 		word := &c.Args[0]
 		c.Args = c.Args[1:]
 		switch inner, isSubcommand := c.Subcommands[word.Text]; {
 		case isSubcommand:
 			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
-		case word.Text == "--" && !ended:
-			ended, c.Interleaved = true, false
+		case word.Text == "--" && !c.EndedOptions:
+			c.EndedOptions = true
 		case c.Program == "env" && IsAssignment(word.Text) && c.Option(c.lineOptions...) == nil:
 			name, value, _ := strings.Cut(word.Text, "=")
 			c.Options = append(c.Options, Option{name, value, word, word})
-		case ended || !strings.HasPrefix(word.Text, cmp.Or(c.optionMark, "-")):
+		case c.EndedOptions || !strings.HasPrefix(word.Text, cmp.Or(c.optionMark, "-")):
 			c.Operand = word
 		default:
 			c.Unclear = !c.readOption(word)

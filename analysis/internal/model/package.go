@@ -32,7 +32,7 @@ func (l Line) Package() Package {
 	default:
 		return Package{}
 	}
-	if c.Interleaved {
+	if c.Interleaved && !c.EndedOptions {
 		end := slices.IndexFunc(c.Args, func(arg Value) bool { return arg.Text == "--" })
 		pkg.Args = c.Args[end+1:]
 	}

@@ -20,7 +20,7 @@ var launcherOption = &Rule{
 			for j := 0; j < len(c.Options) && p.entry.line != nil; j++ {
 				p.checkLauncherOption(c, c.Options[j])
 			}
-			if c.Interleaved && p.entry.line != nil {
+			if c.Interleaved && !c.EndedOptions && p.entry.line != nil {
 				p.checkInterleaved(c)
 			}
 		}
