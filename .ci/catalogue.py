@@ -14,7 +14,7 @@ Server = dict[str, Any]
 # A namespace of its own leaves a server no network at all.
 OFFLINE = ["unshare", "--map-root-user", "--net"]
 # These need the network, or a real argument, before they answer.
-NO_ANSWER = {"mcp-remote", "@smithery/cli", "@stripe/mcp"}
+NO_ANSWER = {"mcp-remote", "@smithery/cli", "@stripe/mcp", "@supabase/mcp-server-supabase"}
 
 
 def offline(folder: Path, *command: str) -> subprocess.CompletedProcess[str]:

@@ -41,6 +41,8 @@ var loads = map[string]load{
 	"own variables":   {".mcp.json", inServer + `"env": {"A": "a"}, "args": [`, `"${A}", "${B#}",`, `"z"]}}}`},
 	"comments":        {".mcp.json", inServers, "// #\n" + `"s#": {"command": "a",},`, `}}`},
 	"inputs":          {".vscode/mcp.json", `{"servers": {"a": {"command": "${input:z}"}}, "inputs": [`, `{"id": "i#"},`, `{}]}`},
+	"assignments":     {".mcp.json", inServers + `"a": {"command": "env", "args": [`, `"A#=1",`, `"z"]}}}`},
+	"localhosts":      {".mcp.json", inServers + `"a": {"command": "docker", "args": ["run", "-i", `, `"-e", "A#=http://localhost",`, `"z"]}}}`},
 	"docker switches": {".mcp.json", inServers + `"a": {"command": "docker", "args": ["run", "-i", "a", `, `"--rm",`, `"z"]}}}`},
 }
 

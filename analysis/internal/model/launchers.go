@@ -59,6 +59,8 @@ type Launcher struct {
 	clusters bool
 	// hasCommands is set on an interpreter whose operand may be no file, as in "bun run".
 	hasCommands bool
+	// hasShell is set on a wrapper that hands its words to a shell, so that "&&" among them is an operator.
+	hasShell bool
 	// keepsFolder is set on a wrapper that runs its program in the same folder of the same machine.
 	keepsFolder bool
 }
@@ -107,7 +109,7 @@ var words = strings.Fields
 var launchers = sync.OnceValue(func() commands {
 	all := commands{
 		"cmd": {
-			About: "The Windows shell. After `/c` comes the command to run.", Starts: Program, optionMark: "/", keepsFolder: true,
+			About: "The Windows shell. After `/c` comes the command to run.", Starts: Program, optionMark: "/", keepsFolder: true, hasShell: true,
 			switches: words("/c /k /d /s /q"), lineOptions: words("/c /k"),
 		},
 		"env": {
@@ -116,7 +118,8 @@ var launchers = sync.OnceValue(func() commands {
 		},
 		"exec": {Starts: Program},
 		"wsl": {
-			About: "Runs a program in Linux on Windows. Only the variables named in `WSLENV` reach it.", Starts: Program, Unlisted: Refused,
+			About: "Runs a program in Linux on Windows. Only the variables named in `WSLENV` reach it.", Starts: Program,
+			Unlisted: Refused, hasShell: true,
 			switches: words("-e --exec --system"), valued: words("-d --distribution --distribution-id -u --user --cd --shell-type"),
 		},
 		"node": {About: "Runs a JavaScript file.", Starts: Script},

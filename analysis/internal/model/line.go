@@ -84,8 +84,10 @@ func (c *Call) next() (*Value, []Value) {
 	case c.Inner:
 		words = scriptWords(c.Operand)
 		if c.Starts == Program { // a shell keeps the rest for itself
-			words = append(words, c.Args...)
+			words = lastCommand(append(words, c.Args...))
 		}
+	case c.hasShell && slices.ContainsFunc(words, isOperatorWord):
+		words = lastCommand(words)
 	case c.Starts == Program, c.Starts == NPM && c.Operand != nil && c.Operand.Text == "npx":
 		return c.Operand, c.Args
 	case c.Starts != Container:
@@ -108,7 +110,7 @@ func (c *Call) read(launcher *Launcher) {
 			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
 		case word.Text == "--" && !c.EndedOptions:
 			c.EndedOptions = true
-		case c.Program == "env" && IsAssignment(word.Text) && c.Option(c.lineOptions...) == nil:
+		case c.Program == "env" && IsAssignment(word.Text) && !slices.Contains(c.lineOptions, word.Option):
 			name, value, _ := strings.Cut(word.Text, "=")
 			c.Options = append(c.Options, Option{name, value, word, word})
 		case c.EndedOptions || !strings.HasPrefix(word.Text, cmp.Or(c.optionMark, "-")):
@@ -118,7 +120,8 @@ func (c *Call) read(launcher *Launcher) {
 		}
 	}
 	if c.Operand != nil && c.Option(c.lineOptions...) != nil {
-		c.Inner = c.Starts != Program || strings.Contains(c.Operand.Text, " ") && IsCommandLine(c.Operand.Text) || c.Program == "env"
+		// After "cmd /c" the operand may be a whole line, or just its program.
+		c.Inner = c.Program != "cmd" || IsCommandLine(c.Operand.Text)
 	}
 }
 
@@ -200,7 +203,8 @@ func (c *Call) Passed() []Option {
 // Script returns the file that an interpreter is told to run from the entry's own folder, or nil.
 func (l Line) Script() *Value {
 	c := l.Last()
-	if c.Starts != Script || c.Operand == nil || c.Inner || slices.ContainsFunc(l[:len(l)-1], func(w Call) bool { return !w.keepsFolder || w.Inner }) {
+	moves := func(w Call) bool { return !w.keepsFolder || w.Inner || slices.ContainsFunc(w.Args, isOperatorWord) }
+	if c.Starts != Script || c.Operand == nil || c.Inner || slices.ContainsFunc(l[:len(l)-1], moves) {
 		return nil
 	}
 	if c.hasCommands && (path.Ext(c.Operand.Text) == "" || strings.Contains(c.Operand.Text, " ")) {

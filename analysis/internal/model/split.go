@@ -85,6 +85,20 @@ func isOperator(word string) bool {
 	return word != "" && strings.Trim(word, "&|;<>") == "" || strings.HasPrefix(strings.TrimLeft(word, "12&"), ">")
 }
 
+func isOperatorWord(word Value) bool { return isOperator(word.Text) }
+
+// lastCommand returns the words after the last "&&" or ";", and none if another operator comes later.
+func lastCommand(words []Value) []Value {
+	for i, word := range slices.Backward(words) {
+		if word.Text == "&&" || word.Text == ";" {
+			return words[i+1:]
+		} else if isOperatorWord(word) {
+			return nil
+		}
+	}
+	return words
+}
+
 // IsAssignment reports whether a word is NAME=value.
 func IsAssignment(word string) bool {
 	name, _, ok := strings.Cut(word, "=")
@@ -112,12 +126,13 @@ func SplitsCertainly(line string) bool {
 // scriptWords returns the last command of a script, where that is plain to see. Assignments before it make it one of "env".
 func scriptWords(script *Value) []Value {
 	text, start := script.Text, 0
-	for _, separator := range []string{"&& ", "; "} {
+	for _, separator := range []string{"&&", ";"} {
 		if at := strings.LastIndex(text, separator); at >= 0 {
 			start = max(start, at+len(separator))
 		}
 	}
-	if strings.Count(text[:start], `"`)%2 == 1 || strings.Count(text[:start], "'")%2 == 1 || strings.ContainsAny(text, "\n`(|") {
+	inQuotes := strings.Count(text[:start], `"`)%2 == 1 || strings.Count(text[:start], "'")%2 == 1
+	if inQuotes || strings.ContainsAny(text, "\n`(|") {
 		return nil
 	}
 	var values []Value

@@ -69,7 +69,9 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	if d.Host != nil && d.Stray == nil {
 		chooseVersion(d)
 	}
-	if owner == nil && d.Stray == nil && d.Host != nil && !inManifest {
+	// A copy of a user's file, kept in a project, has no path that tells the project either.
+	isCopy := d.File.User() && d.Root != p.folder("HOME")
+	if (owner == nil || isCopy) && d.Stray == nil && d.Host != nil && !inManifest {
 		d.Root = p.projectRoot(d.Root)
 	}
 }

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -17,14 +18,31 @@ var containerLocalhost = &Rule{
 		if c == nil || c.Starts != model.Image || c.Option("--pod", "--add-host") != nil {
 			return
 		}
-		if network := c.Option("--network", "--net"); network != nil && (strings.ContainsAny(network.Value, "${") || strings.Contains(network.Value, ":") || network.Value == "host") {
+		// The machine's own network, another container's, or one that a variable names.
+		if network := c.Option("--network", "--net"); network != nil && (network.Value == "host" || strings.ContainsAny(network.Value, ":${")) {
 			return
+		}
+		if server := known.Launched(p.entry.line.Package()); server != nil && server.ReachesLocalhost {
+			return
+		}
+		published := map[string]bool{}
+		for _, option := range c.Options {
+			if option.Name == "-p" || option.Name == "--publish" {
+				for port := range strings.SplitSeq(option.Value, ":") {
+					published[port] = true
+				}
+			}
+		}
+		check := func(word *model.Value, name, text string) {
+			if dialsLoopback(name, text, published) && !p.Claimed(word.Node) {
+				p.reportLocalhost(c, word)
+			}
 		}
 		for _, option := range c.Passed() {
 			if name, text, ok := strings.Cut(option.Value, "="); ok {
-				p.checkLocalhost(c, option.ValueWord, name, text)
+				check(option.ValueWord, name, text)
 			} else if own := s.Named(model.Env, name); own != nil {
-				p.checkLocalhost(c, own, name, own.Text)
+				check(own, name, own.Text)
 			}
 		}
 		for i := range c.Args {
@@ -32,7 +50,7 @@ var containerLocalhost = &Rule{
 			if strings.HasPrefix(text, "-") {
 				name, text, _ = strings.Cut(text, "=")
 			}
-			p.checkLocalhost(c, &c.Args[i], name, text)
+			check(&c.Args[i], name, text)
 		}
 	},
 }
@@ -40,23 +58,22 @@ var containerLocalhost = &Rule{
 // ownAddressWords are in the names of settings that say where the server itself listens, or where a browser finds it.
 var ownAddressWords = strings.Fields("LISTEN BIND REDIRECT CALLBACK ORIGIN ORIGINS CORS ALLOWED NO PUBLIC EXTERNAL")
 
-func (p *Pass) checkLocalhost(c *model.Call, word *model.Value, name, text string) {
-	words := strings.Split(model.NameFor(name), "_")
-	// Without a scheme, only the host of something else is sure to be dialled, as in DB_HOST.
-	namesOtherHost := len(words) > 1 && words[len(words)-1] == "HOST" && !slices.Contains(strings.Fields("MCP SERVER HTTP SSE FASTMCP APP TRANSPORT"), words[len(words)-2])
+// dialsLoopback reports whether a setting is the address of something else on this machine.
+func dialsLoopback(name, text string, published map[string]bool) bool {
 	address := strings.TrimPrefix(text, "jdbc:")
-	if !strings.Contains(address, "://") && !namesOtherHost || !model.IsLoopback(address) || p.Claimed(word.Node) {
-		return
+	words := strings.Split(model.NameFor(name), "_")
+	if !model.IsLoopback(address) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(ownAddressWords, word) }) {
+		return false
 	}
-	_, port, _ := strings.Cut(address[strings.LastIndexAny(address, "@]")+1:], "localhost:")
-	port, _, _ = strings.Cut(port, "/")
-	published := slices.ContainsFunc(c.Options, func(o model.Option) bool {
-		return (o.Name == "-p" || o.Name == "--publish") && port != "" && strings.Contains(o.Value, port)
-	})
-	server := known.Launched(p.entry.line.Package())
-	if published || server != nil && server.ReachesLocalhost || slices.ContainsFunc(words, func(w string) bool { return slices.Contains(ownAddressWords, w) }) {
-		return
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		return !published[parsed.Port()]
 	}
+	// Without a scheme, only the host of something else is sure to be dialled, as in DB_HOST.
+	last := len(words) - 1
+	return last > 0 && words[last] == "HOST" && !slices.Contains(strings.Fields("MCP SERVER HTTP SSE FASTMCP APP TRANSPORT"), words[last-1])
+}
+
+func (p *Pass) reportLocalhost(c *model.Call, word *model.Value) {
 	outside := "host.docker.internal"
 	if c.Program == "podman" {
 		outside = "host.containers.internal"

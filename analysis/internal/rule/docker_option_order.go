@@ -35,6 +35,7 @@ var dockerOptionOrder = &Rule{
 			default:
 				continue
 			}
+			p.entry.launch = &launch{} // these words were not meant for the server
 			p.WarnWord(&moved[0], "%s stands after the image, so it goes to the server and not to docker", diag.Quote(moved[0].Text)).
 				FixLine(Unsafe, "Move it before the image", func(e *lineEditor) { moveBefore(e, c.Operand, moved) })
 		}

@@ -82,7 +82,7 @@ func (p *Pass) checkOptionValue(l *launch, given known.Given) {
 		}
 	case option.Takes == "value" && given.ValueWord == nil:
 		p.WarnWord(given.Word, "%s needs a value for %s, %s", l.Release(), name, outcome)
-	case option.HTTPOnly && !slices.ContainsFunc(l.LeavesStdio, func(o known.Option) bool { return leavesBy(l, o) != nil }):
+	case option.HTTPOnly: // a line that leaves stdio has had its finding
 		p.WarnWord(given.Word, "%s takes %s only for HTTP, and exits", l.Release(), name).
 			FixLine(Unsafe, "Remove "+name, func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
 	case given.ValueWord == nil:

@@ -30,22 +30,25 @@ var invalidPackage = &Rule{
 		}
 		p.checkProgram(c, pkg)
 		isLocation := strings.ContainsAny(spec[:min(1, len(spec))], `./\~`) || model.HasDrive(spec) || strings.Contains(spec, "://")
-		name, tag, hasTag := strings.Cut(spec, ":")
-		switch _, rest, _ := strings.Cut(spec, " "); {
+		name, tag, _ := strings.Cut(spec, ":")
+		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist file link workspace"), name) || strings.LastIndexByte(name, '@') > 0
+		_, rest, _ := strings.Cut(spec, " ")
+		isRequirement := pkg.Program != nil || strings.ContainsAny(spec, "<>=|;") || strings.HasPrefix(rest, "@") // these may have spaces
+		switch {
 		case c.Program != "pipx" && pkg.Registry == model.PyPI && pkg.Program == nil && path.Ext(spec) == ".py":
 			r := p.ReportLine(word, "%s runs packages, and this is a script", c.Name).Advise(`use "uv run"`)
 			if c.Program == "uvx" {
 				r.FixLine(Unsafe, `Change to "uv run"`, func(e *lineEditor) { e.set(c.Word, "uv"); e.insertAfter(c.Word, "run") })
 			}
 		case isLocation:
-		case strings.HasPrefix(rest, "-") || rest != "" && pkg.Program == nil && !strings.ContainsAny(spec, "<>=|;") && !strings.HasPrefix(rest, "@"):
+		case strings.HasPrefix(rest, "-"), rest != "" && !isRequirement:
 			r := p.ReportLine(word, "%s takes this whole text for the name of a package", c.Name).Advise("give each argument a string of its own")
 			if words := model.Split(word.Text); len(words) > 1 && !word.InScript {
 				r.Fix(Safety(model.SplitsCertainly(word.Text)), "Split the argument", func(e *syntax.Editor) { splitItem(e, word.Node, words) })
 			}
 		case pkg.Registry == model.NPM && strings.Contains(pkg.Name, "=="):
 			correct(p.ReportLine(word, `npm has no "==" before a version`), Safe, strings.Replace(spec, "==", "@", 1))
-		case hasTag && isVersion(tag) && !slices.Contains(strings.Fields("npm github gitlab bitbucket gist file link workspace"), name) && !strings.Contains(name[min(1, len(name)):], "@"):
+		case isVersion(tag) && !isProtocol:
 			correct(p.ReportLine(word, `%s has no ":" before a version`, c.Name), Unsafe, name+"@"+tag)
 		case c.Program == "pipx" && pkg.Version == "latest":
 			correct(p.ReportLine(word, `pipx has no "@latest"`), Unsafe, pkg.Name)

@@ -36,10 +36,10 @@ func (p *Pass) checkLauncherOption(c *model.Call, option model.Option) {
 		p.WarnWord(option.Word, "pnpm 10 refuses %s, and no version needs it", name).RemoveWord(Safe, option.Word)
 	case slices.Contains(c.Refuses, option.Name), c.Unlisted == model.Refused && !c.Knows(option.Name):
 		r := p.ReportLine(option.Word, "%s has no option %s", c.Name, name)
-		switch {
-		case c.Terminal != 0 && option.Name == "-T" && c.Option("-i", "--interactive") == nil:
+		switch isComposes := c.Terminal != 0 && option.Name == "-T"; {
+		case isComposes && c.Option("-i", "--interactive") == nil:
 			r.SetWord(Unsafe, option.Word, strings.Replace(option.Word.Text, "T", "i", 1))
-		case isYes || c.Terminal != 0 && option.Name == "-T":
+		case isYes || isComposes:
 			dropSwitch(r, &option, Safe)
 		case c.Starts == model.Program:
 		case len(option.Name) == len("-m") || c.Terminal != 0:

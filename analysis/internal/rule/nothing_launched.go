@@ -39,7 +39,7 @@ var nothingLaunched = &Rule{
 			}
 		case c.Operand == nil && slices.Contains([]model.Operand{model.NPM, model.PyPI}, c.Starts):
 			p.ReportLine(at, "%s is given no package", c.Name)
-		case c.Operand == nil && c.Terminal != 0:
+		case c.Operand == nil && c.Terminal != 0 && !mayHaveTakenOperand(c):
 			p.ReportLine(at, "%s is given no image or container", c.Name)
 		case c.Starts == model.Container && c.Terminal != model.RefusesTTY && p.isOpen(c.Operand) && !strings.Contains(c.Operand.Text, " "):
 			p.ReportLine(c.Operand, "%s needs a command after the container", c.Name)
@@ -54,12 +54,20 @@ var nothingLaunched = &Rule{
 
 // mayLackArguments reports whether another finding, or another file, may account for the arguments that are not there.
 func (p *Pass) mayLackArguments(args *model.Field) bool {
-	if args != nil && (args.Invalid || p.Claimed(args.Node)) {
+	hasFinding := func(n *syntax.Node) bool { return p.claimed[n] || n.Kind == syntax.Missing }
+	if slices.ContainsFunc(p.entry.server.Node.Children, hasFinding) {
 		return true
 	}
-	hasFinding := func(n *syntax.Node) bool { return p.claimed[n] || n.Kind == syntax.Missing }
-	return slices.ContainsFunc(p.entry.server.Node.Children, hasFinding) || len(p.validate().unknown) > 0 && (args == nil || len(args.Values) == 0) ||
-		args != nil && slices.ContainsFunc(args.Node.Children, hasFinding)
+	if args == nil || len(args.Values) == 0 {
+		return args != nil && args.Invalid || len(p.validate().unknown) > 0
+	}
+	return slices.ContainsFunc(args.Node.Children, hasFinding)
+}
+
+// mayHaveTakenOperand reports whether the last word was read as the value of an option that may be a new switch.
+func mayHaveTakenOperand(c *model.Call) bool {
+	last := len(c.Options) - 1
+	return last >= 0 && c.Options[last].ValueWord != nil && strings.HasPrefix(c.Options[last].Name, "--")
 }
 
 // isCommandOf allows for npm, which takes the start of a command for the whole.

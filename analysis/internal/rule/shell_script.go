@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (p *Pass) checkScript(c *model.Call) {
 		return strings.Contains(script, name)
 	})
 	switch {
-	case !c.Inner && model.IsCommandLine(script) && model.SplitsCertainly(script):
+	case !c.Inner && path.Ext(script) != ".sh" && model.IsCommandLine(script) && model.SplitsCertainly(script):
 		p.ReportLine(c.Operand, `without "-c", %s takes this whole text for the name of a file`, c.Program).
 			FixLine(Unsafe, `Add "-c"`, func(e *lineEditor) { e.insertBefore(c.Operand, "-c") })
 	case !c.Inner:
@@ -41,10 +42,16 @@ func (p *Pass) checkScript(c *model.Call) {
 	case len(c.Args) == 0 || usesArguments || c.Operand.Whole() != nil:
 	case !strings.ContainsAny(script, " =") && needsArguments(p.entry.line.Last()):
 		joinScript(p.ReportLine(c.Operand, `%s runs only this word, without the arguments after it`, c.Program), c)
-	case len(c.Args) > 1 || strings.HasPrefix(c.Args[0].Text, "-") && c.Args[0].Text != "--" || !strings.Contains(script, " "): // one more word may name the script
+	case !onlyNamesScript(c):
 		p.entry.line = nil
 		joinScript(p.WarnWord(&c.Args[0], `%s runs only the argument after "-c", so this does not reach the server`, c.Program), c)
 	}
+}
+
+// onlyNamesScript reports whether one word follows a whole command line, which the shell takes for its "$0".
+func onlyNamesScript(c *model.Call) bool {
+	isOption := strings.HasPrefix(c.Args[0].Text, "-") && c.Args[0].Text != "--"
+	return len(c.Args) == 1 && !isOption && strings.Contains(c.Operand.Text, " ")
 }
 
 func needsArguments(c *model.Call) bool {

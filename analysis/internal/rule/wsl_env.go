@@ -24,11 +24,17 @@ var wslEnv = &Rule{
 				shared[strings.ToUpper(name)] = !strings.Contains(flags, "w") || strings.Contains(flags, "u") // "/w" is for the other way
 			}
 		}
+		for _, arg := range s.Values(model.Args) { // the line may set a variable by itself
+			for word := range strings.FieldsSeq(arg.Text) {
+				if name, _, ok := strings.Cut(word, "="); ok {
+					shared[strings.ToUpper(name)] = true
+				}
+			}
+		}
 		var lost []string
 		var first *model.Value
 		for value := range p.values(s, model.Env) {
-			assigned := slices.ContainsFunc(s.Values(model.Args), func(arg model.Value) bool { return strings.Contains(arg.Text, value.Name+"=") })
-			if name := strings.ToUpper(value.Name); !shared[name] && !assigned && !isForWrapper(name) && len(lost) < MostFindings {
+			if name := strings.ToUpper(value.Name); !shared[name] && !isForWrapper(name) {
 				first, lost = cmp.Or(first, value), append(lost, value.Name)
 			}
 		}
