@@ -18,12 +18,21 @@ func (s *scanner) urls() {
 			limit = start + next
 		}
 		at = skip(s.text[:limit], start, inAddress)
+		if schemeEnd == len(scheme) && endsInPassword(s.text[start:at]) { // the whole value is the URL, so a space may be the password's
+			at = skip(s.text[:limit], at+strings.IndexByte(s.text[at:limit], '@')+1, inAddress)
+		}
 		at = max(start, skipBack(s.text, at, oneOf(`'\`)))
 		start = s.userInfo(start, at)
 		if listed("http", "https", "ws", "wss").has(scheme) {
 			s.pathAndQuery(start, at)
 		}
 	}
+}
+
+// endsInPassword reports whether the start of an address is a user and a password, and no host and port.
+func endsInPassword(address string) bool {
+	account, word, _ := strings.Cut(address, ":")
+	return word != "" && !isDigit(word[0]) && !strings.Contains(address, "@") && !strings.ContainsAny(account, "/?;[")
 }
 
 // userInfo judges the user:password@ of an address, and returns where its host starts.
@@ -34,8 +43,17 @@ func (s *scanner) userInfo(start, end int) int {
 		return start
 	}
 	// People leave "@" and "/" unescaped in a password.
-	if n := strings.IndexAny(address[sign:], "/?;"); n >= 0 {
-		address = address[:sign+n]
+	for from := sign; from >= sign; {
+		n := strings.IndexAny(address[from:], "/?;")
+		if n < 0 {
+			break
+		}
+		host, next := address[from+1:from+n], strings.IndexByte(address[from+n:], '@')
+		if next < 0 || host == "localhost" || strings.ContainsAny(host, ".:"+blank) || strings.ContainsAny(address[from+n:from+n+next], "?;=") {
+			address = address[:from+n]
+			break
+		}
+		from += n + next
 	}
 	sign = strings.LastIndexByte(address, '@')
 	account, word, hasPassword := strings.Cut(address[:sign], ":")
