@@ -1,6 +1,9 @@
 package diag
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Fold drops what people vary without meaning anything by it: case, separators and stray spaces.
 func Fold(word string) string {
@@ -19,7 +22,11 @@ func Nearest(word string, candidates []string) string {
 	if len(word) >= 9 {
 		least = 3
 	}
+	own := letterSet(word)
 	for _, candidate := range candidates {
+		if bits.OnesCount64(own^letterSet(candidate)) > 2*max(least-1, 0) { // each slip loses a letter, gains one, or both
+			continue
+		}
 		folded := Fold(candidate)
 		if abs(len(folded)-len(word)) >= least {
 			continue
@@ -37,6 +44,16 @@ func Nearest(word string, candidates []string) string {
 func OneEditApart(a, b string) bool {
 	a, b = Fold(a), Fold(b)
 	return abs(len(a)-len(b)) <= 1 && distance(a, b) == 1
+}
+
+// letterSet has a bit for each ASCII letter or digit in a word, whatever its case.
+func letterSet(word string) (set uint64) {
+	for i := range len(word) {
+		if c := word[i] | 0x20; 'a' <= c && c <= 'z' || '0' <= word[i] && word[i] <= '9' {
+			set |= 1 << ((c - '0') % 64)
+		}
+	}
+	return set
 }
 
 func abs(n int) int { return max(n, -n) }

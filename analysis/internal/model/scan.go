@@ -7,7 +7,9 @@ import (
 )
 
 // Scan finds the variables in text, in the syntax of every host at once.
-func Scan(text string) []Var { return slices.Collect(variables(text)) }
+func Scan(text string) []Var {
+	return slices.AppendSeq(slices.Grow([]Var(nil), strings.Count(text, "${")), variables(text))
+}
 
 // CountVariables is the length of what Scan returns, without the memory for it.
 func CountVariables(text string) (count int) {

@@ -76,6 +76,10 @@ type converter struct {
 
 // convert rewrites an entry, or the misplaced root key with all its entries, if one host's syntax explains it.
 func (p converter) convert(n *syntax.Node) *diag.Fix {
+	const longestPasted = 64 << 10 // trying each host on more would hold up the findings
+	if n.Span.End-n.Span.Start > longestPasted {
+		return nil
+	}
 	entries, whole := []*syntax.Node{n}, n == p.Misplaced
 	if whole {
 		if entries = slices.Collect(n.Members()); p.Container != nil || n.Parent != p.Tree.Root || p.Host.Layout.Shape != host.Map {

@@ -45,7 +45,7 @@ func (p *Pass) serverBefore(entry *syntax.Node) *syntax.Node {
 	if p.Tree.TOML {
 		return nil
 	}
-	if i := position(entry); i > 0 && codec.LooksLikeServer(entry.Parent.Children[i-1]) {
+	if i := entry.Index(); i > 0 && codec.LooksLikeServer(entry.Parent.Children[i-1]) {
 		return entry.Parent.Children[i-1]
 	}
 	return nil

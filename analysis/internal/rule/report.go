@@ -136,13 +136,7 @@ func label(n *syntax.Node) string {
 	case n.IsMember():
 		return diag.Quote(n.Key)
 	}
-	return fmt.Sprintf("item %d of %s", position(n)+1, label(n.Parent))
-}
-
-// position is Index for an item of a list that may be very long.
-func position(item *syntax.Node) int {
-	i, _ := slices.BinarySearchFunc(item.Parent.Children, item, func(a, b *syntax.Node) int { return a.Span.Start - b.Span.Start })
-	return i
+	return fmt.Sprintf("item %d of %s", n.Index()+1, label(n.Parent))
 }
 
 // losesComment reports whether the edits remove a comment that they do not write again.

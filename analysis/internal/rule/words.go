@@ -111,7 +111,7 @@ func (e *lineEditor) insertBefore(word *model.Value, texts ...string) {
 	if word.InScript {
 		e.splice(word, word.Span.Start, word.Span.Start, e.join(texts)+" ")
 	} else if e.failed = e.failed || word.Node.IsMember(); !e.failed {
-		insertAt(e.Editor, word.Node.Parent, position(word.Node), texts)
+		insertAt(e.Editor, word.Node.Parent, word.Node.Index(), texts)
 	}
 }
 
@@ -120,7 +120,7 @@ func (e *lineEditor) insertAfter(word *model.Value, texts ...string) {
 	case word.InScript:
 		e.splice(word, word.Span.End, word.Span.End, " "+e.join(texts))
 	case !n.IsMember():
-		insertAt(e.Editor, n.Parent, position(n)+1, texts)
+		insertAt(e.Editor, n.Parent, n.Index()+1, texts)
 	case n.Parent.Get("args") == nil:
 		e.Insert(n.Parent, n.Index()+1, "args", texts)
 	default:

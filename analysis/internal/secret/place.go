@@ -28,8 +28,7 @@ func placeOf(n *syntax.Node) place {
 	if n.IsMember() {
 		return place{name: memberName(n), node: n}
 	}
-	items := n.Parent.Children
-	i, _ := slices.BinarySearchFunc(items, n, func(a, b *syntax.Node) int { return a.Span.Start - b.Span.Start })
+	items, i := n.Parent.Children, n.Index()
 	if i > 0 && i < len(items) && introduces(items[i-1].Str()) && !strings.HasPrefix(n.Text, "--") {
 		return place{name: items[i-1].Text, node: n}
 	}

@@ -61,8 +61,13 @@ func Placeholder(text string) string {
 		return ""
 	}
 	lower := strings.ToLower(visible)
+	var has [256]bool
+	for i := range len(lower) {
+		has[lower[i]] = true
+	}
+	isThere := func(hint string) bool { return has[hint[0]] && has[hint[len(hint)-1]] && strings.Contains(lower, hint) }
 	for _, p := range placeholders {
-		if !slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		if !slices.ContainsFunc(p.hints, isThere) {
 			continue
 		}
 		if match := p.pattern().FindStringSubmatchIndex(visible); match != nil {

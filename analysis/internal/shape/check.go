@@ -39,9 +39,10 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	v := view{skip}
-	r := report{schema: s, root: n, view: v, places: map[string]place{}}
-	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(v.value(n))); failed {
+	v := &view{skip: skip}
+	value := v.value(n, s)
+	r := report{schema: s, root: n, view: v, faults: v.faults, places: map[string]place{}}
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(value)); failed {
 		r.add(failure)
 	}
 	return r.sorted()
@@ -50,7 +51,7 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 // report turns the validator's tree of errors into faults.
 type report struct {
 	schema *Schema
-	view   view
+	view   *view
 	root   *syntax.Node
 	places map[string]place // by the location of the keyword, which the items of a list share
 	faults []Fault

@@ -90,7 +90,7 @@ func TestFaults(t *testing.T) {
 func TestAgreesWithPublishedSchema(t *testing.T) {
 	for _, c := range faultCases(t) {
 		root := tree(c.text)
-		if slices.ContainsFunc(slices.Collect(root.All()), view{}.hides) {
+		if slices.ContainsFunc(slices.Collect(root.All()), new(view).hides) {
 			continue
 		}
 		err := published(t, c.schema).Validate(view{}.value(root))

@@ -43,11 +43,13 @@ type EnumValue struct {
 
 // body is what a $ref shares with its target: all but the annotations.
 type body struct {
-	doc       *document
-	source    gjson.Result
-	anyOf     []*Schema
-	parts     func() *parts
-	validator func() *jsonschema.Schema
+	doc    *document
+	source gjson.Result
+	anyOf  []*Schema
+	// isAnyString is set when the only constraint is to be a string.
+	isAnyString bool
+	parts       func() *parts
+	validator   func() *jsonschema.Schema
 }
 
 // parts are the schemas directly below one.
@@ -142,6 +144,11 @@ func (d *document) readConstraints(source gjson.Result, keywords map[string]gjso
 		doc:    d,
 		source: source,
 		anyOf:  d.readAll(keywords["anyOf"]),
+	}
+	b.isAnyString = keywords["type"].Str == "string"
+	for keyword := range keywords {
+		isAnnotation := keyword == "description" || keyword == "default" || strings.HasPrefix(keyword, "x-")
+		b.isAnyString = b.isAnyString && (keyword == "type" || isAnnotation)
 	}
 	b.parts = sync.OnceValue(func() *parts { return b.readParts(keywords) })
 	b.validator = sync.OnceValue(b.compile)
