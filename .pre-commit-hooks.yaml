@@ -10,8 +10,8 @@
 
 - id: mcpconf-generate
   name: Generate MCP configs
-  description: Rewrites the configs that "sync" in .mcpconf.json names.
-  entry: mcpconf generate
+  description: Rewrites the configs that each "sync" in a .mcpconf.json names, and fails if that changes or creates one.
+  entry: mcpconf generate --recursive --fail-if-changed
   language: golang
   files: \.(json|jsonc|toml)$
   pass_filenames: false

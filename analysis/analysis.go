@@ -24,6 +24,8 @@ type Options struct {
 	Buffers map[string]string
 	// Machine locates the user's own files.
 	Machine Machine
+	// WorkingFolder is where the commands that messages advise are to be run. When it is empty, that is beside the settings.
+	WorkingFolder string
 	// Local also reports what depends on this machine: missing programs, files and variables.
 	Local bool
 	// User makes the user's own files count in a check, as Local does. They are read through this other view,
@@ -65,7 +67,9 @@ type Project struct {
 // in parent folders and the user's own files can be found.
 func New(fsys fs.FS, options Options) *Project {
 	local := options.Local || options.User != nil
-	return &Project{&project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine), Local: local}, options}
+	files := &project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine)}
+	files.Local, files.WorkingFolder = local, options.WorkingFolder
+	return &Project{files, options}
 }
 
 // Span is a range of bytes, without End.

@@ -8,6 +8,7 @@ import (
 // GenerateOptions say what [Project.Generate] writes.
 type GenerateOptions struct {
 	// To lists host ids. When empty, it is "sync.to" of the settings, or else the main hosts.
+	// "existing" stands for the hosts that have a file.
 	To []string
 	// Servers limits the plan to these servers of the source.
 	Servers []string
@@ -23,17 +24,23 @@ type GenerateOptions struct {
 	AtDestinations bool
 }
 
-// Plan is what generating would do. Nothing may be written unless Refusal is
+// Plan is what a command would write. Nothing may be written unless Refusal is
 // empty and no target is refused.
 type Plan struct {
 	// Source is the path of the file or folder, Host its host, and Servers the names in it.
 	Source, Host string
 	Servers      []string
-	// Refusal says why the source cannot be used.
+	// Refusal says why the source, or a name, cannot be used.
 	Refusal string
 	// Root is the folder that no change leads out of, or "" when a target was chosen outside the project.
 	Root    string
 	Targets []Target
+	// LeftOut are the configs that exist and are no target. For a removal or a renaming, they are those that have the server.
+	LeftOut []Destination
+	// Mentions are the places that still name a server after its removal or renaming.
+	Mentions []Mention
+	// Conflicts are the servers whose copies [Project.Init] found to differ.
+	Conflicts []Conflict
 }
 
 // Target is the plan for one host.
@@ -53,7 +60,9 @@ type Target struct {
 	Servers []string
 	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
 	Added, Updated, Removed []string
-	Losses                  []Loss
+	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
+	OwnServers, StillStarted []string
+	Losses                   []Loss
 	// Variables are the environment variables that the user now has to set.
 	Variables []string
 	Changes   []Change
@@ -67,6 +76,10 @@ type Loss struct {
 	// Pointer is the JSON pointer of the setting in the source.
 	Pointer string
 	Message string
+	// Variable is one that the user now has to set.
+	Variable string
+	// Label is set for a description or a label, on which no server depends.
+	Label bool
 }
 
 // Generate plans other hosts' configs from a file, or from an Agenstra folder.
@@ -76,13 +89,25 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	if err != nil {
 		return Plan{}, err
 	}
-	planned, err := p.planner().Generate(source, chosen, convert.Options(options))
+	return exportPlan(p.planner().Generate(source, chosen, convert.Options(options)))
+}
+
+func exportPlan(planned convert.Plan, err error) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Source: source, Host: planned.Host, Servers: planned.Servers, Refusal: planned.Refusal, Root: planned.Root}
+	plan := Plan{Source: planned.Source, Host: planned.Host, Servers: planned.Servers, Refusal: planned.Refusal, Root: planned.Root}
 	for _, target := range planned.Targets {
 		plan.Targets = append(plan.Targets, exportTarget(target))
+	}
+	for _, left := range planned.LeftOut {
+		plan.LeftOut = append(plan.LeftOut, Destination(left))
+	}
+	for _, mention := range planned.Mentions {
+		plan.Mentions = append(plan.Mentions, Mention(mention))
+	}
+	for _, conflict := range planned.Conflicts {
+		plan.Conflicts = append(plan.Conflicts, Conflict(conflict))
 	}
 	return plan, nil
 }
@@ -94,9 +119,10 @@ func exportTarget(planned convert.Target) Target {
 		Host: planned.Host, Name: planned.Name, Path: planned.Path, Label: planned.Label, User: planned.User,
 		Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers,
 		Added: planned.Added, Updated: planned.Updated, Removed: planned.Removed, Variables: planned.Variables,
+		OwnServers: planned.OwnServers, StillStarted: planned.StillStarted,
 	}
 	for _, loss := range planned.Losses {
-		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message})
+		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message, loss.Variable, loss.Label})
 	}
 	for _, c := range planned.Changes {
 		target.Changes = append(target.Changes, exportChange(c))

@@ -37,12 +37,12 @@ func addChoice(command *cobra.Command, value *string, name, usage string, words 
 
 // refuseEmpty stops a script whose variable is unset: an empty --to or --out would pass for the default, and write other files.
 func refuseEmpty(command *cobra.Command, args []string) error {
-	for _, name := range []string{"to", "out", "host", "stdin-path"} {
+	for _, name := range []string{"to", "from", "out", "host", "stdin-path"} {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
-	if dash := command.ArgsLenAtDash(); command.Name() == "probe" && dash >= 0 {
+	if dash := command.ArgsLenAtDash(); dash >= 0 && slices.Contains([]string{"probe", "add"}, command.Name()) {
 		args = args[:min(len(args), dash+1)] // the rest are a server's own
 	}
 	if !command.Hidden && slices.Contains(args, "") { // the hidden one completes a word that is still empty

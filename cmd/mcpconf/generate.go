@@ -3,31 +3,30 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // generator is one run of "generate".
 type generator struct {
-	*console
-	*workspace
+	planRun
 	analysis.GenerateOptions
-	host, format          string
-	dryRun, check, strict bool
+	host                                    string
+	check, strict, recursive, failIfChanged bool
 
-	from location
-	plan analysis.Plan
+	// sources are those that --recursive has found.
+	sources []string
 }
 
 func newGenerateCommand(c *console) *cobra.Command {
-	g := &generator{console: c}
+	g := &generator{planRun: planRun{console: c}}
 	command := &cobra.Command{
 		Use:   "generate [SOURCE]",
 		Short: "Write other hosts' configs from one file",
@@ -43,28 +42,25 @@ An existing target keeps whatever the source does not mention. All targets are w
 		RunE:    func(_ *cobra.Command, args []string) error { return g.run(args) },
 	}
 	flags := command.Flags()
-	flags.StringSliceVar(&g.To, "to", nil, "the hosts to write, as `ID,ID` (default: \"sync.to\", else the main hosts)")
-	completeFlag(command, "to", completeHosts)
+	g.addFlags(command)
+	addHostsFlag(command, &g.To, "the hosts to write, as `ID,ID`, or \"existing\" for those that have a file (default: \"sync.to\", else the main hosts)")
 	addHostFlag(command, &g.host, "read the source as the host with this `ID` does")
 	flags.StringArrayVar(&g.Servers, "server", nil, "take only the server with this `NAME`; may be repeated")
-	flags.BoolVar(&g.dryRun, "dry-run", false, "show a diff, and write nothing")
+	flags.BoolVarP(&g.recursive, "recursive", "r", false, `follow every "sync" under the working folder, or under the folder given`)
+	flags.BoolVar(&g.failIfChanged, "fail-if-changed", false, "write, and then fail if anything was written, as a git hook should")
 	flags.BoolVar(&g.check, "check", false, "write nothing, and fail if a target would change")
 	flags.BoolVar(&g.Prune, "prune", false, "remove the servers, variables and headers that only a target has")
 	flags.BoolVar(&g.strict, "strict", false, "fail, and write nothing, if anything would be lost")
 	flags.BoolVar(&g.CopySecrets, "copy-secrets", false, "write literal secrets as they are, instead of as variables")
 	flags.BoolVar(&g.User, "user", false, "write the user-level files")
 	flags.StringVar(&g.Out, "out", "", "write the only target to `PATH`, or with - to standard output")
-	addChoice(command, &g.format, "format", "output format", "text", "json")
 	return command
 }
 
 func (g *generator) validate() error {
-	for _, id := range g.To {
-		if err := knownHost(id); err != nil {
-			return err
-		}
-	}
 	switch {
+	case g.recursive && (g.Out != "" || g.host != "" || len(g.Servers) > 0):
+		return errors.New("--recursive cannot be used with --out, --host or --server")
 	case g.Out != "" && len(g.To) > 1:
 		return errors.New("--out takes one target; name one host with --to")
 	case g.Out != "" && g.User:
@@ -72,36 +68,74 @@ func (g *generator) validate() error {
 	case g.Out == "-" && (g.dryRun || g.check):
 		return errors.New("--out - cannot be used with --dry-run or --check")
 	}
-	return nil
+	return knownHosts(g.To)
 }
 
-func (g *generator) run(args []string) error {
-	if err := g.makePlan(args); err != nil {
-		return err
-	}
-	printed := g.Out == "-"
-	writes := !printed && !g.dryRun && !g.check && g.failure() == "" && len(g.changes()) > 0
-	if writes {
-		if err := g.write(); err != nil {
-			return err
-		}
-	}
-
-	failure := g.failure()
-	g.print(report.Generation{
-		Plan: g.named(), Written: writes && failure == "", Diffs: g.dryRun, EveryLoss: g.dryRun || g.strict, Printed: printed,
-	}, failure)
-	if failure != "" {
-		return exitStatus(statusFindings)
-	}
-	return nil
-}
-
-func (g *generator) makePlan(args []string) (err error) {
+func (g *generator) run(args []string) (err error) {
 	if g.workspace, err = newWorkspace(analysis.Options{Host: g.host}, append([]string{g.Out}, args...)...); err != nil {
 		return err
 	}
-	if g.from, err = g.source(args); err != nil {
+	makePlan := g.planOne
+	if g.recursive {
+		makePlan = g.planAll
+	}
+	if err := makePlan(args); err != nil {
+		return err
+	}
+	outcome := report.Generation{Sources: g.sources, EveryLoss: g.dryRun || g.strict, Printed: g.Out == "-"}
+	if !outcome.Printed && !g.check && g.failure() == "" {
+		if outcome.Written, err = g.write(); err != nil {
+			return err
+		}
+	}
+	failure := g.failure()
+	if outcome.Written && g.failIfChanged {
+		failure = "Files have changed; review them, and add them to the commit."
+	}
+	if outcome.Printed && failure != "" && len(g.plan.Targets) > 0 {
+		g.plan.Targets[0].Changes = nil
+	}
+	return g.finish(outcome, failure)
+}
+
+// planAll makes one plan of those for each "sync" under a folder.
+func (g *generator) planAll(args []string) error {
+	folder := append(args, ".")[0]
+	files, err := g.expand(folder)
+	g.from, g.sources = g.locate(folder), []string{}
+	if err != nil {
+		return err
+	}
+	g.plan = analysis.Plan{Source: g.from.path, Root: g.from.path}
+	project := g.project(g.from)
+	for _, file := range files {
+		if path.Base(file.path) != ".mcpconf.json" {
+			continue
+		}
+		source := project.SyncSource(path.Dir(file.path))
+		if err := project.SyncError(path.Dir(file.path)); err != nil {
+			return fmt.Errorf("in %s: %w", g.label(file.at(path.Dir(file.path))), err)
+		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(file.at(source)) && !g.User {
+			continue
+		}
+		plan, err := project.Generate(source, g.GenerateOptions)
+		if err != nil {
+			return err
+		}
+		if plan.Refusal != "" {
+			plan.Targets = []analysis.Target{{Host: plan.Host, Path: source, Action: "refused", Refusal: plan.Refusal}}
+		}
+		if !strings.HasPrefix(plan.Root+"/", g.plan.Root+"/") {
+			g.plan.Root = "" // each plan has been held to its own
+		}
+		g.sources, g.plan.Servers = append(g.sources, source), append(g.plan.Servers, plan.Servers...)
+		g.plan.Targets, g.plan.LeftOut = append(g.plan.Targets, plan.Targets...), append(g.plan.LeftOut, plan.LeftOut...)
+	}
+	return nil
+}
+
+func (g *generator) planOne(args []string) (err error) {
+	if g.from, err = g.source(args, g.User || g.Out != ""); err != nil {
 		return err
 	}
 	options := g.GenerateOptions
@@ -120,102 +154,24 @@ func (g *generator) makePlan(args []string) (err error) {
 	return err
 }
 
-// changes returns those of every target, with the system's paths.
-func (g *generator) changes() []analysis.Change {
-	var changes []analysis.Change
-	for _, target := range g.plan.Targets {
-		for _, change := range target.Changes {
-			change.Path = g.from.at(change.Path).osPath()
-			changes = append(changes, change)
-		}
-	}
-	return changes
-}
-
-// write carries out the plan. The disk refuses a target that has changed since it was planned.
-func (g *generator) write() error {
-	root := ""
-	if g.plan.Root != "" {
-		root = g.from.at(g.plan.Root).osPath()
-	}
-	err := write(root, g.changes())
-	refusal, refused := errors.AsType[*disk.Refusal](err)
-	if !refused {
-		return err
-	}
-	isRefused := func(change analysis.Change) bool { return g.from.at(change.Path).osPath() == refusal.Path }
-	for i, target := range g.plan.Targets {
-		if slices.ContainsFunc(target.Changes, isRefused) {
-			g.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: refusal.Reason}
-		}
-	}
-	return nil
-}
-
 // failure says why the run fails, or is empty.
 func (g *generator) failure() string {
-	refused, losses, stale := g.plan.Refusal != "", 0, 0
+	losses, stale, started := 0, 0, 0
 	for _, target := range g.plan.Targets {
-		refused = refused || target.Action == "refused"
-		losses += len(target.Losses)
+		losses, started = losses+len(target.Losses), started+len(target.StillStarted)
 		if target.Action != "unchanged" {
 			stale++
 		}
 	}
 	switch {
-	case refused:
-		return "Nothing was written."
+	case g.refused():
+		return nothingWritten
 	case g.strict && losses > 0:
 		return fmt.Sprintf("Nothing was written: --strict allows no loss, and found %d.", losses)
+	case g.check && started > 0:
+		return "A target still starts a server that the source disables; run this with --prune instead of --check, or remove the entry."
 	case g.check && stale > 0:
 		return report.Count(stale, "target") + " would change; run this without --check to write the changes."
 	}
 	return ""
-}
-
-// named returns the plan with the paths that reports show.
-func (g *generator) named() analysis.Plan {
-	plan := g.plan
-	plan.Source = g.name(g.from)
-	plan.Targets = nil
-	for _, target := range g.plan.Targets {
-		target.Path = g.name(g.from.at(target.Path))
-		if g.Out == "-" {
-			target.Path = "-"
-		}
-		target.Changes = slices.Clone(target.Changes)
-		for i, change := range target.Changes {
-			target.Changes[i].Path = g.name(g.from.at(change.Path))
-		}
-		if g.Out == "-" && g.failure() != "" {
-			target.Changes = nil
-		}
-		plan.Targets = append(plan.Targets, target)
-	}
-	return plan
-}
-
-func (g *generator) print(outcome report.Generation, failure string) {
-	if g.format == "json" {
-		report.GenerateJSON(g.out, outcome)
-		return
-	}
-	out, style := io.Writer(g.out), g.style
-	if outcome.Printed {
-		out, style = g.stderr, g.errStyle
-	}
-	for _, target := range outcome.Targets {
-		for _, change := range target.Changes {
-			if outcome.Printed {
-				fmt.Fprint(g.out, change.After)
-			} else if outcome.Diffs {
-				g.style.Diff(g.out, report.Unified(change.Path, change))
-				fmt.Fprintln(g.out)
-			}
-		}
-	}
-	style.GenerateText(out, outcome)
-	if failure != "" {
-		fmt.Fprintln(out, failure)
-	}
 }

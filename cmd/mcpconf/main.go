@@ -86,6 +86,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetErr(c.stderr)
 	root.AddCommand(
 		newCheckCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
+		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

@@ -110,7 +110,7 @@ func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 			return p.try(ctx, trials)
 		}
 	}
-	source, err := p.source(args)
+	source, err := p.source(args, true)
 	if err != nil {
 		return err
 	}

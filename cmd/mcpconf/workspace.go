@@ -62,6 +62,9 @@ func (w *workspace) project(l location) *analysis.Project {
 	if w.projects[l.volume] == nil {
 		options := w.options
 		options.Machine = l.volume.Machine()
+		if here := w.locate("."); here.volume == l.volume {
+			options.WorkingFolder = here.path
+		}
 		w.projects[l.volume] = analysis.New(l.volume, options)
 	}
 	return w.projects[l.volume]
@@ -129,9 +132,12 @@ func (w *workspace) userFiles() []location {
 	return files
 }
 
+func (w *workspace) isUsers(l location) bool { return slices.Contains(w.userFiles(), l) }
+
 // source returns the config that a command works on: the one named, else
 // "sync.from" of the settings, else the only one of the working folder.
-func (w *workspace) source(arguments []string) (location, error) {
+// A sync between the user's own files counts only in the home folder, or with user.
+func (w *workspace) source(arguments []string, user bool) (location, error) {
 	if len(arguments) > 0 {
 		l := w.locate(arguments[0])
 		_, err := fs.Stat(l.volume, l.path)
@@ -140,8 +146,9 @@ func (w *workspace) source(arguments []string) (location, error) {
 	here := w.locate(".")
 	// A host given for the source must not make every file look like that host's.
 	project := analysis.New(here.volume, analysis.Options{Machine: here.volume.Machine()})
-	if path := project.SyncSource(here.path); path != "" {
-		return here.at(path), nil
+	synced := here.at(project.SyncSource(here.path))
+	if synced.path != "" && (user || here == w.home() || !w.isUsers(synced)) {
+		return synced, nil
 	}
 
 	if err := project.SyncError(here.path); err != nil {
@@ -151,6 +158,9 @@ func (w *workspace) source(arguments []string) (location, error) {
 	var own, nested []string
 	for _, name := range paths {
 		file, err := project.Describe(name)
+		if isDefinition := strings.HasSuffix(path.Dir(name), "/mcp-definitions") && hasFixedFile(file.Host); isDefinition {
+			name = path.Dir(name) // the files of that folder are one config
+		}
 		switch {
 		case err != nil || file.Host == "" || file.Settings:
 		case path.Dir(name) == here.path, file.Root == here.path && hasFixedFile(file.Host):
@@ -162,8 +172,11 @@ func (w *workspace) source(arguments []string) (location, error) {
 	if own == nil {
 		own = nested
 	}
-	switch len(own) {
+	switch own = slices.Compact(own); len(own) {
 	case 0:
+		if home := w.home(); user && w.project(home).SyncSource(home.path) != "" {
+			return home.at(w.project(home).SyncSource(home.path)), nil
+		}
 		return here, errors.Join(err, errors.New("no MCP config found in this folder; name the file to use"))
 	case 1:
 		return w.locate(own[0]), nil
@@ -172,7 +185,7 @@ func (w *workspace) source(arguments []string) (location, error) {
 	if len(own) > shown {
 		own = append(own[:shown], fmt.Sprintf("and %d more", len(own)-shown))
 	}
-	return here, fmt.Errorf(`this folder has several configs (%s); name one, or set "sync.from" in .mcpconf.json`, strings.Join(own, ", "))
+	return here, fmt.Errorf(`this folder has several configs (%s); name one, or run "mcpconf init" to set "sync.from" in .mcpconf.json`, strings.Join(own, ", "))
 }
 
 func hasFixedFile(id string) bool {

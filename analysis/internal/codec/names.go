@@ -30,14 +30,14 @@ func NameVariables(specs, others []Spec) *Variables {
 		v.note(name, Variable(name).Meaning())
 	}
 	for _, spec := range append(others[:len(others):len(others)], specs...) {
-		for part := range spec.parts() {
+		for part := range spec.Parts() {
 			if part.Var != nil && part.Var.Source == model.FromEnv {
 				v.note(part.Var.Name, identity(part))
 			}
 		}
 	}
 	for _, spec := range specs {
-		for part := range spec.parts() {
+		for part := range spec.Parts() {
 			if name := suggestion(part); name != "" {
 				v.note(name, identity(part))
 			}
@@ -45,7 +45,7 @@ func NameVariables(specs, others []Spec) *Variables {
 	}
 	numbers := numbering{}
 	for _, spec := range specs {
-		for part := range spec.parts() {
+		for part := range spec.Parts() {
 			name, id := suggestion(part), identity(part)
 			if name == "" || v.names[id] != "" {
 				continue
@@ -122,7 +122,8 @@ func suggestion(part Part) string {
 	return ""
 }
 
-func (s *Spec) parts() iter.Seq[Part] {
+// Parts yields the text and the variables of every setting.
+func (s *Spec) Parts() iter.Seq[Part] {
 	return func(yield func(Part) bool) {
 		for _, setting := range s.Settings {
 			for _, item := range setting.Items {

@@ -3,7 +3,9 @@ package convert
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
@@ -37,7 +39,7 @@ func (p Planner) Drift(d *project.Document) []diag.Finding {
 	if from == nil || len(from.errors) > 0 || len(from.specs) == 0 {
 		return nil
 	}
-	requests, _ := p.requests(from.Document, Options{To: []string{hosts[i].ID}})
+	requests, _ := p.requests(from.Document, Options{To: []string{hosts[i].ID}, User: p.Files.AtHome(from.Document)})
 	if len(requests) == 0 || !requests[0].holds(d.Path) {
 		return nil
 	}
@@ -52,7 +54,7 @@ func (p Planner) Drift(d *project.Document) []diag.Finding {
 	}
 	var findings []diag.Finding
 	for _, s := range changed()[d.Path] {
-		findings = append(findings, s.drift(project.Relative(d.Settings.Folder, name)))
+		findings = append(findings, s.drift(project.Relative(d.Settings.Folder, name), p.command(from.Document)))
 	}
 	return findings
 }
@@ -65,10 +67,15 @@ func (m *merger) changedSteps() map[string][]*step {
 	}
 	changed := map[string][]*step{}
 	for _, f := range m.files {
-		if !f.changes() || f.isNew || f.ambiguousDuplicate() != "" {
+		if f.isNew || f.ambiguousDuplicate() != "" {
 			continue
 		}
 		m.skipInvalidEntries(f)
+		for _, s := range f.steps {
+			if m.stillStarts(s) {
+				s.entry.Skipped, s.operations = true, removal(s.have)
+			}
+		}
 		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 })
 	}
 	return changed
@@ -99,7 +106,7 @@ func (p Planner) missingTargets(source *project.Document) []diag.Finding {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
-		if r, err := p.place(h, source, Options{}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+		if r, err := p.place(h, source, Options{User: p.Files.AtHome(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
 			missing = append(missing, r.File.String())
 		}
 	}
@@ -108,11 +115,35 @@ func (p Planner) missingTargets(source *project.Document) []diag.Finding {
 	}
 	return []diag.Finding{{
 		Rule: "out-of-sync", Severity: diag.Info, Node: source.Container, Span: source.RootKey(),
-		Message: "there is no " + diag.List(missing, "or") + ` yet; run "mcpconf generate"`,
+		Message: "there is no " + diag.List(missing, "or") + ` yet; run "` + p.command(source) + `"`,
 	}}
 }
 
-func (s *step) drift(from string) diag.Finding {
+// command returns the one that generates from a sync source, when it is run in the working folder.
+func (p Planner) command(source *project.Document) string {
+	here, settings, command := p.Files.WorkingFolder, source.Settings, "mcpconf generate"
+	switch {
+	case p.Files.AtHome(source) && here != "" && here != settings.Folder:
+		return command + " --user ~/" + project.Relative(p.Files.Home(), source.Path)
+	case p.Files.AtHome(source):
+		return command + " --user"
+	case here == "" || p.Files.Settings(here).Path == settings.Path:
+		return command
+	case project.Contains(here, settings.Folder):
+		return command + " --recursive"
+	}
+	up := ""
+	for ; !project.Contains(here, settings.Folder); here = path.Dir(here) {
+		up += "../"
+	}
+	name := up + project.Relative(here, settings.Sync().From)
+	if strings.ContainsAny(name, " $&;()*?") {
+		name = "'" + name + "'"
+	}
+	return command + " " + name
+}
+
+func (s *step) drift(from, command string) diag.Finding {
 	d, name := s.file.before, diag.Quote(s.name)
 	f := diag.Finding{Rule: outOfSync, Severity: diag.Warning, Server: s.name, Node: d.Container, Span: d.RootKey()}
 	if s.have != nil {
@@ -125,13 +156,15 @@ func (s *step) drift(from string) diag.Finding {
 		f.Message, title = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from), "Remove "+name
 	case s.entry.Skipped:
 		f.Brief = "still starts"
-		f.Message, title = fmt.Sprintf("server %s is disabled in %s; remove it here", name, from), "Remove "+name
+		f.Message = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
+			name, from, d.Host.Name, command)
+		title = "Remove " + name
 	case s.have == nil:
 		f.Brief = "lacks"
-		f.Message, title = fmt.Sprintf(`server %s of %s is missing here; run "mcpconf generate"`, name, from), "Add "+name+" from "+from
+		f.Message, title = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command), "Add "+name+" from "+from
 	default:
 		f.Brief = "differs in"
-		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "mcpconf generate"`, name, from, describe(s.differing))
+		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, describe(s.differing), command)
 		title = "Update " + name + " from " + from
 	}
 	f.Message = secret.Redact(f.Message)

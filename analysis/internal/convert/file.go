@@ -125,16 +125,17 @@ func (m *merger) fileFor(server string) *file {
 	if stem = stem[:min(len(stem), longestStem)]; stem == "" {
 		stem = "server"
 	}
-	named := func(stem string) string {
-		return path.Join(path.Dir(m.Path), strings.Replace(path.Base(m.Path), "*", stem, 1))
-	}
-	name := named(stem)
+	name := m.fileNamed(stem)
 	for n := 2; m.fileNames[strings.ToLower(name)]; n++ { // many disks ignore case
-		name = named(stem + "-" + strconv.Itoa(n))
+		name = m.fileNamed(stem + "-" + strconv.Itoa(n))
 	}
 	f := m.blank(name)
 	m.files, m.fileNames[strings.ToLower(name)] = append(m.files, f), true
 	return f
+}
+
+func (m *merger) fileNamed(stem string) string {
+	return path.Join(path.Dir(m.Path), strings.Replace(path.Base(m.Path), "*", stem, 1))
 }
 
 // ambiguousDuplicate describes a repeated key that makes it uncertain which value an edit is meant for.

@@ -41,13 +41,17 @@ func (o Options) overridesSync() bool {
 
 // Plan is what a command would write. Nothing may be written if it or any target has a refusal.
 type Plan struct {
-	// Host reads the source, and Servers are those that are taken from it.
-	Host    string
-	Servers []string
-	Refusal string
+	// Host reads the Source, and Servers are those that are taken from it.
+	Source, Host string
+	Servers      []string
+	Refusal      string
 	// Root is the folder that no change leads out of, or "" if the user has chosen a file outside the project.
 	Root    string
 	Targets []Target
+	// The rest is as in analysis.Plan.
+	LeftOut   []Destination
+	Mentions  []Mention
+	Conflicts []Conflict
 }
 
 // Target is the plan for one host.
@@ -59,7 +63,9 @@ type Target struct {
 	Servers []string
 	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
 	Added, Updated, Removed []string
-	Losses                  []Loss
+	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
+	OwnServers, StillStarted []string
+	Losses                   []Loss
 	// Variables are those that the user now has to set.
 	Variables []string
 	Changes   []Change
@@ -81,6 +87,8 @@ type Change struct {
 type Loss struct {
 	Server string
 	codec.Loss
+	// Label is set when it is only for people to read.
+	Label bool
 }
 
 // Generate plans other hosts' configs from a file or a folder of definitions, which is read as [project.Project.Load] reads it.
@@ -93,7 +101,7 @@ func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, er
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: from.Root}
+	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: from.Root}
 	if from.Host != nil {
 		plan.Host = from.Host.ID
 	}
@@ -116,14 +124,23 @@ func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, er
 		return plan, err
 	}
 	for _, r := range requests {
-		target, err := p.merge(from, r)
+		m := &merger{Planner: p, request: r, source: from}
+		refusal, err := m.planSteps()
 		if err != nil {
 			return Plan{}, err
 		}
+		target := m.finish(from.Root, refusal)
 		if len(target.Servers) > 0 {
 			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
 		}
 		plan.Targets = append(plan.Targets, target)
+	}
+	if options.Out == "" {
+		for _, r := range p.leftOut(from.Root, options.User || p.Files.AtHome(from.Document), requests) {
+			if !p.isSource(r, from.Document) {
+				plan.LeftOut = append(plan.LeftOut, p.destination(r, from.Root))
+			}
+		}
 	}
 	p.guard(&plan)
 	return plan, nil

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/layer"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
@@ -13,8 +15,9 @@ import (
 
 // step is all that happens to one server.
 type step struct {
-	// spec is nil for a server that is pruned.
-	spec *codec.Spec
+	// spec is nil for a server that is removed, or that gets a newName.
+	spec    *codec.Spec
+	newName string
 	// name is the server's in the target, and have its entry there, if any.
 	name string
 	file *file
@@ -52,24 +55,23 @@ type merger struct {
 	fromSource map[string]bool
 }
 
-// merge plans one target. The error is for a file that cannot be read.
-func (p Planner) merge(from *source, r request) (Target, error) {
-	m := &merger{Planner: p, request: r, source: from}
-	to := p.destination(r, from.Root)
-	if refusal, err := m.planSteps(); err != nil || refusal != "" {
-		return Target{Destination: to, Refusal: refusal}, err
+// finish carries out the steps, unless the target has been refused already.
+func (m *merger) finish(root, refusal string) Target {
+	to := m.destination(m.request, root)
+	if refusal != "" {
+		return Target{Destination: to, Refusal: refusal}
 	}
 	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *file) bool { return !f.isNew })}
 	for _, f := range m.files {
 		if refusal := m.applyAndVerify(f); refusal != "" {
-			return Target{Destination: to, Refusal: m.inFile(f, refusal)}, nil
+			return Target{Destination: to, Refusal: m.inFile(f, refusal)}
 		}
 		if f.change.Delete || len(f.change.Edits) > 0 {
 			target.Changes = append(target.Changes, f.change)
 		}
 	}
 	m.report(&target)
-	return target, nil
+	return target
 }
 
 // planSteps loads the target and works out what happens to each server, without applying it.
@@ -87,6 +89,9 @@ func (m *merger) planServers() {
 	m.fromSource = map[string]bool{}
 	for _, name := range names {
 		m.fromSource[name] = true
+	}
+	for _, loss := range m.source.skipped {
+		m.fromSource[loss.Server] = true
 	}
 	var others []codec.Spec
 	for _, f := range m.files {
@@ -156,22 +161,34 @@ func (m *merger) addStep(s *step) {
 	s.file.steps = append(s.file.steps, s)
 }
 
-// planPruning removes the servers that only the target has. A part of a source says nothing about the rest.
+// planPruning removes the servers that only the target has.
 func (m *merger) planPruning() {
-	if !m.prune || !m.source.whole || len(m.only) > 0 {
-		return
-	}
-	for _, loss := range m.source.skipped {
-		m.fromSource[loss.Server] = true
-	}
 	for _, f := range m.files {
 		for _, s := range f.before.Servers {
-			isOnlyFile := s.Node.Parent == nil && !m.isFolder()
-			if s.Node.Within(f.before.Container) && !isOnlyFile && !m.fromSource[s.Name] && m.selects(s.Name) {
+			if m.prune && m.isOwn(f.before, s) {
 				m.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: removal(s)}})
 			}
 		}
 	}
+}
+
+// isOwn reports whether only the target has a server. A part of a source says nothing about the rest.
+func (m *merger) isOwn(v *version, s *model.Server) bool {
+	isOnlyFile := s.Node.Parent == nil && !m.isFolder()
+	isCompared := m.source.whole && len(m.only) == 0 && m.selects(s.Name)
+	return isCompared && s.Node.Within(v.Container) && !isOnlyFile && !m.fromSource[s.Name]
+}
+
+// stillStarts reports whether the target is left to start a server that the source disables.
+func (m *merger) stillStarts(s *step) bool {
+	if s.spec == nil || !s.spec.Disabled() || s.have == nil || s.have.Disabled() || len(s.operations) > 0 {
+		return false
+	}
+	// The host may have its switch in another of the project's files.
+	check := func(_ *project.Project, d *project.Document) []diag.Finding { return m.Check(d) }
+	d := s.file.before.Document
+	loaded := layer.Loader{Files: m.Files, Check: check, Open: d, ForCheck: true}.Load(m.dialect, d.Root).ServerAt(s.have.Node)
+	return loaded == nil || loaded.State != layer.Off
 }
 
 func removal(s *model.Server) []operation {

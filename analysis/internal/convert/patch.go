@@ -53,6 +53,12 @@ func (p *patch) remove(n *syntax.Node) {
 	p.Remove(n)
 }
 
+func (p *patch) splice(edits []syntax.Edit) {
+	for _, edit := range edits {
+		p.Splice(edit.Span, edit.Text)
+	}
+}
+
 // find follows keys as far as they exist, and returns either the node at their end or the place for a new one.
 func (p *patch) find(n *syntax.Node, keys []string) (*syntax.Node, *pending) {
 	for len(keys) > 0 && n.Get(keys[0]) != nil && !p.removed[n.Get(keys[0])] {

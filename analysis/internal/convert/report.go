@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"mcpconf/analysis/internal/codec"
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 )
 
 // report fills in what became of each server, and what was lost on the way.
 func (m *merger) report(target *Target) {
 	for _, s := range m.steps {
-		if len(s.operations) > 0 {
+		if len(s.operations) > 0 && s.name != "" {
 			target.record(s)
 		}
 		if s.spec == nil {
@@ -23,8 +24,14 @@ func (m *merger) report(target *Target) {
 		if held != nil {
 			target.Servers = append(target.Servers, s.spec.Name)
 		}
-		for _, loss := range s.remainingLosses(held) {
-			target.Losses = append(target.Losses, Loss{s.spec.Name, loss})
+		losses := s.remainingLosses(held)
+		if m.stillStarts(s) {
+			target.StillStarted = append(target.StillStarted, s.name)
+			losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
+				"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
+		}
+		for _, loss := range losses {
+			target.Losses = append(target.Losses, Loss{s.spec.Name, loss, isLabel(loss, s.spec)})
 			if loss.Variable != "" {
 				target.Variables = append(target.Variables, loss.Variable)
 			}
@@ -36,12 +43,24 @@ func (m *merger) report(target *Target) {
 		}
 	}
 	for _, f := range m.files {
+		for _, s := range f.after.Servers {
+			if m.isOwn(f.after, s) {
+				target.OwnServers = append(target.OwnServers, s.Name)
+			}
+		}
 		if f.oldError != "" {
 			target.Losses = append(target.Losses, fileLoss("%s", m.inFile(f, f.oldError)))
 		}
 	}
 	slices.Sort(target.Variables)
 	target.Variables = slices.Compact(target.Variables)
+}
+
+var labelKeys = strings.Fields("description label title name displayname serverinfo comment $comment note notes icon")
+
+func isLabel(loss codec.Loss, spec *codec.Spec) bool {
+	n := loss.Node
+	return loss.Kind == codec.Dropped && n != nil && n.Parent == spec.Node && slices.Contains(labelKeys, diag.Fold(n.Key))
 }
 
 // remainingLosses leaves out those that the user has resolved in the target.
@@ -51,10 +70,7 @@ func (s *step) remainingLosses(held *model.Server) []codec.Loss {
 		if s.entry.Skipped {
 			loss = s.entry.Losses[0]
 		}
-		switch {
-		case held != nil && s.spec.Disabled() && !held.Disabled():
-			loss.Message += "; the target still has its own entry, so remove that or use --prune"
-		case held != nil:
+		if held != nil {
 			loss.Message += " (the target's own entry is left as it is)"
 		}
 		return []codec.Loss{loss}
@@ -76,6 +92,8 @@ func (t *Target) record(s *step) {
 	switch {
 	case s.have == nil:
 		t.Added = append(t.Added, s.name)
+	case s.newName != "":
+		t.Removed, t.Added = []string{s.name}, []string{s.newName}
 	case s.removes():
 		t.Removed = append(t.Removed, s.name)
 	default:

@@ -51,17 +51,23 @@ func (p Planner) Ignore(d *project.Document, rule, server string) (Change, error
 	})
 }
 
-// changeSettings edits the settings that hold for a document, or starts new ones in its project's root.
+// changeSettings is editSettings for a change that is no part of a plan, and so has to be guarded by itself.
 func (p Planner) changeSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
+	change, err := p.editSettings(d, edit)
+	if refusal := p.writeRefusal(change, path.Dir(change.Path)); err == nil && refusal != "" {
+		return Change{}, fmt.Errorf("nothing was changed, because of %s: %s", project.SettingsName, refusal)
+	}
+	return change, err
+}
+
+// editSettings edits the settings that hold for a document, or starts new ones in its project's root.
+func (p Planner) editSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
 	change, tree := Change{Path: d.Settings.Path}, d.Settings.Tree
 	if tree == nil {
 		change, tree = Change{Path: path.Join(d.Root, project.SettingsName), Create: true}, syntax.ParseJSON("")
 	}
 	if noObject := tree.Root != nil && tree.Root.Kind != syntax.Object; noObject || len(tree.Problems) > 0 {
 		return Change{}, errors.New(project.SettingsName + " does not parse; repair it first")
-	}
-	if refusal := p.writeRefusal(change, path.Dir(change.Path)); refusal != "" {
-		return Change{}, fmt.Errorf("nothing was changed, because of %s: %s", project.SettingsName, refusal)
 	}
 	settings := newPatch(tree)
 	edit(settings, tree.Root, path.Dir(change.Path))

@@ -164,7 +164,7 @@ func (s *source) takeFromFolders(chosen []string) error {
 }
 
 func (s *source) skip(name string, n *syntax.Node, why string) {
-	s.skipped = append(s.skipped, Loss{name, codec.NewLoss(codec.Skipped, n, "%s", why)})
+	s.skipped = append(s.skipped, Loss{Server: name, Loss: codec.NewLoss(codec.Skipped, n, "%s", why)})
 }
 
 // dropRepeats keeps the last of the servers that share a name, as the hosts do.

@@ -60,7 +60,7 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 		if err != nil {
 			return nil, err
 		}
-		prunedBySync := sync.Prune && r.File.Path != "" && !r.user // the setting is about the project's own files
+		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.AtHome(source) // a project has no say over the user's files
 		r.only, r.except, r.copySecrets = options.Servers, sync.Except[h.ID], options.CopySecrets
 		r.prune, r.leavesProject = options.Prune || prunedBySync, r.user && !p.Files.AtHome(source)
 		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
@@ -92,13 +92,11 @@ func (p Planner) targetHosts(source *project.Document, options Options) ([]*host
 	if len(ids) == 0 {
 		return slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !h.Main }), nil
 	}
-	hosts := make([]*host.Host, len(ids))
-	for i, id := range ids {
-		if hosts[i] = host.ByID(id); hosts[i] == nil {
-			return nil, fmt.Errorf("unknown host %q", id)
-		}
+	var existing []request
+	if slices.Contains(ids, existingHosts) {
+		existing = p.existing(source.Root, options.User)
 	}
-	return hosts, nil
+	return hostsOf(ids, existing)
 }
 
 // place finds the file for one host.

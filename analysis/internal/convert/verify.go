@@ -28,7 +28,7 @@ func (m *merger) applyAndVerify(f *file) string {
 	known := map[errorKey]bool{}
 	if !f.isNew {
 		for _, finding := range m.errors(f.before.Document) {
-			known[keyOf(finding)] = true
+			known[keyOf(finding).after(f.steps)] = true
 		}
 	}
 	for range maxAttempts {
@@ -77,7 +77,7 @@ func (m *merger) apply(f *file) error {
 	patch := applyAll(d.Tree, f.steps)
 	f.change = Change{Path: d.Path, Create: f.isNew, Delete: patch.deletes && m.isFolder(), Before: d.Tree.Text}
 	if f.change.Delete {
-		f.after = &version{}
+		f.after = &version{Document: &project.Document{}}
 		return nil
 	}
 	edits, err := patch.edits()
@@ -153,4 +153,16 @@ func keyOf(f diag.Finding) errorKey {
 		key.key = f.Node.Key
 	}
 	return key
+}
+
+// after returns the key that the error has once its server is renamed.
+func (k errorKey) after(steps []*step) errorKey {
+	if len(steps) == 0 || steps[0].newName == "" || steps[0].name != k.server {
+		return k
+	}
+	if k.key == k.server {
+		k.key = steps[0].newName
+	}
+	k.server = steps[0].newName
+	return k
 }

@@ -19,7 +19,7 @@ func (r *reader) markdownFiles(files *project.Project, root string, place host.N
 	for _, name := range names {
 		if text, err := files.Read(name); err == nil {
 			for _, m := range r.frontMatter(text, place) {
-				m.Path = name
+				m.Host, m.Path = r.host, name
 				all = append(all, m)
 			}
 		}

@@ -15,7 +15,8 @@ import (
 
 // Mention is one place that names a server.
 type Mention struct {
-	Path string
+	// Host is the id of the host whose file is at Path.
+	Host, Path string
 	// Span holds just the name, as it is spelt there.
 	Span   syntax.Span
 	Server string
@@ -192,6 +193,7 @@ func (r *reader) document(d *project.Document) []Mention {
 			}
 			for _, m := range r.read(text, place.Form) {
 				m.Path, m.Node, m.InKey, m.Span = d.Path, n, place.Keys, inner(n, m.Span.Start, m.Span.End)
+				m.Host = d.Host.ID
 				all = append(all, m)
 			}
 		}

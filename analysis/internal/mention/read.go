@@ -23,6 +23,7 @@ const (
 
 // A reader finds servers' names in the texts of one host's settings.
 type reader struct {
+	host    string
 	builtIn []string
 	// names holds the servers in order, and own those that a slip may be for.
 	names, own []string
@@ -33,7 +34,7 @@ type reader struct {
 
 func newReader(h *host.Host, servers, own []string) *reader {
 	names := slices.Compact(slices.Sorted(slices.Values(servers)))
-	return &reader{builtIn: h.Tools.BuiltIn, names: names, own: own, spelt: map[string][]string{}}
+	return &reader{host: h.ID, builtIn: h.Tools.BuiltIn, names: names, own: own, spelt: map[string][]string{}}
 }
 
 // server returns the server that has a name, as it is or as the form spells it.

@@ -48,6 +48,9 @@ func (p *Project) IsUserFile(name string, h *host.Host) bool {
 	return slices.ContainsFunc(h.Files, func(file host.File) bool { return p.userPath(file) == name })
 }
 
+// Home returns the home folder, or "".
+func (p *Project) Home() string { return p.folder("HOME") }
+
 // AtHome reports whether a document is one of the user's own files, in its own place.
 func (p *Project) AtHome(d *Document) bool {
 	return d.User && d.Host != nil && p.IsUserFile(d.Path, d.Host)
@@ -67,9 +70,9 @@ func (p *Project) Target(h *host.Host, root string, user bool) (Place, bool) {
 	return places[0], true
 }
 
-// projectRoot finds the project of a folder, for a file whose own path does not tell.
+// ProjectRoot finds the project of a folder, for a file whose own path does not tell.
 // The home folder is no project, though it has hosts' configs and may be in git.
-func (p *Project) projectRoot(folder string) string {
+func (p *Project) ProjectRoot(folder string) string {
 	return p.roots.get(folder, func() string {
 		home := p.folder("HOME")
 		for above := folder; above != home && above != "."; above = path.Dir(above) {

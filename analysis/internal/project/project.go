@@ -39,6 +39,8 @@ type Project struct {
 	Machine Machine
 	// Local is set when the user's own files count too, such as git's global ignore file.
 	Local bool
+	// WorkingFolder is where the commands that messages advise would be run. It may be empty.
+	WorkingFolder string
 	// OnParse, if set, is told of each text that is parsed.
 	OnParse func(name, text string)
 

@@ -72,7 +72,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	// A copy of a user's file, kept in a project, has no path that tells the project either.
 	isCopy := d.File.User() && d.Root != p.folder("HOME")
 	if (owner == nil || isCopy) && d.Stray == nil && d.Host != nil && !inManifest {
-		d.Root = p.projectRoot(d.Root)
+		d.Root = p.ProjectRoot(d.Root)
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"path"
 	"strings"
 	"testing"
 
@@ -83,6 +84,8 @@ func TestForeignTextStaysText(t *testing.T) {
 		{Path: nasty, Action: "create", Variables: []string{nasty}, Losses: []analysis.Loss{{Server: nasty, Message: nasty}}},
 		{Path: nasty, Action: "refused", Refusal: nasty},
 	}}}
+	generation.Name, generation.Mentions = path.Clean, []analysis.Mention{{Path: nasty}}
+	generation.Conflicts = []analysis.Conflict{{Server: nasty, Message: nasty, Excepted: []string{"cursor"}}}
 	probed := []Probed{{Name: nasty, Message: nasty, Prompts: []string{nasty}, Resources: []Resource{{nasty, nasty}},
 		Exposure: analysis.Exposure{Tools: []analysis.Tool{{Name: nasty, ExposedAs: nasty + "2", Allowed: true}}, Notes: []string{nasty}}}}
 	for name, write := range map[string]func(io.Writer){

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/report"
+)
+
+// initializer is one run of "init".
+type initializer struct {
+	planRun
+	analysis.InitOptions
+	yes bool
+}
+
+func newInitCommand(c *console) *cobra.Command {
+	i := &initializer{planRun: planRun{console: c}}
+	command := &cobra.Command{
+		Use:   "init",
+		Short: "Make one of a project's configs the source of the others",
+		Long: `Adopt a project whose configs have diverged. It picks a source, brings in the servers that only other configs have,
+and writes "sync" to .mcpconf.json. Where the copies of a server differ, it asks which wins.
+
+It changes only the source and the settings; "mcpconf generate" then updates the rest.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return i.run() },
+	}
+	i.addFlags(command)
+	command.Flags().StringVar(&i.From, "from", "", "make this `FILE` the source (default: the config with most servers)")
+	command.Flags().BoolVarP(&i.yes, "yes", "y", false, `ask nothing: each host keeps a copy that differs, under "sync.except"`)
+	command.Flags().BoolVar(&i.CopySecrets, "copy-secrets", false, "write literal secrets as they are, instead of as variables")
+	return command
+}
+
+func (i *initializer) run() (err error) {
+	if i.workspace, err = newWorkspace(analysis.Options{}, i.From); err != nil {
+		return err
+	}
+	if i.from = i.locate("."); i.From != "" {
+		if i.from, err = i.source([]string{i.From}, false); err != nil {
+			return err
+		}
+		i.From = i.from.path
+	}
+	plan := func() { i.plan, err = i.project(i.from).Init(i.from.path, i.InitOptions) }
+	if plan(); err == nil && !i.yes && !i.refused() {
+		if err = i.askForWinners(newDialogue()); err == nil {
+			plan()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	command := "mcpconf generate"
+	if !strings.HasPrefix(i.locate(".").path+"/", i.plan.Root+"/") {
+		command += " " + shellWord(i.shown(i.plan.Source))
+	}
+	return i.carryOut("init", fmt.Sprintf(`run "%s" to update the other configs, and "mcpconf check" in CI to keep them in step`, command))
+}
+
+func (i *initializer) askForWinners(d *dialogue) error {
+	questions := slices.DeleteFunc(slices.Clone(i.plan.Conflicts), func(c analysis.Conflict) bool { return len(c.Hosts) < 2 })
+	if d == nil && i.dryRun {
+		return nil
+	}
+	i.Winners = map[string]string{}
+	for _, conflict := range questions {
+		fmt.Fprintf(i.stderr, "The copies of %s differ: %s\n", report.Plain(conflict.Server), report.Plain(conflict.Message))
+		if d == nil {
+			continue
+		}
+		for n, id := range conflict.Hosts {
+			fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, report.HostName(id))
+		}
+		fmt.Fprintln(i.stderr, "  k  each keeps its own")
+		for {
+			answer, err := d.ask("Which? [k] ", false)
+			if err != nil {
+				fmt.Fprintln(i.stderr, nothingWritten)
+				return exitStatus(statusFindings)
+			}
+			answer = strings.ToLower(strings.TrimSpace(answer))
+			if n, _ := strconv.Atoi(answer); 1 <= n && n <= len(conflict.Hosts) {
+				i.Winners[conflict.Server] = conflict.Hosts[n-1]
+				break
+			} else if answer == "" || answer == "k" {
+				break
+			}
+		}
+	}
+	if d == nil && len(questions) > 0 {
+		return errors.New("nothing was written: there is no terminal to ask on, so pass --yes for each host to keep its own copy")
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/cmd/mcpconf/internal/report"
+)
+
+const nothingWritten = "Nothing was written."
+
+// planRun is what the commands that write have in common: a plan, which is written and reported.
+type planRun struct {
+	*console
+	*workspace
+	format string
+	dryRun bool
+
+	// from is any place in the volume that the plan's paths are in.
+	from location
+	plan analysis.Plan
+}
+
+func (r *planRun) addFlags(command *cobra.Command) {
+	command.Flags().BoolVar(&r.dryRun, "dry-run", false, "show a diff, and write nothing")
+	addChoice(command, &r.format, "format", "output format", "text", "json")
+}
+
+// addHostsFlag adds --to, which knownHosts checks.
+func addHostsFlag(command *cobra.Command, ids *[]string, usage string) {
+	command.Flags().StringSliceVar(ids, "to", nil, usage)
+	completeFlag(command, "to", completeHosts)
+}
+
+func knownHosts(ids []string) error {
+	for _, id := range ids {
+		if err := knownHost(id, "existing"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changes returns those of every target, with the system's paths.
+func (r *planRun) changes() []analysis.Change {
+	var changes []analysis.Change
+	for _, target := range r.plan.Targets {
+		for _, change := range target.Changes {
+			change.Path = r.from.at(change.Path).osPath()
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func (r *planRun) refused() bool {
+	return r.plan.Refusal != "" || slices.ContainsFunc(r.plan.Targets, func(t analysis.Target) bool { return t.Action == "refused" })
+}
+
+// write carries out the plan, if it may, and says whether it did. The disk refuses a target that has changed since it was planned.
+func (r *planRun) write() (written bool, err error) {
+	if r.dryRun || r.refused() || len(r.changes()) == 0 {
+		return false, nil
+	}
+	root := ""
+	if r.plan.Root != "" {
+		root = r.from.at(r.plan.Root).osPath()
+	}
+	err = write(root, r.changes())
+	if refusal, ok := errors.AsType[*disk.Refusal](err); ok {
+		isRefused := func(change analysis.Change) bool { return r.from.at(change.Path).osPath() == refusal.Path }
+		for i, target := range r.plan.Targets {
+			if slices.ContainsFunc(target.Changes, isRefused) {
+				r.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: refusal.Reason}
+				return false, nil
+			}
+		}
+	}
+	return err == nil, err
+}
+
+// shown returns a path of the plan as the report spells it.
+func (r *planRun) shown(path string) string {
+	switch {
+	case path == "" || path == "-":
+		return path
+	case r.format == "json":
+		return r.name(r.from.at(path))
+	}
+	return r.label(r.from.at(path))
+}
+
+// finish prints the report, and ends with the failure if there is one.
+func (r *planRun) finish(outcome report.Generation, failure string) error {
+	outcome.Plan, outcome.Name, outcome.Diffs = r.plan, r.shown, r.dryRun
+	if r.format == "json" {
+		report.GenerateJSON(r.out, outcome)
+	} else {
+		r.printText(outcome, failure)
+	}
+	if failure != "" {
+		return exitStatus(statusFindings)
+	}
+	return nil
+}
+
+func (r *planRun) printText(outcome report.Generation, failure string) {
+	out, style := io.Writer(r.out), r.style
+	if outcome.Printed {
+		out, style = r.stderr, r.errStyle
+	}
+	for _, target := range outcome.Targets {
+		for _, change := range target.Changes {
+			if outcome.Printed {
+				fmt.Fprint(r.out, change.After)
+			} else if outcome.Diffs {
+				r.style.Diff(r.out, report.Unified(r.shown(change.Path), change))
+				fmt.Fprintln(r.out)
+			}
+		}
+	}
+	style.GenerateText(out, outcome)
+	if failure != "" {
+		fmt.Fprintln(out, report.Plain(failure))
+	}
+}
