@@ -9,15 +9,21 @@ import { test } from "node:test";
 const { MCPCONF, REPO, SHARED } = process.env;
 const origin = "http://127.0.0.1:38471";
 
-/** Writes the files into a new project, generates from one, and returns what each real host then does. */
 function generateAndAsk(t, files, source, variables, hosts = ["claude-code", "opencode"]) {
+  return runAndAsk(t, files, [["generate", source, "--to", "claude-code,opencode"]], variables, hosts);
+}
+
+/** Writes the files into a new project, runs the commands, and returns what each real host then does. */
+function runAndAsk(t, files, commands, variables, hosts) {
   const project = fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-"));
   t.after(() => fs.rmSync(project, { recursive: true }));
   for (const [name, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(project, name)), { recursive: true });
     fs.writeFileSync(path.join(project, name), JSON.stringify(content, null, 2));
   }
-  execFileSync(MCPCONF, ["generate", source, "--to", "claude-code,opencode"], { cwd: project, env: { HOME: path.join(project, "nowhere") } });
+  for (const args of commands) {
+    execFileSync(MCPCONF, args, { cwd: project, env: { HOME: path.join(project, "nowhere") } });
+  }
   return hosts.map((host) => {
     const report = JSON.parse(execFileSync(`${SHARED}/tools/host-oracle`, [host, project, ...variables], { encoding: "utf8" }));
     assert.ok(report.accepted, `${host}: ${report.messages}`);
@@ -115,5 +121,28 @@ test("into a file for OpenCode 2", (t) => {
     assert.deepEqual(report.servers.db.config.timeout, report.host === "opencode" ? 60000 : { catalog: 60000, execution: 60000 });
     assert.deepEqual(saw(report, "feed").args, ["-y", "mcp-remote", feed.url]);
     assert.equal(report.servers.off.status, "disabled");
+  }
+});
+
+test("after add, rename and remove", (t) => {
+  const files = {
+    ".mcp.json": { mcpServers: { old: { command: "uvx", args: ["old-mcp"] }, gone: { command: "uvx", args: ["gone-mcp"] }, parked: off } },
+    ".claude/settings.json": { disabledMcpjsonServers: ["parked"] },
+    "opencode.json": { mcp: { old: joined({ command: "uvx", args: ["old-mcp"] }), gone: joined({ command: "uvx", args: ["gone-mcp"] }) } },
+  };
+  const commands = [
+    ["add", "db", "--env", `MODE=${text}`, "--", "npx", "-y", "db-mcp", "--schema=${SCHEMA}"],
+    ["add", "api", `${origin}/mcp`, "--header", "Authorization: Bearer ${API_TOKEN}"],
+    ["rename", "old", "new"],
+    ["rename", "parked", "resting"],
+    ["remove", "gone"],
+  ];
+  for (const report of runAndAsk(t, files, commands, ["SCHEMA=public", "API_TOKEN=stand-in"], ["claude-code", "opencode", "opencode-2"])) {
+    const connected = Object.keys(report.servers).filter((name) => report.servers[name].status === "connected");
+    assert.deepEqual(connected.sort(), ["api", "db", "new"], report.host);
+    assert.deepEqual(saw(report, "db").args, ["-y", "db-mcp", "--schema=public"]);
+    assert.equal(saw(report, "db").env.MODE, text);
+    assert.equal(saw(report, "api").headers.authorization, "Bearer stand-in");
+    assert.deepEqual(saw(report, "new").args, ["old-mcp"]);
   }
 });
