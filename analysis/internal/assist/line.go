@@ -72,7 +72,7 @@ func launcherNames() (offers []offer) {
 
 func subcommands(c *model.Call) (offers []offer) {
 	for _, name := range slices.Sorted(maps.Keys(c.Subcommands)) {
-		if inner := c.Subcommands[name]; inner.About != "" || inner.Subcommands["run"].About != "" {
+		if inner := c.Subcommands[name]; inner.About != "" || inner.Subcommands["run"] != nil {
 			offers = append(offers, offer{label: name, kind: "value", documentation: inner.About, value: name})
 		}
 	}
