@@ -69,8 +69,8 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	if d.Host != nil && d.Stray == nil {
 		chooseVersion(d)
 	}
-	// A copy of a user's file, kept in a project, has no path that tells the project either.
-	isCopy := d.File.User() && d.Root != p.folder("HOME")
+	// A copy of a user's file may be kept in a hidden folder of the project, such as another host's.
+	isCopy := d.File.User() && d.Root != p.folder("HOME") && strings.HasPrefix(path.Base(d.Root), ".")
 	if (owner == nil || isCopy) && d.Stray == nil && d.Host != nil && !inManifest {
 		d.Root = p.ProjectRoot(d.Root)
 	}

@@ -41,10 +41,11 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	}
 	v := &view{skip: skip}
 	value := v.value(n, s)
-	r := report{schema: s, root: n, view: v, faults: v.faults, places: map[string]place{}}
+	r := report{schema: s, root: n, view: v, places: map[string]place{}}
 	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(value)); failed {
 		r.add(failure)
 	}
+	r.faults = append(r.sorted(), v.faults...)
 	return r.sorted()
 }
 
