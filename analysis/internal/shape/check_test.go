@@ -93,7 +93,7 @@ func TestAgreesWithPublishedSchema(t *testing.T) {
 		if slices.ContainsFunc(slices.Collect(root.All()), new(view).hides) {
 			continue
 		}
-		err := published(t, c.schema).Validate(view{}.value(root))
+		err := published(t, c.schema).Validate(new(view).value(root, nil))
 		if valid := len(c.want) == 0; valid != (err == nil) {
 			t.Errorf("%s %s: the published schema says %v", c.schema, c.text, err)
 		}
