@@ -105,7 +105,9 @@ type File struct {
 	Settings bool
 	// Root is the project folder, under which other hosts' files belong.
 	Root string
-	Text string
+	// Source is what to generate from: the file or, for a host that keeps a file for each server, its folder.
+	Source string
+	Text   string
 	// RootKey is the key that holds the servers, or else the start of the file.
 	RootKey Span
 	Servers []Server
@@ -153,7 +155,7 @@ func (p *Project) Describe(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	file := File{Path: path, Root: d.Root, Text: d.Tree.Text}
+	file := File{Path: path, Root: d.Root, Source: d.Source(), Text: d.Tree.Text}
 	if d.Silent() {
 		return file, nil
 	}
@@ -175,10 +177,13 @@ func (p *Project) load(path string) (*project.Document, error) {
 	return p.files.Load(path, chosen)
 }
 
-func (p *Project) chosenHost() (*host.Host, error) {
-	chosen := host.ByID(p.options.Host)
-	if chosen == nil && p.options.Host != "" {
-		return nil, fmt.Errorf("unknown host %q", p.options.Host)
+func (p *Project) chosenHost() (*host.Host, error) { return hostByID(p.options.Host) }
+
+// hostByID returns nil for "".
+func hostByID(id string) (*host.Host, error) {
+	chosen := host.ByID(id)
+	if chosen == nil && id != "" {
+		return nil, fmt.Errorf("unknown host %q", id)
 	}
 	return chosen, nil
 }

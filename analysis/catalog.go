@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/known"
 	"mcpconf/analysis/internal/rule"
 )
 
@@ -70,4 +71,16 @@ func Rules() []RuleInfo {
 	}
 	slices.SortFunc(rules, func(a, b RuleInfo) int { return strings.Compare(a.ID, b.ID) })
 	return rules
+}
+
+// KnownServer is a server that [Project.AddServer] needs only the name of.
+type KnownServer struct{ Name, Description string }
+
+// KnownServers lists them.
+func KnownServers() []KnownServer {
+	var servers []KnownServer
+	for _, server := range known.Offered() {
+		servers = append(servers, KnownServer{server.Name, server.Description})
+	}
+	return servers
 }

@@ -16,6 +16,8 @@ import (
 
 // ListOptions change what [Project.List] looks at.
 type ListOptions struct {
+	// Host is the id of the only host to list, in place of [Options.Host].
+	Host string
 	// ProjectOnly leaves out the user's files, and takes trust and approval as given.
 	ProjectOnly bool
 	// WorkingFolder is what files are named from, when that is not the folder that is listed.
@@ -80,7 +82,7 @@ type Difference struct {
 // List says what each host loads when it starts in a folder: the one of [Options.Host], or all that have a file
 // there or among the user's.
 func (p *Project) List(folder string, options ListOptions) (Listing, error) {
-	chosen, err := p.chosenHost()
+	chosen, err := hostByID(cmp.Or(options.Host, p.options.Host))
 	if err != nil {
 		return Listing{}, err
 	}

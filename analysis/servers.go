@@ -2,8 +2,12 @@ package analysis
 
 import (
 	"errors"
+	"slices"
 
 	"mcpconf/analysis/internal/convert"
+	"mcpconf/analysis/internal/mention"
+	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/secret"
 )
 
 // Scope says which configs a server is added to, removed from or renamed in. By default those are the
@@ -15,6 +19,9 @@ type Scope struct {
 	To []string
 	// User takes the user-level configs.
 	User bool
+	// File is a config to take as well or, with Alone, instead. One of the user's own is always taken alone.
+	File  string
+	Alone bool
 }
 
 // NewServer describes what to add: Text, or else Words, or else the well-known server of that Name.
@@ -70,6 +77,44 @@ func (p *Project) RenameServer(name, newName string, scope Scope) (Plan, error) 
 		return Plan{}, errors.New("the new name is empty")
 	}
 	return exportPlan(p.planner().Rename(name, newName, convert.Scope(scope)))
+}
+
+// DisableServer plans to switch a server off in its entries. Where the host has no switch, the target has a loss.
+func (p *Project) DisableServer(name string, scope Scope) (Plan, error) {
+	return exportPlan(p.planner().Disable(name, convert.Scope(scope)))
+}
+
+// CreateConfig plans a config with no servers for a host, in a folder's project or, if the host has none there, for the user.
+// Its one target is unchanged when the config exists.
+func (p *Project) CreateConfig(id, folder string) (Plan, error) {
+	return exportPlan(p.planner().Create(id, folder))
+}
+
+// ServerName is a place where the name of a server is written: its entry, which is a Definition, or a mention.
+type ServerName struct {
+	Name, Path string
+	Span       Span
+	Definition bool
+}
+
+// ServerNames returns every such place in the project of a file.
+func (p *Project) ServerNames(path string) []ServerName {
+	d := p.config(path)
+	if d == nil {
+		return nil
+	}
+	var names []ServerName
+	for _, config := range append([]*project.Document{d}, p.files.Siblings(d)...) {
+		for _, s := range config.Servers {
+			names = append(names, ServerName{s.Name, config.Path, Span(s.NameSpan), true})
+		}
+	}
+	for _, m := range mention.All(p.files, d.Root, p.files.AtHome(d)) {
+		if !m.Slip {
+			names = append(names, ServerName{m.Server, m.Path, Span(m.Span), false})
+		}
+	}
+	return slices.DeleteFunc(names, func(n ServerName) bool { return secret.Redact(n.Name) != n.Name })
 }
 
 // Init plans to make one config of a folder's project the source of the others. Its targets are that config and the settings.

@@ -10,23 +10,13 @@ import (
 	"mcpconf/analysis"
 )
 
-// settingsHost is what analysis calls the reader of .mcpconf.json.
-const settingsHost = "mcpconf"
-
 // codeActions is asked on every move of the cursor, so whatever takes planning is offered as a command.
 func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (any, error) {
 	only := params.Context.Only
 	selection := d.span(params.Range)
-	actions := []protocol.CodeAction{}
+	var actions, ignores []protocol.CodeAction
 	if wants(only, protocol.CodeActionKindQuickFix) {
-		actions = append(actions, s.quickFixes(d, params.Range)...)
-	}
-	if file, ok := s.workspace.describe(d); ok && file.Host != settingsHost && wants(only, protocol.CodeActionKindRefactor) {
-		// Offered unasked on every line, these would keep the editor's light bulb on for good.
-		asked := params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic
-		if asked || len(actions) > 0 || touches(selection, file.RootKey) {
-			actions = append(actions, s.projectActions(d, file, selection)...)
-		}
+		actions, ignores = s.quickFixes(d, params.Range)
 	}
 	if wants(only, protocol.CodeActionKindSourceFixAll) && slices.ContainsFunc(d.findings, hasSafeFix) {
 		action, err := s.fixAllAction(d, len(only) > 0 || !s.client.Workspace.ApplyEdit)
@@ -35,8 +25,33 @@ func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (an
 		}
 		actions = append(actions, action)
 	}
-	return actions, nil
+	others := ignores[:min(len(ignores), 2)]
+	if file, ok := s.workspace.describe(d); ok && !file.Settings && wants(only, protocol.CodeActionKindRefactor) {
+		// Offered unasked on every line, these would keep the light bulb on for good.
+		// Only our plug-ins' editors are known to tell the two apart: LSP4IJ calls every request automatic.
+		unasked := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic && s.client.PlugIn.Save
+		if !unasked || len(actions)+len(ignores) > 0 || touches(selection, file.RootKey) {
+			if sync := s.syncState(d, file); sync.stale {
+				update := commandAction(protocol.CodeActionKindRefactor, sync.title, commandSync, arguments{URI: d.uri, Hosts: sync.hosts})
+				// In a target it is the complete fix for what is out of sync, so it stands before those for one server.
+				at := slices.IndexFunc(actions, func(a protocol.CodeAction) bool {
+					return len(a.Diagnostics) > 0 && a.Diagnostics[0].Code == protocol.String("out-of-sync")
+				})
+				if at < 0 {
+					others = slices.Insert(others, 0, update)
+				} else {
+					update.Kind, update.Diagnostics = actions[at].Kind, actions[at].Diagnostics
+					actions = slices.Insert(actions, at, update)
+				}
+			}
+			others = append(others, s.projectActions(d, file, selection)...)
+		}
+	}
+	return append(actions, others[:min(len(others), mostRows)]...), nil
 }
+
+// mostRows bounds what a menu has after its fixes.
+const mostRows = 6
 
 // wants applies a client's filter, in which "source" stands for "source.fixAll" too.
 func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
@@ -49,8 +64,7 @@ func hasSafeFix(finding analysis.Diagnostic) bool {
 	return slices.ContainsFunc(finding.Fixes, func(fix analysis.Fix) bool { return fix.Safe })
 }
 
-func (s *server) quickFixes(d *document, selection protocol.Range) []protocol.CodeAction {
-	var fixes, ignores []protocol.CodeAction
+func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
 	for _, i := range d.findingsAt(selection) {
 		finding, published := d.findings[i], d.published[i:i+1]
 		if len(fixes) < mostPlanned {
@@ -65,7 +79,7 @@ func (s *server) quickFixes(d *document, selection protocol.Range) []protocol.Co
 				Edit:        s.editOf(d, fix.Edits),
 			})
 		}
-		if finding.Rule != testRule {
+		if finding.Rule != testRule && !isUnparsed(finding) {
 			ignore := commandAction(protocol.CodeActionKindQuickFix, fmt.Sprintf("Ignore %s here", finding.Rule),
 				commandIgnore, arguments{URI: d.uri, Rule: finding.Rule, Pointer: finding.Pointer})
 			ignore.Diagnostics = published
@@ -74,7 +88,7 @@ func (s *server) quickFixes(d *document, selection protocol.Range) []protocol.Co
 			}
 		}
 	}
-	return append(fixes, ignores...)
+	return fixes, ignores
 }
 
 // mostPlanned bounds the fixes to other files that are planned for one selection.
@@ -113,7 +127,7 @@ func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fi
 	if finding.Rule != testRule {
 		return finding.Fixes
 	}
-	if transport := d.tests[finding.Server].workingTransport; transport != "" {
+	if transport := s.workspace.tests[d.name()][finding.Server].workingTransport; transport != "" {
 		if fix, ok := s.workspace.project(d).SwitchTransport(d.path, finding.Server, transport); ok {
 			return []analysis.Fix{fix}
 		}
@@ -131,8 +145,10 @@ func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, 
 	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
 }
 
+// projectActions leaves out what would be refused.
 func (s *server) projectActions(d *document, file analysis.File, selection analysis.Span) []protocol.CodeAction {
-	if len(file.Servers) == 0 {
+	faults := d.faults()
+	if faults.file {
 		return nil
 	}
 	var actions []protocol.CodeAction
@@ -140,33 +156,26 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		args.URI = d.uri
 		actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
 	}
-	project := s.workspace.project(d)
-	destinations := project.Destinations(d.path)
-	usual := usualDestinations(destinations)
-
-	var mainHosts, mainNames []string
-	for _, to := range usual {
-		offer(fmt.Sprintf("Generate %s config (%s)", to.Name, to.Label), commandGenerate, arguments{Hosts: []string{to.Host}})
-		if to.Main {
-			mainHosts, mainNames = append(mainHosts, to.Host), append(mainNames, to.Name)
-		}
-	}
-	if len(mainHosts) > 1 {
-		offer(fmt.Sprintf("Generate all main configs (%s)", strings.Join(mainNames, ", ")), commandGenerate, arguments{Hosts: mainHosts})
-	}
-	if len(destinations) > 0 {
-		offer("Generate config for other host...", commandGenerate, arguments{})
-	}
-	if i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
+	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
 		return touches(entry.Span, analysis.Span{Start: selection.Start, End: selection.Start})
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		name := file.Servers[i].Name
-		for _, to := range usual {
-			offer(fmt.Sprintf("Copy server %s to %s", name, to.Name), commandGenerate, arguments{Hosts: []string{to.Host}, Server: &name})
+		if !faults.in(name) {
+			offer("Test server "+name, commandTest, arguments{Server: &name})
+			offer("Copy server "+name+" to...", commandGenerate, arguments{Server: &name})
 		}
-		offer("Test server "+name, commandTest, arguments{Server: &name})
+		offer("Disable or remove "+name+"...", commandTurnOff, arguments{Server: &name})
 	}
-	if inProject(destinations) && project.SyncSource(file.Root) == "" {
+	offer("Add server...", commandAdd, arguments{})
+	if len(file.Servers) == 0 || !faults.none() {
+		return actions
+	}
+	offer("Generate config for...", commandGenerate, arguments{})
+	if i < 0 && len(file.Servers) > 1 {
+		offer("Test all servers", commandTest, arguments{})
+	}
+	if project := s.workspace.project(d); i < 0 && project.SyncSource(file.Root) == "" && inProject(project.Destinations(d.path)) {
 		offer("Set up sync from this file", commandSetUpSync, arguments{})
 	}
 	return actions

@@ -39,11 +39,7 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 		if len(change.Edits) == 0 {
 			continue
 		}
-		if open != nil {
-			s.addEdits(edit, open.uri, new(open.version), open.textEdits(change.Edits))
-		} else {
-			s.addEdits(edit, uri.File(change.Path), nil, newDiskMapper(change.Before).textEdits(change.Edits))
-		}
+		s.addChange(edit, change.Path, change)
 		edited = append(edited, change.Path)
 	}
 
@@ -96,7 +92,7 @@ func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) er
 
 // save returns the files that are still unsaved.
 func (s *server) save(ctx context.Context, osPaths []string) []string {
-	if !s.client.Experimental.Save {
+	if !s.client.PlugIn.Save {
 		return osPaths
 	}
 	var params, failed saveParams
@@ -113,6 +109,14 @@ func (s *server) save(ctx context.Context, osPaths []string) []string {
 		}
 	}
 	return unsaved
+}
+
+func (s *server) addChange(to *protocol.WorkspaceEdit, osPath string, change analysis.Change) {
+	if open := s.workspace.documents[osPath]; open != nil {
+		s.addEdits(to, open.uri, new(open.version), open.textEdits(change.Edits))
+	} else {
+		s.addEdits(to, uri.File(osPath), nil, newDiskMapper(change.Before).textEdits(change.Edits))
+	}
 }
 
 func (s *server) editOf(d *document, edits []analysis.Edit) *protocol.WorkspaceEdit {

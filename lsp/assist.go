@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -58,7 +59,7 @@ func (s *server) completionItem(d *document, c analysis.Completion, indent strin
 		item.Detail = protocol.NewOptional(plain(c.Detail))
 	}
 	if c.Documentation != "" {
-		item.Documentation = markdown(c.Documentation)
+		item.Documentation = formatted(c.Documentation, s.client.TextDocument.Completion.Item.Formats)
 	}
 	return item
 }
@@ -68,9 +69,14 @@ func (s *server) hover(d *document, params *protocol.HoverParams) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	return &protocol.Hover{Contents: markdown(hover.Markdown), Range: new(d.rangeOf(hover.Span))}, nil
+	text := hover.Markdown + s.stateAt(d, d.offset(params.Position))
+	return &protocol.Hover{Contents: formatted(text, s.client.TextDocument.Hover.Formats), Range: new(d.rangeOf(hover.Span))}, nil
 }
 
-func markdown(text string) *protocol.MarkupContent {
-	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+// formatted keeps Markdown for a client that lists it among its formats, or lists none.
+func formatted(markdown string, formats []protocol.MarkupKind) *protocol.MarkupContent {
+	if len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown) {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: withoutMarkdown(markdown)}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown}
 }

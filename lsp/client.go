@@ -31,8 +31,30 @@ func (s *server) show(kind protocol.MessageType, message string) {
 	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: plainLines(message)})
 }
 
+// methodChoose lets one of our plug-ins show a long list. It answers with an index, or null.
+const methodChoose = "mcpconf/choose"
+
 // choose returns the index of the user's choice, or errDeclined.
 func (s *server) choose(ctx context.Context, question string, choices ...string) (int, error) {
+	if !s.client.PlugIn.Choose {
+		return s.ask(ctx, question, choices...)
+	}
+	shown := make([]string, len(choices))
+	for i, choice := range choices {
+		shown[i] = plain(choice)
+	}
+	var answer *int
+	if err := s.call(ctx, methodChoose, map[string]any{"prompt": plain(question), "choices": shown}, &answer); err != nil {
+		return 0, err
+	}
+	if answer == nil || *answer < 0 || *answer >= len(choices) {
+		return 0, errDeclined
+	}
+	return *answer, nil
+}
+
+// ask is choose with a button for each choice.
+func (s *server) ask(ctx context.Context, question string, choices ...string) (int, error) {
 	params := protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: plainLines(question)}
 	for _, choice := range choices {
 		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: plain(choice)})
@@ -50,7 +72,7 @@ func (s *server) choose(ctx context.Context, question string, choices ...string)
 
 // confirm returns errDeclined unless the user picks yes.
 func (s *server) confirm(ctx context.Context, question, yes string) error {
-	index, err := s.choose(ctx, question, yes, "Cancel")
+	index, err := s.ask(ctx, question, yes, "Cancel")
 	if err == nil && index != 0 {
 		return errDeclined
 	}

@@ -16,21 +16,35 @@ import (
 )
 
 const (
-	commandGenerate  = "mcpconf.generate"
-	commandSetUpSync = "mcpconf.setUpSync"
-	commandIgnore    = "mcpconf.ignore"
-	commandFix       = "mcpconf.fix"
-	commandFixAll    = "mcpconf.fixAll"
-	commandTest      = "mcpconf.test"
+	commandGenerate   = "mcpconf.generate"
+	commandSetUpSync  = "mcpconf.setUpSync"
+	commandIgnore     = "mcpconf.ignore"
+	commandFix        = "mcpconf.fix"
+	commandFixAll     = "mcpconf.fixAll"
+	commandTest       = "mcpconf.test"
+	commandSync       = "mcpconf.sync"
+	commandExplain    = "mcpconf.explain"
+	commandAdd        = "mcpconf.add"
+	commandDisable    = "mcpconf.disable"
+	commandRemove     = "mcpconf.remove"
+	commandTurnOff    = "mcpconf.disableOrRemove"
+	commandOpenConfig = "mcpconf.openConfig"
 )
 
 var commands = map[string]func(*server, context.Context, *document, arguments) error{
-	commandGenerate:  (*server).generate,
-	commandSetUpSync: (*server).setUpSync,
-	commandIgnore:    (*server).ignore,
-	commandFix:       (*server).fix,
-	commandFixAll:    (*server).fixAll,
-	commandTest:      (*server).test,
+	commandGenerate:   (*server).generate,
+	commandSetUpSync:  (*server).setUpSync,
+	commandIgnore:     (*server).ignore,
+	commandFix:        (*server).fix,
+	commandFixAll:     (*server).fixAll,
+	commandTest:       (*server).test,
+	commandSync:       (*server).sync,
+	commandExplain:    (*server).explain,
+	commandAdd:        (*server).add,
+	commandDisable:    (*server).disable,
+	commandRemove:     (*server).remove,
+	commandTurnOff:    (*server).disableOrRemove,
+	commandOpenConfig: (*server).openConfig,
 }
 
 // arguments is the one argument of every command.
@@ -41,14 +55,16 @@ type arguments struct {
 	Server  *string `json:"server,omitzero"`
 	Rule    string  `json:"rule,omitzero"`
 	Pointer string  `json:"pointer,omitzero"`
-	// Offset is where a finding starts, in bytes.
+	// Text is the name of a well-known server, or anything that can be pasted.
+	Text string `json:"text,omitzero"`
+	// Offset is where a finding or a server's name starts, in bytes.
 	Offset int `json:"offset,omitzero"`
 }
 
 // errDeclined ends a command without a word: the user has just said no.
 var errDeclined = errors.New("declined")
 
-var errNotOpen = errors.New("the file is not open in the editor")
+var errNoFile = errors.New("that is no file or folder")
 
 func newCommand(title, name string, args arguments) protocol.Command {
 	return protocol.Command{Title: plain(title), Command: name, Arguments: []protocol.LSPAny{encode(args)}}
@@ -66,9 +82,9 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 	if !ok || len(params.Arguments) != 1 {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%q is unknown, or does not have one argument", params.Command)
 	}
-	d := s.workspace.find(params.Arguments[0].URI)
+	d := s.workspace.at(params.Arguments[0].URI)
 	if d == nil {
-		return nil, requestFailed(errNotOpen)
+		return nil, requestFailed(errNoFile)
 	}
 
 	s.workspace.invalidate() // not every editor reports changes on disk
@@ -112,6 +128,9 @@ func (s *server) cancelRequest(params *protocol.CancelParams) {
 }
 
 func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
+	if d.mapper == nil {
+		return errors.New("the file is not open in the editor")
+	}
 	change, err := s.workspace.project(d).Fix(d.path, false)
 	if err != nil || len(change.Edits) == 0 {
 		return err

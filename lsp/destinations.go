@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis"
 )
@@ -12,32 +13,34 @@ import (
 // methodDestinations lets a plug-in build its own picker. It takes [arguments].
 const methodDestinations = "mcpconf/destinations"
 
-// usualDestinations keeps menus short: the usual hosts are the main ones and those that the project already has.
-func usualDestinations(all []analysis.Destination) []analysis.Destination {
-	return slices.DeleteFunc(slices.Clone(all), func(to analysis.Destination) bool {
-		inUse := to.Exists && !to.User
-		return !to.Main && !inUse
-	})
-}
-
 // inProject tells the destinations of a project's config from those of a user-level one, which are all user-level too.
 func inProject(destinations []analysis.Destination) bool {
 	return slices.ContainsFunc(destinations, func(to analysis.Destination) bool { return !to.User })
 }
 
-func (s *server) chooseOtherHost(ctx context.Context, d *document) (string, error) {
-	project := s.workspace.project(d)
-	usual := usualDestinations(project.Destinations(d.path))
-	others := slices.DeleteFunc(project.AllDestinations(d.path), func(to analysis.Destination) bool { return slices.Contains(usual, to) })
-	if len(others) == 0 {
-		return "", errors.New("there is no other host to generate this file for")
+// chooseHosts lists the main hosts, all of them at once, those that the project has, and then the rest.
+func (s *server) chooseHosts(ctx context.Context, d *document) ([]string, error) {
+	var choices, mainHosts, mainNames []string
+	var hosts [][]string
+	all := s.workspace.project(d).AllDestinations(d.path)
+	rank := func(to analysis.Destination) int {
+		return slices.Index([]bool{to.Main, to.Exists && !to.User, true}, true)
 	}
-	var choices []string
-	for _, to := range others {
-		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
+	slices.SortStableFunc(all, func(a, b analysis.Destination) int { return rank(a) - rank(b) })
+	for _, to := range all {
+		choices, hosts = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label)), append(hosts, []string{to.Host})
+		if to.Main {
+			mainHosts, mainNames = append(mainHosts, to.Host), append(mainNames, to.Name)
+		}
 	}
-	i, err := s.choose(ctx, "Generate a config for which host?", choices...)
-	return others[i].Host, err
+	if n := len(mainHosts); n > 1 {
+		choices, hosts = slices.Insert(choices, n, "All main hosts ("+strings.Join(mainNames, ", ")+")"), slices.Insert(hosts, n, mainHosts)
+	}
+	if len(hosts) == 0 {
+		return nil, errors.New("there is no other host to generate this file for")
+	}
+	i, err := s.choose(ctx, "For which host?", choices...)
+	return hosts[i], err
 }
 
 type destination struct {
@@ -50,12 +53,7 @@ type destination struct {
 	User   bool   `json:"user"`
 }
 
-func (s *server) destinations(args *arguments) (any, error) {
-	d := s.workspace.find(args.URI)
-	if d == nil {
-		return nil, requestFailed(errNotOpen)
-	}
-	s.workspace.invalidate()
+func (s *server) destinations(d *document, _ *arguments) (any, error) {
 	var all []destination
 	for _, to := range s.workspace.project(d).AllDestinations(d.path) {
 		all = append(all, destination(to))

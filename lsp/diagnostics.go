@@ -3,8 +3,10 @@ package lsp
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
 )
@@ -16,11 +18,19 @@ var severities = map[string]protocol.DiagnosticSeverity{
 	"hint":    protocol.DiagnosticSeverityHint,
 }
 
+// tags have an editor fade what has no effect, and strike out what is given up.
+var tags = map[string]protocol.DiagnosticTag{
+	"ignored-key":         protocol.DiagnosticTagUnnecessary,
+	"ineffective-setting": protocol.DiagnosticTagUnnecessary,
+	"unused-input":        protocol.DiagnosticTagUnnecessary,
+	"archived-server":     protocol.DiagnosticTagDeprecated,
+}
+
 // check judges the document's text.
 func (s *server) check(d *document) {
 	var err error
 	if d.checked, err = s.workspace.project(d).Check(d.path); err != nil {
-		s.logf("checking %s: %v", plain(d.osPath(d.path)), err)
+		s.logf("checking %s: %v", plain(d.name()), err)
 	}
 }
 
@@ -48,9 +58,14 @@ func (s *server) sendDiagnostics(d *document) {
 
 // mergeFindings puts the three kinds of finding together, and converts them.
 func (s *server) mergeFindings(d *document) {
-	findings := slices.Concat(d.checked, d.local, s.testFindings(d))
+	d.findings = slices.Concat(d.checked, d.local, s.testFindings(d))
+	d.published = s.diagnostics(&s.workspace, d, d.findings)
+}
+
+// diagnostics also runs beside the read loop, on a workspace of the caller's own.
+func (s *server) diagnostics(w *workspace, d *document, findings []analysis.Diagnostic) []protocol.Diagnostic {
 	var published []protocol.Diagnostic
-	mappers := map[string]*mapper{d.path: d.mapper}
+	locate := w.locator(d)
 	for _, finding := range findings {
 		diagnostic := protocol.Diagnostic{
 			Range:    d.rangeOf(finding.Span),
@@ -59,38 +74,52 @@ func (s *server) mergeFindings(d *document) {
 			Source:   protocol.NewOptional(serverName),
 			Message:  protocol.String(plainLines(finding.Message)),
 		}
+		if page := s.pages()[finding.Rule]; page != nil {
+			diagnostic.CodeDescription.Href = page()
+		}
+		if tag, ok := tags[finding.Rule]; ok && slices.Contains(s.client.TextDocument.Diagnostics.Tags.Known, tag) {
+			diagnostic.Tags = protocol.NewDiagnosticTags(tag)
+		}
 		for _, related := range finding.Related {
-			if mappers[related.Path] == nil {
-				mappers[related.Path] = s.mapperOf(d, related.Path)
-			}
-			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{
-				Location: protocol.Location{
-					URI:   s.workspace.uriOf(d.osPath(related.Path)),
-					Range: mappers[related.Path].rangeOf(related.Span),
-				},
-				Message: plain(related.Message),
-			})
+			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
+				protocol.DiagnosticRelatedInformation{Location: locate(related.Path, related.Span), Message: plain(related.Message)})
 		}
 		published = append(published, diagnostic)
 	}
-	d.findings, d.published = findings, published
+	return published
 }
 
-// mapperOf maps another file of the document's project. One that cannot be read maps to its start.
-func (s *server) mapperOf(d *document, path string) *mapper {
-	if open := s.workspace.documents[d.osPath(path)]; open != nil {
-		return open.mapper
+// rulePages returns, by rule, a function that puts its page where an editor can open it.
+func (s *server) rulePages() map[string]func() uri.URI {
+	pages := map[string]func() uri.URI{}
+	for _, rule := range analysis.Rules() {
+		pages[rule.ID] = sync.OnceValue(func() uri.URI { return s.keep(rule.ID+".md", rule.Page) })
 	}
-	w, osPath := &s.workspace, d.osPath(path)
-	if own, _ := w.describe(d); isWithin(d.osPath(own.Root), osPath) {
-		file, _ := w.project(d).Describe(path)
-		return newDiskMapper(file.Text)
+	return pages
+}
+
+// faults says what an error keeps from being tested or copied: the whole file, or some servers.
+type faults struct {
+	file    bool
+	servers map[string]bool
+}
+
+func (d *document) faults() faults {
+	f := faults{servers: map[string]bool{}}
+	for _, finding := range d.checked {
+		if finding.Severity == "error" {
+			f.servers[finding.Server] = true
+			f.file = f.file || finding.Server == "" || isUnparsed(finding)
+		}
 	}
-	if w.userMappers[osPath] == nil {
-		file, _ := w.users[d.volume].Describe(path)
-		w.userMappers[osPath] = newDiskMapper(file.Text)
-	}
-	return w.userMappers[osPath]
+	return f
+}
+
+func (f faults) none() bool            { return len(f.servers) == 0 }
+func (f faults) in(server string) bool { return f.file || f.servers[server] }
+
+func isUnparsed(finding analysis.Diagnostic) bool {
+	return finding.Rule == "syntax-error" || finding.Rule == "pasted-text"
 }
 
 // checkMachine follows check, and looks for missing programs, files and variables.

@@ -15,29 +15,50 @@ import (
 type handler func(s *server, ctx context.Context, params []byte) (any, error)
 
 var handlers = map[string]handler{
-	protocol.MethodInitialize:                     request((*server).initialize),
-	protocol.MethodInitialized:                    signal((*server).watchFiles),
-	protocol.MethodShutdown:                       signal((*server).shutdown),
-	protocol.MethodCancelRequest:                  notification((*server).cancelRequest),
-	protocol.MethodWindowWorkDoneProgressCancel:   notification((*server).cancelProgress),
-	protocol.MethodTextDocumentDidOpen:            notification((*server).didOpen),
-	protocol.MethodTextDocumentDidChange:          notification((*server).didChange),
-	protocol.MethodTextDocumentDidSave:            signal((*server).didSave),
-	protocol.MethodTextDocumentDidClose:           notification((*server).didClose),
-	protocol.MethodWorkspaceDidChangeWatchedFiles: signal((*server).didChangeOnDisk),
-	protocol.MethodTextDocumentCompletion:         documentRequest((*server).completion),
-	protocol.MethodTextDocumentHover:              documentRequest((*server).hover),
-	protocol.MethodTextDocumentDocumentSymbol:     documentRequest((*server).documentSymbols),
-	protocol.MethodTextDocumentDefinition:         documentRequest((*server).definition),
-	protocol.MethodTextDocumentReferences:         documentRequest((*server).references),
-	protocol.MethodTextDocumentPrepareRename:      documentRequest((*server).prepareRename),
-	protocol.MethodTextDocumentRename:             documentRequest((*server).rename),
-	protocol.MethodTextDocumentDocumentLink:       documentRequest((*server).links),
-	protocol.MethodTextDocumentCodeAction:         documentRequest((*server).codeActions),
-	protocol.MethodTextDocumentCodeLens:           documentRequest((*server).codeLenses),
-	protocol.MethodWorkspaceExecuteCommand:        (*server).executeCommand,
-	methodDestinations:                            request((*server).destinations),
-	methodPreview:                                 request((*server).preview),
+	protocol.MethodInitialize:                         request((*server).initialize),
+	protocol.MethodInitialized:                        signal((*server).watchFiles),
+	protocol.MethodShutdown:                           signal((*server).shutdown),
+	protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
+	protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
+	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
+	protocol.MethodTextDocumentDidSave:                signal((*server).didSave),
+	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
+	protocol.MethodWorkspaceDidChangeWatchedFiles:     signal((*server).didChangeOnDisk),
+	protocol.MethodTextDocumentCompletion:             documentRequest((*server).completion),
+	protocol.MethodTextDocumentHover:                  documentRequest((*server).hover),
+	protocol.MethodTextDocumentDocumentSymbol:         documentRequest((*server).documentSymbols),
+	protocol.MethodTextDocumentDefinition:             documentRequest((*server).definition),
+	protocol.MethodTextDocumentReferences:             documentRequest((*server).references),
+	protocol.MethodTextDocumentPrepareRename:          documentRequest((*server).prepareRename),
+	protocol.MethodTextDocumentRename:                 documentRequest((*server).rename),
+	protocol.MethodTextDocumentDocumentLink:           documentRequest((*server).links),
+	protocol.MethodTextDocumentCodeAction:             documentRequest((*server).codeActions),
+	protocol.MethodTextDocumentCodeLens:               documentRequest((*server).codeLenses),
+	protocol.MethodWorkspaceExecuteCommand:            (*server).executeCommand,
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
+	protocol.MethodWorkspaceSymbol:                    request((*server).workspaceSymbols),
+	methodDestinations:                                plugInRequest((*server).destinations),
+	methodPreview:                                     plugInRequest((*server).preview),
+	methodList:                                        plugInRequest((*server).list),
+	methodFile:                                        plugInRequest((*server).file),
+}
+
+// plugInRequest is about any file or folder. It reads the disk afresh, since not every editor reports changes there.
+func plugInRequest(answer func(*server, *document, *arguments) (any, error)) handler {
+	return request(func(s *server, args *arguments) (any, error) {
+		d := s.workspace.at(args.URI)
+		if d == nil {
+			return nil, requestFailed(errNoFile)
+		}
+		s.workspace.invalidateBuffers()
+		result, err := answer(s, d, args)
+		if err != nil {
+			return nil, requestFailed(errors.New(sentence(err.Error())))
+		}
+		return result, nil
+	})
 }
 
 func request[P any](answer func(*server, *P) (any, error)) handler {

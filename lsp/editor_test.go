@@ -23,7 +23,10 @@ type editor struct {
 	shown       []string
 	questions   []string
 	// answer is the start of the choice that the user makes; with none, the question is dismissed.
-	answer      string
+	answer string
+	// picks are the starts of the rows that the user takes from lists, and choices the last list.
+	picks       []string
+	choices     gjson.Result
 	refuseEdits bool
 	// whileAsking runs before a question is answered.
 	whileAsking func()
@@ -36,7 +39,7 @@ type buffer struct {
 }
 
 // plugIn is what our own plug-ins add to the capabilities.
-var plugIn = object{"mcpconfSave": true, "mcpconfInput": true}
+var plugIn = object{"mcpconfSave": true, "mcpconfInput": true, "mcpconfChoose": true, "mcpconfList": true}
 
 func newEditor(t *testing.T) *editor { return connect(startBinary(t), plugIn) }
 
@@ -55,7 +58,7 @@ func connect(p *peer, experimental object) *editor {
 func connectWith(p *peer, capabilities object) *editor {
 	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}
 	p.receive = e.handle
-	e.call("initialize", object{"capabilities": capabilities})
+	e.call("initialize", object{"capabilities": capabilities, "rootUri": p.folder})
 	e.notify("initialized", object{})
 	return e
 }
@@ -91,6 +94,11 @@ func (e *editor) handle(message gjson.Result) {
 			must(e.t, os.WriteFile(uri.URI(u.Str).FsPath(), []byte(e.buffers[u.Str].text), 0o600))
 		}
 		result = object{"uris": []string{}}
+	case methodChoose:
+		e.choices = params.Get("choices")
+		if i := slices.IndexFunc(e.choices.Array(), func(c gjson.Result) bool { return len(e.picks) > 0 && strings.HasPrefix(c.Str, e.picks[0]) }); i >= 0 {
+			result, e.picks = i, e.picks[1:]
+		}
 	case methodInput:
 		result = "typed-by-the-user"
 	}
@@ -244,3 +252,40 @@ func (e *editor) perform(action gjson.Result) {
 }
 
 func (e *editor) allShown() string { return strings.Join(e.shown, "\n") }
+
+// choose performs an action that ends in "...", and takes these rows from its lists.
+func (e *editor) choose(u, part, title string, picks ...string) {
+	e.t.Helper()
+	e.picks, e.answer = picks, picks[0]
+	e.perform(e.action(u, part, title))
+}
+
+func (e *editor) run(command string, args object) {
+	e.t.Helper()
+	e.call("workspace/executeCommand", object{"command": command, "arguments": []object{args}})
+}
+
+func (e *editor) lenses(u string) string {
+	return titles(e.call("textDocument/codeLens", whole(u)).Get("#.command.title"))
+}
+
+func (e *editor) menu(params object) string {
+	return titles(e.call("textDocument/codeAction", params).Get("#.title"))
+}
+
+func titles(list gjson.Result) string {
+	var all []string
+	for _, title := range list.Array() {
+		all = append(all, title.Str)
+	}
+	return strings.Join(all, " | ")
+}
+
+// report reads the document that the last message points to.
+func (e *editor) report() string {
+	e.t.Helper()
+	_, name, _ := strings.Cut(e.shown[len(e.shown)-1], " See ")
+	text, err := os.ReadFile(name)
+	must(e.t, err)
+	return string(text)
+}

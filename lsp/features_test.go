@@ -182,7 +182,7 @@ func TestNothingRunsUnasked(t *testing.T) {
 	for _, method := range []string{"hover", "completion", "codeLens", "documentLink", "documentSymbol"} {
 		e.call("textDocument/"+method, e.at(u, `"b"`))
 	}
-	e.perform(e.action(u, "args", "Generate all main configs"))
+	e.choose(u, "{", "Generate config", "All main")
 	for _, e.answer = range []string{"", "Cancel"} {
 		e.perform(e.action(u, "args", "Test server b"))
 	}

@@ -17,31 +17,36 @@ func TestMenuStaysShort(t *testing.T) {
 	e := newEditor(t)
 	e.put(".gemini/settings.json", `{"mcpServers": {}}`)
 	u := e.open(".mcp.json", sound)
-	titles := func(params object) string {
-		var all []string
-		for _, title := range e.call("textDocument/codeAction", params).Get(`#(kind=="refactor")#.title`).Array() {
-			all = append(all, title.Str)
-		}
-		return strings.Join(all, "\n")
-	}
-	equal(t, "in an entry", titles(e.at(u, "args")), `Generate Cursor config (.cursor/mcp.json)
-Generate VS Code config (.vscode/mcp.json)
-Generate OpenCode config (opencode.json)
-Generate Gemini CLI config (.gemini/settings.json)
-Generate all main configs (Cursor, VS Code, OpenCode)
-Generate config for other host...
-Copy server notes to Cursor
-Copy server notes to VS Code
-Copy server notes to OpenCode
-Copy server notes to Gemini CLI
-Test server notes
-Set up sync from this file`)
+	equal(t, "in an entry", e.menu(e.at(u, "args")),
+		"Test server notes | Copy server notes to... | Disable or remove notes... | Add server... | Generate config for...")
+	equal(t, "outside", e.menu(e.at(u, "{")), "Add server... | Generate config for... | Set up sync from this file")
+	equal(t, "lenses", e.lenses(u), "Generate... | Add server... | Test")
+	e.choose(u, "{", "Generate config", "none of them")
+	contains(t, "hosts", titles(e.choices), "OpenCode (opencode.json) | All main hosts (Cursor, VS Code, OpenCode) | Gemini CLI (")
 
 	unasked := e.at(u, "args")
 	unasked["context"] = object{"triggerKind": 2}
-	equal(t, "when the cursor only moves", titles(unasked), "")
-	equal(t, "lenses", e.call("textDocument/codeLens", whole(u)).Get("#.command.title").Raw,
-		`["Create .cursor/mcp.json","Create .vscode/mcp.json","Create opencode.json","Update .gemini/settings.json","Other host...","Test"]`)
+	equal(t, "when the cursor only moves", e.menu(unasked), "")
+	other := connect(startBinary(t), nil)
+	unasked["textDocument"] = object{"uri": other.open(".mcp.json", sound)}
+	contains(t, "in a client that may call every request automatic", other.menu(unasked), "Test server notes")
+}
+
+func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
+	e := newEditor(t)
+	for part, text := range map[string]string{
+		"npx": "{\"mcpServers\": {\nnpx -y foo\n}}",
+		"@":   `{"mcpServers": {"a": {"command": "npx" @}}}`,
+	} {
+		u := e.open(".mcp.json", text)
+		offered := e.menu(e.at(u, part)) + e.lenses(u)
+		for _, word := range []string{"Ignore", "Generate", "Copy", "Test", "Add server"} {
+			equal(t, word+" among "+offered, strings.Contains(offered, word), false)
+		}
+	}
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"comand": "npx"}, "b": {"command": "uvx"}}}`)
+	contains(t, "beside a broken entry", e.lenses(u), "Add server... | Not loaded: ")
+	contains(t, "beside a broken entry", e.menu(e.at(u, "uvx")), "Copy server b to...")
 }
 
 func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
@@ -49,15 +54,16 @@ func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
 	e.put(".mcp.json", `{"mcpServers": {}}`)
 	e.put(".vscode/mcp.json", existingVSCode)
 	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "${NOTES_DIR:-notes}", 1))
-	e.perform(e.action(u, "{", "Generate all main configs"))
+	e.choose(u, "{", "Generate config", "All main")
 
 	equal(t, "new target", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.notes.env.NOTES_DIR").Str, "${env:NOTES_DIR}")
 	equal(t, "new target", gjson.Get(e.onDisk("opencode.json"), "mcp.notes.environment.NOTES_DIR").Str, "{env:NOTES_DIR}")
 	contains(t, "existing target", e.onDisk(".vscode/mcp.json"), strings.TrimSuffix(existingVSCode, "\r\n\t}\r\n}\r\n")+",\r\n\t\t\"notes\"")
-	contains(t, "report", e.allShown(), "Created .cursor/mcp.json. Updated .vscode/mcp.json. Created opencode.json.\n")
-	contains(t, "report", e.allShown(), `Server "notes" in Cursor, VS Code, OpenCode (approximated): `)
+	contains(t, "report", e.allShown(), "Created .cursor/mcp.json and opencode.json; updated .vscode/mcp.json. Set NOTES_DIR in")
+	contains(t, "report", e.report(), `Server "notes" in Cursor, VS Code, OpenCode (approximated): `)
+	contains(t, "report", e.report(), "+++ opencode.json\n")
 
-	e.perform(e.call("textDocument/codeLens", whole(u)).Get(`#(command.title=="Update .cursor/mcp.json")`))
+	e.choose(u, "{", "Generate config", "Cursor")
 	contains(t, "second report", e.allShown(), ".cursor/mcp.json is up to date.")
 }
 
@@ -66,7 +72,7 @@ func TestOpenTargetIsEditedInItsBuffer(t *testing.T) {
 	e.put(".vscode/mcp.json", existingVSCode)
 	target := e.open(".vscode/mcp.json", existingVSCode)
 	e.replace(target, "mine", "mine, unsaved")
-	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate VS Code"))
+	e.choose(e.open(".mcp.json", sound), "{", "Generate config", "VS Code")
 
 	contains(t, "buffer", e.buffers[target].text, "mine, unsaved")
 	contains(t, "buffer", e.buffers[target].text, `"notes"`)
@@ -78,7 +84,7 @@ func TestOpenTargetIsEditedInItsBuffer(t *testing.T) {
 func TestByteOrderMarkIsNoColumn(t *testing.T) {
 	e := newEditor(t)
 	e.put(".vscode/mcp.json", "\uFEFF"+`{"servers": {"own": {"command": "uvx"}}}`)
-	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate VS Code"))
+	e.choose(e.open(".mcp.json", sound), "{", "Generate config", "VS Code")
 	got := e.onDisk(".vscode/mcp.json")
 	equal(t, "servers of "+got, gjson.Get(got, "servers.@keys").Raw, `["own","notes"]`)
 	equal(t, "valid", gjson.Valid(got), true)
@@ -87,7 +93,7 @@ func TestByteOrderMarkIsNoColumn(t *testing.T) {
 func TestCopyOneServer(t *testing.T) {
 	e := newEditor(t)
 	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`)
-	e.perform(e.action(u, "uvx", "Copy server b to Cursor"))
+	e.choose(u, "uvx", "Copy server b", "Cursor")
 	equal(t, "servers", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["b"]`)
 }
 
@@ -109,7 +115,7 @@ func TestOneObstacleStopsEveryTarget(t *testing.T) {
 			e.put(".vscode/mcp.json", existingVSCode)
 			prepare(e)
 			before := e.onDisk(".vscode/mcp.json")
-			e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate all main configs"))
+			e.choose(e.open(".mcp.json", sound), "{", "Generate config", "All main")
 			equal(t, "existing target", e.onDisk(".vscode/mcp.json"), before)
 			equal(t, "new targets", e.onDisk(".cursor/mcp.json")+e.onDisk("opencode.json"), "")
 			if len(e.shown) != 1 || strings.Contains(e.shown[0], "Created") {
@@ -126,12 +132,12 @@ func TestUserLevelFileNeedsAYes(t *testing.T) {
 		text, _ := os.ReadFile(filepath.Join(e.home, ".codeium", "windsurf", "mcp_config.json"))
 		return string(text)
 	}
-	choose := func(answers ...string) {
-		e.whileAsking = func() { e.answer, answers = answers[0], answers[1:] }
-		e.perform(e.action(u, "{", "Generate config for other host..."))
+	choose := func(host, answer string) {
+		e.whileAsking = func() { e.answer = answer }
+		e.choose(u, "{", "Generate config", host)
 	}
 	choose("Windsurf", "Cancel")
-	contains(t, "question", e.questions[1], "~/.codeium/windsurf/mcp_config.json")
+	contains(t, "question", e.questions[0], "~/.codeium/windsurf/mcp_config.json")
 	equal(t, "after a no", written(), "")
 	choose("Windsurf", "Change")
 	contains(t, "after a yes", written(), "notes-mcp")
@@ -140,9 +146,9 @@ func TestUserLevelFileNeedsAYes(t *testing.T) {
 func TestUserLevelSourceIsOfferedNothingOfAProject(t *testing.T) {
 	e := newEditor(t)
 	u := e.openURI(string(uri.File(filepath.Join(e.home, ".cursor", "mcp.json"))), sound)
-	titles := e.call("textDocument/codeAction", e.at(u, "{")).Get("#.title").Raw
-	contains(t, "menu", titles, "(~/.claude.json)")
-	equal(t, "sync on offer", strings.Contains(titles, "sync"), false)
+	e.choose(u, "{", "Generate config", "none of them")
+	contains(t, "menu", e.choices.Raw, "(~/.claude.json)")
+	equal(t, "sync on offer", strings.Contains(e.menu(e.at(u, "{")), "sync"), false)
 	equal(t, "project files", e.call(methodDestinations, object{"uri": u}).Get("#(user==false)#").Raw, "[]")
 }
 
@@ -150,10 +156,7 @@ func TestHostsWithNoFixedFile(t *testing.T) {
 	const agent = `{"mcp_servers": {"own": {"command": "uvx"}}}`
 	e := newEditor(t)
 	u := e.open(".mcp.json", sound)
-	choose := func(answer string) {
-		e.answer = answer
-		e.perform(e.action(u, "{", "Generate config for other host..."))
-	}
+	choose := func(answer string) { e.choose(u, "{", "Generate config", answer) }
 	label := func() string {
 		return e.call(methodDestinations, object{"uri": u}).Get(`#(host=="strands").label`).Str
 	}
@@ -178,12 +181,14 @@ func TestReportSpeaksToAnEditorsUser(t *testing.T) {
 	e := connect(startBinary(t), nil)
 	e.put("opencode.json", "{}")
 	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "ghp_"+strings.Repeat("a1B2c3", 6), 1))
-	e.perform(e.action(u, "{", "Generate OpenCode"))
+	e.choose(u, "{", "Generate config", "OpenCode")
 	contains(t, "report", e.allShown(), "Save opencode.json to finish.")
-	contains(t, "report", e.allShown(), "is not copied; set NOTES_DIR to it.")
+	contains(t, "report", e.allShown(), "Set NOTES_DIR in your environment.")
+	contains(t, "report", e.report(), "is not copied; set NOTES_DIR to it.")
+	equal(t, "secret shown", strings.Contains(e.report(), "a1B2c3"), false)
 
 	e.replace(u, "command", "comand")
-	e.perform(e.action(u, "{", "Generate OpenCode"))
+	e.run(commandGenerate, object{"uri": u, "hosts": []string{"opencode"}})
 	contains(t, "refusal", e.allShown(), "Nothing was generated from .mcp.json: ")
 	equal(t, "two stops", strings.Contains(e.allShown(), "?."), false)
 }
@@ -193,12 +198,12 @@ func TestClientThatTakesNoEdits(t *testing.T) {
 	e.put(".vscode/mcp.json", existingVSCode)
 	target := e.open(".vscode/mcp.json", existingVSCode)
 	u := e.open(".mcp.json", sound)
-	e.perform(e.action(u, "{", "Generate all main configs"))
+	e.choose(u, "{", "Generate config", "All main")
 	contains(t, "refusal", e.allShown(), "close the file")
 	equal(t, "targets", e.onDisk(".cursor/mcp.json")+e.onDisk(".vscode/mcp.json"), existingVSCode)
 
 	e.notify("textDocument/didClose", whole(target))
-	e.perform(e.action(u, "{", "Generate all main configs"))
+	e.choose(u, "{", "Generate config", "All main")
 	contains(t, "closed target", e.onDisk(".vscode/mcp.json"), "notes-mcp")
 
 	e.replace(u, `"npx",`, `"npx",,`)
@@ -222,7 +227,7 @@ func TestDriftFollowsTheSourceAsItIsEdited(t *testing.T) {
 	e := newEditor(t)
 	e.put(".mcp.json", sound)
 	source := e.open(".mcp.json", sound)
-	e.perform(e.action(source, "{", "Generate all main configs"))
+	e.choose(source, "{", "Generate config", "All main")
 	e.perform(e.action(source, "{", "Set up sync"))
 	titles := e.call("textDocument/codeAction", e.at(source, "{")).Get("#.title").Array()
 	equal(t, "sync still on offer", slices.ContainsFunc(titles, func(title gjson.Result) bool { return strings.Contains(title.Str, "sync") }), false)
@@ -251,7 +256,7 @@ func TestSourceIsNeverWrittenThroughALink(t *testing.T) {
 				t.Skip(err)
 			}
 			u := e.open(".mcp.json", sound)
-			equal(t, "on offer", strings.Contains(e.call("textDocument/codeLens", whole(u)).Raw, ".cursor"), false)
+			equal(t, "on offer", strings.Contains(e.call(methodDestinations, object{"uri": u}).Raw, ".cursor"), false)
 			args := object{"uri": u, "hosts": []string{"cursor", "vscode"}}
 			e.call("workspace/executeCommand", object{"command": commandGenerate, "arguments": []object{args}})
 			equal(t, "source", e.onDisk(".mcp.json"), sound)
@@ -267,7 +272,7 @@ func TestTargetsThatAreOneFileAreRefused(t *testing.T) {
 	if err := os.Symlink("../opencode.json", e.path(".cursor/mcp.json")); err != nil {
 		t.Skip(err)
 	}
-	e.perform(e.action(e.open(".mcp.json", sound), "{", "Generate all main configs"))
+	e.choose(e.open(".mcp.json", sound), "{", "Generate config", "All main")
 	contains(t, "refusal", e.allShown(), ".cursor/mcp.json: it is the same file as opencode.json")
 	equal(t, "targets", e.onDisk("opencode.json")+e.onDisk(".vscode/mcp.json"), "{}")
 }

@@ -24,7 +24,7 @@ import (
 )
 
 // patience only turns a hang into a failure.
-const patience = time.Minute
+const patience = 15 * time.Second
 
 var binary string
 
@@ -66,6 +66,8 @@ type peer struct {
 	lastID   int
 	// home and root are a scratch home folder and project.
 	home, root string
+	// folder is the workspace folder's URI, if there is one.
+	folder any
 	// wait returns the exit status, and log may be read after it.
 	wait func() int
 	log  bytes.Buffer
@@ -78,11 +80,11 @@ func newPeer(t testing.TB) *peer {
 }
 
 // startBinary runs the built program.
-func startBinary(t testing.TB) *peer {
+func startBinary(t testing.TB, flags ...string) *peer {
 	t.Helper()
 	must(t, buildBinary())
 	p := newPeer(t)
-	command := exec.Command(binary, "lsp", "--stdio")
+	command := exec.Command(binary, append([]string{"lsp", "--stdio"}, flags...)...)
 	command.Env = []string{"HOME=" + p.home, "USERPROFILE=" + p.home, "PATH=" + p.home, "GORACE=atexit_sleep_ms=0"}
 	out, serverOut := io.Pipe()
 	command.Stdout, command.Stderr = serverOut, &p.log
@@ -151,7 +153,9 @@ func (p *peer) run(out io.Reader, serve func() int) {
 		if p.wait() < 0 {
 			return
 		}
-		p.t.Logf("the server's log:\n%s", &p.log)
+		if p.t.Failed() {
+			p.t.Logf("the server's log:\n%s", &p.log)
+		}
 		if strings.Contains(p.log.String(), "DATA RACE") {
 			p.t.Error("the server has a data race")
 		}

@@ -1,33 +1,109 @@
 package lsp
 
-import "go.lsp.dev/protocol"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"mcpconf/analysis"
+)
+
+// widestLens leaves room for the others of its row, in 100 columns.
+const widestLens = 55
 
 func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error) {
 	file, ok := s.workspace.describe(d)
-	if !ok || file.Host == settingsHost || len(file.Servers) == 0 {
+	if !ok || file.Settings || s.noLenses {
 		return nil, nil
 	}
-
 	var lenses []protocol.CodeLens
-	add := func(at protocol.Range, title, name string, args arguments) {
+	add := func(at analysis.Span, title, name string, args arguments) {
 		args.URI = d.uri
-		lenses = append(lenses, protocol.CodeLens{Range: at, Command: newCommand(title, name, args)})
+		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: newCommand(shorten(plain(title), widestLens), name, args)})
 	}
-	rootKey := d.rangeOf(file.RootKey)
-	destinations := s.workspace.project(d).Destinations(d.path)
-	usual := usualDestinations(destinations)
-	for _, to := range usual {
-		verb := "Create "
-		if to.Exists {
-			verb = "Update "
-		}
-		add(rootKey, verb+to.Label, commandGenerate, arguments{Hosts: []string{to.Host}})
+	if sync := s.syncState(d, file); sync.title != "" {
+		add(file.RootKey, sync.title, commandSync, arguments{Hosts: sync.hosts})
 	}
-	if len(destinations) > 0 {
-		add(rootKey, "Other host...", commandGenerate, arguments{})
+	faults := d.faults()
+	if len(file.Servers) > 0 && faults.none() {
+		add(file.RootKey, "Generate...", commandGenerate, arguments{})
 	}
+	if !faults.file {
+		add(file.RootKey, "Add server...", commandAdd, arguments{})
+	}
+	if len(file.Servers) > 1 && faults.none() {
+		add(file.RootKey, "Test all", commandTest, arguments{})
+	}
+
+	states := s.states(d, file)
 	for _, entry := range file.Servers {
-		add(d.rangeOf(entry.NameSpan), "Test", commandTest, arguments{Server: &entry.Name})
+		if tested, ok := s.workspace.testOf(d, file, entry); ok {
+			add(entry.NameSpan, "Test again ("+tested.brief+")", commandTest, arguments{Server: &entry.Name})
+		} else if !faults.in(entry.Name) {
+			add(entry.NameSpan, "Test", commandTest, arguments{Server: &entry.Name})
+		}
+		if state, ok := states[entry.NameSpan]; ok {
+			add(entry.NameSpan, describeState(state), commandExplain, arguments{Offset: entry.NameSpan.Start})
+		}
 	}
 	return lenses, nil
+}
+
+// states returns, by the span of their names, the entries of a file that its host does not start.
+func (s *server) states(d *document, file analysis.File) map[analysis.Span]analysis.ListedServer {
+	// Someone who does not use the host has nothing to approve, and then no finding says so.
+	waiting := map[string]bool{}
+	for _, finding := range d.checked {
+		waiting[finding.Server] = waiting[finding.Server] || finding.Rule == "inactive-server"
+	}
+	states := map[analysis.Span]analysis.ListedServer{}
+	listing, _ := s.workspace.project(d).List(file.Root, analysis.ListOptions{Host: file.Host}) // "generic" is no host, and has none
+	for _, h := range listing.Hosts {
+		for _, entry := range h.Servers {
+			if entry.Path == d.path && entry.State != "active" && (entry.State != "pending" || waiting[entry.Name]) {
+				states[entry.NameSpan] = entry
+			}
+		}
+	}
+	return states
+}
+
+func describeState(entry analysis.ListedServer) string {
+	state := cmp.Or(map[string]string{"invalid": "not loaded", "shadowed": "not used"}[entry.State], entry.State)
+	return plain(sentence(state + ": " + entry.Reason))
+}
+
+// explain says in full what a lens has room to begin.
+func (s *server) explain(_ context.Context, d *document, args arguments) error {
+	file, _ := s.workspace.describe(d)
+	for span, entry := range s.states(d, file) {
+		if span.Start == args.Offset {
+			s.tell(protocol.MessageTypeInfo, describeState(entry), "", s.openButtons(d, entry.Cause.Path)...)
+			return nil
+		}
+	}
+	return errors.New("that entry has changed")
+}
+
+// stateAt is what the hover on a server's name ends with.
+func (s *server) stateAt(d *document, offset int) string {
+	file, _ := s.workspace.describe(d)
+	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
+		return touches(entry.NameSpan, analysis.Span{Start: offset, End: offset})
+	})
+	if i < 0 {
+		return ""
+	}
+	var text strings.Builder
+	if state, ok := s.states(d, file)[file.Servers[i].NameSpan]; ok {
+		text.WriteString("\n\n" + escapeMarkdown(describeState(state)))
+	}
+	if tested, ok := s.workspace.testOf(d, file, file.Servers[i]); ok {
+		text.WriteString("\n\nLast test: " + tested.brief + ".")
+	}
+	return text.String()
 }

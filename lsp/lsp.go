@@ -28,6 +28,11 @@ type Options struct {
 	Environment func(root string) analysis.Environment
 	// Probe starts or dials one server. It is called only after the user has agreed.
 	Probe func(ctx context.Context, launch analysis.Launch) ProbeResult
+	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
+	Keep func(name, text string) (osPath string, err error)
+	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.
+	IsRunning     func(id int) bool
+	ClientProcess int
 }
 
 // ProbeResult is what came of starting or dialling a server.
@@ -51,6 +56,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 
 	conn := jsonrpc2.NewConn(newStream(in, out, end), jsonrpc2.WithCodec(codec{}))
 	s := newServer(session, end, conn, options)
+	s.watchProcess(options.ClientProcess)
 	conn.Go(session, s.handle)
 
 	// conn.Close would wait for the client to close its end first.

@@ -1,10 +1,14 @@
 package lsp
 
 import (
+	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
 )
@@ -45,26 +49,36 @@ func (s *server) documentSymbols(d *document, _ *protocol.DocumentSymbolParams) 
 }
 
 func (s *server) definition(d *document, params *protocol.DefinitionParams) (any, error) {
-	return s.occurrences(d, params.Position, func(o analysis.Occurrence) bool { return o.Definition }), nil
+	return s.occurrences(d, params.Position, true, false), nil
 }
 
 func (s *server) references(d *document, params *protocol.ReferenceParams) (any, error) {
-	return s.occurrences(d, params.Position, func(o analysis.Occurrence) bool {
-		return params.Context.IncludeDeclaration || !o.Definition
-	}), nil
+	return s.occurrences(d, params.Position, params.Context.IncludeDeclaration, true), nil
 }
 
-func (s *server) occurrences(d *document, at protocol.Position, wanted func(analysis.Occurrence) bool) []protocol.Location {
+// occurrences finds the input or the server at a position.
+func (s *server) occurrences(d *document, at protocol.Position, definitions, uses bool) []protocol.Location {
 	var locations []protocol.Location
-	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, d.offset(at)) {
-		if wanted(occurrence) {
-			locations = append(locations, protocol.Location{URI: d.uri, Range: d.rangeOf(occurrence.Span)})
+	locate := s.workspace.locator(d)
+	add := func(path string, span analysis.Span, isDefinition bool) {
+		if isDefinition && definitions || !isDefinition && uses {
+			locations = append(locations, locate(path, span))
 		}
+	}
+	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, d.offset(at)) {
+		add(d.path, occurrence.Span, occurrence.Definition)
+	}
+	_, names := s.serverAt(d, at)
+	for _, name := range names {
+		add(name.Path, name.Span, name.Definition)
 	}
 	return locations
 }
 
 func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams) (any, error) {
+	if name, places := s.serverAt(d, params.Position); places != nil {
+		return &protocol.PrepareRenamePlaceholder{Range: d.rangeOf(name.Span), Placeholder: name.Name}, nil
+	}
 	offset := d.offset(params.Position)
 	// The cursor may be on the "${input:" before an id, so the nearest id is the one.
 	var nearest *protocol.Range
@@ -81,6 +95,9 @@ func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams
 }
 
 func (s *server) rename(d *document, params *protocol.RenameParams) (any, error) {
+	if name, places := s.serverAt(d, params.Position); places != nil {
+		return s.renameServer(d, name.Name, params.NewName)
+	}
 	edits, err := s.workspace.project(d).Rename(d.path, d.offset(params.Position), params.NewName)
 	if err != nil {
 		return nil, requestFailed(err)
@@ -94,4 +111,56 @@ func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error)
 		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(d.osPath(link.Path)))})
 	}
 	return links, nil
+}
+
+// serverAt returns the name of a server that is at a position, and every place in the project that has it.
+func (s *server) serverAt(d *document, at protocol.Position) (analysis.ServerName, []analysis.ServerName) {
+	all, offset := s.workspace.project(d).ServerNames(d.path), d.offset(at)
+	for _, name := range all {
+		if name.Path == d.path && touches(name.Span, analysis.Span{Start: offset, End: offset}) {
+			return name, slices.DeleteFunc(all, func(other analysis.ServerName) bool { return other.Name != name.Name })
+		}
+	}
+	return analysis.ServerName{}, nil
+}
+
+func (s *server) renameServer(d *document, name, newName string) (any, error) {
+	scope := s.scope(d, nil)
+	plan, err := s.plan(d, func(project *analysis.Project) (analysis.Plan, error) {
+		return project.RenameServer(name, newName, scope)
+	})
+	edit := &protocol.WorkspaceEdit{}
+	for _, change := range changesOf(plan) {
+		if change.Create || change.Delete {
+			err = errors.New(`a file has to be renamed too; run "mcpconf rename" in a terminal`)
+		} else {
+			s.addChange(edit, d.osPath(change.Path), change)
+		}
+	}
+	if err != nil {
+		return nil, requestFailed(errors.New(sentence(err.Error())))
+	}
+	if places := stillNamed(plan); places != nil {
+		s.show(protocol.MessageTypeWarning, "The old name stays in "+listed(places)+".")
+	}
+	return edit, nil
+}
+
+func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, error) {
+	symbols := []protocol.SymbolInformation{}
+	names := slices.AppendSeq(slices.Clone(s.closed.configs), maps.Keys(s.workspace.documents))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		d := s.workspace.at(uri.File(name))
+		locate := s.workspace.locator(d)
+		for _, symbol := range s.workspace.project(d).Outline(d.path) {
+			if symbol.Kind == "server" && symbol.Name != "" && strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query)) {
+				symbols = append(symbols, protocol.SymbolInformation{
+					BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(symbol.Name), Kind: symbolKinds[symbol.Kind]},
+					Location:              locate(d.path, symbol.NameSpan),
+				})
+			}
+		}
+	}
+	return symbols, nil
 }

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"errors"
-
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
@@ -24,14 +22,10 @@ type previewFile struct {
 	After  string  `json:"after"`
 }
 
-func (s *server) preview(args *arguments) (any, error) {
-	d := s.workspace.find(args.URI)
-	if d == nil {
-		return nil, requestFailed(errNotOpen)
-	}
-	planned, err := s.plan(d, *args)
+func (s *server) preview(d *document, args *arguments) (any, error) {
+	planned, err := s.plan(d, generator(d, *args))
 	if err != nil {
-		return nil, requestFailed(errors.New(sentence(err.Error())))
+		return nil, err
 	}
 	result := previewResult{Notes: notes(planned)}
 	for _, t := range planned.Targets {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
 )
@@ -26,105 +28,190 @@ type inputParams struct {
 
 type testResult struct {
 	// entry is the text that was tested. The result holds while the entry still reads the same.
-	entry             string
-	severity, message string
-	workingTransport  string
+	entry string
+	// brief is a few words for a lens, message one sentence, and details the rest.
+	brief, message, details string
+	// needsWork is set when the result is also a warning on the entry.
+	needsWork        bool
+	workingTransport string
 }
 
 // test works from one view of the file throughout, so that what runs is what the user was asked about.
 func (s *server) test(ctx context.Context, d *document, args arguments) error {
 	project := s.workspace.project(d)
-	file, _ := s.workspace.describe(d)
-	var entry analysis.Server
-	found := false
-	if args.Server != nil {
-		entry, found = findServer(file, *args.Server)
-	}
-	if !found {
-		return errors.New("that server is no longer in the file")
-	}
-
-	launch, err := s.agreeOnLaunch(ctx, d, project, file, entry.Name)
+	file := s.workspace.fileToTest(d)
+	launches, err := s.agreeOnLaunches(ctx, s.options.Environment(d.osPath(file.Root)), project, file, args.Server)
 	if err != nil {
 		return err
 	}
-	var result ProbeResult
-	switch {
-	case launch.Skip != "":
-		result = ProbeResult{Status: "skipped", Message: launch.Skip}
-	case launch.Failure != "":
-		result = ProbeResult{Status: "failed", Message: launch.Failure}
-	default:
-		err := s.withProgress(ctx, "Testing "+entry.Name, func(ctx context.Context) { result = s.options.Probe(ctx, launch) })
-		if err != nil {
-			return err
+	results := make([]ProbeResult, len(launches))
+	title := "Testing " + count(len(launches), "server")
+	if len(launches) == 1 {
+		title = "Testing " + launches[0].Name
+	}
+	err = s.withProgress(ctx, title, func(ctx context.Context) {
+		var running errgroup.Group
+		running.SetLimit(4)
+		for i, launch := range launches {
+			running.Go(func() error { results[i] = s.probe(ctx, launch); return nil })
 		}
+		_ = running.Wait() // the errors are in the results
+	})
+	if err != nil {
+		return err
 	}
 
-	var exposure analysis.Exposure
-	if result.Status == "ok" {
-		d.tools[entry.Name] = result.Tools
-		exposure = project.Expose(d.path, map[string][]string{entry.Name: result.Tools})[entry.Name]
+	name := d.osPath(file.Path)
+	open := s.workspace.documents[name]
+	if s.workspace.tests[name] == nil {
+		s.workspace.tests[name] = map[string]testResult{}
 	}
-	tested := describeResult(entry.Name, result, exposure)
-	tested.entry = strings.Clone(file.Text[entry.Span.Start:entry.Span.End])
-	d.tests[entry.Name] = tested
-	if s.workspace.find(args.URI) == d {
-		s.publish(d)
+	kind, working := protocol.MessageTypeInfo, 0
+	var tested testResult
+	var details []string
+	for i, result := range results {
+		entry, _ := findServer(file, launches[i].Name)
+		var exposure analysis.Exposure
+		if result.Status == "ok" {
+			working++
+			exposure = project.Expose(file.Path, map[string][]string{entry.Name: result.Tools})[entry.Name]
+			cmp.Or(open, d).tools[entry.Name] = result.Tools
+		}
+		tested = describeResult(entry.Name, result, exposure)
+		tested.entry = strings.Clone(file.Text[entry.Span.Start:entry.Span.End])
+		s.workspace.tests[name][entry.Name] = tested
+		if details = append(details, tested.message+"\n"+tested.details); tested.needsWork {
+			kind = protocol.MessageTypeWarning
+		}
 	}
-	kind := protocol.MessageTypeInfo
-	if tested.severity == "warning" {
-		kind = protocol.MessageTypeWarning
+	if open != nil {
+		s.publishIfChanged(open)
 	}
-	s.show(kind, tested.message)
+	s.refreshLenses()
+	s.recheckClosed(name) // for a plug-in's list
+	if len(results) > 1 {
+		tested.message, tested.details = fmt.Sprintf("%d of %d servers work.", working, len(results)), strings.Join(details, "\n")
+	}
+	s.tell(kind, tested.message, tested.details)
 	return nil
 }
 
-// agreeOnLaunch asks before returning any launch that would start or contact something.
-func (s *server) agreeOnLaunch(ctx context.Context, d *document, project *analysis.Project, file analysis.File, name string) (analysis.Launch, error) {
-	environment := s.options.Environment(d.osPath(file.Root))
-	environment.Inputs = map[string]string{}
-	resolve := func() (analysis.Launch, error) {
-		launches, err := project.Resolve(d.path, environment)
-		if err != nil {
-			return analysis.Launch{}, err
-		}
-		for _, launch := range slices.Backward(launches) {
-			if launch.Name == name {
-				return launch, nil
+// fileToTest takes, for a folder, its sync source or else its config with most servers.
+func (w *workspace) fileToTest(d *document) analysis.File {
+	project := w.project(d)
+	if d.folder() != d.path {
+		file, _ := project.Describe(d.path)
+		return file
+	}
+	best, err := project.Describe(project.SyncSource(d.path))
+	if err == nil {
+		return best
+	}
+	listing, _ := project.List(d.path, analysis.ListOptions{ProjectOnly: true})
+	for _, h := range listing.Hosts {
+		for _, entry := range h.Servers {
+			if file, _ := project.Describe(entry.Path); len(file.Servers) > len(best.Servers) {
+				best = file
 			}
 		}
-		return analysis.Launch{}, fmt.Errorf("the host would not load server %q; fix its errors first", name)
+	}
+	return best
+}
+
+func (s *server) probe(ctx context.Context, launch analysis.Launch) ProbeResult {
+	switch {
+	case launch.Skip != "" || ctx.Err() != nil:
+		return ProbeResult{Status: "skipped", Message: launch.Skip}
+	case launch.Failure != "":
+		return ProbeResult{Status: "failed", Message: launch.Failure}
+	}
+	return s.options.Probe(ctx, launch)
+}
+
+// agreeOnLaunches asks before returning any launch that would start or contact something. Only, if set, names the one server.
+func (s *server) agreeOnLaunches(
+	ctx context.Context, environment analysis.Environment, project *analysis.Project, file analysis.File, only *string,
+) ([]analysis.Launch, error) {
+	if len(file.Servers) == 0 {
+		return nil, errors.New("there is no server to test")
+	}
+	resolve := func() ([]analysis.Launch, error) {
+		launches, err := project.Resolve(file.Path, environment)
+		last := map[string]analysis.Launch{}
+		for _, launch := range launches {
+			last[launch.Name] = launch
+		}
+		launches = nil
+		for _, entry := range file.Servers {
+			if launch, ok := last[entry.Name]; ok && (only == nil || *only == entry.Name) {
+				launches = append(launches, launch)
+				delete(last, entry.Name)
+			}
+		}
+		if err == nil && launches == nil {
+			err = errors.New("nothing was tested: the entry has gone, or has errors that keep the host from loading it")
+		}
+		return launches, err
 	}
 
-	inputs := slices.DeleteFunc(slices.Clone(project.Inputs(d.path)), func(input analysis.Input) bool {
-		return !slices.Contains(input.Servers, name)
-	})
 	// The question comes before the prompts, and shows inputs as they are written.
+	inputs := project.Inputs(file.Path)
+	environment.Inputs = map[string]string{}
 	for _, input := range inputs {
 		environment.Inputs[input.ID] = "pending"
 	}
-	launch, err := resolve()
-	if err != nil || launch.Skip != "" || launch.Failure != "" && len(inputs) == 0 {
-		return launch, err
+	launches, err := resolve()
+	if err != nil {
+		return nil, err
 	}
-	verb := "contact"
-	if launch.Transport == "stdio" {
-		verb = "run"
-	}
-	question := fmt.Sprintf("Test server %q as %s would? This will %s:\n%s", name, launch.HostName, verb, plain(launch.Summary))
-	if err := s.confirm(ctx, question, "Test"); err != nil {
-		return analysis.Launch{}, err
-	}
-	if len(inputs) == 0 {
-		return launch, nil
-	}
-	for _, input := range inputs {
-		if environment.Inputs[input.ID], err = s.askForInput(ctx, input); err != nil {
-			return analysis.Launch{}, err
+	starting := slices.DeleteFunc(slices.Clone(launches), func(launch analysis.Launch) bool {
+		mayChange := slices.ContainsFunc(inputs, func(input analysis.Input) bool { return slices.Contains(input.Servers, launch.Name) })
+		return launch.Skip != "" || launch.Failure != "" && !mayChange
+	})
+	for _, question := range testQuestions(starting) {
+		if err := s.confirm(ctx, question, "Test"); err != nil {
+			return nil, err
 		}
 	}
-	return resolve()
+	asked := false
+	for _, input := range inputs {
+		if slices.ContainsFunc(starting, func(launch analysis.Launch) bool { return slices.Contains(input.Servers, launch.Name) }) {
+			if environment.Inputs[input.ID], err = s.askForInput(ctx, input); err != nil {
+				return nil, err
+			}
+			asked = true
+		}
+	}
+	if !asked {
+		return launches, nil
+	}
+	resolved, err := resolve()
+	for i, launch := range resolved { // one that was not asked about stays as it was, and so starts nothing
+		if slices.ContainsFunc(starting, func(agreed analysis.Launch) bool { return agreed.Name == launch.Name }) {
+			launches[i] = launch
+		}
+	}
+	return launches, err
+}
+
+// testQuestions is one question, or as many as it takes for none to be cut short: VS Code shows 1,000 characters.
+func testQuestions(launches []analysis.Launch) []string {
+	var questions []string
+	for _, launch := range launches {
+		verb := "contact"
+		if launch.Transport == "stdio" {
+			verb = "run"
+		}
+		if len(launches) == 1 {
+			return []string{fmt.Sprintf("Test server %q as %s would? This will %s:\n%s", launch.Name, launch.HostName, verb, plain(launch.Summary))}
+		}
+		line := fmt.Sprintf("\n%q will %s: %s", launch.Name, verb, plain(launch.Summary))
+		if len(questions) == 0 || len(questions[len(questions)-1])+len(line) > 1000 {
+			questions = append(questions, "Test these servers as "+launch.HostName+" would?")
+		}
+		questions[len(questions)-1] += line
+	}
+	return questions
 }
 
 func (s *server) askForInput(ctx context.Context, input analysis.Input) (string, error) {
@@ -136,89 +223,93 @@ func (s *server) askForInput(ctx context.Context, input analysis.Input) (string,
 	case len(input.Options) > 0:
 		i, err := s.choose(ctx, prompt, input.Options...)
 		return input.Options[i], err
-	case s.client.Experimental.Input:
-		var answer *string
-		if err := s.call(ctx, methodInput, &inputParams{Prompt: prompt, Default: input.Default, Password: input.Password}, &answer); err != nil {
-			return "", err
-		}
-		if answer == nil {
-			return "", errDeclined
-		}
-		return *answer, nil
+	case s.client.PlugIn.Input:
+		return s.input(ctx, inputParams{Prompt: prompt, Default: input.Default, Password: input.Password})
 	case input.Default != "":
 		return input.Default, nil
 	}
 	return "", fmt.Errorf("this editor cannot ask for the input %q; run `mcpconf probe` in a terminal", input.ID)
 }
 
+func (s *server) input(ctx context.Context, params inputParams) (string, error) {
+	var answer *string
+	if err := s.call(ctx, methodInput, &params, &answer); err != nil || answer == nil {
+		return "", cmp.Or(err, errDeclined)
+	}
+	return *answer, nil
+}
+
 func describeResult(name string, result ProbeResult, exposure analysis.Exposure) testResult {
-	tested := testResult{severity: "warning", workingTransport: result.WorkingTransport}
+	tested := testResult{needsWork: true, workingTransport: result.WorkingTransport}
+	cause, rest, _ := strings.Cut(result.Message, "\n")
 	var verdict string
 	switch result.Status {
 	case "ok":
-		verdict = "works and offers " + describeTools(result.Tools) + describeCost(exposure.Tools, result.ContextTokens)
-		if len(exposure.Notes) == 0 {
-			tested.severity = "info"
+		tested.brief, tested.details = describeTools(exposure.Tools, result.ContextTokens)
+		tested.needsWork = len(exposure.Notes) > 0
+		verdict, cause, rest = "works", tested.brief, strings.Join(append(exposure.Notes, result.Message), "\n")
+		if tested.needsWork {
+			cause += "; but " + exposure.Notes[0]
 		}
 	case "skipped":
-		verdict, tested.severity = "was not tested", "info"
+		verdict, tested.brief, tested.needsWork = "was not tested", "skipped", false
 	case "needs-auth":
-		verdict = "needs authorization"
+		verdict, tested.brief = "needs authorization", "needs authorization"
 	default:
-		verdict = "failed"
+		verdict, tested.brief = "failed", "test failed"
 	}
-	tested.message = fmt.Sprintf("Server %q %s", name, verdict)
-	if result.Message != "" {
-		tested.message += ": " + result.Message
+	const widest = 250
+	if len(cause) > widest {
+		rest = cause + "\n" + rest
 	}
-	tested.message = strings.Join(append([]string{tested.message}, exposure.Notes...), "\n")
+	tested.message = sentence(strings.TrimRight(fmt.Sprintf("Server %q %s: %s", name, verdict, shorten(cause, widest)), ": "))
+	if rest = strings.TrimSpace(rest); rest != "" {
+		tested.details = rest + "\n" + tested.details
+	}
 	return tested
 }
 
-func describeCost(tools []analysis.Tool, tokens map[string]int) string {
-	total := 0
+// describeTools counts the tools that the host would offer, and lists them all.
+func describeTools(tools []analysis.Tool, tokens map[string]int) (brief, list string) {
+	var lines strings.Builder
+	allowed, total := 0, 0
 	for _, tool := range tools {
+		cost := "filtered out"
 		if tool.Allowed {
-			total += tokens[tool.Name]
+			allowed, total, cost = allowed+1, total+tokens[tool.Name], count(tokens[tool.Name], "token")
 		}
+		fmt.Fprintf(&lines, "  %s (%s)\n", plain(tool.Name), cost)
 	}
-	if total == 0 {
-		return ""
+	switch brief = count(allowed, "tool"); {
+	case total >= 1000:
+		brief += fmt.Sprintf(", about %dk tokens", (total+500)/1000)
+	case total > 0:
+		brief += ", about " + count(total, "token")
 	}
-	return fmt.Sprintf(", for an estimated %d tokens of context", total)
+	return brief, lines.String()
 }
 
-func describeTools(tools []string) string {
-	const maxShown = 10
-	names := plain(strings.Join(tools[:min(len(tools), maxShown)], ", "))
-	switch {
-	case len(tools) == 0:
-		return "no tools"
-	case len(tools) == 1:
-		return "1 tool (" + names + ")"
-	case len(tools) > maxShown:
-		names += ", ..."
+// testOf returns the last result of an entry, unless that has been edited since.
+func (w *workspace) testOf(d *document, file analysis.File, entry analysis.Server) (testResult, bool) {
+	if tested, ok := w.tests[d.osPath(file.Path)][entry.Name]; ok && tested.entry == file.Text[entry.Span.Start:entry.Span.End] {
+		return tested, true
 	}
-	return fmt.Sprintf("%d tools (%s)", len(tools), names)
+	return testResult{}, false
 }
 
-// testFindings shows each result on its entry, and forgets those whose entry has been edited.
 func (s *server) testFindings(d *document) []analysis.Diagnostic {
-	if len(d.tests) == 0 {
+	if len(s.workspace.tests[d.name()]) == 0 {
 		return nil
 	}
 	file, _ := s.workspace.describe(d)
 	var findings []analysis.Diagnostic
-	current := map[string]testResult{}
 	for _, entry := range file.Servers {
-		if tested, ok := d.tests[entry.Name]; ok && tested.entry == file.Text[entry.Span.Start:entry.Span.End] {
-			current[entry.Name] = tested
+		if tested, _ := s.workspace.testOf(d, file, entry); tested.needsWork {
 			findings = append(findings, analysis.Diagnostic{
-				Rule: testRule, Severity: tested.severity, Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
+				Rule: testRule, Severity: "warning", Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
 			})
 		}
 	}
-	d.tests = current
 	return findings
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -35,13 +36,14 @@ func TestResultStaysUntilItsEntryIsEdited(t *testing.T) {
 	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "uvx"}, "notes": {"command": "npx", "args": ["notes-mcp"]}}}`)
 	e.perform(e.action(u, "npx", "Test server notes"))
 	contains(t, "question", e.questions[0], "npx notes-mcp")
-	equal(t, "result", e.testResult(u).Get("message").Str,
-		`Server "notes" works and offers 2 tools (find_note, add_note), for an estimated 100 tokens of context`)
+	equal(t, "message", e.allShown(), `Server "notes" works: 2 tools, about 100 tokens.`)
+	equal(t, "a squiggle", e.testResult(u).Exists(), false)
 
 	e.replace(u, `"a"`, "\n"+`"another"`)
-	contains(t, "place after an edit elsewhere", e.textAt(u, e.testResult(u).Get("range")), "notes")
+	contains(t, "after an edit elsewhere", e.lenses(u), "Test again (2 tools, about 100 tokens)")
+	contains(t, "hover", e.call("textDocument/hover", e.at(u, `notes"`)).Get("contents.value").Str, "Last test: 2 tools")
 	e.replace(u, `"args"`, `"includeTools": [""], "args"`)
-	equal(t, "result after an edit to the entry", e.testResult(u).Exists(), false)
+	equal(t, "result after an edit to the entry", strings.Contains(e.lenses(u), "again"), false)
 	contains(t, "completions", e.call("textDocument/completion", e.at(u, `"], "args"`)).Get("items.#.label").Raw, "find_note")
 }
 
@@ -110,4 +112,21 @@ func TestSlowProbeLeavesTypingAloneAndCanBeStopped(t *testing.T) {
 			equal(t, "messages", e.allShown(), "")
 		})
 	}
+}
+
+func TestAllOfAClosedFileWithOneQuestion(t *testing.T) {
+	e := editorWithProbe(t, nil, func(_ context.Context, launch analysis.Launch) ProbeResult {
+		if launch.Name == "b" {
+			return ProbeResult{Status: "failed", Message: "it exited\n  at main.js:1"}
+		}
+		return ProbeResult{Status: "ok", Tools: []string{"find"}, ContextTokens: map[string]int{"find": 4200}}
+	})
+	e.put(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`)
+	folder := object{"uri": e.uri("")}
+	e.run(commandTest, folder)
+	equal(t, "questions", strings.Join(e.questions, "|"), "Test these servers as Claude Code would?\n\"a\" will run: npx\n\"b\" will run: uvx")
+	equal(t, "message", e.allShown(), "1 of 2 servers work.")
+	equal(t, "list", titles(e.call(methodList, folder).Get("hosts.0.servers.#.test")), "1 tool, about 4k tokens | test failed")
+	u := e.open(".mcp.json", e.onDisk(".mcp.json"))
+	equal(t, "on the entry", e.testResult(u).Get("message").Str, `Server "b" failed: it exited.`)
 }

@@ -4,7 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -215,5 +217,55 @@ func TestURIsComeBackAsTheClientSpelledThem(t *testing.T) {
 		e.wantProblems(e.openURI(u, misspelt), 1)
 		e.perform(e.action(u, "comand", ""))
 		e.wantProblems(u, 0)
+	}
+}
+
+func TestOddClients(t *testing.T) {
+	p := startBinary(t)
+	formats := []string{"plaintext"}
+	e := connectWith(p, object{"experimental": true, "textDocument": object{
+		"hover":              object{"contentFormat": formats},
+		"completion":         object{"completionItem": object{"documentationFormat": formats}},
+		"publishDiagnostics": object{"tagSupport": object{"valueSet": []int{1, 2}}},
+	}})
+	u := e.open(".vscode/mcp.json", `{"inputs": [{"id": "k", "type": "promptString", "description": "K"}], "servers": {"a_b": {"command": "npx"}}}`)
+	hover := e.call("textDocument/hover", e.at(u, "a_b")).Get("contents")
+	equal(t, "format", hover.Get("kind").Str, "plaintext")
+	contains(t, "hover", hover.Get("value").Str, "a_b")
+	equal(t, "markup in "+hover.Raw, strings.ContainsAny(hover.Get("value").Str, "`*\\"), false)
+	equal(t, "tags", e.diagnostics[u].Get(`#(code=="unused-input").tags`).Raw, "[1]")
+	equal(t, "text", withoutMarkdown("**a** `b\\_` c\\_\n\n```json\n{\"`x`\"}\n```"), "a b\\_ c_\n\n{\"`x`\"}")
+
+	for rule := range tags {
+		equal(t, rule+" is a rule", slices.ContainsFunc(analysis.Rules(), func(r analysis.RuleInfo) bool { return r.ID == rule }), true)
+	}
+}
+
+func TestLensesCanBeTurnedOff(t *testing.T) {
+	p := startBinary(t)
+	p.call("initialize", object{"initializationOptions": object{"lenses": false}})
+	e := &editor{peer: p, buffers: map[string]*buffer{}}
+	u := e.open(".mcp.json", sound)
+	equal(t, "off", e.lenses(u), "")
+	e.notify("workspace/didChangeConfiguration", object{"settings": object{"mcpconf": object{"lenses": true}}})
+	contains(t, "on", e.lenses(u), "Test")
+}
+
+func TestSessionEndsWithTheClientsProcess(t *testing.T) {
+	must(t, buildBinary())
+	for _, byFlag := range []bool{true, false} {
+		client := exec.Command(binary, "lsp") // any program that waits
+		in, err := client.StdinPipe()
+		must(t, err)
+		must(t, client.Start())
+		flags, params := []string{fmt.Sprint("--clientProcessId=", client.Process.Pid)}, object{}
+		if !byFlag {
+			flags, params = nil, object{"processId": client.Process.Pid}
+		}
+		p := startBinary(t, flags...)
+		p.call("initialize", params)
+		must(t, in.Close())
+		_ = client.Wait() // only its end matters
+		equal(t, "exit status", p.wait(), 1)
 	}
 }

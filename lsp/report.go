@@ -7,45 +7,154 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
 )
 
-// report shows the start of a long loss report, and logs the whole of it.
+// A button of a notice opens a document. Our plug-ins tell a notice from a question by the URI.
+type button struct {
+	Title string  `json:"title"`
+	URI   uri.URI `json:"uri"`
+}
+
+// tell shows a short notice without waiting for the user. Any details open as a document.
+func (s *server) tell(kind protocol.MessageType, message, details string, buttons ...button) {
+	var report uri.URI
+	if details != "" {
+		s.lastToken++
+		text := plainLines(message + "\n\n" + details)
+		s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: text})
+		report = s.keep(fmt.Sprintf("report-%d.txt", s.lastToken), text+"\n")
+	}
+	if report != "" {
+		buttons = slices.Insert(buttons, 0, button{"Show report", report})
+	}
+	if window := s.client.Window; len(buttons) == 0 || !window.ShowDocument.Support || window.ShowMessage.Buttons == nil {
+		if report != "" {
+			message += " See " + report.FsPath()
+		}
+		s.show(kind, message)
+		return
+	}
+	go func() {
+		var answer protocol.MessageActionItem
+		params := map[string]any{"type": kind, "message": plain(message), "actions": buttons}
+		_, _ = s.conn.Call(s.session, protocol.MethodWindowShowMessageRequest, params, &answer)
+		if i := slices.IndexFunc(buttons, func(b button) bool { return b.Title == answer.Title }); i >= 0 {
+			s.showDocument(buttons[i].URI)
+		}
+	}()
+}
+
+func (s *server) showDocument(u uri.URI) {
+	s.callInBackground(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: u, TakeFocus: new(true)})
+}
+
+// keep returns "" for a text that could not be written.
+func (s *server) keep(name, text string) uri.URI {
+	if s.options.Keep == nil {
+		return ""
+	}
+	osPath, err := s.options.Keep(name, text)
+	if err != nil {
+		s.logf("%v", err)
+		return ""
+	}
+	return uri.File(osPath)
+}
+
+// openButtons has none for the document itself.
+func (s *server) openButtons(d *document, name string) []button {
+	if name == "" || name == d.path {
+		return nil
+	}
+	return []button{{plain("Open " + strings.TrimPrefix(name, s.workspace.root(d)+"/")), s.workspace.uriOf(d.osPath(name))}}
+}
+
+// report says what was written. If anything did not arrive as it left, a document has that and the changes.
 func (s *server) report(d *document, plan analysis.Plan, unsaved []string) {
-	const maxShown = 8
-	file, _ := s.workspace.describe(d)
-	lines := append([]string{summary(plan) + saveReminder(d.osPath(file.Root), unsaved)}, notes(plan)...)
-	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{
-		Type:    protocol.MessageTypeInfo,
-		Message: plainLines(strings.Join(lines, "\n")),
-	})
-	if len(lines) > maxShown+1 {
-		lines = append(lines[:maxShown], fmt.Sprintf("%d more lines are in the editor's log for mcpconf.", len(lines)-maxShown))
+	kind, message, details := protocol.MessageTypeInfo, summary(plan), notes(plan)
+	if warning := warning(plan); warning != "" {
+		kind, message = protocol.MessageTypeWarning, message+" "+warning
 	}
-	kind := protocol.MessageTypeInfo
-	if slices.ContainsFunc(plan.Targets, func(t analysis.Target) bool { return len(t.Losses) > 0 }) {
-		kind = protocol.MessageTypeWarning
+	changes := slices.DeleteFunc(changesOf(plan), func(change analysis.Change) bool { return change.Delete })
+	for _, change := range changes {
+		if name := strings.TrimPrefix(change.Path, plan.Root+"/"); len(details) > 0 {
+			diff := udiff.Unified(name, name, analysis.Mask(change.Before), analysis.Mask(change.After))
+			details = append(details, "\n"+strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(diff, "\n")))
+		}
 	}
-	s.show(kind, strings.Join(lines, "\n"))
+	var buttons []button
+	if len(changes) == 1 {
+		buttons = s.openButtons(d, changes[0].Path)
+	}
+	s.tell(kind, message+saveReminder(d.osPath(s.workspace.root(d)), unsaved), strings.Join(details, "\n"), buttons...)
 }
 
 func summary(plan analysis.Plan) string {
-	var sentences []string
+	labels := map[string][]string{}
 	for _, t := range plan.Targets {
-		switch {
-		case t.Action == "create":
-			sentences = append(sentences, "Created "+t.Label+".")
-		case t.Action == "update":
-			sentences = append(sentences, "Updated "+t.Label+".")
-		case len(t.Servers) == 0 && len(t.Losses) > 0:
-			sentences = append(sentences, "Nothing could be written to "+t.Label+".")
-		default:
-			sentences = append(sentences, t.Label+" is up to date.")
+		if t.Action == "unchanged" && len(t.Servers) == 0 && len(t.Losses) > 0 {
+			t.Action = "nothing"
+		}
+		labels[t.Action] = append(labels[t.Action], t.Label)
+	}
+	var clauses []string
+	for _, action := range [][2]string{{"create", "created "}, {"update", "updated "}, {"nothing", "nothing could be written to "}} {
+		if files := labels[action[0]]; files != nil {
+			clauses = append(clauses, action[1]+listed(files))
 		}
 	}
-	return strings.Join(sentences, " ")
+	switch same := labels["unchanged"]; {
+	case clauses != nil:
+		return sentence(strings.Join(clauses, "; "))
+	case len(same) == 1:
+		return same[0] + " is up to date."
+	default:
+		return listed(same) + " are up to date."
+	}
+}
+
+// warning is the one thing about a plan that the user most needs to hear, or "".
+func warning(plan analysis.Plan) string {
+	var skipped, variables []string
+	for _, t := range plan.Targets {
+		variables = append(variables, t.Variables...)
+		for _, loss := range t.Losses {
+			if loss.Kind == "skipped" {
+				skipped = append(skipped, fmt.Sprintf("%q for %s", loss.Server, t.Name))
+			}
+		}
+	}
+	slices.Sort(variables)
+	switch lost := len(losses(plan)); {
+	case skipped != nil:
+		return "Skipped " + listed(slices.Compact(skipped)) + "."
+	case stillNamed(plan) != nil:
+		return "The name is still in " + listed(stillNamed(plan)) + "."
+	case variables != nil:
+		return "Set " + listed(slices.Compact(variables)) + " in your environment."
+	case lost > 0:
+		return count(lost, "setting") + " did not carry over exactly."
+	}
+	return ""
+}
+
+// stillNamed lists the places that keep the name of a server that is removed or renamed.
+func stillNamed(plan analysis.Plan) []string {
+	var places []string
+	for _, mention := range plan.Mentions {
+		places = append(places, fmt.Sprintf("%s:%d", strings.TrimPrefix(mention.Path, plan.Root+"/"), mention.Line))
+	}
+	for _, config := range plan.LeftOut {
+		if plan.Source == "" { // for a generated plan, these are only the configs that were not asked for
+			places = append(places, config.Label)
+		}
+	}
+	return places
 }
 
 // notes lists the variables to set, then the losses. Each is a full sentence, since some editors join lines.
@@ -81,8 +190,7 @@ func losses(plan analysis.Plan) []string {
 		if loss.Server != "" { // otherwise it is about the whole file
 			place = fmt.Sprintf("Server %q in %s", loss.Server, place)
 		}
-		message := strings.ReplaceAll(loss.Message, "use --", "use mcpconf generate --") // an editor has no flags
-		lines = append(lines, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, message))))
+		lines = append(lines, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, withoutFlags(loss.Message)))))
 	}
 	return lines
 }

@@ -6,21 +6,24 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
 )
 
 const serverName = "mcpconf"
 
-// server is one session. It keeps no workspace folders: a file's project follows from the file's own path.
+// server is one session. A file's project follows from its own path; workspace folders only say where to look for closed files.
 type server struct {
 	options Options
 	conn    jsonrpc2.Conn
 	session context.Context
 	end     context.CancelCauseFunc
+	pages   func() map[string]func() uri.URI
 
 	shutDown atomic.Bool
 	// commandsRunning is read-locked by each command, so that Serve can wait for them all.
@@ -30,22 +33,28 @@ type server struct {
 	mutex       sync.Mutex
 	initialized bool
 	client      capabilities
+	noLenses    bool
 	workspace   workspace
+	closed      closedFiles
 	requests    map[jsonrpc2.ID]context.CancelFunc
 	progress    map[protocol.ProgressToken]context.CancelFunc
 	lastToken   int
 }
 
 func newServer(session context.Context, end context.CancelCauseFunc, conn jsonrpc2.Conn, options Options) *server {
-	return &server{
+	s := &server{
 		options:   options,
 		conn:      conn,
 		session:   session,
 		end:       end,
-		workspace: workspace{disk: options.Disk, documents: map[string]*document{}},
+		workspace: workspace{disk: options.Disk, documents: map[string]*document{}, tests: map[string]map[string]testResult{}},
+		closed:    closedFiles{published: map[string]protocol.PublishDiagnosticsParams{}, stale: map[string]bool{}},
 		requests:  map[jsonrpc2.ID]context.CancelFunc{},
 		progress:  map[protocol.ProgressToken]context.CancelFunc{},
 	}
+	s.pages = sync.OnceValue(s.rulePages)
+	s.workspace.invalidate()
+	return s
 }
 
 // capabilities is the part of a client's capabilities that changes what the server does.
@@ -66,29 +75,91 @@ type capabilities struct {
 	TextDocument struct {
 		Completion struct {
 			Item struct {
-				Snippets bool `json:"snippetSupport"`
+				Snippets bool                  `json:"snippetSupport"`
+				Formats  []protocol.MarkupKind `json:"documentationFormat"`
 			} `json:"completionItem"`
 		} `json:"completion"`
+		Hover struct {
+			Formats []protocol.MarkupKind `json:"contentFormat"`
+		} `json:"hover"`
+		Diagnostics struct {
+			Tags struct {
+				Known []protocol.DiagnosticTag `json:"valueSet"`
+			} `json:"tagSupport"`
+		} `json:"publishDiagnostics"`
 		Symbols struct {
 			Hierarchical bool `json:"hierarchicalDocumentSymbolSupport"`
 		} `json:"documentSymbol"`
 	} `json:"textDocument"`
 	Window struct {
-		Progress bool `json:"workDoneProgress"`
+		Progress     bool `json:"workDoneProgress"`
+		ShowDocument struct {
+			Support bool `json:"support"`
+		} `json:"showDocument"`
+		ShowMessage struct {
+			Buttons *struct{} `json:"messageActionItem"`
+		} `json:"showMessage"`
 	} `json:"window"`
-	Experimental struct {
-		// Save and Input say that the client answers methodSave and methodInput.
-		Save  bool `json:"mcpconfSave"`
-		Input bool `json:"mcpconfInput"`
-	} `json:"experimental"`
+	// Anything may stand under "experimental". PlugIn is what ours put there.
+	Experimental protocol.LSPAny `json:"experimental"`
+	PlugIn       struct {
+		// These say that the client takes methodSave, methodInput, methodChoose and methodChanged.
+		Save   bool `json:"mcpconfSave"`
+		Input  bool `json:"mcpconfInput"`
+		Choose bool `json:"mcpconfChoose"`
+		List   bool `json:"mcpconfList"`
+	} `json:"-"`
 }
 
 type initializeParams struct {
-	Capabilities capabilities `json:"capabilities"`
+	Capabilities capabilities      `json:"capabilities"`
+	Process      int               `json:"processId"`
+	Root         string            `json:"rootUri"`
+	Folders      []workspaceFolder `json:"workspaceFolders"`
+	Options      protocol.LSPAny   `json:"initializationOptions"`
+}
+
+// configure takes a client's settings. Any that are not ours change nothing.
+func (s *server) configure(raw protocol.LSPAny) {
+	var settings struct {
+		Lenses  *bool           `json:"lenses"`
+		Section protocol.LSPAny `json:"mcpconf"`
+	}
+	if protocol.Unmarshal(raw, &settings) == nil && settings.Lenses != nil {
+		s.noLenses = !*settings.Lenses
+	} else if settings.Section != nil {
+		s.configure(settings.Section)
+	}
+}
+
+func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
+	s.configure(params.Settings)
+	s.refreshLenses()
+}
+
+// watchProcess ends the session when the client's process has gone.
+// One that cannot be seen from the start is on another machine, or outside a container.
+func (s *server) watchProcess(id int) {
+	if id <= 0 || s.options.IsRunning == nil || !s.options.IsRunning(id) {
+		return
+	}
+	go func() {
+		for s.session.Err() == nil && s.options.IsRunning(id) {
+			time.Sleep(time.Second)
+		}
+		s.end(errClientLeft)
+	}()
 }
 
 func (s *server) initialize(params *initializeParams) (any, error) {
 	s.initialized, s.client = true, params.Capabilities
+	_ = protocol.Unmarshal(s.client.Experimental, &s.client.PlugIn)
+	s.configure(params.Options)
+	s.watchProcess(params.Process)
+	if root, err := uri.ParseStrict(params.Root); err == nil && len(params.Folders) == 0 {
+		params.Folders = []workspaceFolder{{root}}
+	}
+	s.addFolders(params.Folders)
 	yes := protocol.Boolean(true)
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.options.Version)},
@@ -99,20 +170,21 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      yes,
 			},
-			CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, ":", "$", "{"}},
-			HoverProvider:          yes,
-			DocumentSymbolProvider: yes,
-			DefinitionProvider:     yes,
-			ReferencesProvider:     yes,
-			RenameProvider:         &protocol.RenameOptions{PrepareProvider: new(true)},
-			DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
-			CodeLensProvider:       &protocol.CodeLensOptions{},
+			CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{`"`, ":", "$", "{"}},
+			HoverProvider:           yes,
+			DocumentSymbolProvider:  yes,
+			WorkspaceSymbolProvider: yes,
+			DefinitionProvider:      yes,
+			ReferencesProvider:      yes,
+			RenameProvider:          &protocol.RenameOptions{PrepareProvider: new(true)},
+			DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
+			CodeLensProvider:        &protocol.CodeLensOptions{},
 			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
 				protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactor, protocol.CodeActionKindSourceFixAll,
 			}},
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 			Workspace: &protocol.WorkspaceOptions{
-				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true)},
+				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 			},
 		},
 	}, nil
@@ -135,8 +207,9 @@ func configPatterns() []string {
 	return slices.Compact(patterns)
 }
 
-// watchFiles asks to hear of changes to the files that an open config's diagnostics can depend on.
+// watchFiles starts the first search, and asks to hear of changes to the files that diagnostics can depend on.
 func (s *server) watchFiles() {
+	s.recheckClosed("")
 	if !s.client.Workspace.WatchedFiles.DynamicRegistration {
 		return
 	}

@@ -1,140 +1,89 @@
 package lsp
 
 import (
-	"path"
-
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"mcpconf/analysis"
 )
 
-// didOpenParams keeps the URI as a string, because the library's type respells it.
-type didOpenParams struct {
-	TextDocument struct {
-		URI     string `json:"uri"`
-		Version int32  `json:"version"`
-		Text    string `json:"text"`
-	} `json:"textDocument"`
+// syncState is what a source or a target of "sync" says about itself. Any other file has no title.
+type syncState struct {
+	title string
+	// stale is set when there is something to update, and hosts holds a target's own.
+	stale bool
+	hosts []string
 }
 
-func (s *server) didOpen(params *didOpenParams) {
-	item := params.TextDocument
-	parsed, err := uri.ParseStrict(item.URI)
-	if err != nil {
-		return
+// syncState makes the plan that its action would, so that the two cannot disagree.
+func (s *server) syncState(d *document, file analysis.File) syncState {
+	source := s.workspace.project(d).SyncSource(file.Root)
+	if source == "" {
+		return syncState{}
 	}
-	osPath, ok := osPathOf(parsed)
-	if !ok {
-		return
+	plan, known := s.workspace.syncPlans[d.osPath(source)]
+	if !known {
+		var err error
+		if plan, err = s.workspace.project(d).Generate(source, analysis.GenerateOptions{AtDestinations: true}); err != nil {
+			plan.Refusal = err.Error()
+		}
+		s.workspace.syncPlans[d.osPath(source)] = plan
 	}
-	d := s.workspace.open(osPath, uri.URI(item.URI), item.Version, item.Text)
-	s.check(d)
-	s.publish(d)
-
-	// Searching the machine can be slow, so the findings about the text have gone first.
-	s.checkMachine(d)
-	s.publishIfChanged(d)
-	s.recheckNeighbours(d)
+	if source == file.Source || source == d.path {
+		return sourceState(plan)
+	}
+	i := slices.IndexFunc(plan.Targets, func(t analysis.Target) bool { return t.Path == file.Source && t.Refusal == "" })
+	if i < 0 {
+		return syncState{}
+	}
+	target, from := plan.Targets[i], strings.TrimPrefix(source, file.Root+"/")
+	if len(target.Changes) > 0 {
+		return syncState{"Update from " + from, true, []string{target.Host}}
+	}
+	if len(target.StillStarted) > 0 {
+		return syncState{} // only a removal helps, which its diagnostic offers
+	}
+	return syncState{title: "In step with " + from, hosts: []string{target.Host}}
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
-	d := s.workspace.find(params.TextDocument.URI)
-	if d == nil {
-		return
-	}
-	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangePartial:
-			d.replace(d.span(change.Range), change.Text)
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			d.replace(difference(d.text, change.Text))
+func sourceState(plan analysis.Plan) syncState {
+	var stale, starting []string
+	for _, t := range plan.Targets {
+		if len(t.Changes) > 0 {
+			stale = append(stale, t.Label)
+		}
+		if len(t.StillStarted) > 0 {
+			starting = append(starting, t.Label)
 		}
 	}
-	d.version = params.TextDocument.Version
-	s.workspace.invalidateBuffers()
-	s.check(d)
-	s.publish(d)
-	s.recheckNeighbours(d)
+	switch {
+	case refusal(plan) != nil:
+		return syncState{title: "Cannot sync: see why"}
+	case len(plan.Targets) == 0:
+		return syncState{}
+	case len(stale) == 0 && len(starting) > 0:
+		return syncState{title: "A disabled server still starts in " + listed(starting)}
+	case len(stale) == 0:
+		return syncState{title: count(len(plan.Targets), "config") + " in step"}
+	case len(stale) == 1:
+		return syncState{title: "Update stale " + stale[0], stale: true}
+	}
+	return syncState{title: fmt.Sprintf("Update %d stale configs: %s", len(stale), strings.Join(stale, ", ")), stale: true}
 }
 
-// recheckNeighbours rechecks the open files that an edit can affect: those under the same project folder.
-func (s *server) recheckNeighbours(d *document) {
-	if len(s.workspace.documents) == 1 {
-		return
-	}
-	root := path.Dir(d.path)
-	if file, ok := s.workspace.describe(d); ok && file.Root != "" {
-		root = file.Root
-	}
-	for _, other := range s.workspace.all() {
-		if other != d && isWithin(d.osPath(root), other.osPath(other.path)) {
-			s.check(other)
-			s.publishIfChanged(other)
+// sync generates from the source of a file's or a folder's project: for the hosts that are named, or else for those of the settings.
+func (s *server) sync(ctx context.Context, d *document, args arguments) error {
+	return s.carryOut(ctx, d, func(project *analysis.Project) (analysis.Plan, error) {
+		if err := project.SyncError(d.folder()); err != nil {
+			return analysis.Plan{}, err
 		}
-	}
-}
-
-// didSave looks at every open file, because the saved one may be the settings.
-func (s *server) didSave() { s.recheckAll(true) }
-
-func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	osPath, _ := osPathOf(params.TextDocument.URI)
-	d := s.workspace.documents[osPath]
-	if d == nil {
-		return
-	}
-	delete(s.workspace.documents, osPath)
-	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: d.uri})
-	s.didChangeOnDisk()
-}
-
-func (s *server) didChangeOnDisk() { s.recheckAll(false) }
-
-func (s *server) recheckAll(withMachine bool) {
-	s.workspace.invalidate()
-	for _, d := range s.workspace.all() {
-		s.check(d)
-		if withMachine {
-			s.checkMachine(d)
+		source := project.SyncSource(d.folder())
+		if source == "" {
+			return analysis.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
 		}
-		s.publishIfChanged(d)
-	}
-	if s.client.Workspace.CodeLens.Refresh {
-		s.callInBackground(protocol.MethodWorkspaceCodeLensRefresh, nil) // lenses say which files exist
-	}
-}
-
-// replace edits the text. Findings about the machine move with it, and go when their own text is edited.
-func (d *document) replace(span analysis.Span, text string) {
-	d.mapper = newMapper(d.text[:span.Start] + text + d.text[span.End:])
-	d.checked, d.findings = nil, nil // should the next check fail, no fix for the old text is left on offer
-
-	shift := len(text) - (span.End - span.Start)
-	var kept []analysis.Diagnostic
-	for _, finding := range d.local {
-		if touches(finding.Span, span) {
-			continue
-		}
-		if finding.Span.Start > span.End {
-			finding.Span.Start += shift
-			finding.Span.End += shift
-		}
-		finding.Fixes, finding.Related = nil, nil // their spans are of the old text
-		kept = append(kept, finding)
-	}
-	d.local = kept
-}
-
-// difference returns the one replacement that turns before into after.
-func difference(before, after string) (analysis.Span, string) {
-	shorter := min(len(before), len(after))
-	prefix, suffix := 0, 0
-	for prefix < shorter && before[prefix] == after[prefix] {
-		prefix++
-	}
-	for prefix+suffix < shorter && before[len(before)-1-suffix] == after[len(after)-1-suffix] {
-		suffix++
-	}
-	return analysis.Span{Start: prefix, End: len(before) - suffix}, after[prefix : len(after)-suffix]
+		return generated(project, source, analysis.GenerateOptions{To: args.Hosts, AtDestinations: true})
+	})
 }

@@ -3,6 +3,7 @@ package lsp
 import (
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -22,33 +23,50 @@ type workspace struct {
 	users map[string]*analysis.Project
 	// userMappers map such files, by path as the system spells it.
 	userMappers map[string]*mapper
+	// syncPlans are by source, and last as long as projects.
+	syncPlans map[string]analysis.Plan
+	// tests are by file and server name.
+	tests map[string]map[string]testResult
 }
 
-// document is a file that is open in the editor.
+// location is a path in fsys, which is rooted at volume.
+type location struct {
+	path    string
+	volume  string
+	fsys    fs.FS
+	machine analysis.Machine
+}
+
+// document is a file that is open in the editor. One that stands for a closed file or a folder has only a location and a uri.
 type document struct {
 	*mapper
 	// uri is spelled as the client spelled it.
 	uri     uri.URI
 	version int32
-	// path is the file's path in fsys, which is rooted at volume.
-	path    string
-	volume  string
-	fsys    fs.FS
-	machine analysis.Machine
+	location
 
 	// checked are the findings about the text, and local those about this machine as of the last save.
 	checked, local []analysis.Diagnostic
 	// findings are those two and the test results, and published is the same as the client has it.
 	findings  []analysis.Diagnostic
 	published []protocol.Diagnostic
-	// tests and tools are by server name. Tools outlast an edit, since completing one is an edit.
-	tests map[string]testResult
+	// tools are by server name. Unlike a test's result they outlast an edit, since completing one is an edit.
 	tools map[string][]string
 }
 
-// osPath returns a path of the document's file system as the system spells it.
-func (d *document) osPath(path string) string {
-	return filepath.Join(d.volume, filepath.FromSlash(path))
+// osPath returns a path of the file system as the system spells it.
+func (l location) osPath(path string) string {
+	return filepath.Join(l.volume, filepath.FromSlash(path))
+}
+
+func (l location) name() string { return l.osPath(l.path) }
+
+// folder is the location itself, or the folder that holds the file.
+func (l location) folder() string {
+	if info, err := fs.Stat(l.fsys, l.path); err == nil && info.IsDir() {
+		return l.path
+	}
+	return path.Dir(l.path)
 }
 
 // osPathOf fails for a document that is no file.
@@ -67,18 +85,15 @@ func osPathOf(u uri.URI) (string, bool) {
 	return filepath.Clean(path), true
 }
 
-func (w *workspace) open(osPath string, spelled uri.URI, version int32, text string) *document {
-	d := &document{
-		mapper:  newMapper(text),
-		uri:     spelled,
-		version: version,
-		volume:  filepath.VolumeName(osPath) + string(filepath.Separator),
-		tests:   map[string]testResult{},
-		tools:   map[string][]string{},
+// at returns the open document, or else one that stands for the closed file or the folder. It is nil for any other URI.
+func (w *workspace) at(u uri.URI) *document {
+	osPath, ok := osPathOf(u)
+	if open := w.documents[osPath]; open != nil || !ok {
+		return open
 	}
+	d := &document{uri: u, tools: map[string][]string{}}
+	d.volume = filepath.VolumeName(osPath) + string(filepath.Separator)
 	d.fsys, d.path, d.machine = w.disk(osPath)
-	w.documents[osPath] = d
-	w.invalidate()
 	return d
 }
 
@@ -102,7 +117,9 @@ func (w *workspace) invalidate() {
 	w.invalidateBuffers()
 }
 
-func (w *workspace) invalidateBuffers() { w.projects = map[string]*analysis.Project{} }
+func (w *workspace) invalidateBuffers() {
+	w.projects, w.syncPlans = map[string]*analysis.Project{}, map[string]analysis.Plan{}
+}
 
 func (w *workspace) project(d *document) *analysis.Project {
 	if w.projects[d.volume] == nil {
@@ -128,6 +145,42 @@ func (w *workspace) newProject(d *document, local bool) *analysis.Project {
 func (w *workspace) describe(d *document) (analysis.File, bool) {
 	file, err := w.project(d).Describe(d.path)
 	return file, err == nil && file.Host != ""
+}
+
+// root is the project of a config, or else the nearest folder.
+func (w *workspace) root(d *document) string {
+	if file, ok := w.describe(d); ok && file.Root != "" {
+		return file.Root
+	}
+	return d.folder()
+}
+
+// mapperOf maps a file that is seen from a document's project. One that cannot be read maps to its start.
+func (w *workspace) mapperOf(d *document, path string) *mapper {
+	osPath := d.osPath(path)
+	if open := w.documents[osPath]; open != nil {
+		return open.mapper
+	}
+	if isWithin(d.osPath(w.root(d)), osPath) {
+		file, _ := w.project(d).Describe(path)
+		return newDiskMapper(file.Text)
+	}
+	if w.userMappers[osPath] == nil {
+		file, _ := w.users[d.volume].Describe(path)
+		w.userMappers[osPath] = newDiskMapper(file.Text)
+	}
+	return w.userMappers[osPath]
+}
+
+// locator returns a function that maps spans of any such files.
+func (w *workspace) locator(d *document) func(path string, span analysis.Span) protocol.Location {
+	mappers := map[string]*mapper{}
+	return func(path string, span analysis.Span) protocol.Location {
+		if mappers[path] == nil {
+			mappers[path] = w.mapperOf(d, path)
+		}
+		return protocol.Location{URI: w.uriOf(d.osPath(path)), Range: mappers[path].rangeOf(span)}
+	}
 }
 
 // uriOf prefers the client's own spelling.

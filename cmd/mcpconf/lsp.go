@@ -2,10 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +20,13 @@ import (
 )
 
 func newLSPCommand(c *console) *cobra.Command {
+	var client int
 	command := &cobra.Command{
 		Use:   "lsp",
 		Short: "Run the language server on standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := serve(command.Context()); err != nil {
+			if err := serve(command.Context(), client); err != nil {
 				c.complain(err)
 				return exitStatus(1) // the protocol's status for an exit without a shutdown
 			}
@@ -30,10 +34,15 @@ func newLSPCommand(c *console) *cobra.Command {
 		},
 	}
 	command.Flags().Bool("stdio", false, "has no effect; some editors pass it")
+	command.Flags().IntVar(&client, "clientProcessId", 0, "end when the editor's process, with this `id`, has ended")
 	return command
 }
 
-func serve(ctx context.Context) error {
+func serve(ctx context.Context, client int) error {
+	// Reports and rules' pages last as long as the session. Without a folder for them, the rest still works.
+	kept, keptErr := os.MkdirTemp("", "mcpconf-")
+	defer os.RemoveAll(kept) //nolint:errcheck // only a temporary folder
+
 	session, end := untilInterrupted(ctx)
 	// Each probe holds a read lock, so that the program cannot end before the servers that it started.
 	var probing sync.RWMutex
@@ -47,8 +56,17 @@ func serve(ctx context.Context) error {
 			volume, path := disk.Locate(osPath)
 			return volume, path, volume.Machine()
 		},
-		Write:       disk.Write,
-		Environment: disk.Environment,
+		Write:         disk.Write,
+		Environment:   disk.Environment,
+		IsRunning:     isRunning,
+		ClientProcess: client,
+		Keep: func(name, text string) (string, error) {
+			if keptErr != nil {
+				return "", keptErr
+			}
+			name = filepath.Join(kept, name)
+			return name, os.WriteFile(name, []byte(text), 0o600)
+		},
 		Probe: func(ctx context.Context, launch analysis.Launch) lsp.ProbeResult {
 			if !probing.TryRLock() {
 				return lsp.ProbeResult{Status: probe.Skipped, Message: "the language server is shutting down"}
@@ -60,6 +78,15 @@ func serve(ctx context.Context) error {
 			return forEditor(probe.Run(ctx, launch, probe.Options{Version: currentVersion()}))
 		},
 	})
+}
+
+func isRunning(id int) bool {
+	process, err := os.FindProcess(id)
+	if err != nil {
+		return false
+	}
+	defer process.Release() //nolint:errcheck // only a handle
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 func forEditor(result probe.Result) lsp.ProbeResult {

@@ -1,10 +1,12 @@
 package convert
 
 import (
+	"fmt"
 	"path"
 
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/syntax"
 )
 
 // Destination is analysis.Destination, which describes it.
@@ -43,4 +45,31 @@ func (p Planner) destination(r request, root string) Destination {
 		to.Path, to.Label = path.Dir(to.Path), path.Dir(to.Label)
 	}
 	return to
+}
+
+// Create plans a config with no servers, unless the host has one.
+func (p Planner) Create(id, folder string) (Plan, error) {
+	h := host.ByID(id)
+	if h == nil || len(h.Files) == 0 || h.Layout.Shape == host.Single {
+		return Plan{}, fmt.Errorf("%q is no host with one file for its servers", id)
+	}
+	root, err := p.rootOf(folder, false)
+	if err != nil {
+		return Plan{}, err
+	}
+	r, err := p.place(h, &project.Document{Root: root}, Options{AtDestinations: true})
+	if err != nil {
+		return Plan{}, err
+	}
+	target := Target{Destination: p.destination(r, root), IsNew: !p.Files.Exists(r.Path)}
+	if target.IsNew {
+		text := syntax.NewJSON(syntax.Members{{Key: r.host.Layout.Key, Value: syntax.Members{}}})
+		if r.host.Syntax.TOML {
+			text = "[" + r.host.Layout.Key + "]\n"
+		}
+		target.Changes = []Change{{Path: r.Path, Create: true, After: text, Edits: []syntax.Edit{{Text: text}}}}
+	}
+	plan := Plan{Root: root, Targets: []Target{target}}
+	p.guard(&plan)
+	return plan, nil
 }

@@ -20,6 +20,8 @@ type Scope struct {
 	Folder string
 	To     []string
 	User   bool
+	File   string
+	Alone  bool
 }
 
 // scope is the configs that a server is added to, removed from or renamed in.
@@ -31,8 +33,31 @@ type scope struct {
 	sync project.Sync
 }
 
-// scope finds the configs of the hosts that are named, or else the sync source and its targets, or else all that exist.
+// scope adds the file that the options name to the usual configs, or takes it alone.
 func (p Planner) scope(options Scope) (scope, error) {
+	if options.File == "" {
+		return p.usualScope(options)
+	}
+	d, err := p.Files.Load(options.File, nil)
+	if err != nil || d.Host == nil {
+		return scope{}, cmp.Or(err, fmt.Errorf("%s is no MCP config", path.Base(options.File)))
+	}
+	h := cmp.Or(host.ByID(d.Host.ID), d.Host)
+	own := request{Place: project.Place{Path: d.Path, File: d.File}, named: h, host: h, user: d.User}
+	if d.Source() != d.Path {
+		own.Path = path.Join(d.Source(), path.Base(h.Files[0].Path))
+	}
+	if options.User = p.Files.AtHome(d); options.Alone || options.User {
+		options.To = []string{h.ID}
+		return scope{Scope: options, root: d.Root, requests: []request{own}}, nil
+	}
+	s, err := p.usualScope(options)
+	s.requests = p.distinct(append(s.requests, own))
+	return s, err
+}
+
+// usualScope finds the configs of the hosts that are named, or else the sync source and its targets, or else all that exist.
+func (p Planner) usualScope(options Scope) (scope, error) {
 	s := scope{Scope: options}
 	var err error
 	if s.root, err = p.rootOf(options.Folder, options.User); err != nil {

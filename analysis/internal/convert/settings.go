@@ -17,10 +17,6 @@ func (p Planner) SetUpSync(d *project.Document) (Change, error) {
 	if d.Silent() || d.Host.Layout.Shape == host.None || p.Files.AtHome(d) {
 		return Change{}, errors.New("only the MCP config of a project can be the source of its others")
 	}
-	source := d.Path
-	if d.Host.Layout.Shape == host.Single && d.File.Path != "" {
-		source = path.Dir(source)
-	}
 	// Follow the hosts that the project uses, or else the main ones.
 	var used, main []string
 	for _, to := range p.Destinations(d, false) {
@@ -35,7 +31,7 @@ func (p Planner) SetUpSync(d *project.Document) (Change, error) {
 		used = main
 	}
 	return p.changeSettings(d, func(settings *patch, root *syntax.Node, folder string) {
-		settings.put(root, []string{"sync", "from"}, project.Relative(folder, source))
+		settings.put(root, []string{"sync", "from"}, project.Relative(folder, d.Source()))
 		settings.put(root, []string{"sync", "to"}, used)
 	})
 }

@@ -16,6 +16,8 @@ type File struct {
 	// Known is the end of the path by which the file is recognised anywhere.
 	// It is Path for a project's file; a user's file without one is recognised only in its own place.
 	Known string
+	// Beside is something in the file's folder by which it is known wherever that folder is.
+	Beside string
 	// HiddenBy is a file in the project root whose presence stops this one being read.
 	HiddenBy string
 	// Needs is a file in the project root without which the host reads nothing.

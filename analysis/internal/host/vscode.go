@@ -15,7 +15,7 @@ var vscode = &Host{
 	Version: "1.139.1", Evidence: "ran", Docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
 	Files: slices.Concat(
 		[]File{project(".vscode/mcp.json")},
-		appData("Code/User/mcp.json", "Code/User/mcp.json"),
+		vscodeUserFiles(),
 		appData("Code - Insiders/User/mcp.json", "Code - Insiders/User/mcp.json"),
 		appData("Code/User/profiles/*/mcp.json", "User/profiles/*/mcp.json"),
 	),
@@ -72,3 +72,10 @@ func vscodeToolPrefix(name string) string {
 }
 
 const vscodeForms = model.EnvColon | model.Prompt | model.Workspace | model.UserHome | model.PathPart | model.Editor
+
+// vscodeUserFiles are also known in a data folder of another name, as with --user-data-dir.
+func vscodeUserFiles() []File {
+	files := appData("Code/User/mcp.json", "Code/User/mcp.json")
+	files[0].Beside = "globalStorage"
+	return files
+}

@@ -173,6 +173,10 @@ func (p *Project) owner(name string) (owner *host.Host, file host.File, root str
 			if rest, ok := cutSuffix(name, f.Known); ok && len(f.Known) > longest {
 				owner, file, root, longest = h, f, rest, len(f.Known)
 			}
+			inOwnFolder := f.Beside != "" && path.Base(path.Dir(name)) == path.Base(path.Dir(f.Path))
+			if inOwnFolder && owner == nil && p.beside(name, f.Beside) {
+				owner, file, root = h, f, path.Dir(name)
+			}
 			if rest, ok := cutSuffix(name, f.Path); ok && f.User() && rest == p.folder(f.Base) && len(f.Path) > longest {
 				owner, file, root, longest = h, f, rest, len(f.Path)
 			}

@@ -121,6 +121,14 @@ func (d *Document) IsSyncSource() bool {
 	return from != "" && Contains(from, d.Path)
 }
 
+// Source returns the path that stands for all of the servers beside a document's: its own, or that of its folder of definitions.
+func (d *Document) Source() string {
+	if d.Host != nil && d.Host.Layout.Shape == host.Single && d.File.Path != "" {
+		return path.Dir(d.Path)
+	}
+	return d.Path
+}
+
 func texts(list *syntax.Node) []string {
 	var all []string
 	for _, item := range list.Items() {

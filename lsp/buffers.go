@@ -1,0 +1,153 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// didOpenParams keeps the URI as a string, because the library's type respells it.
+type didOpenParams struct {
+	TextDocument struct {
+		URI     string `json:"uri"`
+		Version int32  `json:"version"`
+		Text    string `json:"text"`
+	} `json:"textDocument"`
+}
+
+func (s *server) didOpen(params *didOpenParams) {
+	item := params.TextDocument
+	parsed, err := uri.ParseStrict(item.URI)
+	if err != nil {
+		return
+	}
+	d := s.workspace.at(parsed)
+	if d == nil {
+		return
+	}
+	d.uri, d.version, d.mapper = uri.URI(item.URI), item.Version, newMapper(item.Text)
+	if s.closed.published[d.name()].URI != d.uri {
+		s.publishClosed(d.name(), nil) // to some clients, another spelling is another file
+	}
+	delete(s.closed.published, d.name())
+	s.workspace.documents[d.name()] = d
+	s.workspace.invalidate()
+	s.check(d)
+	s.publish(d)
+
+	// Searching the machine can be slow, so the findings about the text have gone first.
+	s.checkMachine(d)
+	s.publishIfChanged(d)
+	s.recheckNeighbours(d)
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
+	d := s.workspace.find(params.TextDocument.URI)
+	if d == nil {
+		return
+	}
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangePartial:
+			d.replace(d.span(change.Range), change.Text)
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			d.replace(difference(d.text, change.Text))
+		}
+	}
+	d.version = params.TextDocument.Version
+	s.workspace.invalidateBuffers()
+	s.check(d)
+	s.publish(d)
+	s.recheckNeighbours(d)
+}
+
+// recheckNeighbours rechecks the files that an edit can affect: those under the same project folder.
+func (s *server) recheckNeighbours(d *document) {
+	root := d.osPath(s.workspace.root(d))
+	s.recheckClosed(root)
+	if len(s.workspace.documents) == 1 {
+		return
+	}
+	for _, other := range s.workspace.all() {
+		if other != d && isWithin(root, other.name()) {
+			s.check(other)
+			s.publishIfChanged(other)
+		}
+	}
+}
+
+// didSave looks at every open file, because the saved one may be the settings.
+func (s *server) didSave() { s.recheckAll(true) }
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
+	osPath, _ := osPathOf(params.TextDocument.URI)
+	d := s.workspace.documents[osPath]
+	if d == nil {
+		return
+	}
+	delete(s.workspace.documents, osPath)
+	if !slices.Contains(s.closed.configs, osPath) {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: d.uri})
+	} else if d.published != nil { // they stay until the file on disk has been checked
+		s.closed.published[osPath] = protocol.PublishDiagnosticsParams{URI: d.uri, Diagnostics: d.published}
+	}
+	s.didChangeOnDisk()
+}
+
+func (s *server) didChangeOnDisk() { s.recheckAll(false) }
+
+func (s *server) recheckAll(withMachine bool) {
+	s.workspace.invalidate()
+	for _, d := range s.workspace.all() {
+		s.check(d)
+		if withMachine {
+			s.checkMachine(d)
+		}
+		s.publishIfChanged(d)
+	}
+	s.recheckClosed("")
+	s.refreshLenses()
+}
+
+func (s *server) refreshLenses() {
+	if s.client.Workspace.CodeLens.Refresh {
+		s.callInBackground(protocol.MethodWorkspaceCodeLensRefresh, nil)
+	}
+}
+
+// replace edits the text. Findings about the machine move with it, and go when their own text is edited.
+func (d *document) replace(span analysis.Span, text string) {
+	d.mapper = newMapper(d.text[:span.Start] + text + d.text[span.End:])
+	d.checked, d.findings = nil, nil // should the next check fail, no fix for the old text is left on offer
+
+	shift := len(text) - (span.End - span.Start)
+	var kept []analysis.Diagnostic
+	for _, finding := range d.local {
+		if touches(finding.Span, span) {
+			continue
+		}
+		if finding.Span.Start > span.End {
+			finding.Span.Start += shift
+			finding.Span.End += shift
+		}
+		finding.Fixes, finding.Related = nil, nil // their spans are of the old text
+		kept = append(kept, finding)
+	}
+	d.local = kept
+}
+
+// difference returns the one replacement that turns before into after.
+func difference(before, after string) (analysis.Span, string) {
+	shorter := min(len(before), len(after))
+	prefix, suffix := 0, 0
+	for prefix < shorter && before[prefix] == after[prefix] {
+		prefix++
+	}
+	for prefix+suffix < shorter && before[len(before)-1-suffix] == after[len(after)-1-suffix] {
+		suffix++
+	}
+	return analysis.Span{Start: prefix, End: len(before) - suffix}, after[prefix : len(after)-suffix]
+}

@@ -1,0 +1,162 @@
+package lsp
+
+import (
+	"maps"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// pause is how long the editor has to be quiet before closed files are looked at, so that open ones have the processor.
+const pause = 150 * time.Millisecond
+
+// closedFiles keeps the diagnostics of the configs that are in a workspace folder and not open. Paths are as the system spells them.
+type closedFiles struct {
+	folders []string
+	// configs are those that the last search found, open or not.
+	configs   []string
+	published map[string]protocol.PublishDiagnosticsParams
+	// search asks for a new search and a check of all it finds, and stale for a check of the configs under some folders.
+	search bool
+	stale  map[string]bool
+	timer  *time.Timer
+	// running is held through a pass, which holds the server's mutex only to take its work and to publish.
+	running sync.Mutex
+}
+
+type workspaceFolder struct {
+	URI uri.URI `json:"uri"`
+}
+
+type foldersParams struct {
+	Event struct {
+		Added   []workspaceFolder `json:"added"`
+		Removed []workspaceFolder `json:"removed"`
+	} `json:"event"`
+}
+
+func (s *server) didChangeFolders(params *foldersParams) {
+	for _, folder := range params.Event.Removed {
+		osPath, _ := osPathOf(folder.URI)
+		s.closed.folders = slices.DeleteFunc(s.closed.folders, func(known string) bool { return known == osPath })
+	}
+	s.addFolders(params.Event.Added)
+	s.recheckClosed("")
+}
+
+// addFolders leaves out the home folder and those above it, which are no project.
+func (s *server) addFolders(folders []workspaceFolder) {
+	for _, folder := range folders {
+		d := s.workspace.at(folder.URI)
+		if d != nil && (d.machine.Folder == nil || !isWithin(d.name(), d.osPath(d.machine.Folder("HOME")))) {
+			s.closed.folders = append(s.closed.folders, d.name())
+		}
+	}
+}
+
+// recheckClosed schedules a pass over the configs under a folder or, with "", over all that a new search finds.
+func (s *server) recheckClosed(folder string) {
+	c := &s.closed
+	if folder == "" {
+		c.search = true
+	} else {
+		c.stale[folder] = true
+	}
+	if c.timer == nil {
+		c.timer = time.AfterFunc(pause, s.checkClosed)
+	}
+	c.timer.Reset(pause)
+}
+
+func (s *server) locked(do func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.shutDown.Load() && s.session.Err() == nil {
+		do()
+	}
+}
+
+func (s *server) checkClosed() {
+	c := &s.closed
+	c.running.Lock()
+	defer c.running.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.logf("checking closed files: panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+
+	// The pass has a workspace of its own, with the texts as they are now.
+	w := workspace{disk: s.options.Disk, documents: map[string]*document{}, projects: map[string]*analysis.Project{}}
+	var search bool
+	var folders, configs, stale []string
+	s.locked(func() {
+		search, folders, configs, stale = c.search, slices.Clone(c.folders), c.configs, slices.Collect(maps.Keys(c.stale))
+		c.search, c.stale = false, map[string]bool{}
+		w.users, w.userMappers = maps.Clone(s.workspace.users), map[string]*mapper{}
+		for name, d := range s.workspace.documents {
+			w.documents[name] = &document{location: d.location, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
+		}
+	})
+	if search {
+		configs, stale = w.search(folders), folders
+	}
+	for _, name := range configs {
+		isStale := slices.ContainsFunc(stale, func(folder string) bool { return isWithin(folder, name) })
+		if isStale && w.documents[name] == nil && s.session.Err() == nil {
+			d := w.at(uri.File(name))
+			findings, _ := w.project(d).Check(d.path) // a file that has gone has no findings
+			d.mapper = w.mapperOf(d, d.path)
+			diagnostics := s.diagnostics(&w, d, findings)
+			s.locked(func() { s.publishClosed(name, diagnostics) })
+		}
+	}
+	s.locked(func() {
+		c.configs = configs
+		for name := range c.published {
+			if _, found := slices.BinarySearch(configs, name); !found {
+				s.publishClosed(name, nil)
+			}
+		}
+		if len(s.workspace.documents) > 1 {
+			s.refreshLenses() // those of a sync speak of the other files
+		}
+		if s.client.PlugIn.List {
+			s.notify(methodChanged, struct{}{})
+		}
+	})
+}
+
+func (w *workspace) search(folders []string) []string {
+	var configs []string
+	for _, folder := range folders {
+		d := w.at(uri.File(folder))
+		found, _ := w.project(d).Files(d.path) // what cannot be read is no config to speak of
+		for _, name := range found {
+			configs = append(configs, d.osPath(name))
+		}
+	}
+	slices.Sort(configs)
+	return slices.Compact(configs)
+}
+
+func (s *server) publishClosed(name string, diagnostics []protocol.Diagnostic) {
+	params, known := s.closed.published[name]
+	if s.workspace.documents[name] != nil || reflect.DeepEqual(params.Diagnostics, diagnostics) {
+		return
+	}
+	if params.Diagnostics = diagnostics; !known {
+		params.URI = uri.File(name)
+	}
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &params)
+	if s.closed.published[name] = params; diagnostics == nil {
+		delete(s.closed.published, name)
+	}
+}

@@ -1,0 +1,91 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"mcpconf/analysis"
+)
+
+// These let a plug-in show a project's servers. The requests take [arguments], and methodChanged says to ask again.
+const (
+	methodList    = "mcpconf/list"
+	methodFile    = "mcpconf/file"
+	methodChanged = "mcpconf/changed"
+)
+
+type listing struct {
+	Hosts       []listedHost `json:"hosts"`
+	Differences []disparity  `json:"differences"`
+}
+
+type listedHost struct {
+	Host    string         `json:"host"`
+	Name    string         `json:"name"`
+	Fatal   string         `json:"fatal"`
+	Servers []listedServer `json:"servers"`
+}
+
+type listedServer struct {
+	Name   string         `json:"name"`
+	Group  string         `json:"group"`
+	State  string         `json:"state"`
+	Reason string         `json:"reason"`
+	Target string         `json:"target"`
+	From   string         `json:"from"`
+	URI    uri.URI        `json:"uri"`
+	Range  protocol.Range `json:"range"`
+	Test   string         `json:"test"`
+}
+
+type disparity struct {
+	Server  string   `json:"server"`
+	Hosts   []string `json:"hosts"`
+	Message string   `json:"message"`
+}
+
+func (s *server) list(d *document, _ *arguments) (any, error) {
+	w := &s.workspace
+	found, err := w.project(d).List(w.root(d), analysis.ListOptions{})
+	var result listing
+	locate := w.locator(d)
+	for _, h := range found.Hosts {
+		host := listedHost{Host: h.Host, Name: h.Name, Fatal: plain(h.Fatal)}
+		for _, entry := range h.Servers {
+			at := locate(entry.Path, entry.NameSpan)
+			var tested testResult
+			if len(w.tests[d.osPath(entry.Path)]) > 0 {
+				file, _ := w.project(d).Describe(entry.Path)
+				own, _ := findServer(file, entry.Name)
+				tested, _ = w.testOf(d, file, own)
+			}
+			host.Servers = append(host.Servers, listedServer{
+				plain(entry.Name), plain(entry.Group), entry.State, plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
+			})
+		}
+		result.Hosts = append(result.Hosts, host)
+	}
+	for _, difference := range found.Differences {
+		result.Differences = append(result.Differences, disparity{plain(difference.Server), difference.Hosts, plain(difference.Message)})
+	}
+	return result, err
+}
+
+func (s *server) file(d *document, _ *arguments) (any, error) {
+	file, ok := s.workspace.describe(d)
+	if !ok {
+		return nil, nil
+	}
+	return map[string]any{"host": file.Host, "name": hostName(file.Host), "sync": s.workspace.project(d).SyncSource(file.Root) != ""}, nil
+}
+
+// hostName is the id itself for a reader that is no host.
+func hostName(id string) string {
+	hosts := analysis.Hosts()
+	if i := slices.IndexFunc(hosts, func(h analysis.HostInfo) bool { return h.ID == id }); i >= 0 {
+		return hosts[i].Name
+	}
+	return id
+}
