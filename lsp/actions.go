@@ -65,12 +65,19 @@ func hasSafeFix(finding analysis.Diagnostic) bool {
 }
 
 func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
+	offered := map[string]int{} // the index of each fix, by its edits
 	for _, i := range d.findingsAt(selection) {
 		finding, published := d.findings[i], d.published[i:i+1]
 		if len(fixes) < mostPlanned {
 			fixes = append(fixes, s.projectFix(d, finding, published)...)
 		}
 		for _, fix := range s.fixesOf(d, finding) {
+			edits := fmt.Sprint(fix.Edits)
+			if same, ok := offered[edits]; ok {
+				*fixes[same].IsPreferred = *fixes[same].IsPreferred || fix.Safe
+				continue
+			}
+			offered[edits] = len(fixes)
 			fixes = append(fixes, protocol.CodeAction{
 				Title:       plain(fix.Title),
 				Kind:        new(protocol.CodeActionKindQuickFix),

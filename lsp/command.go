@@ -57,7 +57,7 @@ type arguments struct {
 	Pointer string  `json:"pointer,omitzero"`
 	// Text is the name of a well-known server, or anything that can be pasted.
 	Text string `json:"text,omitzero"`
-	// Offset is where a finding or a server's name starts, in bytes.
+	// Offset is where a finding starts, in bytes.
 	Offset int `json:"offset,omitzero"`
 }
 
@@ -156,7 +156,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		for _, change := range fix.Changes {
 			names = append(names, strings.TrimPrefix(change.Path, fix.Root+"/"))
 		}
-		s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s.%s", strings.Join(names, ", "), saveReminder(d.osPath(fix.Root), unsaved)))
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s.%s", fix.Title, listed(names), saveReminder(d.osPath(fix.Root), unsaved)))
 		return nil
 	}
 	return errors.New("that fix can no longer be made")

@@ -109,7 +109,7 @@ func (d *document) faults() faults {
 	for _, finding := range d.checked {
 		if finding.Severity == "error" {
 			f.servers[finding.Server] = true
-			f.file = f.file || finding.Server == "" || isUnparsed(finding)
+			f.file = f.file || stopsFile(finding)
 		}
 	}
 	return f
@@ -117,6 +117,8 @@ func (d *document) faults() faults {
 
 func (f faults) none() bool            { return len(f.servers) == 0 }
 func (f faults) in(server string) bool { return f.file || f.servers[server] }
+
+func stopsFile(finding analysis.Diagnostic) bool { return finding.Server == "" || isUnparsed(finding) }
 
 func isUnparsed(finding analysis.Diagnostic) bool {
 	return finding.Rule == "syntax-error" || finding.Rule == "pasted-text"

@@ -45,7 +45,9 @@ func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
 		}
 	}
 	u := e.open(".mcp.json", `{"mcpServers": {"a": {"comand": "npx"}, "b": {"command": "uvx"}}}`)
-	contains(t, "beside a broken entry", e.lenses(u), "Add server... | Not loaded: ")
+	contains(t, "beside a broken entry", e.lenses(u), "Add server... | Cannot test | Test")
+	e.perform(e.call("textDocument/codeLens", whole(u)).Get("1"))
+	contains(t, "why not", e.allShown(), "comand")
 	contains(t, "beside a broken entry", e.menu(e.at(u, "uvx")), "Copy server b to...")
 }
 

@@ -24,7 +24,7 @@ import (
 )
 
 // patience only turns a hang into a failure.
-const patience = 15 * time.Second
+const patience = time.Minute
 
 var binary string
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,7 +33,10 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 	if len(file.Servers) > 0 && faults.none() {
 		add(file.RootKey, "Generate...", commandGenerate, arguments{})
 	}
-	if !faults.file {
+	// A row keeps a lens while the text is broken, or the lines would jump as one types.
+	if faults.file {
+		add(file.RootKey, "Has an error", commandExplain, arguments{})
+	} else {
 		add(file.RootKey, "Add server...", commandAdd, arguments{})
 	}
 	if len(file.Servers) > 1 && faults.none() {
@@ -41,13 +45,17 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 
 	states := s.states(d, file)
 	for _, entry := range file.Servers {
+		if faults.in(entry.Name) {
+			add(entry.NameSpan, "Cannot test", commandExplain, arguments{Server: &entry.Name})
+			continue
+		}
 		if tested, ok := s.workspace.testOf(d, file, entry); ok {
 			add(entry.NameSpan, "Test again ("+tested.brief+")", commandTest, arguments{Server: &entry.Name})
-		} else if !faults.in(entry.Name) {
+		} else {
 			add(entry.NameSpan, "Test", commandTest, arguments{Server: &entry.Name})
 		}
 		if state, ok := states[entry.NameSpan]; ok {
-			add(entry.NameSpan, describeState(state), commandExplain, arguments{Offset: entry.NameSpan.Start})
+			add(entry.NameSpan, describeState(state), commandExplain, arguments{Server: &entry.Name})
 		}
 	}
 	return lenses, nil
@@ -79,9 +87,16 @@ func describeState(entry analysis.ListedServer) string {
 
 // explain says in full what a lens has room to begin.
 func (s *server) explain(_ context.Context, d *document, args arguments) error {
+	for _, finding := range d.checked {
+		isOwn := args.Server != nil && finding.Server == *args.Server
+		if finding.Severity == "error" && (isOwn || stopsFile(finding)) {
+			s.show(protocol.MessageTypeInfo, sentence(fmt.Sprintf("Line %d: %s", d.position(finding.Span.Start).Line+1, finding.Message)))
+			return nil
+		}
+	}
 	file, _ := s.workspace.describe(d)
-	for span, entry := range s.states(d, file) {
-		if span.Start == args.Offset {
+	for _, entry := range s.states(d, file) {
+		if args.Server != nil && entry.Name == *args.Server {
 			s.tell(protocol.MessageTypeInfo, describeState(entry), "", s.openButtons(d, entry.Cause.Path)...)
 			return nil
 		}

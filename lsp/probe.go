@@ -264,7 +264,7 @@ func describeResult(name string, result ProbeResult, exposure analysis.Exposure)
 	}
 	tested.message = sentence(strings.TrimRight(fmt.Sprintf("Server %q %s: %s", name, verdict, shorten(cause, widest)), ": "))
 	if rest = strings.TrimSpace(rest); rest != "" {
-		tested.details = rest + "\n" + tested.details
+		tested.details = capital(rest) + "\n" + tested.details
 	}
 	return tested
 }

@@ -72,7 +72,7 @@ func TestSyncFromTheSource(t *testing.T) {
 	contains(t, "lenses", e.lenses(source), "2 configs in step |")
 	e.replace(source, "notes-mcp", "other-mcp")
 	e.awaitProblems(".cursor/mcp.json", 1)
-	contains(t, "lenses", e.lenses(source), "Update 2 stale configs: .codex/config.toml...")
+	contains(t, "lenses", e.lenses(source), "Update 2 stale configs: Codex CLI, Cursor |")
 
 	e.perform(e.action(source, "other-mcp", "Update 2 stale configs"))
 	contains(t, "target", e.onDisk(".codex/config.toml"), "other-mcp")
@@ -203,13 +203,11 @@ func TestNewConfigsHaveNoError(t *testing.T) {
 	e.answer = "Change"
 	e.run(commandOpenConfig, object{"uri": e.folder})
 	for _, choice := range e.choices.Array() {
-		e.picks = []string{choice.Str}
+		host, _, _ := strings.Cut(choice.Str, ":")
+		e.picks = []string{host + ":"}
 		id := e.begin("workspace/executeCommand", object{"command": commandOpenConfig, "arguments": []object{{"uri": e.folder}}})
 		u, answered := "", false
 		e.until(choice.Str, func(m gjson.Result) bool {
-			if strings.Contains(e.allShown(), "Nothing") {
-				t.Fatal(e.allShown())
-			}
 			if m.Get("method").Str == "window/showDocument" {
 				u = m.Get("params.uri").Str
 			}

@@ -51,9 +51,10 @@ func (s *server) syncState(d *document, file analysis.File) syncState {
 
 func sourceState(plan analysis.Plan) syncState {
 	var stale, starting []string
+	var label string
 	for _, t := range plan.Targets {
 		if len(t.Changes) > 0 {
-			stale = append(stale, t.Label)
+			stale, label = append(stale, t.Name), t.Label
 		}
 		if len(t.StillStarted) > 0 {
 			starting = append(starting, t.Label)
@@ -69,7 +70,7 @@ func sourceState(plan analysis.Plan) syncState {
 	case len(stale) == 0:
 		return syncState{title: count(len(plan.Targets), "config") + " in step"}
 	case len(stale) == 1:
-		return syncState{title: "Update stale " + stale[0], stale: true}
+		return syncState{title: "Update stale " + label, stale: true}
 	}
 	return syncState{title: fmt.Sprintf("Update %d stale configs: %s", len(stale), strings.Join(stale, ", ")), stale: true}
 }
