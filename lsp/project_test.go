@@ -72,7 +72,7 @@ func TestSyncFromTheSource(t *testing.T) {
 	contains(t, "lenses", e.lenses(source), "2 configs in step |")
 	e.replace(source, "notes-mcp", "other-mcp")
 	e.awaitProblems(".cursor/mcp.json", 1)
-	contains(t, "lenses", e.lenses(source), "Update 2 stale configs: Codex CLI, Cursor |")
+	contains(t, "lenses", e.lenses(source), "Update 2 stale configs: Codex, Cursor |")
 
 	e.perform(e.action(source, "other-mcp", "Update 2 stale configs"))
 	contains(t, "target", e.onDisk(".codex/config.toml"), "other-mcp")

@@ -109,4 +109,4 @@ func (f *File) Rename(offset int, id string) ([]syntax.Edit, error) {
 }
 
 // ErrNoInput is the answer to renaming anything else.
-var ErrNoInput = errors.New("only the name of a server or the id of an input can be renamed")
+var ErrNoInput = errors.New("only the id of an input can be renamed")
