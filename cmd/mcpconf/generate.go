@@ -114,7 +114,7 @@ func (g *generator) planAll(args []string) error {
 		}
 		source := project.SyncSource(path.Dir(file.path))
 		if err := project.SyncError(path.Dir(file.path)); err != nil {
-			return fmt.Errorf("in %s: %w", g.label(file.at(path.Dir(file.path))), err)
+			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file.path)), err) // it starts with the file's name
 		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(file.at(source)) && !g.User {
 			continue
 		}

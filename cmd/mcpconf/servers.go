@@ -25,8 +25,10 @@ const scopeHelp = `
 It writes the source and the targets of "sync" in .mcpconf.json or, without that, every config of the project.
 All of them are written, or none.`
 
+type planFunc func(p *analysis.Project, scope analysis.Scope, args []string) (analysis.Plan, error)
+
 // newServerCommand completes a command with the flags that choose the files, and runs the plan that it makes.
-func newServerCommand(c *console, command *cobra.Command, plan func(*analysis.Project, analysis.Scope, []string) (analysis.Plan, error)) *cobra.Command {
+func newServerCommand(c *console, command *cobra.Command, plan planFunc) *cobra.Command {
 	r := &serverRun{planRun: planRun{console: c}}
 	r.addFlags(command)
 	addHostsFlag(command, &r.scope.To, "write only the configs of these hosts, as `ID,ID`")
@@ -135,8 +137,8 @@ func describeServer(server *analysis.NewServer, args []string, dash int) error {
 	case dash >= 0 && dash <= last:
 		args, server.Words = args[:dash], args[dash:]
 	case urlStart.MatchString(args[last]):
-		if scheme, _, _ := strings.Cut(args[last], ":"); !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
-			return errors.New("a server's URL starts with https:// or http://; " + commandAfterDashes)
+		if scheme, rest, _ := strings.Cut(args[last], "://"); rest == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
+			return errors.New("a server's URL has the form https://HOST/PATH; " + commandAfterDashes)
 		}
 		args, server.Words = args[:last], args[last:]
 	case args[last] == "-" && (len(server.Env)+len(server.Headers) > 0 || server.Transport != ""):

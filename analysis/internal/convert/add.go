@@ -15,6 +15,7 @@ import (
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/paste"
 	"mcpconf/analysis/internal/project"
+	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -44,13 +45,13 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	plan, requests := Plan{Root: s.root, Servers: from.names()}, s.requests
-	if s.sync.From == "" {
-		requests = onePerHost(requests)
+	plan, written := Plan{Root: s.root, Servers: from.names()}, s.synced
+	if written == nil {
+		written = onePerHost(s.requests)
 	}
-	for _, r := range s.requests { // a host's other files can hold the name too
-		r.only, r.prune, r.copySecrets = plan.Servers, false, server.CopySecrets
-		isWritten := slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path })
+	variables := from.variables()
+	for i, r := range s.requests {
+		r.only, r.prune, r.copySecrets, r.leavesProject = plan.Servers, false, server.CopySecrets, s.User
 		if from.whole && len(p.Files.Glob(r.Path)) == 0 {
 			r.only = nil // a new target of the sync gets all of the source, or it would be out of step at once
 		}
@@ -59,25 +60,23 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		if why := m.nameRefusal(plan.Servers, s.root); why != "" {
+		target := m.finish(s.root, refusal)
+		if why := m.additionRefusal(plan.Servers, s.root); why != "" {
 			return Plan{Refusal: why}, nil
 		}
-		if !isWritten {
-			continue
+		if !slices.ContainsFunc(written, func(other request) bool { return other.Path == r.Path }) {
+			continue // another file of the host, which only had to be free of the name
 		}
-		target := m.finish(s.root, refusal)
-		target.OwnServers = nil
+		if len(target.Servers) > 0 {
+			target.Losses = append(target.Losses, m.switchedOff()...)
+			target.Losses = append(target.Losses, p.reasonsUnread(r, s.root, written)...)
+			target.Variables = slices.Compact(slices.Sorted(slices.Values(slices.Concat(target.Variables, variables))))
+		}
 		plan.Targets = append(plan.Targets, target)
-		if s.sync.From != "" && len(plan.Targets) == 1 { // the targets follow the source, as in any later run
+		if s.synced != nil && i == 0 { // the targets follow the source, as in any later run
 			if from = m.result(); len(target.Servers) == 0 {
 				break
 			}
-		}
-	}
-	for i, t := range plan.Targets {
-		if len(t.Servers) > 0 {
-			plan.Targets[i].Losses = append(t.Losses, p.reasonsUnread(requests[i], s.root, requests)...)
-			plan.Targets[i].Variables = slices.Compact(slices.Sorted(slices.Values(append(t.Variables, from.variables(plan.Servers)...))))
 		}
 	}
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
@@ -148,11 +147,11 @@ func joined(pairs map[string]string, separator string) (texts []string) {
 	return texts
 }
 
-// variables returns those that some of the servers need from the environment.
-func (s *source) variables(servers []string) (names []string) {
+// variables returns those that the servers need from the environment.
+func (s *source) variables() (names []string) {
 	for _, spec := range s.specs {
 		for part := range spec.Parts() {
-			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault && slices.Contains(servers, spec.Name) {
+			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault {
 				names = append(names, v.Name)
 			}
 		}
@@ -160,8 +159,8 @@ func (s *source) variables(servers []string) (names []string) {
 	return names
 }
 
-// nameRefusal says why one of the new servers cannot have its name in the target, or returns "".
-func (m *merger) nameRefusal(servers []string, root string) string {
+// additionRefusal says why one of the new servers cannot have its name in the target, or would be wrong there.
+func (m *merger) additionRefusal(servers []string, root string) string {
 	for _, s := range m.steps {
 		if !slices.Contains(servers, s.spec.Name) {
 			continue
@@ -173,8 +172,22 @@ func (m *merger) nameRefusal(servers []string, root string) string {
 		if why := m.unfitName(s.spec.Name, s.spec.Name, root); why != "" {
 			return why
 		}
+		if s.skipReason != "" {
+			return secret.Redact("in " + m.destination(m.request, root).Label + ", " + s.skipReason)
+		}
 	}
 	return ""
+}
+
+// switchedOff tells of the servers that a setting beside the entries, such as an allow-list, keeps from starting.
+func (m *merger) switchedOff() (losses []Loss) {
+	for _, s := range m.steps {
+		if held := s.file.after.servers[s.name]; held != nil && held.Excluded {
+			loss := codec.NewLoss(codec.Manual, nil, "another setting of the file keeps %s from starting it; allow it there", m.host.Name)
+			losses = append(losses, Loss{Server: s.name, Loss: loss})
+		}
+	}
+	return losses
 }
 
 // unfitName says why the host refuses a name, or cannot tell it from that of another server than the one that is to have it.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/layer"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
@@ -74,7 +75,7 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 		names[slices.Index(names, s.spec.Name)] = s.name
 	}
 
-	sync := p.ownSettings(root).Sync()
+	sync, except := p.ownSettings(root).Sync(), map[string][]string{}
 	changes := make([]map[string]string, len(configs))
 	for side, c := range configs[1:] {
 		changes[side+1] = (&merger{Planner: p, request: c.request, source: result}).pendingChanges()
@@ -83,10 +84,15 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 		if slices.Contains(plan.Servers, names[i]) {
 			if conflict := findConflict(names[i], group, origins[i], changes, sync, options); conflict.Message != "" {
 				plan.Conflicts = append(plan.Conflicts, conflict)
+				for _, c := range group { // a copy's own name too, or pruning would take it
+					if c != nil && slices.Contains(conflict.Excepted, c.Host.ID) {
+						except[c.Host.ID] = append(except[c.Host.ID], slices.Compact([]string{names[i], c.Name})...)
+					}
+				}
 			}
 		}
 	}
-	settings, err := p.writeSync(root, configs, sync, plan)
+	settings, err := p.writeSync(root, configs, plan.Source, except)
 	plan.Targets = append(plan.Targets, settings)
 	var requests []request
 	for _, c := range configs {
@@ -212,22 +218,23 @@ func findConflict(name string, group []*layer.Copy, origin int, changes []map[st
 }
 
 // writeSync plans the settings. What they say of the sync already stays.
-func (p Planner) writeSync(root string, configs []config, sync project.Sync, plan Plan) (Target, error) {
+func (p Planner) writeSync(root string, configs []config, source string, except map[string][]string) (Target, error) {
+	own := &project.Document{Root: root, Settings: p.ownSettings(root)}
+	sync := own.Settings.Sync()
 	hosts := sync.To
 	for _, c := range configs[min(1, len(configs)-1):] { // an empty list would mean the main hosts
-		if !slices.Contains(hosts, c.host.ID) {
+		if !slices.Contains(hosts, c.host.ID) && c.host != host.Generic {
 			hosts = append(hosts, c.host.ID)
 		}
 	}
-	own := &project.Document{Root: root, Settings: p.ownSettings(root)}
 	change, err := p.editSettings(own, func(settings *patch, top *syntax.Node, _ string) {
-		if sync.From == "" || !project.Contains(sync.From, plan.Source) {
-			settings.put(top, []string{"sync", "from"}, project.Relative(root, plan.Source))
+		if sync.From == "" || !project.Contains(sync.From, source) {
+			settings.put(top, []string{"sync", "from"}, project.Relative(root, source))
 		}
 		settings.put(top, []string{"sync", "to"}, hosts)
-		for _, conflict := range plan.Conflicts {
-			for _, id := range conflict.Excepted {
-				settings.push(top, []string{"sync", "except", id}, conflict.Server)
+		for _, id := range hosts {
+			for _, server := range except[id] {
+				settings.push(top, []string{"sync", "except", id}, server)
 			}
 		}
 	})

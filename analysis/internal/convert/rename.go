@@ -32,7 +32,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	}
 	plan := Plan{Root: s.root, Servers: []string{name}}
 	var mergers []*merger
-	held := map[string]bool{}
+	held := map[string]bool{} // every name, and whether the first config has it
 	for _, r := range s.requests {
 		m := &merger{Planner: p, request: r, source: &source{}}
 		if refusal, err := m.open(); err != nil || refusal != "" {
@@ -54,7 +54,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	names := map[string]string{}
 	for _, m := range mergers {
 		own := name
-		if fitted := codec.NameServers([]string{name}, m.dialect)[0]; m.fileOf[name] == nil && s.sync.From != "" && !held[fitted] {
+		if fitted := codec.NameServers([]string{name}, m.dialect)[0]; m.fileOf[name] == nil && s.synced != nil && !held[fitted] {
 			own = fitted
 		}
 		if plan.Refusal = m.planRenaming(own, newName, s.root); plan.Refusal != "" {
@@ -103,7 +103,7 @@ func advice(names []string) string {
 
 func unknownName(complaint, name string, names []string, advice string) string {
 	nearest := diag.Nearest(name, names)
-	if i := slices.IndexFunc(names, func(other string) bool { return diag.OneEditApart(name, other) }); nearest == "" && i >= 0 {
+	if i := slices.IndexFunc(names, func(other string) bool { return diag.OneEditApart(name, other) }); nearest == "" && i >= 0 && len(name) > 1 {
 		nearest = names[i]
 	}
 	if nearest != "" {
@@ -150,7 +150,8 @@ func removeInputs(d *project.Document, s *model.Server) operation {
 		own := strings.Count(d.Tree.Raw(s.Node), use)
 		return own == 0 || own < strings.Count(d.Tree.Text, use)
 	})
-	if len(unused) > 0 && len(unused) == len(d.InputList.Children) {
+	// A list that was made for them is the file's last key.
+	if keys := d.Tree.Root.Children; len(unused) > 0 && len(unused) == len(d.InputList.Children) && keys[len(keys)-1] == d.InputList {
 		unused = []*syntax.Node{d.InputList}
 	}
 	return func(p *patch) {
@@ -183,14 +184,14 @@ func (m *merger) moveFile(target *Target, name, newName string) {
 // Names holds the server's name in each host of the scope.
 func (p Planner) followMentions(plan *Plan, s scope, names map[string]string, newName string) map[string][]syntax.Edit {
 	all := mention.All(p.Files, s.root, s.User)
-	if d, err := p.Files.Load(p.Files.Settings(s.root).Path, nil); err == nil && (d.Root == s.root || s.sync.From != "") {
+	if d, err := p.Files.Load(p.Files.Settings(s.root).Path, nil); err == nil && (d.Root == s.root || s.synced != nil) {
 		all = slices.DeleteFunc(all, func(m mention.Mention) bool { return m.Path == d.Path })
 		all = append(all, mention.In(p.Files, d, func() []string { return plan.Servers })...)
 	}
 	// A host whose entry stays as it is still needs the old name, and so do the settings for it.
 	stays := map[string]bool{}
 	for _, left := range plan.LeftOut {
-		stays[left.Host], stays[host.Settings.ID] = true, s.sync.From == ""
+		stays[left.Host], stays[host.Settings.ID] = true, s.synced == nil
 	}
 	edits := map[string][]syntax.Edit{}
 	for _, m := range all {

@@ -29,8 +29,8 @@ type scope struct {
 	Scope
 	root     string
 	requests []request
-	// sync is set when the first request is for its source.
-	sync project.Sync
+	// synced holds the requests for the source and the targets of a sync. The others are then for their hosts' further files.
+	synced []request
 }
 
 // scope adds the file that the options name to the usual configs, or takes it alone.
@@ -83,7 +83,13 @@ func (p Planner) usualScope(options Scope) (scope, error) {
 		return s, err
 	}
 	targets, err := p.requests(source, Options{})
-	s.root, s.sync, s.requests = source.Root, sync, append([]request{first}, targets...)
+	s.root, s.synced = source.Root, append([]request{first}, targets...)
+	s.requests = slices.Clone(s.synced)
+	for _, r := range p.leftOut(s.root, false, s.synced) {
+		if slices.ContainsFunc(s.synced, func(other request) bool { return other.host == r.host }) {
+			s.requests = append(s.requests, r)
+		}
+	}
 	return s, err
 }
 
