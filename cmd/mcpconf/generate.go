@@ -43,7 +43,8 @@ An existing target keeps whatever the source does not mention. All targets are w
 	}
 	flags := command.Flags()
 	g.addFlags(command)
-	addHostsFlag(command, &g.To, "the hosts to write, as `ID,ID`, or \"existing\" for those that have a file (default: \"sync.to\", else the main hosts)")
+	addHostsFlag(command, &g.To, "the hosts to write, as `ID,ID`, or \"existing\" for those that have a file"+
+		" (default: \"sync.to\", else the main hosts)")
 	addHostFlag(command, &g.host, "read the source as the host with this `ID` does")
 	flags.StringArrayVar(&g.Servers, "server", nil, "take only the server with this `NAME`; may be repeated")
 	flags.BoolVarP(&g.recursive, "recursive", "r", false, `follow every "sync" under the working folder, or under the folder given`)
