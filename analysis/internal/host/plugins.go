@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sync"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
@@ -46,10 +47,13 @@ func ManifestParts(servers *syntax.Node) []*syntax.Node {
 	return []*syntax.Node{servers}
 }
 
-var otherToolsFolder = regexp.MustCompile(`(^|/)(\.warp|\.(codex|cursor|grok)/plugins)/`)
+var otherToolsFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|/)(\.warp|\.(codex|cursor|grok)/plugins)/`) })
 
 // isOtherToolsFile reports whether a file with Claude Code's name is in another tool's plugin or folder, and has that tool's keys.
 func isOtherToolsFile(place Place) bool {
-	return path.Base(place.Path) == ".mcp.json" && !place.Beside(".claude-plugin") &&
-		(otherToolsFolder.MatchString(place.Path) || place.Beside(".*-plugin/plugin.json"))
+	if path.Base(place.Path) != ".mcp.json" {
+		return false
+	}
+	isOthers := otherToolsFolder().MatchString(place.Path) || place.Beside(".codex-plugin") || place.Beside(".cursor-plugin")
+	return isOthers && !place.Beside(".claude-plugin")
 }
