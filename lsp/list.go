@@ -58,8 +58,7 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 			var tested testResult
 			if len(w.tests[d.osPath(entry.Path)]) > 0 {
 				file, _ := w.project(d).Describe(entry.Path)
-				own, _ := findServer(file, entry.Name)
-				tested, _ = w.testOf(d, file, own)
+				tested, _ = w.testOf(d, file, findServer(file, entry.Name))
 			}
 			host.Servers = append(host.Servers, listedServer{
 				plain(entry.Name), plain(entry.Group), entry.State, plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
