@@ -23,10 +23,14 @@ func (p *Project) Places(h *host.Host, root string, user bool) []Place {
 		if file.Base != "HOME" && i > 0 && h.Files[i-1].Base == "HOME" {
 			moved = false
 		}
-		switch name := p.userPath(file); {
+		name := ""
+		if user {
+			name = p.userPath(file)
+		}
+		switch {
 		case !user && !file.User() && file.Known != "":
 			places = append(places, Place{path.Join(root, file.Path), file})
-		case !user || name == "":
+		case name == "":
 		case file.Base != "HOME" || !moved:
 			places = append(places, Place{name, file})
 			moved = file.Base != "HOME"

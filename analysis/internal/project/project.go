@@ -54,6 +54,7 @@ type Project struct {
 	indexes   memo[string, []string]
 	folders   memo[string, []string]
 	links     memo[string, string]
+	present   memo[string, bool]
 	lookups   atomic.Uint64
 }
 
@@ -152,8 +153,20 @@ func (p *Project) Exists(name string) bool {
 	if _, ok := p.Buffers[name]; ok {
 		return true
 	}
-	_, err := fs.Stat(p.FS, name)
-	return err == nil
+	// Most hosts' folders are not there, and one look answers for all their files.
+	if at := strings.LastIndex(name, "/."); at >= 0 {
+		if end := strings.IndexByte(name[at+1:], '/'); end >= 0 && !p.onDisk(name[:at+1+end]) {
+			return false
+		}
+	}
+	return p.onDisk(name)
+}
+
+func (p *Project) onDisk(name string) bool {
+	return p.present.get(name, func() bool {
+		_, err := fs.Stat(p.FS, name)
+		return err == nil
+	})
 }
 
 // MayExist is Exists for a path as a config writes it, starting from a folder. It gives the benefit of any doubt.

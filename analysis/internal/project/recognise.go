@@ -166,10 +166,11 @@ func mentionsServers(tree *syntax.Document) bool {
 func (p *Project) owner(name string) (owner *host.Host, file host.File, root string) {
 	base, longest := path.Base(name), 0
 	for _, h := range host.Owners {
-		for _, f := range h.Files {
-			if !matchElement(path.Base(f.Path), base) {
+		for i := range h.Files {
+			if !matchElement(path.Base(h.Files[i].Path), base) {
 				continue
 			}
+			f := h.Files[i]
 			if rest, ok := cutSuffix(name, f.Known); ok && len(f.Known) > longest {
 				owner, file, root, longest = h, f, rest, len(f.Known)
 			}

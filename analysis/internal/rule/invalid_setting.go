@@ -17,7 +17,7 @@ var invalidSetting = &Rule{
 			return
 		}
 		var ids []string
-		for _, r := range p.known {
+		for _, r := range p.known() {
 			ids = append(ids, r.ID)
 		}
 		root := p.Tree.Root

@@ -24,11 +24,12 @@ type Pass struct {
 	options  Options
 	settings *project.Settings
 
-	// known holds every rule, and rules those that run.
-	known, rules []*Rule
-	rule         *Rule
-	entry        entry
-	findings     []*diag.Finding
+	// known lists every rule, and rules holds those that run.
+	known    func() []*Rule
+	rules    []*Rule
+	rule     *Rule
+	entry    entry
+	findings []*diag.Finding
 	// claimed holds the nodes that already have a finding, so that one mistake gives one.
 	claimed map[*syntax.Node]bool
 	// raised counts the findings, whether kept or not.

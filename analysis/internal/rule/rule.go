@@ -98,11 +98,11 @@ func Planner(files *project.Project) convert.Planner {
 }
 
 func newPass(files *project.Project, d *project.Document, options Options) *Pass {
-	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All(), loader: Loader(files, nil)}
+	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All, loader: Loader(files, nil)}
 	if options.AsHost {
 		p.settings = &project.Settings{}
 	}
-	p.rules = slices.DeleteFunc(slices.Clone(p.known), func(r *Rule) bool { return !p.runs(r) })
+	p.rules = slices.DeleteFunc(All(), func(r *Rule) bool { return !p.runs(r) })
 	return p
 }
 

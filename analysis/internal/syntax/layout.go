@@ -36,6 +36,14 @@ func newlineOf(text string) string {
 // LineStarts returns the offset at which each line starts. A line ends with LF, CRLF or CR.
 func LineStarts(text string) []int {
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
+	if !strings.Contains(text, "\r") { // most files, and much the quicker
+		for line := range strings.Lines(text) {
+			if line[len(line)-1] == '\n' {
+				starts = append(starts, starts[len(starts)-1]+len(line))
+			}
+		}
+		return starts
+	}
 	for end := lineEnd(text, 0); end < len(text); {
 		start := nextLine(text, end)
 		starts, end = append(starts, start), lineEnd(text, start)
