@@ -1,19 +1,20 @@
 -- Read by vim.lsp.enable('mcpconf').
+local files = require('mcpconf.files')
 local server = require('mcpconf.server')
 
 ---@type vim.lsp.Config
 return {
   cmd = server.start,
   filetypes = { 'json', 'jsonc', 'toml' },
-  -- No root is given, so one server serves every project: it finds each file's project itself.
   root_dir = function(bufnr, attach)
-    require('mcpconf.files').when_config(bufnr, attach)
+    files.when_config(bufnr, function()
+      attach(files.root(vim.api.nvim_buf_get_name(bufnr)))
+    end)
   end,
-  capabilities = { experimental = { mcpconfSave = true, mcpconfInput = true } },
+  capabilities = {
+    workspace = { codeLens = { refreshSupport = true } },
+    experimental = { mcpconfSave = true, mcpconfInput = true },
+  },
   handlers = require('mcpconf.handlers'),
-  on_attach = function(client, bufnr)
-    -- Without this, CTRL-X CTRL-O inserts an item's label and leaves out its value and commas. It opens no menu by itself.
-    vim.lsp.completion.enable(true, client.id, bufnr)
-    require('mcpconf.command').create(bufnr)
-  end,
+  on_attach = require('mcpconf.completion').enable,
 }

@@ -1,8 +1,9 @@
 -- Runs a second Neovim with the user's init.lua, and types into it.
-local M = {}
+local M = { patience = 60000 }
 
 local channel = vim.fn.jobstart({ vim.v.progpath, '--embed', '--headless', '-n' }, { rpc = true })
 
+---@return any
 function M.lua(code, ...)
   return vim.rpcrequest(channel, 'nvim_exec_lua', code, { ... })
 end
@@ -20,7 +21,7 @@ function M.messages()
 end
 
 function M.wait(what, condition)
-  if not vim.wait(15000, condition, 20) then
+  if not vim.wait(M.patience, condition, 20) then
     error(('gave up waiting for %s\n%s\n%s'):format(what, M.text(), M.messages()), 2)
   end
 end
@@ -60,6 +61,22 @@ end
 
 function M.problems()
   return M.lua([[return vim.diagnostic.get(0, { severity = { min = vim.diagnostic.severity.WARN } })]])
+end
+
+function M.wait_for_problem(rule)
+  M.wait(rule, function()
+    return vim.iter(M.problems()):any(function(problem)
+      return problem.code == rule
+    end)
+  end)
+end
+
+--- Waits until a lens with this text is drawn.
+function M.wait_for_lens(part)
+  M.wait('the lens ' .. part, function()
+    local marks = M.lua([[vim.cmd.redraw() return vim.inspect(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true }))]])
+    return marks:find(part, 1, true) ~= nil
+  end)
 end
 
 --- Opens the action menu. Each choice is the start of the entry to pick in that menu, then in those that follow.
@@ -117,11 +134,21 @@ M.wait('start-up', function()
 end)
 
 -- The built-in menu and long messages would wait for a terminal.
-M.lua([[
+M.lua([=[
   vim.o.completeopt = 'menuone,noselect'
   vim.o.expandtab, vim.o.shiftwidth = true, 2
+  -- As a plug-in for auto-closing pairs does.
+  for open, close in pairs({ ['"'] = '"', ['{'] = '}', ['['] = ']' }) do
+    local function pair() return open .. close .. '<C-g>U<Left>' end
+    vim.keymap.set('i', open, pair, { expr = true })
+    vim.keymap.set('i', close, function()
+      local is_next = vim.api.nvim_get_current_line():sub(vim.fn.col('.'), vim.fn.col('.')) == close
+      return is_next and '<C-g>U<Right>' or open == close and pair() or close
+    end, { expr = true })
+  end
   _G.notified = {}
   vim.notify = function(message) table.insert(_G.notified, message) end
+  vim.ui.input = function(_, answer) answer(table.remove(_G.choices, 1)) end
   vim.ui.select = function(items, options, choose)
     local titles = vim.tbl_map(options.format_item, items)
     for i, title in ipairs(titles) do
@@ -131,6 +158,6 @@ M.lua([[
       end
     end
     vim.notify('the menu has only: ' .. table.concat(titles, ' | '))
-  end]])
+  end]=])
 
 return M

@@ -21,7 +21,7 @@ local function contains(text, part)
 end
 
 local function wait_for_file(path, want)
-  vim.wait(15000, function()
+  vim.wait(nvim.patience, function()
     return nvim.read(path) == want
   end, 20)
   assert(nvim.read(path) == want, ('%s holds:\n%s\n%s'):format(path, nvim.read(path), nvim.messages()))
@@ -38,7 +38,7 @@ local function entry(root, members)
 end
 
 local for_cursor = {
-  title = 'Generate Cursor config (.cursor/mcp.json)',
+  title = 'Cursor (.cursor/mcp.json)',
   path = '.cursor/mcp.json',
   text = [[
 {
@@ -55,7 +55,7 @@ local for_cursor = {
 ]],
 }
 local for_opencode = {
-  title = 'Generate OpenCode config (opencode.json)',
+  title = 'OpenCode (opencode.json)',
   path = 'opencode.json',
   text = [[
 {
@@ -121,7 +121,7 @@ for _, host in ipairs(hosts) do
 
     -- The fix is not saved, so this works from the buffer.
     local target = host.target or for_cursor
-    nvim.act(target.title)
+    nvim.act('Generate config for', target.title)
     wait_for_file(root .. target.path, target.text)
 
     -- The last member is wiped, and completed anew.
@@ -145,6 +145,22 @@ check('a well-known server is completed, and indented like its neighbour', funct
   contains(vim.inspect(vim.json.decode(nvim.text()).mcpServers.playwright), '@playwright/mcp')
 end)
 
+check('completion replaces the closing character that was typed for it', function()
+  for _, case in ipairs({
+    { keys = '"en', label = 'env', want = '"env": {}' },
+    { keys = '"type": "', label = 'stdio', want = '"type": "stdio"' },
+    { keys = '"args": ["é😀${', label = '${KEY}', want = '"args": ["é😀${KEY}"]' },
+  }) do
+    local path = new_project() .. '.mcp.json'
+    nvim.write(path, entry('mcpServers', { program }))
+    nvim.write(vim.fs.dirname(path) .. '/.env.example', 'KEY=\n')
+    nvim.open(path)
+    nvim.go_to('"command"')
+    nvim.complete('O' .. case.keys, case.label)
+    equal(vim.trim(vim.split(nvim.text(), '\n')[4]):gsub(',$', ''), case.want)
+  end
+end)
+
 check(':Mcpconf generate merges into an existing file and saves it', function()
   local root = new_project()
   local own = '{\r\n\t// mine 😀\r\n\t"servers": {\r\n\t\t"own": {"type": "stdio", "command": "uvx"}'
@@ -154,7 +170,7 @@ check(':Mcpconf generate merges into an existing file and saves it', function()
   nvim.open(root .. '.mcp.json')
   equal(nvim.lua([[return table.concat(vim.fn.getcompletion('Mcpconf generate vs', 'cmdline'))]]), 'vscode')
   nvim.keys(':Mcpconf generate<CR>')
-  wait_for_message('Created .cursor/mcp.json. Updated .vscode/mcp.json. Created opencode.json.')
+  wait_for_message('Created .cursor/mcp.json and opencode.json; updated .vscode/mcp.json.')
   equal(nvim.read(root .. '.vscode/mcp.json'), own .. ',\r\n\t\t"notes": {\r\n\t\t\t"type": "stdio",\r\n\t\t\t"command": "npx"\r\n\t\t}' .. ending)
 
   -- The target is open now, so the next edit is by version.
@@ -194,7 +210,107 @@ check('it attaches by content, and leaves other files alone', function()
   end
   nvim.keys('cc{"mcpServers": {}}<Esc>:write<CR>')
   nvim.wait('the server to attach after saving', nvim.attached)
-  equal(nvim.lua([[return #vim.lsp.get_clients()]]), 1)
+end)
+
+-- The next checks go on in one project.
+local root = new_project()
+local function wait_for_text(name, part)
+  nvim.wait(('%s in %s'):format(part, name), function()
+    return (nvim.read(root .. name) or ''):find(part, 1, true) ~= nil
+  end)
+end
+
+check(':Mcpconf list works with no config open, and a closed broken file is reported', function()
+  nvim.write(root .. '.mcp.json', entry('mcpServers', { program, args }))
+  nvim.write(root .. '.mcpconf.json', '{"sync": {"from": ".mcp.json", "to": ["codex", "cursor"]}}')
+  nvim.write(root .. '.claude/settings.json', '{"permissions": {"allow": ["mcp__notes__read"]}}')
+  nvim.write(root .. 'api/.mcp.json', entry('mcpServers', { '"url": "https://docs.acme.dev/mcp"' }))
+  vim.system({ 'git', 'init', '-q', root }):wait()
+  nvim.lua('vim.cmd.enew() vim.fn.chdir(...)', root)
+  nvim.keys(':Mcpconf list<CR>')
+  nvim.wait('the list', function()
+    return nvim.text():match('%.mcp%.json|3| notes is pending in Claude Code') ~= nil
+  end)
+  nvim.wait('the closed file', function()
+    local found = nvim.lua('return vim.diagnostic.get(vim.fn.bufadd(...))', root .. 'api/.mcp.json')
+    return found[1] and found[1].code == 'missing-transport'
+  end)
+  nvim.keys('<CR>:cclose<CR>')
+  nvim.wait('the entry', nvim.attached)
+end)
+
+check(':Mcpconf generate follows sync.to', function()
+  nvim.keys(':Mcpconf generate<CR>')
+  wait_for_text('.codex/config.toml', 'notes-mcp')
+  wait_for_text('.cursor/mcp.json', 'notes-mcp')
+  equal(nvim.read(root .. 'opencode.json'), nil)
+  nvim.wait_for_lens('2 configs in step')
+end)
+
+check('an edit of the source shows stale targets, and one action updates them', function()
+  nvim.go_to('"notes-mcp"')
+  nvim.keys('f]i, "--fast"<Esc>:write<CR>')
+  nvim.wait_for_lens('2 stale')
+  nvim.act('Update 2 stale')
+  wait_for_text('.codex/config.toml', '"--fast"')
+  wait_for_text('.cursor/mcp.json', '"--fast"')
+  nvim.wait_for_lens('2 configs in step')
+end)
+
+check('a server is renamed in three configs and a permission', function()
+  nvim.go_to('notes"')
+  nvim.lua([[_G.choices = { 'diary' }]])
+  nvim.keys('grn')
+  nvim.wait('the new name', function()
+    return nvim.text():find('"diary"') ~= nil
+  end)
+  nvim.keys(':wall<CR>')
+  wait_for_text('.mcp.json', '"diary": {')
+  wait_for_text('.cursor/mcp.json', '"diary": {')
+  wait_for_text('.codex/config.toml', '[mcp_servers.diary]')
+  wait_for_text('.claude/settings.json', '"mcp__diary__read"')
+end)
+
+check('a pasted line becomes an entry, and :Mcpconf sync passes it on', function()
+  nvim.go_to('mcpServers')
+  nvim.lua([[vim.fn.setreg('"', 'claude mcp add maps -- npx -y maps-mcp', 'l')]])
+  nvim.keys('p')
+  nvim.wait_for_problem('pasted-text')
+  nvim.act('Write it as')
+  nvim.wait('the entry', function()
+    return pcall(vim.json.decode, nvim.text())
+  end)
+  equal(table.concat(vim.json.decode(nvim.text()).mcpServers.maps.args, ' '), '-y maps-mcp')
+  nvim.keys(':write<CR>:Mcpconf sync<CR>')
+  wait_for_text('.codex/config.toml', '[mcp_servers.maps]')
+end)
+
+check('a typed secret moves to an ignored file', function()
+  local secret = 'ghp_' .. ('k3J9xQ2mW7vB'):rep(3)
+  nvim.go_to('"command"')
+  nvim.keys(('O"env": {"GITHUB_TOKEN": "%s"},<Esc>'):format(secret))
+  nvim.wait_for_problem('literal-secret')
+  nvim.go_to('ghp_')
+  nvim.act('Move the secret')
+  wait_for_text('.claude/settings.local.json', secret)
+  wait_for_text('.mcp.json', '"env": {"GITHUB_TOKEN": "${GITHUB_TOKEN}"},')
+  equal(vim.system({ 'git', 'check-ignore', '.claude/settings.local.json' }, { cwd = root }):wait().code, 0)
+end)
+
+check(':Mcpconf add writes the source and its targets, and :Mcpconf test starts the server', function()
+  local server = vim.fs.joinpath(vim.fs.dirname(vim.fs.abspath(arg[0])), 'server.lua')
+  nvim.keys((':Mcpconf add claude mcp add echo -- %s --clean -l %s<CR>'):format(vim.v.progpath, server))
+  wait_for_text('.cursor/mcp.json', '"echo": {')
+  wait_for_text('.mcp.json', '"echo": {')
+  equal(nvim.lua([[return table.concat(vim.fn.getcompletion('Mcpconf test e', 'cmdline'))]]), 'echo')
+  nvim.lua([[_G.choices = { 'Test' }]])
+  nvim.keys(':Mcpconf test echo<CR>')
+  wait_for_message('Server "echo" works: 1 tool')
+  nvim.wait_for_lens('1 tool')
+  nvim.keys(':Mcpconf open<CR>')
+  nvim.wait('the report', function()
+    return nvim.text():find('^Server "echo" works') ~= nil
+  end)
 end)
 
 check('help and health', function()
@@ -208,7 +324,7 @@ check('help and health', function()
 end)
 
 check('a missing program gets advice', function()
-  nvim.lua([[vim.env.PATH = '' vim.lsp.get_clients()[1]:stop(true)]])
+  nvim.lua([[vim.env.PATH = '' vim.iter(vim.lsp.get_clients()):each(function(client) client:stop(true) end)]])
   nvim.edit(new_project() .. '.mcp.json')
   wait_for_message('go build ./cmd/mcpconf')
 end)

@@ -1,6 +1,6 @@
 // Builds a .vsix with the server inside: npm run package -- [PLATFORM] [--server BINARY]
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
@@ -19,6 +19,7 @@ if (!GOOS || !GOARCH) {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/server', { recursive: true });
+cpSync('../../docs/images', 'dist', { recursive: true }); // for the walkthrough
 const server = `dist/server/mcpconf${GOOS === 'windows' ? '.exe' : ''}`;
 if (values.server) {
   copyFileSync(values.server, server);

@@ -20,9 +20,13 @@ export function hasKnownPath(document: vscode.TextDocument): boolean {
   return vscode.languages.match(knownPaths, document) > 0;
 }
 
+export function isJson(document: vscode.TextDocument): boolean {
+  return ['json', 'jsonc'].includes(document.languageId);
+}
+
 export function isConfig(document: vscode.TextDocument): boolean {
   if (hasKnownPath(document)) return true;
-  if (!schemes.includes(document.uri.scheme) || !['json', 'jsonc'].includes(document.languageId)) return false;
+  if (!schemes.includes(document.uri.scheme) || !isJson(document)) return false;
   if (document.offsetAt(new vscode.Position(document.lineCount, 0)) > maxLength) return false;
   const text = document.getText();
   return tellingKeys.some((keys) => keys.every((key) => key.test(text)));

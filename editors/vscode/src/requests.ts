@@ -21,10 +21,15 @@ interface Input {
   password: boolean;
 }
 
+interface Choice {
+  prompt: string;
+  choices: string[];
+}
+
 export function answerRequests(client: LanguageClient): void {
   client.registerFeature({
     fillClientCapabilities(capabilities) {
-      capabilities.experimental = { mcpconfSave: true, mcpconfInput: true };
+      capabilities.experimental = { mcpconfSave: true, mcpconfInput: true, mcpconfChoose: true, mcpconfList: true };
     },
     initialize: () => undefined,
     clear: () => undefined,
@@ -32,8 +37,9 @@ export function answerRequests(client: LanguageClient): void {
   });
   client.onRequest('mcpconf/save', save);
   client.onRequest('mcpconf/input', askForInput);
+  client.onRequest('mcpconf/choose', choose);
   client.onRequest(ShowMessageRequest.type, ask);
-  client.onNotification(ShowMessageNotification.type, (params) => void show(params));
+  client.onNotification(ShowMessageNotification.type, show);
 }
 
 export function interceptCommand(command: string, args: unknown[], next: ExecuteCommandSignature): unknown {
@@ -41,8 +47,8 @@ export function interceptCommand(command: string, args: unknown[], next: Execute
     void vscode.window.showWarningMessage('Testing a server runs what the file names. Trust this workspace first.');
     return undefined;
   }
-  const { uri, hosts } = args[0] as { uri: string; hosts?: string[] };
-  if (command === 'mcpconf.generate' && !hosts) {
+  const { uri, hosts, server } = args[0] as { uri: string; hosts?: string[]; server?: string };
+  if (command === 'mcpconf.generate' && !hosts && server === undefined) {
     return vscode.commands.executeCommand('mcpconf.pickAndGenerate', vscode.Uri.parse(uri));
   }
   return next(command, args);
@@ -62,25 +68,26 @@ async function askForInput({ prompt, default: value, password }: Input): Promise
   return (await vscode.window.showInputBox({ prompt, value, password, ignoreFocusOut: true })) ?? null;
 }
 
-/** A notification would cut a long command line short, and hide itself before it is answered. */
-async function ask({ message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {
-  const titles = actions.map((action) => action.title);
-  const [question = '', ...detail] = message.split('\n');
-  const isConfirmation = titles.length === 2 && titles[1] === 'Cancel';
-  const title = isConfirmation
-    ? await vscode.window.showWarningMessage(question, { modal: true, detail: detail.join('\n') }, ...titles.slice(0, 1))
-    : await vscode.window.showQuickPick(titles, { title: message, ignoreFocusOut: true });
-  return title === undefined ? null : { title };
+async function choose({ prompt, choices }: Choice): Promise<number | null> {
+  const items = choices.map((label, index) => ({ label, index }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: prompt, ignoreFocusOut: true }))?.index ?? null;
 }
 
-/** A notification shows only its first line, unless it has a button. */
-async function show({ type, message }: ShowMessageParams): Promise<void> {
-  const buttons = message.includes('\n') || type === MessageType.Error ? ['Show Log'] : [];
-  const notify =
-    type === MessageType.Error
-      ? vscode.window.showErrorMessage
-      : type === MessageType.Warning
-        ? vscode.window.showWarningMessage
-        : vscode.window.showInformationMessage;
-  if (await notify(message, ...buttons)) await vscode.commands.executeCommand('mcpconf.showLog');
+async function ask({ type, message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {
+  if (actions.every((action) => 'uri' in action)) return (await notifier(type)(message, ...actions)) ?? null;
+  // A notification would cut a long command line short, and hide itself before it is answered.
+  const [question = '', ...detail] = message.split('\n');
+  const answers = actions.filter((action) => action.title !== 'Cancel'); // the dialog has its own
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail: detail.join('\n') }, ...answers)) ?? null;
+}
+
+/** A notification is cut to one line, unless it has a button. */
+function show({ type, message }: ShowMessageParams): void {
+  const charactersInLine = 55;
+  void notifier(type)(message, ...(message.length > charactersInLine ? ['OK'] : []));
+}
+
+function notifier(type: MessageType): typeof vscode.window.showInformationMessage {
+  if (type === MessageType.Error) return vscode.window.showErrorMessage;
+  return type === MessageType.Warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
 }

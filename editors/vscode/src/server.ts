@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import { hasKnownPath, isConfig, knownPaths, serveFile } from './configs';
+import type { Doubles } from './doubles';
 import { answerRequests, interceptCommand } from './requests';
 
 /** The server is restarted unasked, unless it crashes this often within a minute. */
@@ -16,17 +17,31 @@ export class Server {
   private starting: Promise<LanguageClient | undefined> | undefined;
   /** The files served for their content, which every new process has to be told about. */
   private readonly served = new Set<string>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the server may answer differently about the project. */
+  readonly onDidChange = this.changed.event;
 
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly doubles: Doubles,
   ) {}
 
   /** Resolves to undefined if the server cannot run; the user has then been told why. */
-  async attach(document: vscode.TextDocument): Promise<LanguageClient | undefined> {
+  async client(): Promise<LanguageClient | undefined> {
     const client = await (this.starting ??= this.start());
-    if (!client?.isRunning()) return undefined;
-    if (!hasKnownPath(document) && !this.served.has(document.uri.toString())) {
+    return client?.isRunning() ? client : undefined;
+  }
+
+  /** Asks about a file or a folder. */
+  async ask<Result>(method: string, uri: vscode.Uri): Promise<Result | undefined> {
+    const client = await this.client();
+    return client?.sendRequest<Result>(method, { uri: client.code2ProtocolConverter.asUri(uri) });
+  }
+
+  async attach(document: vscode.TextDocument): Promise<LanguageClient | undefined> {
+    const client = await this.client();
+    if (client && !hasKnownPath(document) && !this.served.has(document.uri.toString())) {
       this.served.add(document.uri.toString());
       serveFile(client, document.uri);
     }
@@ -50,6 +65,7 @@ export class Server {
 
   private async attachOpenFiles(): Promise<void> {
     await Promise.all(vscode.workspace.textDocuments.filter(isConfig).map((document) => this.attach(document)));
+    this.changed.fire();
   }
 
   private async start(): Promise<LanguageClient | undefined> {
@@ -89,7 +105,8 @@ export class Server {
         documentSelector: knownPaths,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        middleware: { executeCommand: interceptCommand },
+        initializationOptions: { lenses: vscode.workspace.getConfiguration('mcpconf').get<boolean>('lenses') },
+        middleware: { executeCommand: interceptCommand, ...this.doubles.middleware },
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
           closed: () => {
@@ -102,6 +119,9 @@ export class Server {
       },
     );
     answerRequests(client);
+    client.onNotification('mcpconf/changed', () => {
+      this.changed.fire();
+    });
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) return;
       this.served.clear();

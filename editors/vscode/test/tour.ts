@@ -1,6 +1,7 @@
 // Uses the packaged extension through VS Code's own interface, and checks the bytes on disk.
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually, withWorkbench, type Workbench, write } from './workbench';
@@ -64,10 +65,23 @@ const openCodeAdded = `,
 
 write(join(project, '.mcp.json'), source);
 write(join(project, 'opencode.jsonc'), openCodeStart + openCodeEnd);
-write(join(project, 'agents/[v1] support.json'), '{\n  "mcp_servers": {\n    "notes": { "command": "no-such-program", "prefx": "n" }\n  }\n}\n');
+const crashing = '{ "command": "/bin/sh", "args": ["crash.sh"], "prefx": "n" }';
+write(join(project, 'agents/[v1] support.json'), `{\n  "mcp_servers": {\n    "notes": ${crashing}\n  }\n}\n`);
+write(join(project, 'crash.sh'), 'echo Starting >&2; echo The database is locked >&2; exit 3\n');
 // Were this obeyed, no step would pass.
 write(join(project, '.vscode/settings.json'), '{ "mcpconf.path": "/from/the/workspace" }\n');
 
+write(join(project, '.claude/settings.json'), '{ "permissions": { "allow": ["mcp__memory__read_graph"] } }\n');
+// VS Code's watcher can miss a file that is made along with its folder.
+for (const folder of ['api', 'web/.vscode']) mkdirSync(join(project, folder), { recursive: true });
+execFileSync('git', ['init', '-q', project]);
+
+const targets = ['.cursor/mcp.json', '.vscode/mcp.json', 'opencode.jsonc'];
+const servers = () => (JSON.parse(read('.mcp.json')) as { mcpServers: Record<string, unknown> }).mcpServers;
+
+const lens = '.codelens-decoration a';
+const problem = '.markers-panel .monaco-list-row';
+const viewRow = '.pane:has([aria-label="MCP servers Section"]) .monaco-list-row';
 const squiggle = '.squiggly-error, .squiggly-warning';
 
 const steps: Record<string, (code: Workbench) => Promise<void>> = {
@@ -75,7 +89,7 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find('.statusbar-item', 'Restricted Mode').waitFor();
     await code.open('.mcp.json');
     await code.find(squiggle).waitFor({ state: 'attached' });
-    await code.find('.codelens-decoration a', 'Test').click();
+    await code.find(lens, 'Test').click();
     await code.notification('Trust this workspace first');
     await code.run('Workspaces: Manage Workspace Trust');
     await code.find('.workspace-trust-editor .monaco-button', /^Trust/).click();
@@ -86,8 +100,7 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find(squiggle).waitFor({ state: 'attached' });
     await code.page.keyboard.press('Control+b'); // hides the side bar
     await code.run('Problems: Focus on Problems View');
-    await code.find('.markers-panel .monaco-list-row', 'foreign-variable').waitFor();
-    await code.find('.markers-panel .monaco-list-row', 'foreign-variable').click();
+    await code.find(problem, 'foreign-variable').click();
     await code.find('.markers-panel .monaco-list-row .markers-panel-action-quickfix:not(.disabled)').click();
     await code.find('.monaco-menu .action-item', 'Change to "${GITHUB_TOKEN}"').hover();
     await code.screenshot('diagnostic.png');
@@ -97,61 +110,179 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.focusAction('Change to "${GITHUB_TOKEN}"');
     await code.page.keyboard.press('Enter');
     await code.find(squiggle).waitFor({ state: 'detached' });
-    await code.page.keyboard.press('Control+j'); // hides the panel
     await code.page.keyboard.press('Control+s');
     await eventually(() => {
       assert.equal(read('.mcp.json'), fixed);
     });
   },
 
-  async hovers(code) {
+  async 'reports a closed file while it is broken, with a link to the rule'(code) {
+    write(join(project, 'api/.mcp.json'), '{ "mcpServers": { "docs": { "url": "https://docs.acme.dev/mcp" } } }');
+    await code.find(problem, 'missing-transport').getByText('missing-transport').click();
+    await code.find('.monaco-editor[data-uri*="missing-transport"]', 'missing-transport').waitFor();
+    await code.find('.tab.active .codicon-close').click();
+    rmSync(join(project, 'api/.mcp.json'));
+    await code.find(problem, 'missing-transport').waitFor({ state: 'detached' });
+    await code.page.keyboard.press('Control+j'); // hides the panel
+  },
+
+  async 'names the host, and hovers'(code) {
+    await code.open('.mcp.json');
+    await code.find('.statusbar-item', 'Claude Code').waitFor();
     await code.goTo(11, 10);
     await code.run('Show or Focus Hover');
     await code.find('.monaco-hover:not(.hidden)', /program/i).waitFor();
     await code.page.keyboard.press('Escape');
   },
 
-  async 'generates a new file'(code) {
-    await code.goTo(5, 51);
-    await code.focusAction('Generate Cursor config (.cursor/mcp.json)');
+  async 'previews, then creates and merges into configs'(code) {
+    await code.run('mcpconf: Generate Configs for Other Hosts...');
+    await code.find('.quick-input-list .monaco-list-row', 'opencode.jsonc (exists)').waitFor();
+    await code.page.keyboard.press('Enter');
+    await code.find('.multiDiffEditor', 'github').waitFor();
+    await code.find('.quick-input-list .monaco-list-row.focused', 'Apply').waitFor();
     await code.screenshot('generate.png');
+    assert.equal(existsSync(join(project, '.cursor/mcp.json')), false);
     await code.page.keyboard.press('Enter');
     await code.notification('Created .cursor/mcp.json');
     assert.equal(read('.cursor/mcp.json'), forCursor);
-  },
-
-  async 'generates into an existing file from its lens, and saves it'(code) {
-    await code.find('.codelens-decoration a', 'Update opencode.jsonc').click();
-    await code.notification('Updated opencode.jsonc');
     assert.equal(read('opencode.jsonc'), openCodeStart + openCodeAdded + openCodeEnd);
   },
 
-  async 'completes a well-known server'(code) {
+  async 'shows stale targets after an edit of the source, and updates them'(code) {
     await code.open('.mcp.json');
-    await code.goTo(2, 18);
-    await code.run('Insert Line Below');
-    await code.find('.statusbar-item', 'Ln 3, Col 5').waitFor();
+    await code.goTo(2, 5);
+    await code.focusAction('Set up sync');
+    await code.page.keyboard.press('Enter');
+    await code.notification('.mcpconf.json');
+    await code.find(lens, '3 configs in step').waitFor();
+
+    await code.openLine(2);
     await code.page.keyboard.type('"playw', { delay: 50 });
     await code.find('.suggest-widget .monaco-list-row.focused', 'playwright').waitFor();
     await code.page.keyboard.press('Enter');
     await code.page.keyboard.press('Escape');
-    await code.page.keyboard.press('Control+s');
-    await eventually(() => {
-      assert.match(read('.mcp.json'), /\{\n {4}"playwright": \{\n {6}"[^]*@playwright\/mcp[^]*\n {4}\},\n {4}"github"/);
+    await code.saveUntil(() => {
+      assert.deepEqual(Object.keys(servers()), ['playwright', 'github', 'memory']);
     });
-    JSON.parse(read('.mcp.json'));
+
+    await code.run('Focus on MCP servers View');
+    await code.find('.pane-header', 'storefront').click(); // folds the files away
+    await code.find(viewRow, 'playwright').waitFor();
+    await code.find(lens, '3 stale').waitFor();
+    await code.screenshot('servers.png');
+    await code.find(lens, '3 stale').click();
+    await code.notification('Updated');
+    await code.find(lens, '3 configs in step').waitFor();
+    for (const name of targets) assert.match(read(name), /@playwright\/mcp/);
   },
 
-  async 'previews several hosts before writing'(code) {
-    await code.run('mcpconf: Generate Configs for Other Hosts...');
-    await code.find('.quick-input-list .monaco-list-row', '.cursor/mcp.json (exists)').waitFor();
+  async 'goes from the view to an entry, and tests from there'(code) {
+    await code.find(viewRow, 'Cursor').click();
+    await code.find('.statusbar-item', 'Cursor').waitFor();
+    await code.find('.statusbar-item', 'Ln 3, Col').waitFor();
+    await code.find(viewRow, 'Cursor').getByRole('button', { name: 'Test' }).click();
+    await code.find('.monaco-dialog-box', 'Test server "github" as Cursor would').getByText('Cancel').click();
+  },
+
+  async 'renames a server in every config and in a permission'(code) {
+    await code.open('.mcp.json');
+    await code.goTo(read('.mcp.json').split('\n').findIndex((line) => line.includes('"memory"')) + 1, 8);
+    await code.page.keyboard.press('F2');
+    await code.find('.rename-box input:focus').fill('recall');
     await code.page.keyboard.press('Enter');
-    await code.find('.multiDiffEditor', 'playwright').waitFor();
-    await code.find('.quick-input-list .monaco-list-row.focused', 'Apply').waitFor();
-    assert.equal(existsSync(join(project, '.vscode/mcp.json')), false);
+    await eventually(() => {
+      for (const name of ['.mcp.json', ...targets]) assert.match(read(name), /"recall": \{/);
+      assert.match(read('.claude/settings.json'), /"mcp__recall__read_graph"/);
+    });
+  },
+
+  async 'turns a pasted line into an entry'(code) {
+    await code.open('.mcp.json');
+    await code.openLine(2);
+    await code.paste('claude mcp add maps -- npx -y maps-mcp');
+    await code.focusAction('Write it as');
     await code.page.keyboard.press('Enter');
-    await code.notification('Created .vscode/mcp.json');
-    for (const name of ['.cursor/mcp.json', '.vscode/mcp.json', 'opencode.jsonc']) assert.match(read(name), /@playwright\/mcp/);
+    await code.saveUntil(() => {
+      assert.deepEqual(servers().maps, { command: 'npx', args: ['-y', 'maps-mcp'] });
+    });
+  },
+
+  async 'moves a typed secret to an ignored file'(code) {
+    const secret = 'ghp_' + 'k3J9xQ2mW7vB'.repeat(3);
+    await code.openLine(3);
+    await code.page.keyboard.type(`"env": {"GITHUB_TOKEN": "${secret}"},`, { delay: 20 });
+    await code.goTo(4, 40);
+    await code.focusAction('Move the secret to .claude/settings.local.json');
+    await code.page.keyboard.press('Enter');
+    await code.notification('settings.local.json');
+    assert.match(read('.mcp.json'), /"env": \{"GITHUB_TOKEN": "\$\{MAPS_GITHUB_TOKEN\}"\},/);
+    assert.ok(read('.claude/settings.local.json').includes(secret));
+    execFileSync('git', ['check-ignore', '.claude/settings.local.json'], { cwd: project });
+  },
+
+  async 'fills in a snippet with Tab, whatever is suggested'(code) {
+    await code.openLine(2);
+    await code.page.keyboard.type('"local s', { delay: 50 });
+    await code.find('.suggest-widget .monaco-list-row.focused', 'local server').waitFor();
+    await code.page.keyboard.press('Enter');
+    await code.page.keyboard.type('docs', { delay: 50 });
+    await code.page.keyboard.press('Tab');
+    await code.page.keyboard.press('Tab');
+    await code.page.keyboard.type('map', { delay: 50 });
+    await code.page.keyboard.press('Control+Space');
+    await code.find('.suggest-widget.visible .monaco-list-row.focused').waitFor();
+    await code.page.keyboard.press('Tab');
+    await code.saveUntil(() => {
+      assert.deepEqual(servers().docs, { command: 'npx', args: ['-y', 'map'] });
+    });
+  },
+
+  async 'adds a well-known server to the source and its targets'(code) {
+    await code.run('mcpconf: Add Server...');
+    await code.find('.quick-input-box input[placeholder*="server" i]').fill('context7');
+    await code.pick('context7');
+    await code.notification('Updated');
+    for (const name of ['.mcp.json', ...targets]) assert.match(read(name), /"context7": \{/);
+  },
+
+  async "creates a host's config"(code) {
+    await code.run("mcpconf: Create or Open a Host's Config...");
+    await code.find('.quick-input-box input[placeholder*="host" i]').fill('Gemini');
+    await code.pick('Gemini CLI');
+    await code.find('.statusbar-item', 'Gemini CLI').waitFor();
+    assert.match(read('.gemini/settings.json'), /"mcpServers"/);
+  },
+
+  async "does not double VS Code's own keys, errors and outline"(code) {
+    const count = (selector: string, hasText: string) => code.page.locator(selector, { hasText }).count();
+    write(join(project, 'web/.vscode/mcp.json'), '{\n  "servers": {\n    "site": {\n      "comand": "npx"\n    },,\n  }\n}\n');
+    await code.run('Problems: Focus on Problems View');
+    await code.run('View: Toggle Maximized Panel');
+    await code.find(problem, 'syntax-error').waitFor();
+    await code.open('web/.vscode/mcp.json');
+    await code.run('View: Toggle Maximized Panel');
+    await code.find(problem, 'Property expected').waitFor();
+    await code.find(problem, 'syntax-error').waitFor({ state: 'detached' });
+    await code.page.keyboard.press('Control+j');
+
+    await code.open('web/.vscode/mcp.json');
+    await code.openLine(3);
+    await code.page.keyboard.type('"envF', { delay: 50 });
+    await code.find('.suggest-widget .monaco-list-row', 'envFile').waitFor();
+    assert.equal(await count('.suggest-widget .monaco-list-row', 'envFile'), 1);
+    await code.run('File: Revert File');
+    await code.run('Go to Symbol in Editor...');
+    await code.find('.quick-input-list .label-name', 'site').waitFor();
+    assert.equal(await count('.quick-input-list .label-name', 'site'), 1);
+    await code.page.keyboard.press('Escape');
+  },
+
+  async 'hides lenses when told to'(code) {
+    await code.open('.mcp.json');
+    await code.find(lens).waitFor();
+    code.configure({ 'mcpconf.lenses': false });
+    await code.find(lens).waitFor({ state: 'detached' });
   },
 
   async 'says what to do about a missing program'(code) {
@@ -175,9 +306,19 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.goTo(3, 7);
     await code.focusAction('Test server notes');
     await code.page.keyboard.press('Enter');
-    await code.find('.monaco-dialog-box', 'no-such-program').waitFor();
+    await code.find('.monaco-dialog-box', 'crash.sh').waitFor();
     await code.find('.monaco-dialog-box .monaco-button', 'Test').click();
-    await code.notification('Server "notes" failed');
+    await code.find('.notification-toast', 'Server "notes" failed').locator('.monaco-button').first().click();
+    await code.find('.monaco-editor[data-uri*="report"]', 'locked').waitFor();
+  },
+
+  async 'has a walkthrough with pictures'(code) {
+    await code.page.keyboard.press('Control+b'); // a narrow page has no pictures
+    await code.run('Welcome: Open Walkthrough...');
+    await code.find('.quick-input-box input').fill('mcpconf');
+    await code.pick('Get Started with mcpconf');
+    await code.find('.getting-started-media img').waitFor();
+    await code.page.waitForFunction(`document.querySelector('.getting-started-media img')?.naturalWidth > 0`);
   },
 };
 

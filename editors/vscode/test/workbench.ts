@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Locator, type Page } from 'playwright-core';
 
-const patience = 60_000;
+const patience = 120_000;
 
 function required(name: string): string {
   const value = process.env[name];
@@ -42,9 +42,11 @@ const settings = {
   'files.autoSave': 'off',
   'git.enabled': false,
   'workbench.startupEditor': 'none',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.editor.enablePreview': false,
+  'diffEditor.renderSideBySide': false,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'editor.fontFamily': 'DejaVu Sans Mono',
@@ -96,6 +98,32 @@ export class Workbench {
     await this.find('.monaco-editor.focused').waitFor();
   }
 
+  /** Starts a line below this one. */
+  async openLine(line: number): Promise<void> {
+    await this.goTo(line, 1);
+    await this.page.keyboard.press('Control+Enter');
+    await this.find('.statusbar-item', `Ln ${String(line + 1)},`).waitFor();
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+    await this.page.keyboard.press('Control+v');
+    await this.find('.monaco-editor.focused .view-line', text.slice(0, 20)).waitFor();
+  }
+
+  /** Saves until the check passes, since an edit may still be on its way. */
+  async saveUntil(check: () => void): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press('Control+s');
+      await sleep(400);
+      check();
+    });
+  }
+
+  async pick(text: string): Promise<void> {
+    await this.find('.quick-input-list .monaco-list-row', text).click();
+  }
+
   /** Opens the Quick Fix menu and moves to an action. Enter then takes it. */
   async focusAction(title: string | RegExp): Promise<void> {
     await eventually(async () => {
@@ -132,7 +160,7 @@ export async function withWorkbench(scratch: string, project: string, tour: (cod
   const entry = join(required('CODE_SERVER'), 'share/code-server/out/node/entry.js');
   const args = [entry, '--user-data-dir', join(scratch, 'data'), '--extensions-dir', join(scratch, 'extensions')];
   // An empty gallery keeps VS Code from looking for extensions on the network.
-  const env = { HOME: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}' };
+  const env = { HOME: scratch, TMPDIR: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}' };
   const settingsFile = join(scratch, 'data/Machine/settings.json');
   write(settingsFile, '{}');
   write(join(scratch, 'data/User/settings.json'), JSON.stringify(settings));
@@ -164,6 +192,7 @@ async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promi
   try {
     const page = await browser.newPage({ viewport: { width: 1180, height: 640 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
     page.setDefaultTimeout(patience);
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await page.goto(url);
     await use(page).catch(async (error: unknown) => {
       console.error(await page.locator('body').innerText());

@@ -43,6 +43,14 @@ function M.is_config(bufnr)
   return name ~= '' and (has_config_path(vim.fs.normalize(name, { expand_env = false })) or has_config_keys(bufnr))
 end
 
+--- The folder whose closed configs are checked along with this file or folder.
+---@param path string
+---@return string?
+function M.root(path)
+  local working = vim.fn.getcwd()
+  return vim.fs.root(path, { '.git', '.mcpconf.json' }) or vim.fs.relpath(working, path) and working
+end
+
 --- Calls back now if the buffer is a config, or else when it is saved as one.
 ---@param bufnr integer
 ---@param callback fun()

@@ -28,6 +28,33 @@ M['mcpconf/input'] = function(_, params)
   return ok and answer or vim.NIL
 end
 
+---@param params lsp.ShowMessageRequestParams
+M['window/showMessageRequest'] = function(err, params, context)
+  if require('mcpconf.notice').show(params) then
+    return vim.NIL
+  end
+  return vim.lsp.handlers['window/showMessageRequest'](err, params, context)
+end
+
+--- Lenses speak of other files and of tests, so they change without an edit.
+M['workspace/codeLens/refresh'] = function(err, params, context)
+  if vim.fn.has('nvim-0.12') == 0 then
+    for bufnr in pairs(vim.lsp.get_client_by_id(context.client_id).attached_buffers) do
+      if #vim.lsp.codelens.get(bufnr) > 0 then
+        vim.lsp.codelens.refresh({ bufnr = bufnr }) ---@diagnostic disable-line: deprecated
+      end
+    end
+    return vim.NIL
+  end
+  -- Neovim 0.12.2 takes the spent timer of a buffer's last edit for a coming refresh, and skips that buffer for good.
+  for _, provider in pairs(vim.tbl_get(package.loaded, 'vim.lsp._capability', 'all', 'codelens', 'active') or {}) do
+    if provider.timer and provider.timer:is_closing() then
+      provider.timer = nil
+    end
+  end
+  return vim.lsp.handlers['workspace/codeLens/refresh'](err, params, context)
+end
+
 --- Neovim checks only the first file's version, and reports an edit that it skipped as applied.
 ---@param params lsp.ApplyWorkspaceEditParams
 M['workspace/applyEdit'] = function(err, params, context)

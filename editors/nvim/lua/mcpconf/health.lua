@@ -23,10 +23,11 @@ local function check_client()
     vim.health.warn('The server is not enabled', "Add vim.lsp.enable('mcpconf') to your init.lua.")
     return
   end
-  local client = vim.lsp.get_clients({ name = 'mcpconf' })[1]
-  if client then
-    vim.health.ok(('Attached to %d buffer(s)'):format(vim.tbl_count(client.attached_buffers)))
-  else
+  local clients = vim.lsp.get_clients({ name = 'mcpconf' })
+  for _, client in ipairs(clients) do
+    vim.health.ok(('Attached to %d buffer(s) in %s'):format(vim.tbl_count(client.attached_buffers), client.root_dir or 'no project'))
+  end
+  if #clients == 0 then
     vim.health.info('The server starts when an MCP config is opened')
   end
 end
