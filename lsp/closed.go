@@ -1,8 +1,10 @@
 package lsp
 
 import (
+	"io/fs"
 	"maps"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -106,7 +108,7 @@ func (s *server) checkClosed() {
 		}
 	})
 	if search {
-		configs, stale = w.search(folders), folders
+		configs, stale = s.search(&w, folders), folders
 	}
 	for _, name := range configs {
 		isStale := slices.ContainsFunc(stale, func(folder string) bool { return isWithin(folder, name) })
@@ -134,11 +136,29 @@ func (s *server) checkClosed() {
 	})
 }
 
-func (w *workspace) search(folders []string) []string {
+// yielding is a file system whose readers stand still while a message is handled, since a search can fill every processor.
+type yielding struct {
+	fs.FS
+	busy *sync.Mutex
+}
+
+func (y yielding) Open(name string) (fs.File, error) {
+	runtime.Gosched()
+	y.busy.Lock()
+	y.busy.Unlock() //nolint:gocritic,staticcheck // only to wait
+	return y.FS.Open(name)
+}
+
+func (y yielding) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(y.FS, name) }
+func (y yielding) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(y.FS, name) }
+func (y yielding) ReadLink(name string) (string, error)   { return fs.ReadLink(y.FS, name) }
+
+func (s *server) search(w *workspace, folders []string) []string {
 	var configs []string
 	for _, folder := range folders {
 		d := w.at(uri.File(folder))
-		found, _ := w.project(d).Files(d.path) // what cannot be read is no config to speak of
+		project := analysis.New(yielding{d.fsys, &s.mutex}, analysis.Options{Machine: d.machine})
+		found, _ := project.Files(d.path) // what cannot be read is no config to speak of
 		for _, name := range found {
 			configs = append(configs, d.osPath(name))
 		}
