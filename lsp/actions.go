@@ -161,7 +161,9 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 	var actions []protocol.CodeAction
 	offer := func(title, name string, args arguments) {
 		args.URI = d.uri
-		actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
+		if !s.noQuestions || !strings.HasSuffix(title, "...") {
+			actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
+		}
 	}
 	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
 		return touches(entry.Span, analysis.Span{Start: selection.Start, End: selection.Start})
@@ -179,6 +181,13 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		return actions
 	}
 	offer("Generate config for...", commandGenerate, arguments{})
+	if s.noQuestions {
+		for _, to := range s.workspace.project(d).Destinations(d.path) {
+			if to.Main && !to.User {
+				offer("Generate "+to.Name+" config", commandGenerate, arguments{Hosts: []string{to.Host}})
+			}
+		}
+	}
 	if i < 0 && len(file.Servers) > 1 {
 		offer("Test all servers", commandTest, arguments{})
 	}

@@ -32,6 +32,15 @@ func TestMenuStaysShort(t *testing.T) {
 	contains(t, "in a client that may call every request automatic", other.menu(unasked), "Test server notes")
 }
 
+func TestHelixCanGenerateWithoutAQuestion(t *testing.T) {
+	p := startBinary(t)
+	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}
+	p.receive = e.handle
+	e.call("initialize", object{"capabilities": object{}, "clientInfo": object{"name": "helix"}})
+	equal(t, "menu", e.menu(e.at(e.open(".mcp.json", sound), "{")),
+		"Generate Cursor config | Generate VS Code config | Generate OpenCode config | Set up sync from this file")
+}
+
 func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
 	e := newEditor(t)
 	for part, text := range map[string]string{

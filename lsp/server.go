@@ -34,6 +34,7 @@ type server struct {
 	initialized bool
 	client      capabilities
 	noLenses    bool
+	noQuestions bool
 	workspace   workspace
 	closed      closedFiles
 	requests    map[jsonrpc2.ID]context.CancelFunc
@@ -117,6 +118,9 @@ type initializeParams struct {
 	Root         string            `json:"rootUri"`
 	Folders      []workspaceFolder `json:"workspaceFolders"`
 	Options      protocol.LSPAny   `json:"initializationOptions"`
+	Client       struct {
+		Name string `json:"name"`
+	} `json:"clientInfo"`
 }
 
 // configure takes a client's settings. Any that are not ours change nothing.
@@ -154,6 +158,8 @@ func (s *server) watchProcess(id int) {
 func (s *server) initialize(params *initializeParams) (any, error) {
 	s.initialized, s.client = true, params.Capabilities
 	_ = protocol.Unmarshal(s.client.Experimental, &s.client.PlugIn)
+	// Helix cannot show the lists behind "...", and no capability says so.
+	s.noQuestions = params.Client.Name == "helix"
 	s.configure(params.Options)
 	s.watchProcess(params.Process)
 	if root, err := uri.ParseStrict(params.Root); err == nil && len(params.Folders) == 0 {
