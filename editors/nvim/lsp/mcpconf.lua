@@ -2,6 +2,9 @@
 local files = require('mcpconf.files')
 local server = require('mcpconf.server')
 
+-- Neovim has not read it if this folder joined the runtime path after start-up.
+vim.cmd.runtime('plugin/mcpconf.lua')
+
 ---@type vim.lsp.Config
 return {
   cmd = server.start,

@@ -40,7 +40,7 @@ end
 M['workspace/codeLens/refresh'] = function(err, params, context)
   if vim.fn.has('nvim-0.12') == 0 then
     for bufnr in pairs(vim.lsp.get_client_by_id(context.client_id).attached_buffers) do
-      if #vim.lsp.codelens.get(bufnr) > 0 then
+      if #vim.lsp.codelens.get(bufnr) > 0 then ---@diagnostic disable-line: param-type-mismatch
         vim.lsp.codelens.refresh({ bufnr = bufnr }) ---@diagnostic disable-line: deprecated
       end
     end
