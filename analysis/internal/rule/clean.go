@@ -41,7 +41,8 @@ func (p *Pass) cleanEntries() cleanEntries {
 		settings = p.settings.Tree.Text
 	}
 	text, servers := p.Tree.Text, p.Container.Span
-	return cleanEntries{p, maphash.Comparable(cleanSeed, [...]any{p.Path, p.User, settings, text[:servers.Start], text[servers.End:]})}
+	context := [...]any{p.File.Path, p.User, p.IsSyncSource(), settings, text[:servers.Start], text[servers.End:]}
+	return cleanEntries{p, maphash.Comparable(cleanSeed, context)}
 }
 
 // check runs the rules on an entry unless it is known to be clean. One whose rules asked about another file is not remembered.
