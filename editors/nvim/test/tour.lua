@@ -1,4 +1,4 @@
--- Run by .ci/neovim, with a scratch HOME.
+-- Run by .ci/editors/neovim, with a scratch HOME.
 local nvim = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'driver.lua'))
 
 local count = 0

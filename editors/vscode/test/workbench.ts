@@ -10,7 +10,7 @@ const patience = 120_000;
 
 function required(name: string): string {
   const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set; .ci/vscode runs this test`);
+  if (!value) throw new Error(`${name} is not set; .ci/editors/vscode runs this test`);
   return value;
 }
 

@@ -31,7 +31,7 @@ func scripted(results map[string]string) http.HandlerFunc {
 	}
 }
 
-// The real hosts are compared with probe in testdata/probe. This holds the messages, and a host of which nothing is known.
+// The real hosts are compared with probe in .ci/hosts/probe. This holds the messages, and a host of which nothing is known.
 func TestJudgesAsTheHostDoes(t *testing.T) {
 	const (
 		offers = `"capabilities":{"tools":{}}`

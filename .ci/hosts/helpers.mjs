@@ -1,12 +1,21 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const here = path.dirname(fileURLToPath(import.meta.url));
+
+/** Returns the path of a program or package in "pins". */
+export const pinned = name => execFileSync(`${here}/install`, [name], { encoding: 'utf8' }).trim();
+
+/** Returns what a real host does with a project, given variables as NAME=value. */
+export const askHost = (host, project, variables) => JSON.parse(execFileSync(`${here}/host-oracle`, [host, project, ...variables]));
 
 /** Makes a scratch folder that holds the files, given as JSON values by path. */
 export function folder(t, files = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcpconf-probe-')));
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcpconf-')));
   t.after(() => fs.rmSync(root, { recursive: true }));
   for (const [name, value] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });

@@ -1,7 +1,6 @@
 // Servers that depart from MCP in one way each. "servers.mjs NAME" speaks over stdio, and "servers.mjs --listen" at /NAME.
 import http from 'node:http';
 import { createRequire } from 'node:module';
-import path from 'node:path';
 import readline from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -83,7 +82,7 @@ function answer(name, { id, method, params }) {
 }
 
 // The server "sdk" is the official SDK, set to speak only MCP 2026-07-28.
-const sdk = (part = '') => createRequire(path.join(process.env.MCP_SERVER_BIN, 'x'))(`@modelcontextprotocol/server${part}`);
+const sdk = (part = '') => createRequire(process.env.SERVER_SDK)(`@modelcontextprotocol/server${part}`);
 function sdkServer() {
   const server = new (sdk().McpServer)(serverInfo);
   server.registerTool(tool.name, { description: tool.description }, () => ({ content: [] }));

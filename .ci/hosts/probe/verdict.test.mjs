@@ -1,18 +1,19 @@
-// Run by .ci/probe, with no network but loopback. The real hosts and probe each judge the servers of servers.mjs.
+// The real hosts and probe each judge the servers of servers.mjs.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import test from 'node:test';
 import { stripVTControlCharacters } from 'node:util';
-import { folder, listen, probe } from './helpers.mjs';
+import { folder, listen, pinned, probe } from '../helpers.mjs';
 import { behaviours, program, refusals } from './servers.mjs';
 
-const { CLAUDE, OPENCODE, MCP_SERVER_BIN, PATH } = process.env;
+const { PATH } = process.env;
+const SERVER_SDK = pinned('server-sdk');
 // The transport seldom matters, and a process for each server is slow.
 const overStdio = ['plain', 'sdk', 'version-2024-10-07', 'no-server-info', 'no-input-schema-alone', 'empty-input-schema', 'null-description'];
 
 /** Returns every server as an entry. local and remote spell one for a host, and noLogin is what keeps it from logging in. */
 async function entries(t, { local, remote, noLogin }) {
-  const origin = `http://127.0.0.1:${await listen(t, process.execPath, [program, '--listen'], { MCP_SERVER_BIN })}`;
+  const origin = `http://127.0.0.1:${await listen(t, process.execPath, [program, '--listen'], { SERVER_SDK })}`;
   const withToken = { headers: { Authorization: 'Bearer EXAMPLE' } };
   return Object.fromEntries([
     ...overStdio.map(name => [`stdio-${name}`, local(process.execPath, [program, name])]),
@@ -23,7 +24,7 @@ async function entries(t, { local, remote, noLogin }) {
 }
 
 function run(host, args, cwd, env) {
-  const options = { cwd, env: { PATH, MCP_SERVER_BIN, ...env }, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], timeout: 180_000 };
+  const options = { cwd, env: { PATH, SERVER_SDK, ...env }, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], timeout: 180_000 };
   const { stdout, error } = spawnSync(host, args, options);
   assert.ifError(error);
   return stripVTControlCharacters(stdout);
@@ -39,8 +40,8 @@ test('probe judges each server, and keeps each tool, as Claude Code does', async
     '.claude.json': { projects: { [project]: { hasTrustDialogAccepted: true } } },
   });
   const waitsForServers = { MCP_CONNECTION_NONBLOCKING: '0', MCP_CONNECT_TIMEOUT_MS: '60000' };
-  const claude = (...args) => run(CLAUDE, args, project, { HOME, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...waitsForServers });
-  const ours = probe(t, project, '.mcp.json', { MCP_SERVER_BIN }).servers;
+  const claude = (...args) => run(pinned('claude-code'), args, project, { HOME, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...waitsForServers });
+  const ours = probe(t, project, '.mcp.json', { SERVER_SDK }).servers;
 
   // "Connected · tools fetch failed" counts as failed.
   const statuses = { Connected: 'ok', 'Needs authentication': 'needs-auth' };
@@ -60,10 +61,10 @@ test('probe judges each server as OpenCode does', async t => {
     noLogin: { oauth: false },
   });
   const project = folder(t, { 'opencode.json': { mcp } });
-  const ours = probe(t, project, 'opencode.json', { MCP_SERVER_BIN }).servers;
+  const ours = probe(t, project, 'opencode.json', { SERVER_SDK }).servers;
 
   const statuses = { connected: 'ok', failed: 'failed', needs: 'needs-auth' };
-  const listing = run(OPENCODE, ['mcp', 'list'], project, { HOME: folder(t), OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' });
+  const listing = run(pinned('opencode'), ['mcp', 'list'], project, { HOME: folder(t), OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' });
   const rows = [...listing.matchAll(/^● +\S ([\w-]+) (\w+)/gm)];
   assert.deepEqual(mapValues(ours, server => server.status), Object.fromEntries(rows.map(([, name, verdict]) => [name, statuses[verdict]])));
 });

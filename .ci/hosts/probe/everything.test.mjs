@@ -1,10 +1,10 @@
-// Run by .ci/probe, which puts mcp-server-everything on PATH.
+// Probes the reference server over each transport.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { folder, listen, probe } from './helpers.mjs';
+import { folder, listen, pinned, probe } from '../helpers.mjs';
 
-const command = 'mcp-server-everything';
+const command = pinned('server-everything');
 const NODE_OPTIONS = `--require ${JSON.stringify(fileURLToPath(new URL('loopback.cjs', import.meta.url)))}`;
 
 test('each transport lists the same, and the wrong one is named', async t => {

@@ -1,4 +1,4 @@
-"""Usage: growth.py MCPCONF [PART_OF_A_NAME...]. Run it through .ci/growth.
+"""Usage: growth.py MCPCONF [PART_OF_A_NAME...]. Run it through .ci/bench/growth.
 
 Prints the CPU time and peak memory of each command just under and past each limit, and what ten times the input costs.
 Exits with 1 if a figure, marked "!", is over its bound.

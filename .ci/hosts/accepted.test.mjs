@@ -1,4 +1,4 @@
-// Run by .ci/real-hosts, which names each program's bin folder in the environment.
+// Real programs read the configs that mcpconf generates for them, with no login. Another host is a line in "pins" and a test here.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
@@ -10,8 +10,9 @@ import path from "node:path";
 import { json } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
+import { pinned } from "./helpers.mjs";
 
-const { MCPCONF, TOOLS, OBJECTSTACK, STRANDS, GEMINI, CODEX, COPILOT } = process.env;
+const { MCPCONF, TOOLS } = process.env;
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-")));
 const [project, home] = [`${scratch}/project`, `${scratch}/home`];
 const read = (name) => JSON.parse(fs.readFileSync(path.resolve(project, name), "utf8"));
@@ -53,9 +54,8 @@ write(`${project}/opencode.json`, JSON.stringify({
   tools: { files_delete: false },
 }));
 
-// The stand-in is also the proxy, and forwards nothing, so no program gets past this machine.
 const variables = { DB_TOKEN: "db-stand-in", API_TOKEN: "api-stand-in" };
-const env = { PATH: process.env.PATH, HOME: home, HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: "127.0.0.1", ...variables };
+const env = { PATH: process.env.PATH, HOME: home, ...variables };
 fs.mkdirSync(home);
 
 async function run(program, words, more) {
@@ -65,11 +65,23 @@ async function run(program, words, more) {
   return { stdout, all: stdout + stderr };
 }
 
-const generate = (host, ...more) => run(MCPCONF, ["generate", "opencode.json", "--to", host, ...more]);
+/** Generates for a host, and forgets what the servers got from the one before. */
+function generate(host, ...more) {
+  requests.length = 0;
+  fs.rmSync(`${scratch}/started.json`, { force: true });
+  return run(MCPCONF, ["generate", "opencode.json", "--to", host, ...more]);
+}
+
+/** For a host that connects: the local and the remote server got what the source says. */
+function assertReached() {
+  const started = read(`${scratch}/started.json`);
+  assert.deepEqual([started.args, started.env.DB_TOKEN, started.env.MODE], [args.slice(1), "db-stand-in", "read"]);
+  assert.ok(requests.some((headers) => headers.authorization === "Bearer api-stand-in" && headers["x-team"] === "core"));
+}
 
 test("@objectstack/spec", async () => {
   await generate("objectstack", "--out", "stack.json");
-  const { MCPClientConfigSchema } = createRequire(`${OBJECTSTACK}/`)("@objectstack/spec/ai");
+  const { MCPClientConfigSchema } = createRequire(pinned("objectstack"))("@objectstack/spec/ai");
   const { servers } = MCPClientConfigSchema.parse(read("stack.json"));
   assert.deepEqual(servers.map((s) => [s.name, s.transport.type, s.status]), [["orders_db", "stdio", "active"], ["api", "http", "active"], ["old_feed", "stdio", "inactive"]]);
   assert.deepEqual(servers[0].transport.args, args);
@@ -81,7 +93,7 @@ test("@strands-agents/sdk", async () => {
   write(`${project}/agent.json`, JSON.stringify({ mcpServers: { own: { command: "node", continueOnError: false } } }));
   await generate("strands", "--out", "agent.json");
   Object.assign(process.env, variables);
-  const { resolveServerConfigs } = await import(`${STRANDS}/../@strands-agents/sdk/dist/src/mcp/config.node.js`);
+  const { resolveServerConfigs } = await import(`${pinned("strands")}/dist/src/mcp/config.node.js`);
   const resolved = await resolveServerConfigs(`${project}/agent.json`);
   assert.deepEqual(resolved.map((s) => s.applicationName), ["own", "orders-db", "api", "files"]);
   const [, db, api, files] = resolved;
@@ -92,18 +104,16 @@ test("@strands-agents/sdk", async () => {
 
 test("Gemini CLI", async () => {
   await generate("gemini-cli");
-  const { all } = await run(`${GEMINI}/gemini`, ["mcp", "list"], { GEMINI_CLI_TRUST_WORKSPACE: "true" });
+  const { all } = await run(pinned("gemini-cli"), ["mcp", "list"], { GEMINI_CLI_TRUST_WORKSPACE: "true" });
   assert.doesNotMatch(all, /Invalid configuration|old\.feed/);
   for (const name of ["orders-db", "api", "files"]) assert.match(all, new RegExp(`${name}: .* Connected`));
-  const started = read(`${scratch}/started.json`);
-  assert.deepEqual([started.args, started.env.DB_TOKEN, started.env.MODE], [args.slice(1), "db-stand-in", "read"]);
-  assert.ok(requests.some((headers) => headers.authorization === "Bearer api-stand-in" && headers["x-team"] === "core"));
+  assertReached();
 });
 
 test("Codex", async () => {
   await generate("codex", "--user");
-  await run(`${CODEX}/codex`, ["app-server", "--strict-config"]);
-  const listed = JSON.parse((await run(`${CODEX}/codex`, ["mcp", "list", "--json"])).stdout);
+  await run(pinned("codex"), ["app-server", "--strict-config"]);
+  const listed = JSON.parse((await run(pinned("codex"), ["mcp", "list", "--json"])).stdout);
   const servers = Object.fromEntries(listed.map((s) => [s.name, s]));
   const { transport } = servers["orders-db"];
   assert.deepEqual([transport.args, transport.env, transport.env_vars], [args, { MODE: "read" }, ["DB_TOKEN"]]);
@@ -114,7 +124,7 @@ test("Codex", async () => {
 test("Copilot CLI", async () => {
   await generate("copilot-cli");
   write(`${home}/.copilot/config.json`, JSON.stringify({ trustedFolders: [project] }));
-  const { stdout, all } = await run(`${COPILOT}/copilot`, ["mcp", "list", "--json"], { XDG_CACHE_HOME: `${TOOLS}/copilot-cache`, COPILOT_OFFLINE: "true" });
+  const { stdout, all } = await run(pinned("copilot-cli"), ["mcp", "list", "--json"], { XDG_CACHE_HOME: `${TOOLS}/copilot-cache`, COPILOT_OFFLINE: "true" });
   assert.doesNotMatch(all, /Skipping|[Ww]arning/);
   const servers = JSON.parse(stdout).mcpServers;
   assert.deepEqual([servers["orders-db"].args, servers["orders-db"].env.DB_TOKEN], [args, "${DB_TOKEN}"]);

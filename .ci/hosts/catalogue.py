@@ -1,4 +1,4 @@
-"""Compares the catalogue's npm servers with their newest releases. Run it through .ci/catalogue."""
+"""Compares the catalogue's npm servers with their newest releases. Run it through .ci/hosts/catalogue."""
 
 import json
 import os

@@ -1,12 +1,10 @@
-// Run by .ci/probe. A recording server plays every server, once for the real host and once for probe.
+// A recording server plays every server, once for the real host and once for probe.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { folder, listen, probe } from './helpers.mjs';
+import { askHost, folder, here, listen, probe } from '../helpers.mjs';
 
-const tools = path.join(process.env.SHARED, 'tools');
 const variables = { REGION: 'eu west', API_TOKEN: 'parity-token' };
 
 const hosts = {
@@ -46,12 +44,12 @@ function configured(record, project) {
 for (const [host, [file, config]] of Object.entries(hosts)) {
   test(`probe passes what ${host} passes`, async t => {
     const RECORD_FILE = path.join(folder(t), 'records.jsonl');
-    const port = await listen(t, path.join(tools, 'recording-server'), ['--listen', '0'], { RECORD_FILE });
+    const port = await listen(t, path.join(here, 'recording-server'), ['--listen', '0'], { RECORD_FILE });
     const project = folder(t, { [file]: config(`http://127.0.0.1:${port}`) });
 
     const pairs = Object.entries(variables).map(pair => pair.join('='));
-    const real = JSON.parse(execFileSync(path.join(tools, 'host-oracle'), [host, project, ...pairs])).servers;
-    const ours = probe(t, project, file, { ...variables, RECORD_FILE, PATH: `${tools}:${process.env.PATH}` }).servers;
+    const real = askHost(host, project, pairs).servers;
+    const ours = probe(t, project, file, { ...variables, RECORD_FILE, PATH: `${here}:${process.env.PATH}` }).servers;
     const records = fs.readFileSync(RECORD_FILE, 'utf8').trim().split('\n').map(line => JSON.parse(line));
 
     for (const [name, opens] of Object.entries({

@@ -1,12 +1,12 @@
-// Run by .ci/generate. The oracle plays every server, in a network that has only loopback.
+// What servers receive from the real Claude Code and OpenCode, through files that mcpconf wrote. The oracle plays every server.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
+import { askHost, folder } from "./helpers.mjs";
 
-const { MCPCONF, REPO, SHARED } = process.env;
+const { MCPCONF } = process.env;
 const origin = "http://127.0.0.1:38471";
 
 function generateAndAsk(t, files, source, variables, hosts = ["claude-code", "opencode"]) {
@@ -15,17 +15,12 @@ function generateAndAsk(t, files, source, variables, hosts = ["claude-code", "op
 
 /** Writes the files into a new project, runs the commands, and returns what each real host then does. */
 function runAndAsk(t, files, commands, variables, hosts) {
-  const project = fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-"));
-  t.after(() => fs.rmSync(project, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(project, name)), { recursive: true });
-    fs.writeFileSync(path.join(project, name), JSON.stringify(content, null, 2));
-  }
+  const project = folder(t, files);
   for (const args of commands) {
     execFileSync(MCPCONF, args, { cwd: project, env: { HOME: path.join(project, "nowhere") } });
   }
   return hosts.map((host) => {
-    const report = JSON.parse(execFileSync(`${SHARED}/tools/host-oracle`, [host, project, ...variables], { encoding: "utf8" }));
+    const report = askHost(host, project, variables);
     assert.ok(report.accepted, `${host}: ${report.messages}`);
     assert.deepEqual(report.unmatched.filter((seen) => seen.transport === "stdio"), [], `${host} started something else`);
     return report;
@@ -97,7 +92,7 @@ for (const [source, files] of Object.entries(sources)) {
 }
 
 test("the demo", (t) => {
-  const demo = JSON.parse(fs.readFileSync(`${REPO}/testdata/demo/.mcp.json`, "utf8").replaceAll(/https:\/\/[^/]+/g, origin));
+  const demo = JSON.parse(fs.readFileSync("testdata/demo/.mcp.json", "utf8").replaceAll(/https:\/\/[^/]+/g, origin));
   const variables = ["GITHUB_TOKEN=stand-in", "DATABASE_URI=db://primary/orders", "LOG_LEVEL=debug"];
   const [claude, ...opencodes] = generateAndAsk(t, { ".mcp.json": demo }, ".mcp.json", variables, ["claude-code", "opencode", "opencode-2"]);
   // OpenCode 2 adds a parameter of its own to a URL.

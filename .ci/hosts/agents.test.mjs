@@ -1,4 +1,4 @@
-// Run by .ci/agents, at the top of the repository.
+// The lines in the docs for Claude Code and OpenCode, tried in the real programs.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,9 +8,9 @@ import { text } from 'node:stream/consumers';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { folder } from '../cmd/mcpconf/testdata/probe/helpers.mjs';
+import { folder, pinned } from './helpers.mjs';
 
-const { MCPCONF, CLAUDE, OPENCODE, PATH } = process.env;
+const { MCPCONF, PATH } = process.env;
 const docs = fs.readFileSync('docs/editors.md', 'utf8');
 const blockUnder = heading => docs.split(`\n## ${heading}\n`)[1].match(/```\w+\n([^]*?)```/)[1];
 const broken = { mcpServers: { docs: { url: 'https://mcp.example.com/mcp' } } };
@@ -18,7 +18,7 @@ const broken = { mcpServers: { docs: { url: 'https://mcp.example.com/mcp' } } };
 /** Returns a function that runs a shell line, with a scratch HOME and the three programs on the PATH. */
 function shell(t, env) {
   const HOME = folder(t);
-  for (const [name, program] of Object.entries({ mcpconf: MCPCONF, claude: CLAUDE, opencode: OPENCODE })) fs.symlinkSync(program, `${HOME}/${name}`);
+  for (const [name, program] of Object.entries({ mcpconf: MCPCONF, claude: pinned('claude-code'), opencode: pinned('opencode') })) fs.symlinkSync(program, `${HOME}/${name}`);
   return async (line, cwd) => {
     const running = promisify(execFile)('sh', ['-ec', line], { cwd, env: { HOME, PATH: `${HOME}:${PATH}`, ...env }, timeout: 180_000 });
     running.child.stdin.end();

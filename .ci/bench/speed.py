@@ -1,15 +1,15 @@
-"""Usage: bench.py MCPCONF PEERS_BIN TOOLS. Run it through .ci/bench, which installs the peers."""
+"""Usage: bench.py MCPCONF PEERS_BIN. Run it through .ci/bench/speed, which installs the peers."""
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-MCPCONF, PEERS, TOOLS = sys.argv[1:]
+MCPCONF, PEERS = sys.argv[1:]
+HERE = Path(__file__).resolve().parent
 
 
 def servers(count: int) -> str:
@@ -19,7 +19,7 @@ def servers(count: int) -> str:
 
 
 def lsp_bench(folder: Path, size: int, *rest: str) -> dict[str, Any]:
-    command = ["node", f"{TOOLS}/lsp-bench", "--json", "--starts", "11", "--servers", str(size), *rest]
+    command = ["node", f"{HERE}/lsp-bench", "--json", "--starts", "11", "--servers", str(size), *rest]
     return json.loads(subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout)
 
 
@@ -37,7 +37,7 @@ def row(work: str, ours: float, theirs: float, unit: str = "ms") -> None:
 
 
 def language_servers(folder: Path) -> None:
-    peer = ["--settings", f"{TOOLS}/json-peer-settings.json", "--skip", "push", "--", f"{PEERS}/vscode-json-language-server", "--stdio"]
+    peer = ["--settings", f"{HERE}/json-peer-settings.json", "--skip", "push", "--", f"{PEERS}/vscode-json-language-server", "--stdio"]
     for size in (10, 100, 1000):
         ours, theirs = lsp_bench(folder, size, "--", MCPCONF, "lsp"), lsp_bench(folder, size, *peer)
         for work, our_key, their_key in (
@@ -64,19 +64,15 @@ def listing(folder: Path) -> None:
 
 
 def searching(folder: Path) -> None:
-    configs = []
     for package in range(1000):
         for part in range(9):
             source = folder / f"packages/p{package}/src{part}"
             source.mkdir(parents=True)
             for file in range(11):
                 (source / f"file{file}.ts").touch()
-        configs.append(f"packages/p{package}/.mcp.json")
-        (folder / configs[-1]).write_text(servers(3))
-    search, find, named = hyperfine(
-        folder, "--command-name=search", f"{MCPCONF} check .", "--command-name=find", "find . -name '*mcp*.json'",
-        "--command-name=named", shlex.join([MCPCONF, "check", *configs]))
-    row(f"`check` on 100,000 files (twice `find`'s {find:.0f} ms, plus {named:.0f} ms for the 1,000 configs by name)", search, 2 * find + named)
+        (folder / f"packages/p{package}/.mcp.json").write_text(servers(3))
+    row("`check` on 100,000 files with 1,000 configs (a floor: `find`, which only names them)",
+        *hyperfine(folder, f"{MCPCONF} check .", "find . -name '*mcp*.json'"))
 
 
 print("| Work | mcpconf | Peer | Ratio |\n|---|---|---|---|")

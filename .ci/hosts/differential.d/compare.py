@@ -122,7 +122,7 @@ def batches(cases: list[Case], size: int) -> list[list[int]]:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog=".ci/differential", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(prog=".ci/hosts/differential", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--mcpconf", required=True, help=argparse.SUPPRESS)
     parser.add_argument("--oracle", required=True, help=argparse.SUPPRESS)
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same entries (default 1)")
