@@ -85,9 +85,24 @@ func readVerdicts(t testing.TB) []verdict {
 	return verdicts
 }
 
+// scored returns a t.Run that counts, for the figure that "go test -v" prints.
+func scored(t *testing.T, what string) func(name string, test func(*testing.T)) {
+	right, all := 0, 0
+	t.Cleanup(func() { t.Logf("%d of %d %s", right, all, what) })
+	return func(name string, test func(*testing.T)) {
+		t.Run(name, func(t *testing.T) {
+			all++
+			if test(t); !t.Failed() {
+				right++
+			}
+		})
+	}
+}
+
 func TestCases(t *testing.T) {
+	run := scored(t, "cases right")
 	for _, v := range readVerdicts(t) {
-		t.Run(v.ID, func(t *testing.T) {
+		run(v.ID, func(t *testing.T) {
 			project := fixture.Project{Files: map[string]string{v.Path: v.Text}, Host: v.Host}
 			found := slices.DeleteFunc(checkInvariants(t, project, fixture.Path(v.Path)), isAdvice)
 			right := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool {

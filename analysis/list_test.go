@@ -32,6 +32,7 @@ func TestListAgreesWithTheHosts(t *testing.T) {
 		t.Fatal(err)
 	}
 	type answer struct{ State, From, Target string }
+	run := scored(t, "set-ups listed right")
 	for line := range strings.Lines(string(data)) {
 		var c struct {
 			ID, Host, Cwd string
@@ -41,7 +42,7 @@ func TestListAgreesWithTheHosts(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		t.Run(c.ID, func(t *testing.T) {
+		run(c.ID, func(t *testing.T) {
 			above, _, _ := strings.Cut(c.Cwd, "project")
 			root := above + "project"
 			fsys := fstest.MapFS{root + "/.git/HEAD": {}}
