@@ -43,3 +43,9 @@ debian_packages() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends "$@" >/dev/null
   ) 9>"$TOOLS/apt.lock"
 }
+
+# isolated SECONDS COMMAND... runs a command with no network but loopback, for at most that long. Whatever it started ends with it.
+isolated() {
+  debian_packages iproute2
+  unshare -rn --pid --kill-child --mount-proc sh -c 'ip link set lo up && timeout --foreground --verbose -k 5 "$@"' sh "$@"
+}
