@@ -64,7 +64,8 @@ type Project struct {
 }
 
 // New returns a view of fsys. Root it at the top of the disk, so that settings
-// in parent folders and the user's own files can be found.
+// in parent folders and the user's own files can be found. On Windows that is the top
+// of one drive or, to reach them all, a folder above them: paths then start as "C:/Users" does.
 func New(fsys fs.FS, options Options) *Project {
 	local := options.Local || options.User != nil
 	files := &project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine)}

@@ -20,6 +20,7 @@ type Options struct {
 	Log io.Writer
 	// Disk returns a file system rooted at the top of the volume that holds an
 	// absolute path, the file's path in it, and the machine as seen from there.
+	// On Windows it may hold every volume; the path then starts with its own, as "C:/Users" does.
 	Disk func(osPath string) (fsys fs.FS, path string, machine analysis.Machine)
 	// Write makes all of the changes or none, and refuses any that leads out of
 	// root, unless root is "". The root and the path of each change are absolute, as the system spells them.

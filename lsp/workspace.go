@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -29,7 +30,7 @@ type workspace struct {
 	tests map[string]map[string]testResult
 }
 
-// location is a path in fsys, which is rooted at volume.
+// location is a path in fsys, which is rooted at volume or, if that is "", above all volumes.
 type location struct {
 	path    string
 	volume  string
@@ -56,7 +57,7 @@ type document struct {
 
 // osPath returns a path of the file system as the system spells it.
 func (l location) osPath(path string) string {
-	return filepath.Join(l.volume, filepath.FromSlash(path))
+	return filepath.Join(l.volume, path+"/") // "C:" alone is the drive's working folder
 }
 
 func (l location) name() string { return l.osPath(l.path) }
@@ -82,6 +83,9 @@ func osPathOf(u uri.URI) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = string(filepath.Separator) + path // a drive letter, on a system that has none
 	}
+	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
+		path = strings.ToUpper(drive) + path[len(drive):] // as the environment has it
+	}
 	return filepath.Clean(path), true
 }
 
@@ -92,8 +96,9 @@ func (w *workspace) at(u uri.URI) *document {
 		return open
 	}
 	d := &document{uri: u, tools: map[string][]string{}}
-	d.volume = filepath.VolumeName(osPath) + string(filepath.Separator)
-	d.fsys, d.path, d.machine = w.disk(osPath)
+	if d.fsys, d.path, d.machine = w.disk(osPath); filepath.VolumeName(d.path) == "" {
+		d.volume = filepath.VolumeName(osPath) + string(filepath.Separator)
+	}
 	return d
 }
 

@@ -33,15 +33,15 @@ type checker struct {
 	// status only rises.
 	status exitStatus
 	// own holds the user-level files, which may be links to anywhere.
-	own map[location]bool
+	own map[string]bool
 	// fixed holds the files that this run rewrote.
-	fixed map[location]bool
+	fixed map[string]bool
 	// variables holds those that the user has to set after a file's fixes.
-	variables map[location][]string
+	variables map[string][]string
 }
 
 func newCheckCommand(c *console) *cobra.Command {
-	k := &checker{console: c, own: map[location]bool{}, fixed: map[location]bool{}, variables: map[location][]string{}}
+	k := &checker{console: c, own: map[string]bool{}, fixed: map[string]bool{}, variables: map[string][]string{}}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check files, or every MCP config under a folder",
@@ -93,7 +93,7 @@ func (k *checker) run(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	var files []location
+	var files []string
 	if k.stdinPath == "" {
 		files = k.find(args)
 	} else if files, err = k.readStdin(); err != nil {
@@ -142,13 +142,13 @@ func (k *checker) fail(err error) {
 	}
 }
 
-func (k *checker) find(args []string) []location {
+func (k *checker) find(args []string) []string {
 	if len(args) == 0 && !k.user {
 		args = []string{"."}
 	}
-	var files []location
-	seen := map[location]bool{}
-	add := func(found []location) {
+	var files []string
+	seen := map[string]bool{}
+	add := func(found []string) {
 		for _, file := range found {
 			if !seen[file] {
 				seen[file] = true
@@ -164,7 +164,7 @@ func (k *checker) find(args []string) []location {
 		add(found)
 	}
 	if k.user {
-		found := k.userFiles()
+		found := k.project().UserFiles()
 		for _, file := range found {
 			k.own[file] = true
 		}
@@ -188,35 +188,35 @@ func (k *checker) places(args []string) string {
 // pointToProject names the configs in the folders above, for someone who is in a subfolder.
 func (k *checker) pointToProject(out io.Writer) {
 	here := k.locate(".")
-	folder, paths := k.project(here).ConfigsAbove(here.path)
+	folder, paths := k.project().ConfigsAbove(here)
 	var names []string
 	for _, path := range paths {
-		names = append(names, k.name(here.at(path)))
+		names = append(names, k.name(path))
 	}
 	if len(names) > 0 {
-		command := "mcpconf check " + k.name(here.at(folder))
+		command := "mcpconf check " + k.name(folder)
 		fmt.Fprintf(out, "The project has %s; run %q.\n", report.Plain(strings.Join(names, ", ")), command)
 	}
 }
 
-func (k *checker) readStdin() ([]location, error) {
+func (k *checker) readStdin() ([]string, error) {
 	// One byte past the limit is enough to get the diagnostic that names it.
 	text, err := io.ReadAll(io.LimitReader(os.Stdin, disk.MaxFileSize+1))
 	if err == nil && len(text) > disk.MaxFileSize && k.fix && !k.diff {
 		err = errors.New("standard input is larger than 16 MiB")
 	}
 	file := k.locate(k.stdinPath)
-	k.options.Buffers = map[string]string{file.path: string(text)}
-	return []location{file}, err
+	k.options.Buffers = map[string]string{file: string(text)}
+	return []string{file}, err
 }
 
 // each calls work for all files in parallel. It returns the results in order, without those that failed.
-func each[T any](k *checker, files []location, work func(*analysis.Project, location) (T, error)) ([]location, []T) {
+func each[T any](k *checker, files []string, work func(*analysis.Project, string) (T, error)) ([]string, []T) {
 	results, failures := make([]T, len(files)), make([]error, len(files))
+	project := k.project()
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
-		project := k.project(file)
 		group.Go(func() error {
 			results[i], failures[i] = work(project, file)
 			return nil
@@ -224,7 +224,7 @@ func each[T any](k *checker, files []location, work func(*analysis.Project, loca
 	}
 	_ = group.Wait()
 
-	var done []location
+	var done []string
 	kept := results[:0]
 	for i, err := range failures {
 		if err != nil {
@@ -236,17 +236,17 @@ func each[T any](k *checker, files []location, work func(*analysis.Project, loca
 	return done, kept
 }
 
-func (k *checker) checkAll(files []location) []report.File {
-	_, checked := each(k, files, func(project *analysis.Project, file location) (report.File, error) {
-		diagnostics, err := project.Check(file.path)
+func (k *checker) checkAll(files []string) []report.File {
+	_, checked := each(k, files, func(project *analysis.Project, file string) (report.File, error) {
+		diagnostics, err := project.Check(file)
 		if err != nil {
 			return report.File{}, err
 		}
 		// A file past a limit has a diagnostic, but may have no description.
-		described, _ := project.Describe(file.path)
-		result := report.NewFile(file.path, described.Host, diagnostics, func(path string) report.Source {
+		described, _ := project.Describe(file)
+		result := report.NewFile(file, described.Host, diagnostics, func(path string) report.Source {
 			other, _ := project.Describe(path)
-			return report.Source{Path: k.name(file.at(path)), Label: k.label(file.at(path)), Text: other.Text}
+			return report.Source{Path: k.name(path), Label: k.label(path), Text: other.Text}
 		})
 		result.Fixed, result.Variables = k.fixed[file], k.variables[file]
 		return result, nil

@@ -5,13 +5,14 @@ import (
 	"path/filepath"
 
 	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // fixAll writes, prints or diffs the fixes, and returns the files that could be read.
-func (k *checker) fixAll(files []location) []location {
-	files, changes := each(k, files, func(project *analysis.Project, file location) (analysis.Change, error) {
-		return project.Fix(file.path, k.unsafeFixes)
+func (k *checker) fixAll(files []string) []string {
+	files, changes := each(k, files, func(project *analysis.Project, file string) (analysis.Change, error) {
+		return project.Fix(file, k.unsafeFixes)
 	})
 	written := map[string]bool{}
 	for i, file := range files {
@@ -25,12 +26,12 @@ func (k *checker) fixAll(files []location) []location {
 		case k.diff:
 		case k.stdinPath != "":
 			if changed {
-				k.options.Buffers = map[string]string{file.path: change.After}
+				k.options.Buffers = map[string]string{file: change.After}
 			}
-			fmt.Fprint(k.out, k.options.Buffers[file.path])
+			fmt.Fprint(k.out, k.options.Buffers[file])
 		case changed:
 			// A file that two hosts share through a link is fixed once.
-			resolved, err := filepath.EvalSymlinks(file.osPath())
+			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
 			if err == nil && !written[resolved] {
 				err = k.save(file, change)
 				written[resolved], k.fixed[file] = err == nil, err == nil
@@ -47,15 +48,15 @@ func (k *checker) fixAll(files []location) []location {
 	return files
 }
 
-func (k *checker) save(file location, change analysis.Change) error {
-	described, err := k.project(file).Describe(file.path)
+func (k *checker) save(file string, change analysis.Change) error {
+	described, err := k.project().Describe(file)
 	if err != nil {
 		return err
 	}
-	root := file.at(described.Root).osPath()
+	root := disk.OSPath(described.Root)
 	if k.own[file] {
 		root = ""
 	}
-	change.Path = file.osPath()
+	change.Path = disk.OSPath(file)
 	return write(root, []analysis.Change{change})
 }

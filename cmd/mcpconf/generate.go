@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -103,20 +104,19 @@ func (g *generator) run(args []string) (err error) {
 func (g *generator) planAll(args []string) error {
 	folder := append(args, ".")[0]
 	files, err := g.expand(folder)
-	g.from, g.sources = g.locate(folder), []string{}
 	if err != nil {
 		return err
 	}
-	g.plan = analysis.Plan{Source: g.from.path, Root: g.from.path}
-	project := g.project(g.from)
+	g.plan, g.sources = analysis.Plan{Source: g.locate(folder), Root: g.locate(folder)}, []string{}
+	project := g.project()
 	for _, file := range files {
-		if path.Base(file.path) != ".mcpconf.json" {
+		if path.Base(file) != ".mcpconf.json" {
 			continue
 		}
-		source := project.SyncSource(path.Dir(file.path))
-		if err := project.SyncError(path.Dir(file.path)); err != nil {
-			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file.path)), err) // it starts with the file's name
-		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(file.at(source)) && !g.User {
+		source := project.SyncSource(path.Dir(file))
+		if err := project.SyncError(path.Dir(file)); err != nil {
+			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file)), err) // it starts with the file's name
+		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(source) && !g.User {
 			continue
 		}
 		plan, err := project.Generate(source, g.GenerateOptions)
@@ -135,20 +135,17 @@ func (g *generator) planAll(args []string) error {
 	return nil
 }
 
-func (g *generator) planOne(args []string) (err error) {
-	if g.from, err = g.source(args, g.User || g.Out != ""); err != nil {
+func (g *generator) planOne(args []string) error {
+	source, err := g.source(args, g.User || g.Out != "")
+	if err != nil {
 		return err
 	}
 	options := g.GenerateOptions
 	if g.Out != "" && g.Out != "-" {
-		out := g.locate(g.Out)
-		if out.volume != g.from.volume {
-			return errors.New("--out must be on the same drive as the source; use --out - and redirect it")
-		}
-		options.Out = out.path
+		options.Out = g.locate(g.Out)
 	}
-	g.plan, err = g.project(g.from).Generate(g.from.path, options)
-	isOut := func(change analysis.Change) bool { return change.Path == g.locate(g.Out).osPath() }
+	g.plan, err = g.project().Generate(source, options)
+	isOut := func(change analysis.Change) bool { return change.Path == disk.OSPath(options.Out) }
 	if g.Out != "" && os.IsPathSeparator(g.Out[len(g.Out)-1]) && slices.ContainsFunc(g.changes(), isOut) {
 		return errors.New("--out names a folder; add the name of the file")
 	}

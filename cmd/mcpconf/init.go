@@ -43,13 +43,14 @@ func (i *initializer) run() (err error) {
 	if i.workspace, err = newWorkspace(analysis.Options{}, i.From); err != nil {
 		return err
 	}
-	if i.from = i.locate("."); i.From != "" {
-		if i.from, err = i.source([]string{i.From}, false); err != nil {
+	from := i.locate(".")
+	if i.From != "" {
+		if from, err = i.source([]string{i.From}, false); err != nil {
 			return err
 		}
-		i.From = i.from.path
+		i.From = from
 	}
-	plan := func() { i.plan, err = i.project(i.from).Init(i.from.path, i.InitOptions) }
+	plan := func() { i.plan, err = i.project().Init(from, i.InitOptions) }
 	if plan(); err == nil && !i.yes && !i.refused() {
 		if err = i.askForWinners(newDialogue()); err == nil {
 			plan()
@@ -59,7 +60,7 @@ func (i *initializer) run() (err error) {
 		return err
 	}
 	command := "mcpconf generate"
-	if !strings.HasPrefix(i.locate(".").path+"/", i.plan.Root+"/") {
+	if !strings.HasPrefix(i.locate(".")+"/", i.plan.Root+"/") {
 		command += " " + shellWord(i.shown(i.plan.Source))
 	}
 	return i.carryOut("init", fmt.Sprintf(`run "%s" to update the other configs, and "mcpconf check" in CI to keep them in step`, command))

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -43,16 +44,13 @@ func (l *lister) run(argument string) error {
 	if err != nil {
 		return err
 	}
-	folder, options := w.locate(argument), analysis.ListOptions{ProjectOnly: l.projectOnly}
-	if info, err := fs.Stat(folder.volume, folder.path); err != nil {
+	folder, options := w.locate(argument), analysis.ListOptions{ProjectOnly: l.projectOnly, WorkingFolder: w.locate(".")}
+	if info, err := fs.Stat(disk.FS{}, folder); err != nil {
 		return err
 	} else if !info.IsDir() {
 		return fmt.Errorf("%s is a file; name the folder that a host starts in", argument)
 	}
-	if here := w.locate("."); here.volume == folder.volume {
-		options.WorkingFolder = here.path
-	}
-	listing, err := w.project(folder).List(folder.path, options)
+	listing, err := w.project().List(folder, options)
 	if err != nil {
 		return err
 	}

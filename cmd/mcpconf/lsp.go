@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -53,8 +51,7 @@ func serve(ctx context.Context, client int) error {
 		Version: currentVersion(),
 		Log:     os.Stderr,
 		Disk: func(osPath string) (fs.FS, string, analysis.Machine) {
-			volume, path := disk.Locate(osPath)
-			return volume, path, volume.Machine()
+			return disk.FS{}, disk.Name(osPath), disk.Machine()
 		},
 		Write:         disk.Write,
 		Environment:   disk.Environment,
@@ -78,15 +75,6 @@ func serve(ctx context.Context, client int) error {
 			return forEditor(probe.Run(ctx, launch, probe.Options{Version: currentVersion()}))
 		},
 	})
-}
-
-func isRunning(id int) bool {
-	process, err := os.FindProcess(id)
-	if err != nil {
-		return false
-	}
-	defer process.Release() //nolint:errcheck // only a handle
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 func forEditor(result probe.Result) lsp.ProbeResult {

@@ -22,8 +22,6 @@ type planRun struct {
 	format string
 	dryRun bool
 
-	// from is any place in the volume that the plan's paths are in.
-	from location
 	plan analysis.Plan
 }
 
@@ -52,7 +50,7 @@ func (r *planRun) changes() []analysis.Change {
 	var changes []analysis.Change
 	for _, target := range r.plan.Targets {
 		for _, change := range target.Changes {
-			change.Path = r.from.at(change.Path).osPath()
+			change.Path = disk.OSPath(change.Path)
 			changes = append(changes, change)
 		}
 	}
@@ -70,11 +68,11 @@ func (r *planRun) write() (written bool, err error) {
 	}
 	root := ""
 	if r.plan.Root != "" {
-		root = r.from.at(r.plan.Root).osPath()
+		root = disk.OSPath(r.plan.Root)
 	}
 	err = write(root, r.changes())
 	if refusal, ok := errors.AsType[*disk.Refusal](err); ok {
-		isRefused := func(change analysis.Change) bool { return r.from.at(change.Path).osPath() == refusal.Path }
+		isRefused := func(change analysis.Change) bool { return disk.OSPath(change.Path) == refusal.Path }
 		for i, target := range r.plan.Targets {
 			if slices.ContainsFunc(target.Changes, isRefused) {
 				r.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: refusal.Reason}
@@ -91,9 +89,9 @@ func (r *planRun) shown(path string) string {
 	case path == "" || path == "-":
 		return path
 	case r.format == "json":
-		return r.name(r.from.at(path))
+		return r.name(path)
 	}
-	return r.label(r.from.at(path))
+	return r.label(path)
 }
 
 // finish prints the report, and ends with the failure if there is one.

@@ -38,7 +38,7 @@ type prober struct {
 
 // trial is one server and what came of it.
 type trial struct {
-	file   location // zero for a server that is in no file
+	file   string // empty for a server that is in no file
 	launch analysis.Launch
 	result probe.Result
 }
@@ -148,8 +148,8 @@ func (p *prober) try(ctx context.Context, trials []*trial) error {
 }
 
 // prepare resolves the chosen servers of a file, or of the files in a folder.
-func (p *prober) prepare(source location) ([]*trial, error) {
-	files, err := p.expand(source.osPath())
+func (p *prober) prepare(source string) ([]*trial, error) {
+	files, err := p.expand(disk.OSPath(source))
 	if err != nil {
 		return nil, err
 	}
@@ -179,20 +179,20 @@ func (p *prober) chosen(server string) bool {
 	return len(p.servers) == 0 || slices.Contains(p.servers, server)
 }
 
-func (p *prober) resolve(file location) ([]analysis.Launch, error) {
-	project := p.project(file)
-	described, err := project.Describe(file.path)
+func (p *prober) resolve(file string) ([]analysis.Launch, error) {
+	project := p.project()
+	described, err := project.Describe(file)
 	if err != nil {
 		return nil, err
 	}
-	return p.withInputs(project.Inputs(file.path), file.at(described.Root), func(environment analysis.Environment) ([]analysis.Launch, error) {
-		return project.Resolve(file.path, environment)
+	return p.withInputs(project.Inputs(file), described.Root, func(environment analysis.Environment) ([]analysis.Launch, error) {
+		return project.Resolve(file, environment)
 	})
 }
 
 // withInputs asks for the inputs, and then resolves as a host that is started in root does.
 func (p *prober) withInputs(
-	inputs []analysis.Input, root location, resolve func(analysis.Environment) ([]analysis.Launch, error),
+	inputs []analysis.Input, root string, resolve func(analysis.Environment) ([]analysis.Launch, error),
 ) (_ []analysis.Launch, err error) {
 	unanswered := map[string]string{}
 	for _, input := range inputs {
@@ -212,7 +212,7 @@ func (p *prober) withInputs(
 		}
 	}
 
-	environment := disk.Environment(root.osPath())
+	environment := disk.Environment(disk.OSPath(root))
 	environment.Inputs = p.answers
 	launches, err := resolve(environment)
 	for i, launch := range launches {
@@ -280,7 +280,7 @@ func (p *prober) probeAll(ctx context.Context, trials []*trial) {
 
 // outcomes puts each tool under the name that its host gives it.
 func (p *prober) outcomes(trials []*trial) []report.Probed {
-	tools := map[location]map[string][]string{}
+	tools := map[string]map[string][]string{}
 	for _, t := range trials {
 		if tools[t.file] == nil {
 			tools[t.file] = map[string][]string{}
@@ -290,7 +290,7 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 			tools[t.file][t.launch.Name] = t.result.Tools
 		}
 	}
-	exposures := map[location]map[string]analysis.Exposure{}
+	exposures := map[string]map[string]analysis.Exposure{}
 	for file, offered := range tools {
 		exposures[file] = p.expose(file, offered)
 	}
@@ -310,10 +310,10 @@ func (p *prober) outcomes(trials []*trial) []report.Probed {
 	return servers
 }
 
-func (p *prober) expose(file location, offered map[string][]string) map[string]analysis.Exposure {
+func (p *prober) expose(file string, offered map[string][]string) map[string]analysis.Exposure {
 	exposures := map[string]analysis.Exposure{}
-	if file != (location{}) {
-		maps.Copy(exposures, p.project(file).Expose(file.path, offered))
+	if file != "" {
+		maps.Copy(exposures, p.project().Expose(file, offered))
 	}
 	for server, names := range offered {
 		if _, known := exposures[server]; known {

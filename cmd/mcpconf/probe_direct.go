@@ -64,7 +64,7 @@ func (p *prober) probeDirect(ctx context.Context, server analysis.Launch) (err e
 	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}); err != nil {
 		return err
 	}
-	launch, err := p.project(p.locate(".")).ResolveDirect(server, disk.Environment(p.folder))
+	launch, err := p.project().ResolveDirect(server, disk.Environment(p.folder))
 	if err != nil {
 		return err
 	}

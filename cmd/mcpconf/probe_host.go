@@ -10,8 +10,8 @@ import (
 // prepareHost resolves the chosen servers that the host loads in the working folder. It returns nil when the host has none.
 func (p *prober) prepareHost() ([]*trial, error) {
 	here := p.locate(".")
-	project := p.project(here)
-	listing, err := project.List(here.path, analysis.ListOptions{})
+	project := p.project()
+	listing, err := project.List(here, analysis.ListOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -19,12 +19,12 @@ func (p *prober) prepareHost() ([]*trial, error) {
 	if len(host.Servers) == 0 && host.Fatal != "" {
 		return nil, fmt.Errorf("%s does not start: %s", host.Name, host.Fatal)
 	}
-	files := map[string]location{}
+	files := map[string]string{}
 	var names, asked []string
 	var inputs []analysis.Input
 	for _, server := range host.Servers {
 		if _, seen := files[server.Name]; !seen {
-			files[server.Name], names = here.at(server.Path), append(names, server.Name)
+			files[server.Name], names = server.Path, append(names, server.Name)
 		}
 		if server.State == "active" && !slices.Contains(asked, server.Path) {
 			asked, inputs = append(asked, server.Path), append(inputs, project.Inputs(server.Path)...)
@@ -36,7 +36,7 @@ func (p *prober) prepareHost() ([]*trial, error) {
 		}
 	}
 	launches, err := p.withInputs(inputs, here, func(environment analysis.Environment) ([]analysis.Launch, error) {
-		return project.ResolveFolder(here.path, environment)
+		return project.ResolveFolder(here, environment)
 	})
 	var trials []*trial
 	for _, launch := range launches {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/cmd/mcpconf/internal/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -85,13 +86,13 @@ func newExplainCommand(c *console) *cobra.Command {
 // userFileOf names a host's user-level file for a person, or returns "".
 func (w *workspace) userFileOf(id string) string {
 	home := w.home()
-	path := w.project(home).UserFile(id)
-	if below, ok := strings.CutPrefix(path, home.path+"/"); ok {
+	path := w.project().UserFile(id)
+	if below, ok := strings.CutPrefix(path, home+"/"); ok {
 		return "~/" + below
 	} else if path == "" {
 		return ""
 	}
-	return home.at(path).osPath()
+	return disk.OSPath(path)
 }
 
 func findRule(id string) (analysis.RuleInfo, error) {

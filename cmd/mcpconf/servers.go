@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -40,11 +41,10 @@ func newServerCommand(c *console, command *cobra.Command, plan planFunc) *cobra.
 		if r.workspace, err = newWorkspace(analysis.Options{}); err != nil {
 			return err
 		}
-		if r.from = r.locate("."); r.scope.User {
-			r.from = r.home()
+		if r.scope.Folder = r.locate("."); r.scope.User {
+			r.scope.Folder = r.home()
 		}
-		r.scope.Folder = r.from.path
-		if r.plan, err = plan(r.project(r.from), r.scope, args); err != nil {
+		if r.plan, err = plan(r.project(), r.scope, args); err != nil {
 			return err
 		}
 		return r.carryOut(command.Name(), r.nextStep(command.Name()))
@@ -86,6 +86,9 @@ func (r *serverRun) nextStep(command string) string {
 func shellWord(word string) string {
 	if !strings.ContainsAny(word, " \t\"'`$&;|<>()*?#!\\") {
 		return word
+	}
+	if runtime.GOOS == "windows" { // cmd.exe knows no other quotes
+		return `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
 	}
 	if rest, ok := strings.CutPrefix(word, "~/"); ok {
 		return "~/" + shellWord(rest)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,20 +20,8 @@ import (
 type workspace struct {
 	folder  string
 	options analysis.Options
-	// Windows has a file system for each drive.
-	projects map[disk.Volume]*analysis.Project
+	view    *analysis.Project
 }
-
-// location is a file or folder in one volume.
-type location struct {
-	volume disk.Volume
-	path   string
-}
-
-func (l location) osPath() string { return l.volume.OSPath(l.path) }
-
-// at returns another path in the same volume.
-func (l location) at(path string) location { return location{l.volume, path} }
 
 // newWorkspace needs the arguments that are paths, to choose how to spell the working folder.
 func newWorkspace(options analysis.Options, arguments ...string) (*workspace, error) {
@@ -49,112 +38,111 @@ func newWorkspace(options analysis.Options, arguments ...string) (*workspace, er
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working folder: %w", err)
 	}
-	w := &workspace{folder: folder, options: options}
-	w.reload()
-	return w, nil
+	return &workspace{folder: asOnDisk(folder), options: options}, nil
 }
 
 // reload forgets what has been read.
-func (w *workspace) reload() { w.projects = map[disk.Volume]*analysis.Project{} }
+func (w *workspace) reload() { w.view = nil }
 
-// project is safe for concurrent use once it has been called for that volume.
-func (w *workspace) project(l location) *analysis.Project {
-	if w.projects[l.volume] == nil {
+// project is safe for concurrent use once it has been called.
+func (w *workspace) project() *analysis.Project {
+	if w.view == nil {
 		options := w.options
-		options.Machine = l.volume.Machine()
-		if here := w.locate("."); here.volume == l.volume {
-			options.WorkingFolder = here.path
-		}
-		w.projects[l.volume] = analysis.New(l.volume, options)
+		options.Machine, options.WorkingFolder = disk.Machine(), w.locate(".")
+		w.view = analysis.New(disk.FS{}, options)
 	}
-	return w.projects[l.volume]
+	return w.view
 }
 
-func (w *workspace) locate(argument string) location {
+func (w *workspace) locate(argument string) string {
+	// Reports name files as "~/...", which the shells of Windows pass on as it is.
+	if below, ok := strings.CutPrefix(filepath.ToSlash(argument), "~/"); ok && runtime.GOOS == "windows" {
+		argument = filepath.Join(disk.OSPath(w.home()), below)
+	}
 	osPath := filepath.Join(w.folder, argument)
 	if !filepath.IsLocal(argument) && !strings.HasPrefix(filepath.Clean(argument), "..") {
 		if absolute, err := filepath.Abs(argument); err == nil {
 			osPath = absolute
 		}
 	}
-	volume, path := disk.Locate(osPath)
-	return location{volume, path}
+	return disk.Name(asOnDisk(osPath))
 }
 
-// name is how reports spell a location: relative to the working folder, with slashes.
-func (w *workspace) name(l location) string {
-	relative, err := filepath.Rel(w.folder, l.osPath())
+// asOnDisk gives a typed path the case that tells whose file it is, since Windows takes any.
+func asOnDisk(osPath string) string {
+	if runtime.GOOS != "windows" {
+		return osPath
+	}
+	if resolved, err := filepath.EvalSymlinks(osPath); err == nil && strings.EqualFold(resolved, osPath) {
+		osPath = resolved
+	}
+	home, _ := os.UserHomeDir()
+	if below, _ := filepath.Rel(home, osPath); filepath.IsLocal(below) {
+		return filepath.Join(home, below)
+	}
+	return osPath
+}
+
+// name is how reports spell a path: relative to the working folder, with slashes.
+func (w *workspace) name(file string) string {
+	relative, err := filepath.Rel(w.folder, disk.OSPath(file))
 	if err != nil {
-		relative = l.osPath()
+		relative = disk.OSPath(file)
 	}
 	return filepath.ToSlash(relative)
 }
 
 // label is name for a person, who knows a file of the home folder that is outside the working one as "~/...".
-func (w *workspace) label(l location) string {
-	name := w.name(l)
+func (w *workspace) label(file string) string {
+	name := w.name(file)
 	home, err := os.UserHomeDir()
-	if below, _ := filepath.Rel(home, l.osPath()); err == nil && filepath.IsLocal(below) && (!filepath.IsLocal(name) || home == w.folder) {
+	if below, _ := filepath.Rel(home, disk.OSPath(file)); err == nil && filepath.IsLocal(below) && (!filepath.IsLocal(name) || home == w.folder) {
 		return "~/" + filepath.ToSlash(below)
 	}
 	return name
 }
 
 // expand returns the file that an argument names, or the configs under it. It can return both files and an error.
-func (w *workspace) expand(argument string) ([]location, error) {
-	l := w.locate(argument)
-	info, err := fs.Stat(l.volume, l.path)
+func (w *workspace) expand(argument string) ([]string, error) {
+	file := w.locate(argument)
+	info, err := fs.Stat(disk.FS{}, file)
 	if err != nil {
 		return nil, err
 	}
 	if !info.IsDir() {
-		return []location{l}, nil
+		return []string{file}, nil
 	}
-	paths, err := w.project(l).Files(l.path)
-	files := make([]location, len(paths))
-	for i, path := range paths {
-		files[i] = l.at(path)
-	}
-	return files, err
+	return w.project().Files(file)
 }
 
-func (w *workspace) home() location {
-	home, _ := os.UserHomeDir() // without one, the working folder's volume will do
+func (w *workspace) home() string {
+	home, _ := os.UserHomeDir() // without one, the working folder will do
 	return w.locate(home)
 }
 
-func (w *workspace) userFiles() []location {
-	l := w.home()
-	var files []location
-	for _, path := range w.project(l).UserFiles() {
-		files = append(files, l.at(path))
-	}
-	return files
-}
-
-func (w *workspace) isUsers(l location) bool { return slices.Contains(w.userFiles(), l) }
+func (w *workspace) isUsers(file string) bool { return slices.Contains(w.project().UserFiles(), file) }
 
 // source returns the config that a command works on: the one named, else
 // "sync.from" of the settings, else the only one of the working folder.
 // A sync between the user's own files counts only in the home folder, or with user.
-func (w *workspace) source(arguments []string, user bool) (location, error) {
+func (w *workspace) source(arguments []string, user bool) (string, error) {
 	if len(arguments) > 0 {
-		l := w.locate(arguments[0])
-		_, err := fs.Stat(l.volume, l.path)
-		return l, err
+		file := w.locate(arguments[0])
+		_, err := fs.Stat(disk.FS{}, file)
+		return file, err
 	}
 	here := w.locate(".")
 	// A host given for the source must not make every file look like that host's.
-	project := analysis.New(here.volume, analysis.Options{Machine: here.volume.Machine()})
-	synced := here.at(project.SyncSource(here.path))
-	if synced.path != "" && (user || here == w.home() || !w.isUsers(synced)) {
+	project := analysis.New(disk.FS{}, analysis.Options{Machine: disk.Machine()})
+	synced := project.SyncSource(here)
+	if synced != "" && (user || here == w.home() || !w.isUsers(synced)) {
 		return synced, nil
 	}
 
-	if err := project.SyncError(here.path); err != nil {
+	if err := project.SyncError(here); err != nil {
 		return here, err
 	}
-	paths, err := project.Files(here.path)
+	paths, err := project.Files(here)
 	var own, nested []string
 	for _, name := range paths {
 		file, err := project.Describe(name)
@@ -163,10 +151,10 @@ func (w *workspace) source(arguments []string, user bool) (location, error) {
 		}
 		switch {
 		case err != nil || file.Host == "" || file.Settings:
-		case path.Dir(name) == here.path, file.Root == here.path && hasFixedFile(file.Host):
-			own = append(own, w.name(here.at(name)))
+		case path.Dir(name) == here, file.Root == here && hasFixedFile(file.Host):
+			own = append(own, w.name(name))
 		default:
-			nested = append(nested, w.name(here.at(name)))
+			nested = append(nested, w.name(name))
 		}
 	}
 	if own == nil {
@@ -174,8 +162,8 @@ func (w *workspace) source(arguments []string, user bool) (location, error) {
 	}
 	switch own = slices.Compact(own); len(own) {
 	case 0:
-		if home := w.home(); user && w.project(home).SyncSource(home.path) != "" {
-			return home.at(w.project(home).SyncSource(home.path)), nil
+		if home := w.home(); user && w.project().SyncSource(home) != "" {
+			return w.project().SyncSource(home), nil
 		}
 		return here, errors.Join(err, errors.New("no MCP config found in this folder; name the file to use"))
 	case 1:

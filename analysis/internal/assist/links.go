@@ -84,8 +84,8 @@ func (f *File) follow(value *model.Value, start int, folder string) string {
 // anchor turns a path from a config into one of the file system. Without a folder, a relative one leads nowhere.
 func (f *File) anchor(name, folder string) string {
 	switch {
-	case strings.HasPrefix(name, "/"):
-		return path.Clean(name)[1:]
+	case model.IsAbsolute(name):
+		name, folder = "", f.Files.Locate(model.Slashed(name), f.Path)
 	case strings.HasPrefix(name, "~/") && f.Files.Machine.Folder != nil:
 		name, folder = name[2:], f.Files.Machine.Folder("HOME")
 	}

@@ -205,7 +205,7 @@ func (s *Setup) misfiled(f *File) []*Server {
 	var servers []*Server
 	for _, entry := range f.Servers {
 		section := entry.Node.Parent.Parent
-		folder := s.inFileSystem(path.Clean(model.Slashed(section.Key)))
+		folder := f.view.Locate(path.Clean(model.Slashed(section.Key)), f.Location)
 		if folder == "" || section == s.writtenSection(f) || !project.Contains(s.root, folder) || !project.Contains(folder, s.folder) {
 			continue
 		}

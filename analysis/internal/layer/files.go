@@ -183,7 +183,7 @@ func (s *Setup) nameOf(name string) string {
 	case !inProject && home != "" && project.Contains(home, name):
 		return "~/" + project.Relative(home, name)
 	case !inProject && (s.root == "" || !project.Contains(path.Dir(name), s.root)):
-		return "/" + name
+		return s.loader.Files.Absolute(name)
 	}
 	up := ""
 	for ; !project.Contains(here, name); here = path.Dir(here) {
@@ -217,7 +217,7 @@ func (s *Setup) writtenSection(f *File) *syntax.Node {
 		root := s.mainCheckout()
 		resolved := s.realPath(root)
 		for section := range f.Tree.Root.Get(f.Source.ByProject).Members() {
-			if folder := s.inFileSystem(section.Key); folder == resolved || folder == root && found == nil {
+			if folder := f.view.Locate(section.Key, root); folder == resolved || folder == root && found == nil {
 				found = section
 			}
 		}
@@ -233,17 +233,6 @@ func (s *Setup) realPath(folder string) string {
 func (s *Setup) mainCheckout() string {
 	type key string
 	return project.Remember(s.loader.User, key(s.root), func() string { return s.loader.User.MainCheckout(s.root) })
-}
-
-// inFileSystem returns the path of a folder that is written as the system does, with slashes. It is "" for a relative one.
-func (s *Setup) inFileSystem(written string) string {
-	if s.loader.Files.Machine.OS == "windows" && len(written) > 1 && written[1] == ':' {
-		written = written[2:]
-	}
-	if rest, ok := strings.CutPrefix(written, "/"); ok {
-		return cmp.Or(rest, ".")
-	}
-	return ""
 }
 
 // userValue returns a setting from the user's file of a source.

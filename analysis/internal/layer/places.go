@@ -169,6 +169,8 @@ func byRank(places []project.Place) []string {
 
 func (s *Setup) variableFolder(variable string) string {
 	switch folder := s.loader.Files.Machine.Folder; {
+	case variable == host.SystemBase && folder != nil && s.loader.Files.Machine.OS == "windows":
+		return cmp.Or(folder("SystemDrive"), ".")
 	case variable == host.SystemBase:
 		return "."
 	case folder != nil:

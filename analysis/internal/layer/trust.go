@@ -56,7 +56,7 @@ func (s *Setup) answers() map[string]bool {
 	return project.Remember(s.Files[i].view, key{s.Files[i].Document}, func() map[string]bool {
 		answers := map[string]bool{}
 		for written, trusted := range trust.Read(valueAt(s.Files[i].Tree.Root, trust.Key)) {
-			answers[s.inFileSystem(written)] = trusted
+			answers[s.loader.Files.Locate(written, s.Files[i].Location)] = trusted
 		}
 		return answers
 	})

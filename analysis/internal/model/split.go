@@ -16,7 +16,7 @@ func (s *Server) HoldsCommandLine() bool {
 	if !IsCommandLine(command) {
 		return false
 	}
-	return !strings.Contains(command, "/") || s.HasFile == nil || !s.HasFile(path.Join(s.Text(Cwd), command))
+	return !HasSeparator(command) || s.HasFile == nil || !s.HasFile(Slashed(path.Join(s.Text(Cwd), command)))
 }
 
 // IsCommandLine is [Server.HoldsCommandLine] by the text alone.

@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/internal/model"
 )
 
 // repository locates the folders of a checkout. The last two differ in a linked worktree.
@@ -26,10 +28,10 @@ func (p *Project) repositoryOf(folder string) (repository, bool) {
 	}
 	r := repository{top: folder, own: path.Join(folder, ".git")}
 	if link, err := p.Read(r.own); err == nil { // a worktree or a submodule
-		r.own = gitPath(folder, strings.TrimPrefix(link, "gitdir:"))
+		r.own = p.gitPath(folder, strings.TrimPrefix(link, "gitdir:"))
 	}
 	common, _ := p.Read(path.Join(r.own, "commondir"))
-	r.common = gitPath(r.own, common)
+	r.common = p.gitPath(r.own, common)
 	return r, true
 }
 
@@ -43,15 +45,12 @@ func (p *Project) MainCheckout(folder string) string {
 }
 
 // gitPath resolves a path as git writes it: with slashes, and on Windows with a drive.
-func gitPath(folder, written string) string {
+func (p *Project) gitPath(folder, written string) string {
 	written = strings.TrimSpace(written)
-	if len(written) > 2 && written[1] == ':' {
-		written = written[2:]
+	if model.HasDrive(written) {
+		written = model.Slashed(written)
 	}
-	if !path.IsAbs(written) {
-		written = path.Join("/", folder, written)
-	}
-	return path.Join(".", written)
+	return path.Join(".", path.Join("/", cmp.Or(p.Locate(written, folder), path.Join(folder, written))))
 }
 
 // excludes returns the rules that hold in a whole checkout, and are weaker than any .gitignore.
@@ -64,7 +63,7 @@ func (p *Project) excludes(r repository) *ignoreFile {
 			if set := p.gitSetting(config, "excludesFile"); strings.HasPrefix(set, "~/") {
 				name = path.Join(home, set[1:])
 			} else if set != "" {
-				name = gitPath(r.top, set)
+				name = p.gitPath(r.top, set)
 			}
 		}
 		global = p.readIgnoreFile(r.top, name, nil)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -243,7 +244,10 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 		reader = host.Generic
 	}
 	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
-	hasFile := func(name string) bool { return p.Exists(path.Join(d.Root, name)) }
+	hasFile := func(name string) bool {
+		// On any system, since a project with "my tool.cmd" in it is also checked by those who cannot run that.
+		return slices.ContainsFunc(programExtensions, func(extension string) bool { return p.Exists(path.Join(d.Root, name+extension)) })
+	}
 	for _, s := range d.Servers {
 		s.HasFile = hasFile
 	}

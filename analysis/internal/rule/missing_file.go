@@ -45,6 +45,10 @@ func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
 	case len(value.Vars) > 0, !model.IsAbsolute(name) && model.BaseOf(value.Role, 0, s.Field(model.Cwd) != nil) != model.ProjectBase:
 		return false
 	}
+	mayExist := p.Files.MayExist
+	if value.Role == model.Command {
+		mayExist = p.Files.MayRun
+	}
 	// Only a project's file has a folder to start from.
-	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !p.Files.MayExist(p.Root, name)
+	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !mayExist(p.Root, name)
 }

@@ -11,11 +11,11 @@ import (
 	"mcpconf/analysis"
 )
 
-// Machine describes this computer as seen from the volume.
-func (v Volume) Machine() analysis.Machine {
+// Machine describes this computer, with the names of [FS].
+func Machine() analysis.Machine {
 	return analysis.Machine{
 		OS:       runtime.GOOS,
-		Folder:   v.folder,
+		Folder:   folder,
 		Variable: os.Getenv,
 		HasProgram: func(name string) bool {
 			_, err := exec.LookPath(name)
@@ -31,26 +31,28 @@ func (v Volume) Machine() analysis.Machine {
 			return set
 		},
 		IsReadOnly: func(name string) bool {
-			info, err := v.Stat(name)
-			return err == nil && isReadOnly(v.OSPath(name), info)
+			info, err := FS{}.Stat(name)
+			return err == nil && isReadOnly(OSPath(name), info)
 		},
 		SameFile: func(a, b string) bool {
-			first, errFirst := v.Stat(a)
-			second, errSecond := v.Stat(b)
+			first, errFirst := FS{}.Stat(a)
+			second, errSecond := FS{}.Stat(b)
 			return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 		},
 	}
 }
 
-func (v Volume) folder(variable string) string {
+func folder(variable string) string {
 	osPath := os.Getenv(variable)
 	if variable == "HOME" {
 		osPath = home()
+	} else if osPath != "" {
+		osPath += string(filepath.Separator) // SystemDrive is just "C:"
 	}
-	if volume, name := Locate(osPath); filepath.IsAbs(osPath) && volume == v {
-		return name
+	if !filepath.IsAbs(osPath) {
+		return ""
 	}
-	return ""
+	return Name(osPath)
 }
 
 // Environment returns what a host started in root would find around it.

@@ -70,7 +70,7 @@ func (s *step) stage() error {
 		return err
 	}
 	s.backup = s.temporaryName()
-	if os.Link(s.file, s.backup) == nil {
+	if link(s.file, s.backup) == nil {
 		return nil
 	}
 	return writeNew(s.backup, s.Before, s.old, false)
@@ -91,7 +91,7 @@ func (s *step) commit() error {
 		s.backup = s.temporaryName()
 		from, to = s.file, s.backup
 	}
-	if err := os.Rename(from, to); err != nil {
+	if err := rename(from, to); err != nil {
 		return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
 	}
 	return nil
@@ -123,7 +123,7 @@ func (s *step) undo() error {
 	}
 	backup := s.backup
 	s.backup = "" // if it cannot be moved back, it is the only copy
-	if err := os.Rename(backup, s.file); err != nil {
+	if err := rename(backup, s.file); err != nil {
 		return fmt.Errorf("%s could not be put back (%w); its old text is in %s", s.Path, cause(err), backup)
 	}
 	return nil

@@ -2,11 +2,13 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -19,30 +21,33 @@ var (
 	errTooLarge   = errors.New("larger than 16 MiB")
 )
 
-// Volume is the file system under "/", or under a Windows drive or share.
-// Its errors name paths as the system spells them.
-type Volume struct{ top string }
+// FS is the whole file system. On Windows a name starts with its drive or share, as "C:/Users" does,
+// so that one view holds a project and a profile on different drives. Its errors name paths as the system spells them.
+type FS struct{}
 
-// Locate returns the volume that holds an absolute path, and the path's name in it.
-func Locate(osPath string) (Volume, string) {
+// Name returns the name in [FS] of an absolute path.
+func Name(osPath string) string {
 	osPath = filepath.Clean(osPath)
-	drive := filepath.VolumeName(osPath)
-	name := strings.TrimPrefix(filepath.ToSlash(osPath[len(drive):]), "/")
-	if name == "" {
-		name = "."
+	volume := filepath.VolumeName(osPath)
+	rest := filepath.ToSlash(osPath[len(volume):])
+	if strings.HasSuffix(volume, ":") {
+		volume = strings.ToUpper(volume) // editors spell a drive "c:" and the environment "C:"
 	}
-	// Editors spell a drive "c:" and the environment "C:".
-	return Volume{strings.ToUpper(drive) + string(filepath.Separator)}, name
+	return cmp.Or(strings.Trim(volume+rest, "/"), ".")
 }
 
-// OSPath returns the absolute path of a name in the volume.
-func (v Volume) OSPath(name string) string {
-	return filepath.Join(v.top, filepath.FromSlash(name))
+// OSPath is the reverse of [Name].
+func OSPath(name string) string {
+	const separator = string(filepath.Separator)
+	if filepath.VolumeName(name) == "" {
+		return filepath.Join(separator, name)
+	}
+	return filepath.Clean(name + separator) // "C:" alone is the drive's working folder
 }
 
 // Open opens a file or a folder. It refuses pipes, sockets and devices.
-func (v Volume) Open(name string) (fs.File, error) {
-	file, err := at(v, name, open)
+func (FS) Open(name string) (fs.File, error) {
+	file, err := at(name, open)
 	if err != nil {
 		return nil, err
 	}
@@ -50,32 +55,33 @@ func (v Volume) Open(name string) (fs.File, error) {
 }
 
 // Stat implements [fs.StatFS].
-func (v Volume) Stat(name string) (fs.FileInfo, error) { return at(v, name, os.Stat) }
+func (FS) Stat(name string) (fs.FileInfo, error) { return at(name, os.Stat) }
 
 // Lstat implements [fs.ReadLinkFS].
-func (v Volume) Lstat(name string) (fs.FileInfo, error) { return at(v, name, os.Lstat) }
+func (FS) Lstat(name string) (fs.FileInfo, error) { return at(name, os.Lstat) }
 
 // ReadLink implements [fs.ReadLinkFS]. The result has slashes, and starts with one if it is absolute.
-func (v Volume) ReadLink(name string) (string, error) {
-	target, err := at(v, name, os.Readlink)
-	if volume, inside := Locate(target); filepath.IsAbs(target) && volume == v {
-		return "/" + inside, err
-	} else if filepath.IsAbs(target) {
-		target = "/" + target // on another drive, and so in no project of this one
+func (FS) ReadLink(name string) (string, error) {
+	target, err := at(name, os.Readlink)
+	if filepath.IsAbs(target) {
+		return "/" + Name(target), err
 	}
 	return filepath.ToSlash(target), err
 }
 
 // ReadDir implements [fs.ReadDirFS].
-func (v Volume) ReadDir(name string) ([]fs.DirEntry, error) { return at(v, name, os.ReadDir) }
+func (FS) ReadDir(name string) ([]fs.DirEntry, error) { return at(name, os.ReadDir) }
 
-func at[T any](v Volume, name string, operation func(osPath string) (T, error)) (T, error) {
+func at[T any](name string, operation func(osPath string) (T, error)) (T, error) {
+	var none T
+	switch {
 	// Unlike os.DirFS, take names that are not UTF-8: old archives leave such folders in real trees.
-	if !fs.ValidPath(strings.ToValidUTF8(name, "_")) {
-		var none T
+	case !fs.ValidPath(strings.ToValidUTF8(name, "_")):
 		return none, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	case runtime.GOOS == "windows" && filepath.VolumeName(name) == "": // nothing lies above the drives
+		return none, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
-	return operation(v.OSPath(name))
+	return operation(OSPath(name))
 }
 
 func open(osPath string) (*os.File, error) {

@@ -19,3 +19,7 @@ func keepOwner(file *os.File, like fs.FileInfo) {
 		_ = file.Chown(-1, int(stat.Gid))
 	}
 }
+
+func link(from, to string) error { return os.Link(from, to) }
+
+func rename(from, to string) error { return os.Rename(from, to) }
