@@ -12,6 +12,9 @@ import (
 // group is a job object. Windows ends its processes when it is closed, also if mcpconf is killed.
 type group windows.Handle
 
+// resumeProcess stands in for ResumeThread, whose handle package exec does not keep.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
 func startGroup(command *exec.Cmd) (group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -33,13 +36,19 @@ func startGroup(command *exec.Cmd) (group, error) {
 
 func startInJob(command *exec.Cmd, job windows.Handle) error {
 	command.SysProcAttr = cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{})
-	command.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
+	// Suspended, so that it starts nothing before it is in the job.
+	command.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED
 	if err := command.Start(); err != nil {
 		return err
 	}
 	var assigned error
 	err := command.Process.WithHandle(func(process uintptr) {
-		assigned = windows.AssignProcessToJobObject(job, windows.Handle(process))
+		if assigned = windows.AssignProcessToJobObject(job, windows.Handle(process)); assigned != nil {
+			return
+		}
+		if status, _, _ := resumeProcess.Call(process); status != 0 {
+			assigned = windows.NTStatus(status)
+		}
 	})
 	if err == nil {
 		err = assigned
