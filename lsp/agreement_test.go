@@ -86,7 +86,7 @@ func generateBothWays(e *editor, shell *peer, source string, flags []string) {
 		}
 		e.call("workspace/executeCommand", object{"command": commandGenerate, "arguments": []object{args}})
 		command := exec.Command(binary, words...)
-		command.Env = []string{"HOME=" + shell.home, "USERPROFILE=" + shell.home}
+		command.Env = shell.environment()
 		_ = command.Run() // a refusal has to agree too
 	}
 }

@@ -116,7 +116,7 @@ func TestOneObstacleStopsEveryTarget(t *testing.T) {
 		"linked out": func(e *editor) {
 			outside := filepath.Join(e.home, "outside.json")
 			must(e.t, os.Rename(e.path(".vscode/mcp.json"), outside))
-			if err := os.Symlink(outside, e.path(".vscode/mcp.json")); err != nil {
+			if err := symlink(outside, e.path(".vscode/mcp.json")); err != nil {
 				e.t.Skip(err)
 			}
 		},
@@ -258,7 +258,7 @@ func TestDriftFollowsTheSourceAsItIsEdited(t *testing.T) {
 }
 
 func TestSourceIsNeverWrittenThroughALink(t *testing.T) {
-	for name, link := range map[string]func(string, string) error{"symbolic": os.Symlink, "hard": os.Link} {
+	for name, link := range map[string]func(string, string) error{"symbolic": symlink, "hard": os.Link} {
 		t.Run(name, func(t *testing.T) {
 			e := newEditor(t)
 			e.put(".mcp.json", sound)
@@ -280,7 +280,7 @@ func TestTargetsThatAreOneFileAreRefused(t *testing.T) {
 	e := newEditor(t)
 	e.put("opencode.json", "{}")
 	must(t, os.Mkdir(e.path(".cursor"), 0o700))
-	if err := os.Symlink("../opencode.json", e.path(".cursor/mcp.json")); err != nil {
+	if err := symlink("../opencode.json", e.path(".cursor/mcp.json")); err != nil {
 		t.Skip(err)
 	}
 	e.choose(e.open(".mcp.json", sound), "{", "Generate config", "All main")

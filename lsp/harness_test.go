@@ -46,6 +46,10 @@ func TestMain(m *testing.M) {
 
 // buildBinary builds the server with the race detector if the tests have it.
 var buildBinary = sync.OnceValue(func() error {
+	if built := os.Getenv("MCPCONF_TEST_BINARY"); built != "" { // under Wine there is no go command
+		binary = built
+		return nil
+	}
 	args := []string{"build", "-buildvcs=false", "-o", binary}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
@@ -76,7 +80,21 @@ type peer struct {
 }
 
 func newPeer(t testing.TB) *peer {
-	return &peer{t: t, home: t.TempDir(), root: t.TempDir(), messages: make(chan gjson.Result, 1<<13), receive: func(gjson.Result) {}}
+	p := &peer{t: t, home: t.TempDir(), root: t.TempDir(), messages: make(chan gjson.Result, 1<<13), receive: func(gjson.Result) {}}
+	if drive := os.Getenv("MCPCONF_TEST_DRIVE"); drive != "" { // a folder on another drive than the home folder
+		var err error
+		p.root, err = os.MkdirTemp(drive, "project")
+		must(t, err)
+		t.Cleanup(func() { must(t, os.RemoveAll(p.root)) })
+	}
+	return p
+}
+
+func (p *peer) environment() []string {
+	return []string{
+		"HOME=" + p.home, "USERPROFILE=" + p.home, "APPDATA=" + filepath.Join(p.home, "AppData", "Roaming"),
+		"TMP=" + os.TempDir(), "PATH=" + p.home, "GORACE=atexit_sleep_ms=0",
+	}
 }
 
 // startBinary runs the built program.
@@ -85,7 +103,7 @@ func startBinary(t testing.TB, flags ...string) *peer {
 	must(t, buildBinary())
 	p := newPeer(t)
 	command := exec.Command(binary, append([]string{"lsp", "--stdio"}, flags...)...)
-	command.Env = []string{"HOME=" + p.home, "USERPROFILE=" + p.home, "PATH=" + p.home, "GORACE=atexit_sleep_ms=0"}
+	command.Env = p.environment()
 	out, serverOut := io.Pipe()
 	command.Stdout, command.Stderr = serverOut, &p.log
 	var err error
@@ -235,6 +253,15 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// symlink reads the link back, since Wine reports success and makes none.
+func symlink(target, name string) error {
+	err := os.Symlink(target, name)
+	if err == nil {
+		_, err = os.Readlink(name)
+	}
+	return err
 }
 
 func equal[T comparable](t testing.TB, what string, got, want T) {

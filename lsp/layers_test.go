@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -34,8 +35,10 @@ func TestUserFilesCountAndAreNotReadAtEachKeystroke(t *testing.T) {
 		fsys, name, machine := realDisk(osPath)
 		_, inHome, _ := realDisk(home)
 		machine.Folder = func(variable string) string { return map[string]string{"HOME": inHome}[variable] }
+		machine.OS = runtime.GOOS
 		return counting{fsys, ".claude.json", opens}, name, machine
 	}}), nil)
+	e.root = t.TempDir() // realDisk holds one drive
 	switchOff := func(name string) {
 		section := `{"hasTrustDialogAccepted": true, "enableAllProjectMcpServers": true, "disabledMcpServers": ["` + name + `"]}`
 		text := `{"projects": {` + strconv.Quote(filepath.ToSlash(e.root)) + `: ` + section + `}}`

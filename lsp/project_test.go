@@ -106,10 +106,12 @@ func TestDiagnosticLeadsToItsPage(t *testing.T) {
 	must(t, err)
 	contains(t, "page", string(page), "## "+problem.Get("code").Str)
 
-	e.notify("exit", nil)
-	e.wait()
-	_, err = os.Stat(filepath.Dir(name))
-	equal(t, "removed at the end", os.IsNotExist(err), true)
+	t.Run("removal", func(t *testing.T) {
+		e.notify("exit", nil)
+		e.wait()
+		_, err = os.Stat(filepath.Dir(name))
+		equal(t, "removed at the end", os.IsNotExist(err), true)
+	})
 }
 
 func TestNoticeHasAButton(t *testing.T) {

@@ -108,7 +108,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 
 func (e *editor) wantNoSecret(command string, names ...string) {
 	run := exec.Command(binary, append(strings.Fields(command), names...)...)
-	run.Dir, run.Env = e.root, []string{"HOME=" + e.home, "USERPROFILE=" + e.home, "GORACE=atexit_sleep_ms=0"}
+	run.Dir, run.Env = e.root, e.environment()
 	out, err := run.CombinedOutput()
 	if len(out) == 0 || strings.Contains(string(out), "unknown flag") {
 		e.t.Fatalf("%s: %v: %s", command, err, out)
@@ -205,7 +205,7 @@ func TestASecretIsNotMovedWhereItWouldDoHarm(t *testing.T) {
 		"over another value": func(e *editor) { e.put(".env", "API_KEY=other\n") },
 		"through a link": func(e *editor) {
 			e.put("README", "")
-			if os.Symlink("README", e.path(".env")) != nil {
+			if symlink("README", e.path(".env")) != nil {
 				e.t.Skip("no links here")
 			}
 		},

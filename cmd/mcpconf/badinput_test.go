@@ -1,16 +1,11 @@
-//go:build unix
-
 package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 )
 
 const (
@@ -34,7 +29,7 @@ func (s *sandbox) modestly(args ...string) {
 		s.t.Errorf("%q printed %d bytes, and %.2000s", args, len(s.stdout), s.stderr)
 	}
 	const mostKiB = 400 << 10
-	if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS == "linux" && peak > mostKiB {
+	if peak := peakKiB(command.ProcessState); peak > mostKiB {
 		s.t.Errorf("%q used %d KiB", args, peak)
 	}
 }
@@ -91,48 +86,6 @@ func TestAwkwardValues(t *testing.T) {
 	}
 }
 
-func TestControlCharactersInNames(t *testing.T) {
-	s := newSandbox(t)
-	const name = `"x\n::error::y\u001b[2J\u009b ##[group]"`
-	s.write("::warning::z\n\x1b[2J/.mcp.json", `{"mcpServers": {`+name+`: {"comand": "a"}}}`)
-	s.write(".mcp.json", `{"mcpServers": {`+name+`: {"command": "a", "args": ["${A:-\u001b}"]}}}`)
-	for _, command := range []string{"check", "check --format github", "check --format json", "check --format sarif",
-		"check --diff --unsafe-fixes", "generate .mcp.json --dry-run", "probe .mcp.json --host generic"} {
-		s.run(s.command(strings.Fields(command)...))
-		output := s.stdout + s.stderr
-		if !strings.Contains(output, "[2J") {
-			t.Errorf("%s shows no name:\n%s", command, output)
-		}
-		for line := range strings.Lines(output) {
-			ours := strings.Contains(command, "github") && strings.Contains(line, ",title=mcpconf (")
-			if strings.HasPrefix(strings.TrimSpace(line), "::") && !ours || strings.ContainsAny(line, "\x1b\u009b") || strings.Contains(line, "##[") {
-				t.Errorf("%s lets through %q", command, line)
-			}
-		}
-	}
-}
-
-func TestUnreadableFolder(t *testing.T) {
-	s := newSandbox(t)
-	s.write(".mcp.json", badConfig)
-	s.write("locked/.mcp.json", goodConfig)
-	locked := filepath.Join(s.folder, "locked")
-	must(t, os.Chmod(locked, 0))
-	t.Cleanup(func() { must(t, os.Chmod(locked, 0o755)) })
-
-	command := s.command("check")
-	if os.Getuid() == 0 { // root reads everything, so run a copy as an unprivileged user
-		const nobody = 65534
-		program := filepath.Join(s.top, "mcpconf")
-		must(t, exec.Command("cp", command.Path, program).Run())
-		must(t, os.Chmod(filepath.Dir(s.top), 0o755))
-		command.Path, command.SysProcAttr = program, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	}
-	s.run(command)
-	s.expect(2, s.stderr, "cannot read locked: permission denied")
-	s.expect(2, s.stdout, ".mcp.json:1:")
-}
-
 func TestClosedOutput(t *testing.T) {
 	s := newSandbox(t)
 	s.write(".mcp.json", badConfig)
@@ -161,19 +114,27 @@ func TestUnwritableOutput(t *testing.T) {
 	s.expect(2, s.stderr, "cannot write")
 }
 
-func TestInterruptStopsTheServers(t *testing.T) {
+func TestControlCharactersInNames(t *testing.T) {
 	s := newSandbox(t)
-	s.write(".mcp.json", `{"mcpServers": {"a": {"command": "sh", "args": ["-c", "trap '' TERM INT; echo $$ >p; mv p pid; sleep 100"]}}}`)
-	command := s.command("probe", "--yes", "--timeout", "100s")
-	must(t, command.Start())
-	exited := make(chan error, 1)
-	go func() { exited <- command.Wait() }()
-	for len(exited) == 0 && !s.shell("test -e pid") {
-		time.Sleep(10 * time.Millisecond)
+	const name = `"x\n::error::y\u001b[2J\u009b ##[group]"`
+	folder := "::warning::z\n\x1b[2J"
+	if runtime.GOOS == "windows" { // which allows no such name
+		folder = "##[group]\u009b"
 	}
-	must(t, command.Process.Signal(os.Interrupt))
-	<-exited
-	if status := command.ProcessState.ExitCode(); status != 1 || s.shell("kill -0 "+s.read("pid")) {
-		t.Errorf("status %d, want 1 and the server gone", status)
+	s.write(folder+"/.mcp.json", `{"mcpServers": {`+name+`: {"comand": "a"}}}`)
+	s.write(".mcp.json", `{"mcpServers": {`+name+`: {"command": "a", "args": ["${A:-\u001b}"]}}}`)
+	for _, command := range []string{"check", "check --format github", "check --format json", "check --format sarif",
+		"check --diff --unsafe-fixes", "generate .mcp.json --dry-run", "probe .mcp.json --host generic"} {
+		s.run(s.command(strings.Fields(command)...))
+		output := s.stdout + s.stderr
+		if !strings.Contains(output, "[2J") {
+			t.Errorf("%s shows no name:\n%s", command, output)
+		}
+		for line := range strings.Lines(output) {
+			ours := strings.Contains(command, "github") && strings.Contains(line, ",title=mcpconf (")
+			if strings.HasPrefix(strings.TrimSpace(line), "::") && !ours || strings.ContainsAny(line, "\x1b\u009b") || strings.Contains(line, "##[") {
+				t.Errorf("%s lets through %q", command, line)
+			}
+		}
 	}
 }

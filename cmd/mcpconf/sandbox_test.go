@@ -1,5 +1,3 @@
-//go:build unix
-
 package main
 
 import (
@@ -34,7 +32,7 @@ type sandbox struct {
 func newSandbox(t *testing.T) *sandbox {
 	top := t.TempDir()
 	s := &sandbox{t: t, top: top, folder: filepath.Join(top, "project")}
-	s.env = []string{"HOME=" + filepath.Join(top, "home"), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
+	s.env = []string{"HOME=" + filepath.Join(top, "home"), "USERPROFILE=" + filepath.Join(top, "home"), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
 	s.write(".git/HEAD", "")
 	s.write("../home/.profile", "")
 	return s
@@ -70,11 +68,4 @@ func (s *sandbox) run(command *exec.Cmd) {
 		s.t.Fatal(err)
 	}
 	s.status, s.stdout, s.stderr, s.stdin = command.ProcessState.ExitCode(), stdout.String(), stderr.String(), ""
-}
-
-// shell reports whether a shell command succeeds in the project folder.
-func (s *sandbox) shell(line string) bool {
-	command := exec.Command("/bin/sh", "-c", line)
-	command.Dir = s.folder
-	return command.Run() == nil
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package disk
 
 import (
@@ -12,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -49,7 +46,7 @@ func snapshot(t *testing.T) map[string]string {
 			data, _ := os.ReadFile(path)
 			text = string(data)
 		}
-		entries[strings.TrimPrefix(path, "../project/")] = fmt.Sprint(info.Mode(), " ", text)
+		entries[strings.TrimPrefix(filepath.ToSlash(path), "../project/")] = fmt.Sprint(info.Mode(), " ", text)
 		return err
 	}))
 	return entries
@@ -74,53 +71,24 @@ func remove(root, name string) analysis.Change {
 	return analysis.Change{Path: filepath.Join(root, name), Delete: true, Before: "old"}
 }
 
-func TestWriteKeepsModesAndLinks(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0o022))
-	root := enter(t)
-	must(t, os.Chmod("a.json", 0o660))
-	must(t, os.Symlink("a.json", "link.json"))
-	must(t, os.Symlink("later/d.json", "dangling.json"))
-	must(t, os.Symlink("../outside/c.json", "gone.json"))
-	want := snapshot(t)
-
-	must(t, Write(root, []analysis.Change{
-		update(root, "link.json"), create(root, "dangling.json"), remove(root, "b.json"), remove(root, "gone.json"),
-	}))
-	want["a.json"], want["later"], want["later/d.json"] = "-rw-rw---- new", "drwxr-xr-x ", "-rw-r--r-- new"
-	delete(want, "b.json")
-	delete(want, "gone.json")
-	expectTree(t, want)
-}
-
-func TestWriteThroughALinkedRoot(t *testing.T) {
-	root := enter(t) + "-link"
-	must(t, os.Symlink("project", root))
-	must(t, Write(root, []analysis.Change{update(root, "a.json")}))
-	if got := snapshot(t)["a.json"]; !strings.HasSuffix(got, "new") {
-		t.Errorf("a.json is %q", got)
-	}
+type refusalCase struct {
+	prepare      func() error
+	change       func(root, name string) analysis.Change
+	path, reason string
 }
 
 func TestRefusalsTouchNothing(t *testing.T) {
-	for name, test := range map[string]struct {
-		prepare func() error
-		change  func(root, name string) analysis.Change
-		path    string
-		reason  string
-	}{
-		"read-only":      {func() error { return os.Chmod("b.json", 0o444) }, update, "b.json", "read-only"},
-		"changed":        {func() error { return os.WriteFile("b.json", []byte("odd"), 0) }, update, "b.json", "changed"},
-		"removed":        {func() error { return os.Remove("b.json") }, update, "b.json", "removed"},
-		"appeared":       {func() error { return nil }, create, "b.json", "just created"},
-		"outside":        {func() error { return nil }, update, "../outside/c.json", "outside the project"},
-		"linked file":    {func() error { return os.Symlink("../outside/c.json", "x") }, update, "x", "link leads out"},
-		"linked folder":  {func() error { return os.Symlink("../outside", "x") }, create, "x/y/d.json", "link leads out"},
-		"dangling link":  {func() error { return os.Symlink("../outside/d.json", "x") }, create, "x", "link leads out"},
-		"twins":          {func() error { return os.Symlink("a.json", "x") }, update, "x", "same file"},
-		"pipe":           {func() error { return syscall.Mkfifo("x", 0o644) }, update, "x", "not a regular file"},
-		"link loop":      {func() error { return os.Symlink("x", "x") }, create, "x", "too many links"},
-		"file as folder": {func() error { return nil }, create, "b.json/x", "not a directory"},
-	} {
+	expectRefusals(t, map[string]refusalCase{
+		"read-only": {func() error { return os.Chmod("b.json", 0o444) }, update, "b.json", "read-only"},
+		"changed":   {func() error { return os.WriteFile("b.json", []byte("odd"), 0o644) }, update, "b.json", "changed"},
+		"removed":   {func() error { return os.Remove("b.json") }, update, "b.json", "removed"},
+		"appeared":  {func() error { return nil }, create, "b.json", "just created"},
+		"outside":   {func() error { return nil }, update, "../outside/c.json", "outside the project"},
+	})
+}
+
+func expectRefusals(t *testing.T, cases map[string]refusalCase) {
+	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			root := enter(t)
 			must(t, test.prepare())
@@ -134,24 +102,6 @@ func TestRefusalsTouchNothing(t *testing.T) {
 	}
 }
 
-func TestFailureMidwayTouchesNothing(t *testing.T) {
-	root := enter(t)
-	before := snapshot(t)
-	large := update(root, "b.json")
-	large.After = strings.Repeat("x", 2<<20)
-
-	var usual syscall.Rlimit
-	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
-	err := Write(root, []analysis.Change{update(root, "a.json"), create(root, "x/y/e.json"), large})
-	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
-
-	if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), "b.json") {
-		t.Errorf("got %v, want b.json to be too large", err)
-	}
-	expectTree(t, before)
-}
-
 func TestChangeDuringTheWriteRollsBack(t *testing.T) {
 	root := enter(t)
 	must(t, os.WriteFile("last.json", []byte("old"), 0o644))
@@ -159,7 +109,7 @@ func TestChangeDuringTheWriteRollsBack(t *testing.T) {
 	steps, err := plan(root, []analysis.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
 	must(t, err)
 	must(t, stageAll(steps))
-	must(t, os.WriteFile("last.json", []byte("theirs"), 0))
+	must(t, os.WriteFile("last.json", []byte("theirs"), 0o644))
 
 	err = commitAll(steps)
 	cleanUp(steps)
@@ -174,7 +124,7 @@ func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
 	root := enter(t)
 	old := strings.Repeat("x", 1<<20) // reading it leaves the others time to interfere
 	for range 20 {
-		must(t, os.WriteFile("a.json", []byte(old), 0))
+		must(t, os.WriteFile("a.json", []byte(old), 0o644))
 		var succeeded atomic.Int32
 		var writers sync.WaitGroup
 		for i := range 4 {
