@@ -5,7 +5,7 @@
   description: Checks MCP config files as the tools that read them do.
   entry: mcpconf check
   language: golang
-  files: \.(json|jsonc|toml)$
+  files: \.(json|jsonc|toml|code-workspace)$
   pass_filenames: false
 
 - id: mcpconf-generate

@@ -35,25 +35,23 @@ func Hosts() []HostInfo {
 	var hosts []HostInfo
 	for _, h := range host.All {
 		info := HostInfo{ID: h.ID, Name: h.Name, Main: h.Main, Version: h.Version, Evidence: h.Evidence, Docs: h.Docs}
-		for _, file := range h.Files {
+		files := slices.Clone(h.Files)
+		for _, other := range h.AlsoIn {
+			files = append(files, other.Files...)
+		}
+		for _, file := range files {
 			if file.User() {
 				info.UserFiles = append(info.UserFiles, file.String())
 			} else {
 				info.ProjectFiles = append(info.ProjectFiles, file.String())
 			}
-			if file.Known != "" {
-				info.Patterns = append(info.Patterns, "**/"+file.Known)
-			}
 		}
-		if h.SettingsFile != nil {
-			for _, file := range h.SettingsFile.Files {
+		for _, owner := range append([]*host.Host{h}, h.OtherFiles()...) {
+			for _, file := range owner.Files {
 				if file.Known != "" {
 					info.Patterns = append(info.Patterns, "**/"+file.Known)
 				}
 			}
-		}
-		if h.Manifest != nil {
-			info.Patterns = append(info.Patterns, "**/"+h.Manifest.Files[0].Known)
 		}
 		for _, stray := range h.Strays {
 			info.Patterns = append(info.Patterns, "**/"+stray.Path)

@@ -76,7 +76,10 @@ running it on Linux, reading its source, or its docs and users' reports. Where t
 			if i > 0 && usage.Forms == h.Vars.Expand[i-1].Forms {
 				where = "every other value"
 			}
-			unset := map[host.Outcome]string{host.AsWritten: "left as written", host.Empty: "empty", host.Fails: "the file is rejected"}[usage.Outcome]
+			unset := map[host.Outcome]string{host.AsWritten: "left as written", host.Empty: "empty", host.Fails: "the server fails"}[usage.Outcome]
+			if usage.Outcome == host.Fails && h.On.BadServer.LosesFile() {
+				unset = "the file is rejected"
+			}
 			fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", h.Name, formExamples(usage.Forms), where, unset)
 		}
 	}
@@ -168,7 +171,7 @@ func codeLines(texts []string) string {
 func formExamples(forms model.Form) string {
 	var examples []string
 	for example := range strings.FieldsSeq(`${NAME} ${NAME:-default} $NAME ${env:NAME} {env:NAME} {file:path} ${file:path} ${input:id}
-		${workspaceFolder} ${userHome} ${pathSeparator} ${config:setting} ~`) {
+		${workspaceFolder} ${userHome} ${pathSeparator} ${config:setting} $(command) ~`) {
 		if forms.Has(model.Scan(example)[0].Form) {
 			examples = append(examples, "`"+example+"`")
 		}

@@ -148,7 +148,7 @@ func (f *File) newFiles() []offer {
 		}
 		switch layout.Shape {
 		case host.Map:
-			offers[i].value = codec.Put(root, []string{layout.Key, o.key}, o.value)
+			offers[i].value = codec.Put(root, layout.Path(layout.Key, o.key), o.value)
 		case host.List:
 			offers[i].value = codec.Put(root, []string{layout.Key}, []any{o.value})
 		}

@@ -35,8 +35,30 @@ func readFields(s *model.Server, h *host.Host) []model.Field {
 			read |= b.Role | fields[len(fields)-1].Role
 		}
 	}
+	for i := range fields {
+		tidyField(&fields[i], s, h)
+	}
+	fields = slices.DeleteFunc(fields, func(field model.Field) bool {
+		return field.Role == model.AllowTools && h.Tools.EmptyAllowsAll && field.Node.Is(syntax.Array) && field.Node.IsEmpty()
+	})
 	markVariables(model.WithFields(fields), h)
 	return fields
+}
+
+// tidyField takes out of a map the settings that the host keeps there, and out of a filter the server's own name.
+func tidyField(field *model.Field, s *model.Server, h *host.Host) {
+	switch {
+	case field.Role.Has(maps):
+		for _, b := range Bindings(h, s.Variant) {
+			if len(b.Keys) == 2 && b.Keys[0] == field.Node.Key {
+				field.Values = slices.DeleteFunc(field.Values, func(value model.Value) bool { return value.Name == b.Keys[1] })
+			}
+		}
+	case field.Role.Has(model.AllowTools|model.DenyTools) && h.Tools.Qualified:
+		for i, value := range field.Values {
+			field.Values[i].Text = strings.TrimPrefix(value.Text, h.Tools.Spell(s.Name, ""))
+		}
+	}
 }
 
 // UnusedBy returns the roles that mean nothing to a transport.
@@ -56,6 +78,14 @@ type Binding struct {
 	Keys []string
 	// Schema is nil for a key that only the generic reader knows.
 	Schema *shape.Schema
+}
+
+// Number returns an amount as the key takes it.
+func (b Binding) Number(amount float64) any {
+	if b.Schema != nil && !b.Schema.Allows(syntax.Number) {
+		return strconv.FormatFloat(amount, 'f', -1, 64)
+	}
+	return amount
 }
 
 type variantID struct {
@@ -163,7 +193,7 @@ func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 func markVariables(s *model.Server, h *host.Host) {
 	vars, anyHost, foreignArgs := &h.Vars, h == host.Generic, false
 	for value := range s.Strings(model.Expandable) {
-		value.Vars = slices.DeleteFunc(model.Scan(value.Text), func(v model.Var) bool {
+		value.Vars = slices.DeleteFunc(vars.Scan(value.Text), func(v model.Var) bool {
 			return v.Doubtful && !vars.Expands(v.Form, value.Role)
 		})
 		if vars.InKeys.Has(value.Role) {

@@ -56,6 +56,8 @@ type encoder struct {
 	host    *host.Host
 	options EncodeOptions
 	variant string
+	// pick is how the entry tells its transport.
+	pick    host.Pick
 	line    model.Line
 	suspect *syntax.Node
 }
@@ -109,12 +111,13 @@ func (e *encoder) skip(n *syntax.Node, format string, args ...any) {
 
 // binding returns the key that a role is written under in this kind of entry.
 func (e *encoder) binding(role model.Role) (Binding, bool) {
+	var found Binding
 	for _, b := range Bindings(e.host, e.variant) {
-		if b.Role == role && !b.ReadOnly {
-			return b, true
+		if b.Role == role && !b.ReadOnly && (found.Role == 0 || b.Path == e.pick.Has) {
+			found = b
 		}
 	}
-	return Binding{}, false
+	return found, found.Role != 0
 }
 
 func (e *encoder) put(keys []string, value any) { e.Members = Put(e.Members, keys, value) }
@@ -172,7 +175,7 @@ func (e *encoder) transport() bool {
 		e.skip(nil, "%s has no %s transport; serve it over HTTP", e.host.Name, e.spec.Transport)
 		return false
 	}
-	e.variant = VariantIn(e.host, e.options.Parent, VariantOf(pick))
+	e.pick, e.variant = pick, VariantIn(e.host, e.options.Parent, VariantOf(pick))
 	if e.spec.TransportByURL && pick.Is == model.SSE {
 		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
 	}
@@ -200,6 +203,8 @@ func (e *encoder) setting(role model.Role) {
 		e.filter(setting)
 	case role.Has(model.Timeouts):
 		e.timeout(setting, b, bound)
+	case !bound && role.Has(model.OAuth) && slices.ContainsFunc(e.host.Keys, func(key host.Key) bool { return key.Role == role && key.ReadOnly }):
+		e.lose(Dropped, setting.Node, "%s is not written for %s; add it there by hand", e.spec.label(setting.Node), e.host.Name)
 	case !bound:
 		e.lose(Dropped, setting.Node, "%s has no counterpart in %s%s", e.spec.label(setting.Node), e.host.Name, advice[role])
 	case role.Has(model.OAuth) && e.spec.Transport == e.host.NoOAuthOver:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
@@ -16,6 +17,13 @@ func (e *encoder) filter(setting *Setting) {
 		e.skip(setting.Node, "%s has no counterpart in %s, which would offer the tools that it hides; add the server by hand if that is fine",
 			e.spec.label(setting.Node), e.host.Name)
 		return
+	}
+	if len(setting.Items) == 0 && e.host.Tools.EmptyAllowsAll {
+		e.skip(setting.Node, "%s hides every tool, and to %s an empty list allows them all; disable the server instead", e.spec.label(setting.Node), e.host.Name)
+		return
+	}
+	if b.Doubt != "" {
+		e.lose(Manual, setting.Node, "%s is written as %s, but %s; check which tools the server offers", e.spec.label(setting.Node), diag.Quote(b.Path), b.Doubt)
 	}
 	names := []string{}
 	for _, item := range setting.Items {

@@ -14,7 +14,7 @@ func IsRootKey(key string) bool {
 	key = diag.Fold(host.Replace(key, "", -1))
 	return slices.ContainsFunc(host.RootKeys(), func(root string) bool {
 		// Short words that are one letter apart are other words, such as "server".
-		return key == diag.Fold(root) || key == root+"s" || len(root) > len("servers") && diag.Nearest(key, []string{root}) != ""
+		return key == diag.Fold(host.Replace(root, "", -1)) || key == root+"s" || len(root) > len("servers") && diag.Nearest(key, []string{root}) != ""
 	})
 }
 

@@ -14,6 +14,8 @@ import (
 
 // Config is the MCP part of a file.
 type Config struct {
+	// Top is the object that has the root key, or would: the root, unless the layout says otherwise. It may be nil.
+	Top *syntax.Node
 	// Container is the value that the host takes its servers from: that of the root key, or the root. It may be nil.
 	Container *syntax.Node
 	Servers   []*model.Server
@@ -44,7 +46,8 @@ func Variant(h *host.Host, variant string) *shape.Schema {
 
 // Decode reads the servers of a file. Stem names the server of a file that holds only one.
 func Decode(root *syntax.Node, h *host.Host, stem string) Config {
-	var config Config
+	root = root.Get(h.Layout.Under...)
+	config := Config{Top: root}
 	if !root.Is(syntax.Object) || h.Layout.Shape == host.None {
 		return config
 	}
@@ -115,6 +118,9 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 	}
 	if len(layout.Other) == 0 {
 		misplaced = wrapper(root, container, layout.Shared || container != nil)
+	}
+	if nested := At(root, layout.Key); nested != container && HoldsServers(nested) { // a key with a dot, taken for a path
+		misplaced = nested
 	}
 	switch {
 	case container != nil || misplaced != nil:

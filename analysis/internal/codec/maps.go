@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
@@ -21,6 +22,8 @@ func (e *encoder) environment(setting *Setting, b Binding) {
 		case passes && e.passable(item):
 			e.pass(item, item.Value[0], item.Name)
 			passed = append(passed, item.Name)
+		case e.host.Vars.Inherited && e.passable(item):
+			e.leaveOut(item, b)
 		default:
 			values = append(values, syntax.Member{Key: item.Name, Value: e.spell(item, model.Env)})
 		}
@@ -31,6 +34,16 @@ func (e *encoder) environment(setting *Setting, b Binding) {
 	if len(passed) > 0 {
 		e.put(passing.Keys, passed)
 	}
+}
+
+// leaveOut lets the server inherit a variable, from a host that would pass on the variable's name and not its value.
+func (e *encoder) leaveOut(item Item, b Binding) {
+	part, how := item.Value[0], "set it in the host's environment"
+	if part.Var != nil && part.Var.Source == model.FromEnv && part.Var.Name != item.Name {
+		how += " to the value of " + shown(part)
+	}
+	e.lose(Approximated, item.Node, "%s takes no variable in %s, so %s is left out for the server to inherit; %s",
+		e.host.Name, diag.Quote(b.Path), item.Name, how).Variable = item.Name
 }
 
 // inherited reports the variables that docker is told to take from an environment which the target does not pass on.

@@ -103,6 +103,14 @@ func (r *reader) readValues(field model.Field) {
 			return r.isText(v, role) || selfExpanded != nil && selfExpanded[i].Has(v.Form) && r.leftForProgram(v)
 		})
 		item.Value = templateOf(r.Name, &value, r.secrets(&value))
+		for i, part := range item.Value {
+			if part.Var == nil {
+				item.Value[i].Text = r.From.Vars.Unescape(part.Text)
+			} else if r.From.Vars.Supplier(r.server, *part.Var, role) != nil {
+				r.Losses = append(r.Losses, NewLoss(Approximated, value.Node,
+					"%s takes %s from the entry's own environment, and other hosts do not; set it in yours too", r.From.Name, part.Var.Name))
+			}
+		}
 
 		switch role {
 		case model.EnvNames:
@@ -167,7 +175,7 @@ func named(t Template) Template {
 
 // isText reports whether what looks like a variable is to reach the server as it stands.
 func (r *reader) isText(v model.Var, role model.Role) bool {
-	unknown := v.Source == model.Opaque && !v.Form.Has(model.Editor|model.Plugin)
+	unknown := v.Source == model.Opaque && !v.Form.Has(model.Editor|model.Plugin) && !r.From.Vars.Expands(v.Form, role)
 	guess := v.Doubtful && r.From == host.Generic
 	noPath := v.Form == model.Tilde && role.Has(model.URL|model.Headers|model.OAuth)
 	return v.Delegated || unknown || guess || noPath

@@ -19,7 +19,7 @@ func (e *encoder) spell(item Item, role model.Role) string {
 	var ours []int // where the variables that were meant start
 	for _, part := range item.Value {
 		if part.Var == nil && !e.withholds(part) {
-			text.WriteString(part.Text)
+			text.WriteString(e.host.Vars.Escape(part.Text))
 			continue
 		}
 		before := text.String()
@@ -109,7 +109,7 @@ func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool)
 	case model.ProjectName:
 		return e.placeholder(item, part, "PROJECT_NAME")
 	default:
-		return e.placeholder(item, part, model.NameFor(v.Name))
+		return e.placeholder(item, part, model.NameFor(cmp.Or(v.Name, "output")))
 	}
 }
 
@@ -183,6 +183,8 @@ func shown(part Part) string {
 		return "the secret"
 	case v.HasDefault:
 		return "${" + v.Name + ":-…}"
+	case v.Form == model.Shell && v.Name == "":
+		return "the output of a command"
 	case v.Source == model.FromEnv && v.Doubtful, len(part.Text) > 80, secret.Hide("", v.Name) != v.Name:
 		return "a variable"
 	}
@@ -244,13 +246,13 @@ func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
 	}
 }
 
-// reportExpansion finds the text that the source passes on as it is, and that the host would not. No host has an escape.
+// reportExpansion finds the text that the source passes on as it is, and that the host would not, for want of an escape.
 func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours []int) {
 	vars := &e.host.Vars
 	if e.host == host.Generic {
 		return
 	}
-	for _, v := range model.Scan(text) {
+	for _, v := range vars.Scan(text) {
 		fate := vars.Fate(v, role)
 		if _, meant := slices.BinarySearch(ours, v.Start); meant || fate == host.AsWritten || fate == host.Unknown || fate == host.Tolerated {
 			continue

@@ -42,7 +42,7 @@ func (e *encoder) timeout(setting *Setting, b Binding, bound bool) {
 	if written := time.Duration(math.Round(amount * float64(b.Unit))); (written - setting.Duration).Abs() >= time.Millisecond {
 		e.lose(Approximated, setting.Node, "%s becomes %s, the nearest that %s takes", label, written, e.host.Name)
 	}
-	e.put(b.Keys, amount)
+	e.put(b.Keys, b.Number(amount))
 }
 
 // Amount returns the number that a key takes for a length of time: a whole one, as not every host reads fractions.

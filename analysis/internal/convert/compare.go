@@ -70,9 +70,9 @@ func (c *comparison) addEntry() {
 		case container != nil && !isBareRoot:
 			p.Add(container, c.step.name, members)
 		case layout.Shape == host.List:
-			p.push(root, []string{layout.Key}, members)
+			p.push(root, layout.Path(layout.Key), members)
 		default:
-			p.put(root, []string{layout.Key, c.step.name}, members)
+			p.put(root, layout.Path(layout.Key, c.step.name), members)
 		}
 	})
 }
@@ -93,7 +93,7 @@ func (c *comparison) defineInputs(source *source, copySecrets bool) {
 		c.do(0, func(p *patch) {
 			if !p.inputs[id] {
 				p.inputs[id] = true
-				p.push(c.target.Tree.Root, []string{c.host.Layout.Inputs}, value)
+				p.push(c.target.Tree.Root, c.host.Layout.Path(c.host.Layout.Inputs), value)
 			}
 		})
 	}
@@ -173,7 +173,7 @@ func (c *comparison) changeTransport() {
 			obsolete = append(obsolete, n)
 		case key.Role.Has(model.OAuth) && c.want.Transport == c.host.NoOAuthOver:
 			obsolete = append(obsolete, n.Parent)
-		case key.Role == model.URL && pick.Has != "" && key.ReadOnly && n.Parent == entry && entry.Get(pick.Has) == nil:
+		case key.Role == model.URL && pick.Has != "" && n.Parent == entry && entry.Get(pick.Has) == nil:
 			c.do(model.Type, func(p *patch) { p.Rename(n, pick.Has) }) // the old key itself names a transport
 		}
 	}
@@ -190,12 +190,13 @@ func (c *comparison) changeTransport() {
 // binding returns the key that the entry keeps a role under, or else the one for a new value.
 func (c *comparison) binding(role model.Role) (codec.Binding, bool) {
 	var best codec.Binding
+	pick, _ := c.host.Writer(c.want.Transport)
 	for _, b := range codec.Bindings(c.host, c.variant) {
 		switch n := c.have.Node.Get(b.Keys...); {
 		case b.Role != role, b.Unit != 0 && n.Is(syntax.Object) && best.Role != 0: // it holds a key for each limit
 		case n != nil:
 			return b, true
-		case best.Role == 0, best.ReadOnly && !b.ReadOnly:
+		case best.Role == 0, !b.ReadOnly && (best.ReadOnly || b.Path == pick.Has):
 			best = b
 		}
 	}
@@ -218,7 +219,7 @@ func (c *comparison) mergeSetting(want codec.Setting) {
 		}
 	case role.Has(model.Timeouts):
 		if have == nil || have.Duration != want.Duration {
-			c.set(role, func(b codec.Binding) any { return codec.Amount(want.Duration, b) })
+			c.set(role, func(b codec.Binding) any { return b.Number(codec.Amount(want.Duration, b)) })
 		}
 	case role.Has(model.AllowTools|model.DenyTools|model.Scopes) && have != nil && slices.Equal(meanings(have.Items), meanings(want.Items)):
 	case have != nil && have.Node.Kind == syntax.Array && want.Node.Kind == syntax.Array:

@@ -41,6 +41,9 @@ var AddLines = []AddLine{
 		{Names: "--timeout", Key: "timeout"}, {Names: "--trust", Key: "trust", Switch: true}, {Names: "--description", Key: "description"},
 		{Names: "--include-tools", Key: "includeTools", Many: true}, {Names: "--exclude-tools", Key: "excludeTools", Many: true},
 	}},
+	{Host: droid, Command: "droid mcp add", Options: []AddOption{
+		{Names: "--type", Key: "type"}, {Names: "--env", Key: "env"}, {Names: "--header", Key: "headers"}, {Names: "--no-oauth", Switch: true},
+	}},
 	{Host: vscode, Command: "code --add-mcp", JSON: true},
 	{Host: vscode, Command: "code-insiders --add-mcp", JSON: true},
 }

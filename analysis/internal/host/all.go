@@ -16,6 +16,7 @@ var All = []*Host{
 	claudeCode, cursor, vscode, opencode,
 	agenstra, objectstack, strands,
 	claudeDesktop, gemini, codex, copilot, windsurf, zed, cline, roo, kiro, amazonQ, junie, visualStudio,
+	antigravity, qwen, kilo, trae, amp, crush, kimi, droid,
 }
 
 // ByID returns the host or the generic reader with that id, or nil.
@@ -114,6 +115,10 @@ func with(key string) func(*model.Server) bool {
 func always(*model.Server) bool { return true }
 
 func remove(e *syntax.Editor, key *syntax.Node) { e.Remove(key) }
+
+func rename(to string) func(*syntax.Editor, *syntax.Node) {
+	return func(e *syntax.Editor, key *syntax.Node) { e.Rename(key, to) }
+}
 
 // Replace turns each character of name that is neither an ASCII letter or digit nor in keep into with.
 func Replace(name, keep string, with rune) string {

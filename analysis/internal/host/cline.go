@@ -44,5 +44,6 @@ var cline = &Host{
 		UnknownKey: diag.Ignores, TimeoutCeiling: time.Hour,
 	},
 	URLs:    URLs{Validated: true},
+	Tools:   Tools{Name: "{server}__{tool}"}, // in its command line
 	Process: Process{Inherits: InheritsBasics},
 }

@@ -30,6 +30,8 @@ type Host struct {
 	SettingsFile *Host
 	// Manifest declares the file that describes a plugin, and may hold its servers or name their files. It may be nil.
 	Manifest *Host
+	// AlsoIn declares other kinds of file that may hold servers. They are checked, and never chosen as a target.
+	AlsoIn []*Host
 	// Layers is read through [LayersOf].
 	Layers *Layers
 	// Claims reports whether a file with no telling name is this host's.

@@ -60,6 +60,8 @@ type Key struct {
 	Always bool
 	// Undocumented is set on a key that is written, with a warning that it may do nothing.
 	Undocumented bool
+	// Doubt says why a tool filter may not take effect.
+	Doubt string
 	// Needs is a role without which the key is not written.
 	Needs model.Role
 }

@@ -13,6 +13,7 @@ var kiro = &Host{
 		byPresence[0], byPresence[1],
 		// These may override part of an entry in the user's file.
 		{Has: "disabled", Variant: "switch"}, {Has: "disabledTools", Variant: "switch"}, {Has: "autoApprove", Variant: "switch"},
+		{Type: "registry", Has: "type", Variant: "switch"},
 	},
 	Keys: []Key{
 		typeKey, commandKey, {Path: "args", Role: model.Args, Always: true}, envKey, urlKey, headersKey, disabledKey,

@@ -12,6 +12,10 @@ type Layers struct {
 	// Sources are in order, the strongest first.
 	Sources []*Source
 	Merge   Merge
+	// JoinsLists is set when a merge by key puts the weaker entry's items before the stronger's.
+	JoinsLists bool
+	// Together is set when a file that the host rejects costs the servers of all the others too.
+	Together bool
 	// IgnoresPartial is set when an entry with nothing to run or contact is passed over, though it is no mistake.
 	IgnoresPartial bool
 	// Fold gives the form in which two names are one server. It is nil where names are compared exactly.
@@ -39,7 +43,7 @@ type Merge uint8
 const (
 	Whole             Merge = iota // the stronger entry replaces the weaker
 	ValidateThenMerge              // by key; an invalid entry keeps only its switch
-	MergeThenValidate              // by key; any entry may be partial, and an invalid result stops the host
+	MergeThenValidate              // by key; any entry may be partial, and only the result is judged
 )
 
 // Reach is where a search upwards ends.
@@ -73,6 +77,8 @@ type Source struct {
 	Folders []File
 	// Paths are the files of one folder, the strongest first.
 	Paths []string
+	// OnlyFirst is set when the first file that exists is the only one read.
+	OnlyFirst bool
 	// Reader is the declaration that the files are read by, when that is not the host's.
 	Reader *Host
 	// ByProject is the key of a map that has a section for each project. Only this project's is read.
@@ -223,6 +229,12 @@ func index(items []*syntax.Node, key func(item *syntax.Node) string, fold func(n
 func exactly(name string) string { return name }
 
 func byName(items []*syntax.Node) Picker { return index(items, (*syntax.Node).Str, exactly) }
+
+func byGlob(items []*syntax.Node) Picker {
+	return func(s Subject) *syntax.Node {
+		return firstItem(items, func(item *syntax.Node) bool { return globMatches(item.Str(), s.Name) })
+	}
+}
 
 func byServerName(items []*syntax.Node) Picker {
 	return index(items, func(item *syntax.Node) string { return item.Get("serverName").Str() }, exactly)

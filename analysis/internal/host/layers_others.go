@@ -216,7 +216,7 @@ var copilotLayers = &Layers{
 var vscodeLayers = &Layers{
 	Sources: []*Source{projectFiles, {In: StartFolder, Paths: []string{".mcp.json"}, Reader: vscodePortable, Servers: true}, userFiles},
 	Fold:    strings.ToLower,
-	Unseen:  "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; the chat.mcp settings are not read",
+	Unseen:  "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; the chat.mcp settings, a .code-workspace and devcontainer.json are not read",
 }
 
 // vscodePortable is how VS Code reads a project's .mcp.json.

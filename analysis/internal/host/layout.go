@@ -1,6 +1,8 @@
 package host
 
 import (
+	"slices"
+
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -11,6 +13,10 @@ type Syntax struct {
 	Comments, TrailingCommas, BOM diag.Effect
 	// Empty is about a file of zero bytes, and Blank about one of only space and comments.
 	Empty, Blank diag.Effect
+	// AnyCase is set when keys match whatever their case.
+	AnyCase bool
+	// Then says what more the host does to a file that it cannot parse.
+	Then string
 	// Substitutes is set when variables are replaced in the text before it is parsed.
 	Substitutes bool
 }
@@ -31,6 +37,8 @@ type Layout struct {
 	Shape Shape
 	// Key is the root key that holds the servers. When it is empty, the root does.
 	Key string
+	// Under leads to the object that has Key and Inputs, in a file where that is not the root.
+	Under []string
 	// Other keys serve as well as Key; each is a path with dots.
 	Other []string
 	// Flat is set when the servers may also stand in the root.
@@ -55,3 +63,6 @@ type Layout struct {
 	// Caveat is said, as advice, at the root key.
 	Caveat string
 }
+
+// Path returns the keys from the root of the file to a place beside, or in, the servers.
+func (l Layout) Path(keys ...string) []string { return slices.Concat(l.Under, keys) }

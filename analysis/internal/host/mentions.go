@@ -1,6 +1,9 @@
 package host
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // NamePlace is a setting, outside the entries, that names servers.
 type NamePlace struct {
@@ -10,11 +13,23 @@ type NamePlace struct {
 	InSettings bool
 	// Path leads to the strings, with dots between keys and "*" for every member or item.
 	Path string
+	// OneKey is set when the dots before the "*" are part of one key.
+	OneKey bool
 	// Keys is set when the names are in the keys of those values.
 	Keys bool
 	// Action limits the place to the objects whose "action" is this.
 	Action string
 	Form   NameForm
+}
+
+// Steps splits Path at its dots.
+func (p NamePlace) Steps() []string {
+	if key, items := strings.CutSuffix(p.Path, ".*"); p.OneKey && items {
+		return []string{key, "*"}
+	} else if p.OneKey {
+		return []string{key}
+	}
+	return strings.Split(p.Path, ".")
 }
 
 // NameForm says how a setting writes a server's name. The zero value is the name alone, exactly.
@@ -51,6 +66,8 @@ var (
 	claudeTool    = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true, Stem: true}
 	claudeMatcher = NameForm{Before: "mcp__", Separator: "__", Every: "__.*", Keep: "_-", Stem: true, Regexp: true}
 	opencodeTool  = NameForm{Separator: "_", Every: "_*", Keep: "_-", Stem: true}
+	ampTool       = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_", Either: true, Stem: true, Unverified: true}
+	kiloTool      = NameForm{Separator: "_", Every: "_*", Keep: "_-", Stem: true, Unverified: true}
 	geminiTool    = NameForm{Before: "mcp_", Separator: "_", Every: "_*", Keep: "_.:-", Unverified: true}
 	geminiMatcher = NameForm{Before: "mcp_", Separator: "_", Every: "_.*", Keep: "_.:-", Stem: true, Regexp: true, Unverified: true}
 	cursorTool    = NameForm{Before: "Mcp(", Separator: ":", Every: ":*)", Unverified: true}
@@ -80,6 +97,11 @@ var namePlaces = map[string][]NamePlace{
 		{Path: "mcp.allowed.*"}, {Path: "mcp.excluded.*"},
 		{Path: "hooks.*.*.matcher", Form: geminiMatcher},
 		{In: ".gemini/agents/*.md", Path: "tools", Form: geminiTool},
+	},
+	"qwen-code": {{Path: "mcp.allowed.*", Form: NameForm{Stem: true}}, {Path: "mcp.excluded.*", Form: NameForm{Stem: true}}},
+	"amp":       {{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool}, {Path: "amp.tools.enable.*", OneKey: true, Form: ampTool}},
+	"kilo": {
+		{Path: "tools.*", Keys: true, Form: kiloTool}, {Path: "permission.*", Keys: true, Form: kiloTool},
 	},
 	"agenstra": {{In: ".agenstra/{agents,subagents}/*.mdc", Path: "tools.*", Keys: true, Form: opencodeTool}},
 	"copilot-cli": {

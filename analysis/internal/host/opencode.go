@@ -145,7 +145,7 @@ var opencodeClashes = []Clash{
 	},
 	{
 		Key: "oauth.client_id", When: numericTimeout, Effect: diag.Ignores, Message: `"client_id" is not translated beside a numeric "timeout"`,
-		Title: `Rename to "clientId"`, Repair: func(e *syntax.Editor, id *syntax.Node) { e.Rename(id, "clientId") },
+		Title: `Rename to "clientId"`, Repair: rename("clientId"),
 	},
 	{
 		Key: "oauth.clientId", Effect: diag.Ignores, Message: `"clientId" is lost where OpenCode 2's spellings, such as "client_id", are expected`,

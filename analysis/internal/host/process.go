@@ -89,6 +89,8 @@ type Process struct {
 	Client Client
 	// SkipsLogin reports whether an entry makes the host fail where it would offer a login.
 	SkipsLogin func(s *model.Server) bool
+	// Elsewhere is set when the servers run in a container, so that what this machine lacks says nothing.
+	Elsewhere bool
 	// HTTPFirst is set when even a server that is declared as SSE is tried with Streamable HTTP first.
 	HTTPFirst bool
 	Helper    Helper

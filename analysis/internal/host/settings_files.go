@@ -1,6 +1,10 @@
 package host
 
-import "mcpconf/analysis/internal/diag"
+import (
+	"slices"
+
+	"mcpconf/analysis/internal/diag"
+)
 
 // settingsFile declares files that hold no servers, but switch or name them. The schema's "settings" describes them.
 func settingsFile(of Host, syntax Syntax, invalid diag.Effect, files ...File) *Host {
@@ -28,16 +32,16 @@ var (
 // IsSettingsFile reports whether the declaration is that of a host's settings files, which hold no servers.
 func (h *Host) IsSettingsFile() bool { return h.Layout.Definition == "settings" }
 
-// Owners lists every declaration that owns a path: the hosts, their settings files and manifests, and our own.
+// Owners lists every declaration that owns a path: the hosts, their other files, and our own.
 var Owners = func() []*Host {
 	all := append(All[:len(All):len(All)], Settings)
 	for _, h := range All {
-		if h.SettingsFile != nil {
-			all = append(all, h.SettingsFile)
-		}
-		if h.Manifest != nil {
-			all = append(all, h.Manifest)
-		}
+		all = append(all, h.OtherFiles()...)
 	}
 	return all
 }()
+
+// OtherFiles returns the declarations of the host's files other than its configs.
+func (h *Host) OtherFiles() []*Host {
+	return slices.DeleteFunc(append([]*Host{h.SettingsFile, h.Manifest}, h.AlsoIn...), func(other *Host) bool { return other == nil })
+}

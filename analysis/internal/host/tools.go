@@ -17,6 +17,7 @@ const (
 	Exact
 	ExactOrStar // "*" alone stands for every tool
 	Regexp      // anchored at the start only
+	Globs
 )
 
 // Tools says how the host names and filters a server's tools.
@@ -41,6 +42,10 @@ type Tools struct {
 	Shortens bool
 	// Strict is set when names are not cleaned, may hold only letters, digits, "_" and "-", and must differ in more than those two.
 	Strict bool
+	// EmptyAllowsAll is set when an empty allow list is the same as none.
+	EmptyAllowsAll bool
+	// Qualified is set when a filter may also give a tool's exposed name.
+	Qualified bool
 	// Calls is set when an allowed tool may be written name(...).
 	Calls bool
 }
@@ -92,7 +97,7 @@ func (t *Tools) Read(item string, list model.Role) Filter {
 	switch {
 	case t.Matching == Regexp:
 		return readRegexp(item)
-	case item == "*" && t.Matching != Exact:
+	case t.Matching == Globs, item == "*" && t.Matching != Exact:
 		return Glob(item)
 	case isCall && t.Calls && list == model.AllowTools:
 		return Filter{name, ByName}
@@ -133,6 +138,8 @@ func (t *Tools) Write(f Filter) (string, bool) {
 	switch {
 	case t.Matching == Regexp:
 		return f.Regexp(), true
+	case t.Matching == Globs:
+		return f.Text, f == Glob(f.Text)
 	case t.Matching == ExactOrStar && f.Text == "*":
 		return f.Text, f.Match == ByGlob
 	}

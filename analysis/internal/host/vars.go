@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 )
 
@@ -64,6 +65,15 @@ type Vars struct {
 	KeysVerified bool
 	// DefaultIfEmpty is set when a default also replaces an empty value, as in a shell.
 	DefaultIfEmpty bool
+	// Shell is set when a value is read as a shell reads it: backticks run a command, and a backslash escapes.
+	Shell bool
+	// OwnEnvIn holds the fields in which the entry's own environment supplies variables too.
+	OwnEnvIn model.Role
+	// Inherited is set when the way to give a server a variable is to leave it out of the entry.
+	Inherited bool
+	// Refuses returns the effect of a form that the host does not let a file have at all. It may be nil.
+	Refuses func(form model.Form, inHeader bool) diag.Effect
+
 	// Slashes is set when the backslashes in a variable's value become slashes.
 	Slashes bool
 }
@@ -106,6 +116,8 @@ func (v *Vars) Fate(variable model.Var, role model.Role) Outcome {
 		return Withheld
 	case expanded:
 		return Expanded
+	case v.Refuses != nil && v.Refuses(form, role == model.Headers).Fatal():
+		return Fails
 	case v.Reads(form, role):
 		return Tolerated
 	case isMisread:
@@ -114,6 +126,18 @@ func (v *Vars) Fate(variable model.Var, role model.Role) Outcome {
 		return CutShort
 	}
 	return v.Otherwise
+}
+
+// Supplier returns the member of a server's own environment that gives a variable in that field its value, or nil.
+func (v *Vars) Supplier(s *model.Server, variable model.Var, role model.Role) *model.Value {
+	if !v.OwnEnvIn.Has(role) || variable.Source != model.FromEnv || !v.Expands(variable.Form, role) {
+		return nil
+	}
+	own := s.Named(model.Env, variable.Name)
+	if own == nil || own.Whole() != nil && own.Whole().Name == variable.Name {
+		return nil
+	}
+	return own
 }
 
 // Withholds reports whether the host refuses to send that variable in that field.

@@ -10,7 +10,22 @@ import (
 	"mcpconf/analysis/internal/model"
 )
 
-var vscode = &Host{
+var vscode = dialect(vscodeBase, func(h *Host) { h.AlsoIn = []*Host{vscodeWorkspace, vscodeContainer} })
+
+var vscodeWorkspace = dialect(vscodeBase, func(h *Host) {
+	h.Files, h.Strays, h.Secrets = []File{project("*.code-workspace")}, nil, SecretStore{}
+	h.Layout.Under, h.Layout.Definition, h.Layout.Shared = []string{"settings", "mcp"}, "workspace", true
+})
+
+// The servers of a dev container are copied into the user's file inside it.
+var vscodeContainer = dialect(*vscodeWorkspace, func(h *Host) {
+	h.Files = []File{project(".devcontainer/devcontainer.json"), project(".devcontainer/*/devcontainer.json"), project(".devcontainer.json")}
+	h.Layout.Under, h.Layout.Definition = []string{"customizations", "vscode", "mcp"}, "devcontainer"
+	h.Vars.Tolerate = []Usage{{model.DevContainer | model.EnvColonDefault, model.AnyRole, Unknown}}
+	h.Process.Elsewhere = true
+})
+
+var vscodeBase = Host{
 	ID: "vscode", Name: "VS Code", Main: true,
 	Version: "1.139.1", Evidence: "ran", Docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
 	Files: slices.Concat(

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 )
 
@@ -14,6 +15,7 @@ var windsurf = &Host{
 		{Path: "devin/mcp_config.json", Base: "APPDATA", OS: "windows"},
 		project(".devin/mcp_config.json"), project(".devin/mcp_config.local.json"),
 	},
+	Strays: []Stray{{".windsurf/mcp.json", diag.Unverified, windsurfPlaces}, {".windsurf/mcp_config.json", diag.Unverified, windsurfPlaces}},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{
 		{Has: "command", Is: model.Stdio, Writes: true},
@@ -23,6 +25,9 @@ var windsurf = &Host{
 	Keys: []Key{
 		commandKey, argsKey, envKey, key("serverUrl", model.URL), urlKey, headersKey,
 		key("disabledTools", model.DenyTools), disabledKey.readOnly(),
+		key("oauthClientId", model.ClientID).readOnly(), key("oauthClientSecret", model.ClientSecret).readOnly(),
 	},
 	Vars: Vars{Expand: []Usage{{model.EnvColon, model.Launching, Empty}, {model.DollarFile, model.Launching, AsWritten}}},
 }
+
+const windsurfPlaces = "~/.codeium/windsurf/mcp_config.json, or .devin/mcp_config.json"

@@ -28,18 +28,18 @@ func (r *resolver) expandKey(value *model.Value) string {
 }
 
 func (r *resolver) expandText(text string, role model.Role) string {
-	return r.substitute(text, model.Scan(text), role)
+	return r.substitute(text, r.Host.Vars.Scan(text), role)
 }
 
 func (r *resolver) substitute(text string, vars []model.Var, role model.Role) string {
 	var out strings.Builder
 	at := 0
 	for _, v := range vars {
-		out.WriteString(text[at:v.Start])
+		out.WriteString(r.Host.Vars.Unescape(text[at:v.Start]))
 		out.WriteString(r.replacement(v, text[v.Start:v.End], role))
 		at = v.End
 	}
-	return out.String() + text[at:]
+	return out.String() + r.Host.Vars.Unescape(text[at:])
 }
 
 // presumed are the forms that are given their values where a host may or may not expand them.
@@ -54,6 +54,10 @@ func (r *resolver) replacement(v model.Var, written string, role model.Role) str
 		return written
 	case fate == host.Withheld:
 		return ""
+	case vars.Supplier(r.server, v, role) != nil:
+		value := r.expand(vars.Supplier(r.server, v, role))
+		r.conceal(value)
+		return value
 	case fate == host.Expanded, fate == host.Tolerated && likely:
 		return r.valueOf(v, written, role)
 	case fate == host.CutShort:

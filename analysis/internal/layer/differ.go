@@ -61,9 +61,13 @@ func mapDifferences(copies []*Copy, specs map[*Copy]codec.Spec, role model.Role,
 	var found []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		setting := slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return values[key][c] == nil })
+		lacks := func(c *Copy) bool {
+			inherits := role == model.Env && c.Host.Vars.Inherited && !values[key][setting[0]].Literal()
+			return values[key][c] == nil && !inherits
+		}
 		sides := split(setting, func(c *Copy) string { return meaning(values[key][c]) })
 		switch subject := noun + " " + diag.Quote(names[key]); {
-		case len(setting) < len(copies):
+		case slices.ContainsFunc(copies, lacks):
 			found = append(found, fmt.Sprintf("%s is set only in %s", subject, hostNames(setting)))
 		case len(sides) > 1:
 			found = append(found, fmt.Sprintf("%s has another value in %s than in %s", subject, hostNames(sides[1]), hostNames(sides[0])))

@@ -152,6 +152,8 @@ func (s *Setup) drop(server *Server) {
 		server.set(Invalid, Place{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
 	case f.Fault != "":
 		server.set(Invalid, Place{}, "%s", f.Fault)
+	case s.Layers.Together && s.rejected() != nil:
+		server.set(Invalid, Place{}, "%s loads its files together, and so none, because of %s", s.Host.Name, s.rejected().Fault)
 	case f.File.Needs != "" && !f.view.Exists(path.Join(f.Root, f.File.Needs)):
 		server.set(Invalid, Place{}, "%s does not run without %s; add that file", s.Host.Name, f.File.Needs)
 	case skipped >= 0:
@@ -163,6 +165,13 @@ func (s *Setup) drop(server *Server) {
 	case f.Source.NeedsApproval:
 		s.applyApprovals(server)
 	}
+}
+
+func (s *Setup) rejected() *File {
+	if i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Fault != "" && !f.Unreadable }); i >= 0 && !s.loader.ForCheck {
+		return s.Files[i]
+	}
+	return nil
 }
 
 func (s *Setup) exclusive() *File {

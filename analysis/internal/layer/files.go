@@ -56,6 +56,7 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 	for _, at := range project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.places) {
 		_, isOpen := l.Files.Buffers[at.path]
 		switch {
+		case at.source.OnlyFirst && len(s.Files) > 0 && s.Files[len(s.Files)-1].Source == at.source:
 		case at.source.In == host.Variable:
 			s.Files = append(s.Files, s.fromVariable(at.source)...)
 		case !at.isAbsent || isOpen:

@@ -80,7 +80,7 @@ func (s *Setup) merge(server *Server) {
 			if s.Layers.Merge == host.ValidateThenMerge && (isSkipped || part.Entry.Transport == model.NoTransport) {
 				n = withMembers(n, s.switchOf(part))
 			}
-			merged = mergeNodes(merged, n)
+			merged = s.mergeNodes(merged, n)
 		}
 		server.Merged = codec.DecodeServer(merged, server.File.Host)
 		server.Merged.HasFile = server.Entry.HasFile
@@ -111,7 +111,7 @@ func (s *Setup) failAsPartial(server *Server) {
 	}
 	server.set(Invalid, Place{}, "%s: no file gives server %s a command or a URL; add one, or remove the entry",
 		server.Place(), diag.Quote(server.Name))
-	server.StopsHost = s.Layers.Merge == host.MergeThenValidate
+	server.StopsHost = s.Layers.Merge == host.MergeThenValidate && s.Host.On.BadServer.LosesFile()
 }
 
 // findFault looks for a mistake that no stronger entry has overwritten.
@@ -194,16 +194,21 @@ func (s *Setup) isIgnored(f *File, n *syntax.Node) bool {
 }
 
 // mergeNodes lays one value over another. The members of the result are still those of their own files.
-func mergeNodes(stronger, weaker *syntax.Node) *syntax.Node {
+func (s *Setup) mergeNodes(stronger, weaker *syntax.Node) *syntax.Node {
 	if stronger == nil {
 		return weaker
+	}
+	if s.Layers.JoinsLists && stronger.Kind == syntax.Array && weaker.Is(syntax.Array) {
+		joined := withMembers(stronger, slices.Concat(weaker.Children, stronger.Children)...)
+		joined.Kind = syntax.Array
+		return joined
 	}
 	if stronger.Kind != syntax.Object || !weaker.Is(syntax.Object) {
 		return stronger
 	}
 	var members []*syntax.Node
 	for member := range stronger.Members() {
-		members = append(members, mergeNodes(member, weaker.Get(member.Key)))
+		members = append(members, s.mergeNodes(member, weaker.Get(member.Key)))
 	}
 	for member := range weaker.Members() {
 		if stronger.Get(member.Key) == nil {

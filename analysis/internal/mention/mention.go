@@ -150,7 +150,7 @@ func placesOf(d *project.Document) []host.NamePlace {
 
 func nodesAt(root *syntax.Node, place host.NamePlace) []*syntax.Node {
 	nodes := []*syntax.Node{root}
-	for step := range strings.SplitSeq(place.Path, ".") {
+	for _, step := range place.Steps() {
 		var next []*syntax.Node
 		for _, n := range nodes {
 			if step == "*" {
@@ -176,7 +176,7 @@ func FormAt(d *project.Document, parent *syntax.Node, key string) (host.NameForm
 			above, last = last[:i], last[i+1:]
 		}
 		fits := last == key || last == "*" && parent.Is(syntax.Array)
-		if fits && !place.Keys && hasAction(parent, place) && slices.Contains(nodesAt(d.Tree.Root, host.NamePlace{Path: above}), parent) {
+		if fits && !place.Keys && hasAction(parent, place) && slices.Contains(nodesAt(d.Tree.Root, host.NamePlace{Path: above, OneKey: place.OneKey}), parent) {
 			return place.Form, true
 		}
 	}

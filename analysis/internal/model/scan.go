@@ -135,6 +135,12 @@ var builtIn = map[string]Var{
 	"CLAUDE_PLUGIN_ROOT":      {Form: Plugin},
 	"CLAUDE_PLUGIN_DATA":      {Form: Plugin},
 	"env:":                    {Form: EmptyEnv},
+
+	"localWorkspaceFolder":             {Form: DevContainer, Source: ProjectFolder},
+	"containerWorkspaceFolder":         {Form: DevContainer, Source: ProjectFolder},
+	"localWorkspaceFolderBasename":     {Form: DevContainer, Source: ProjectName},
+	"containerWorkspaceFolderBasename": {Form: DevContainer, Source: ProjectName},
+	"devcontainerId":                   {Form: DevContainer},
 }
 
 func init() {
@@ -187,6 +193,9 @@ func qualified(kind, argument string) Var {
 			return Var{Form: Garbled, Source: FromEnv, Name: strings.TrimSpace(argument)}
 		}
 		return Var{Form: EnvColon, Source: FromEnv, Name: argument}
+	case "localEnv", "containerEnv":
+		name, fallback, hasDefault := strings.Cut(argument, ":")
+		return Var{Form: DevContainer, Source: FromEnv, Name: name, Default: fallback, HasDefault: hasDefault}
 	case "input":
 		return Var{Form: Prompt, Source: FromInput, Name: argument}
 	case "file":
@@ -216,7 +225,7 @@ func shellLike(name, rest string) Var {
 // garbled makes what it can of a body that no host reads.
 func garbled(body string) Var {
 	name := strings.Trim(body, "{ ")
-	for _, prefix := range []string{"process.env.", "env.", "ENV:", "localEnv:", "secrets."} {
+	for _, prefix := range []string{"process.env.", "env.", "ENV:", "secrets."} {
 		name = strings.TrimPrefix(name, prefix)
 	}
 	if known, ok := builtIn[name]; ok {

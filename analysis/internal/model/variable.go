@@ -20,13 +20,14 @@ const (
 	Plugin                         // ${CLAUDE_PLUGIN_ROOT}, ${CLAUDE_PROJECT_DIR}, ${user_config.name}
 	Percent                        // %NAME%
 	Tilde                          // a leading ~
+	DevContainer                   // ${localEnv:NAME}, ${containerWorkspaceFolder} and the rest of devcontainer.json's
+	Shell                          // $(command), ${NAME-default}, ${NAME:?message}
+	Nested                         // ${A:-${B}}
 
 	// No host reads the rest.
 	EnvColonDefault // ${env:NAME:-default}
 	CurlyDefault    // {env:NAME:-default}, {env: NAME}
 	EmptyEnv        // ${env:}
-	Nested          // ${A:-${B}}
-	Shell           // $(command), ${NAME-default}, ${NAME:?message}
 	Garbled         // {workspaceFolder}, ${env.NAME}, ${ NAME }, $input:id
 )
 

@@ -30,7 +30,7 @@ type Piece struct {
 // of the rest, with the same offsets and one problem for each piece. When in doubt it finds none, and returns tree.
 func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 	unreadable := slices.ContainsFunc(tree.Problems, func(p syntax.Problem) bool { return p.Kind != syntax.Malformed })
-	if h.Layout.Shape == host.None || unreadable || len(tree.Problems) == 0 && !isBareEntry(tree, h) {
+	if h.Layout.Shape == host.None || h.Layout.Under != nil && tree.Root.Get(h.Layout.Under...) == nil || unreadable || len(tree.Problems) == 0 && !isBareEntry(tree, h) {
 		return tree, Found{}
 	}
 	s := scanner{tree: tree, host: h, text: tree.Text}

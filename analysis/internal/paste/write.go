@@ -198,7 +198,7 @@ func (w *writer) writeTable(offset int, entry codec.Entry) {
 
 // finish adds the root keys that the entries need.
 func (w *writer) finish() {
-	layout, root := w.Host.Layout, w.Tree.Root
+	layout, root := w.Host.Layout, w.Top
 	if len(w.added) > 0 {
 		if layout.SchemaURL != "" && (root == nil || root.IsEmpty()) {
 			w.Add(root, "$schema", layout.SchemaURL)

@@ -110,7 +110,7 @@ func (s *search) tracked(folder string) {
 
 func mayBeConfig(name string) bool {
 	files, _ := hostNames()
-	return files[name] || hasConfigLikeName(name)
+	return files[name] || files["*"+path.Ext(name)] || hasConfigLikeName(name)
 }
 
 func hasConfigLikeName(name string) bool {

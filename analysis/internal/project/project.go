@@ -94,7 +94,7 @@ func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
 func (d *Document) Silent() bool {
-	if d.Host == nil {
+	if d.Host == nil || d.Host.Layout.Under != nil && d.Top == nil {
 		return true
 	}
 	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
@@ -238,7 +238,7 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 	if d.Stray == nil {
 		d.Tree, d.Pasted = paste.Find(d.Tree, d.Host)
 	}
-	d.Schema = codec.Schema(d.Host)
+	d.Tree, d.Schema = codec.Recase(d.Tree, d.Host), codec.Schema(d.Host)
 	reader, unread := d.Host, d.Stray != nil || d.Host.IsSettingsFile()
 	if unread {
 		reader = host.Generic

@@ -20,7 +20,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 	switch {
 	case owner == host.Settings:
 		d.Host, d.Why = owner, "its name"
-	case owner != nil && as != nil && as.ID == owner.ID && (owner.IsSettingsFile() || owner.IsManifest()):
+	case owner != nil && as != nil && as.ID == owner.ID && slices.Contains(host.ByID(owner.ID).OtherFiles(), owner):
 		d.Host, d.Why = owner, "its path"
 	case as != nil:
 		d.Host, d.Why = as, "your choice"

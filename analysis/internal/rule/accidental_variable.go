@@ -20,8 +20,11 @@ var accidentalVariable = &Rule{
 				inWord := v.Start > 0 && host.Replace(value.Text[v.Start-1:v.Start], "$", -1) != ""
 				return v.Doubtful && inWord && v.Name != strings.ToUpper(v.Name) && p.Host.Vars.Unset(v.Form, value.Role) == host.Empty
 			}) {
-				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, label(value.Node)).
-					Advise("there is no escape, so keep the value in a variable")
+				advice := "there is no escape, so keep the value in a variable"
+				if p.Host.Vars.Shell {
+					advice = `write "\\$" for the sign itself`
+				}
+				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, label(value.Node)).Advise("%s", advice)
 			}
 		}
 	},

@@ -16,7 +16,7 @@ func All() []*Rule {
 		invalidName, duplicateName,
 		// Values.
 		mangledPath, cmdSwitch, strayWhitespace, invalidCommand, commandWithArguments, joinedArguments,
-		pluginPath, foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
+		pluginPath, refusedVariable, foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
 		placeholder, invalidURL, invalidHeader, invisibleCharacter, unexpandedTilde, relativePath, personalPath,
 		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
 		// What is launched.

@@ -18,7 +18,7 @@ var emptyFile = &Rule{
 		if effect == diag.Unverified {
 			p.Warn(nil, "the file is empty, which is not valid JSON").Fix(Safe, "Start the file", p.addRootKey)
 		} else {
-			p.Report(nil, effect, "the file is empty").Fix(Safe, "Start the file", p.addRootKey)
+			p.thenWhat(p.Report(nil, effect, "the file is empty")).Fix(Safe, "Start the file", p.addRootKey)
 		}
 	},
 }

@@ -34,19 +34,34 @@ var foreignKey = &Rule{
 			if where != "" && len(s.Node.Children) == 1 {
 				continue // the entry has nothing to run, in either layout
 			}
-			what := label(key.Node) + " is another tool's key"
-			if where != "" {
-				what = label(key.Node) + " is read only " + where
-			} else if theirs.owner != nil && theirs.owner.ID != p.Host.ID {
-				what = label(key.Node) + " is " + theirs.owner.Name + "'s key"
-			}
 			if have {
-				p.reportRenamable(s, key.Node, what, theirs.Key, ours)
+				p.reportRenamable(s, key.Node, where, theirs.Key, ours)
 			} else {
-				p.reportUnmatched(s, key.Node, what, theirs.Key)
+				p.reportUnmatched(s, key.Node, where, theirs.Key)
 			}
 		}
 	},
+}
+
+// unread says that the host does not read a key, as far as that is known. Where is the place in which it would, if any.
+func (p *Pass) unread(n *syntax.Node, where string) string {
+	switch {
+	case where != "":
+		return p.Host.Name + " reads " + label(n) + " only " + where
+	case p.Host.On.UnknownKey == diag.Unverified:
+		return p.Host.Name + " does not document " + label(n)
+	}
+	return p.Host.Name + " ignores " + label(n)
+}
+
+func (p *Pass) reportForeignKey(n *syntax.Node, where string, theirs host.Key) *Report {
+	switch effect := p.Host.On.UnknownKey; {
+	case effect.Fatal():
+		return p.Report(n, effect, "%s is another tool's key", label(n)).OnKey()
+	case theirs.Role == model.Enabled && effect == diag.Ignores:
+		return p.Warn(n, "%s and starts the server", p.unread(n, where)).OnKey()
+	}
+	return p.Warn(n, "%s", p.unread(n, where)).OnKey()
 }
 
 // otherLayout says where the host would read a key that it has only in its other layout, or returns "".
@@ -92,18 +107,18 @@ func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (cod
 	return codec.Binding{}, false
 }
 
-func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, what string, theirs host.Key, ours codec.Binding) {
+func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, theirs host.Key, ours codec.Binding) {
 	last, existing := ours.Keys[len(ours.Keys)-1], s.Node.Get(ours.Keys...)
 	effect, needed := p.absorbMissing(n.Parent, last)
 	var r *Report
 	switch {
 	case needed:
-		r = p.Report(n, effect, "%s and there is no %s", what, diag.Quote(last)).OnKey()
+		r = p.Report(n, effect, "there is %s but no %s", label(n), diag.Quote(last)).OnKey()
 	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, what, theirs)
+		p.reportHarmless(n, where, theirs)
 		return
 	default:
-		r = p.reportIgnored(n, what)
+		r = p.reportForeignKey(n, where, theirs)
 	}
 	value, ok := p.translated(n, theirs, ours)
 	switch {
@@ -144,7 +159,7 @@ func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (
 	case theirs.Role == model.Type:
 		return p.spellTransport(model.TransportNamed(n.Str()))
 	case ours.Unit != 0 && n.Kind == syntax.Number:
-		return math.Ceil(n.Float() * float64(codec.UnitOf(theirs, n)) / float64(ours.Unit)), true
+		return ours.Number(math.Ceil(n.Float() * float64(codec.UnitOf(theirs, n)) / float64(ours.Unit))), true
 	case !ours.Schema.Allows(n.Kind):
 		value, _, ok := converted(n, ours.Schema)
 		return value, ok
@@ -152,15 +167,20 @@ func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (
 	return n, true
 }
 
-func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, what string, theirs host.Key) {
+func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, where string, theirs host.Key) {
 	switch {
 	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, what, theirs)
+		p.reportHarmless(n, where, theirs)
 	case theirs.Role == model.Enabled && p.Host.On.UnknownKey == diag.Ignores:
-		p.Warn(n, "%s, so %s ignores it and starts the server", what, p.Host.Name).OnKey().
-			Advise("remove the entry, or switch it off in %s", p.Host.Name)
+		how := "switch it off in " + p.Host.Name
+		for _, setting := range host.LayersOf(p.Host).Beside() {
+			if setting.Does == host.Disables {
+				how = "add its name to " + diag.Quote(setting.Key)
+			}
+		}
+		p.reportForeignKey(n, where, theirs).Advise("remove the entry, or %s", how)
 	default:
-		p.reportIgnored(n, what).Remove(Unsafe)
+		p.reportForeignKey(n, where, theirs).Remove(Unsafe)
 	}
 }
 
@@ -180,12 +200,12 @@ func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) 
 	return n.IsEmpty() || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
 }
 
-func (p *Pass) reportHarmless(n *syntax.Node, what string, theirs host.Key) {
-	report, outcome := p.Hint, "and changes nothing here"
+func (p *Pass) reportHarmless(n *syntax.Node, where string, theirs host.Key) {
+	report, outcome := p.Hint, "which changes nothing here"
 	if p.Host.On.NamesUnknownKeys {
-		report, outcome = p.Warn, "so "+p.Host.Name+" ignores it and complains at each start"
+		report, outcome = p.Warn, "and complains of it at each start"
 	}
-	if r := report(n, "%s, %s", what, outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
+	if r := report(n, "%s, %s", p.unread(n, where), outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
 		r.Remove(Unsafe)
 	}
 }

@@ -29,6 +29,7 @@ var foreignVariable = &Rule{
 					p.reportVariableAsName(value, v)
 				case v.Foreign:
 					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
+
 				case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
 					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
 						written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
@@ -90,6 +91,8 @@ func syntaxOf(form model.Form) string {
 		return "a shell's syntax"
 	case model.Percent:
 		return "the syntax of cmd.exe"
+	case model.DevContainer:
+		return "the syntax of devcontainer.json"
 	case model.Plugin:
 		return "set only in a Claude Code plugin's file"
 	}
@@ -149,6 +152,10 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 		role = model.TokenName
 	}
 	key, ok := p.Host.Key(role)
+	if role == model.EnvNames && p.Host.Vars.Inherited {
+		r.Advise("leave it out, and the server inherits %s", name).
+			Fix(Unsafe, "Let the server inherit "+name, func(e *syntax.Editor) { removeFromMap(e, value.Node) })
+	}
 	if !ok {
 		return
 	}
@@ -163,12 +170,16 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 		case !slices.ContainsFunc(list.Items(), func(n *syntax.Node) bool { return n.Text == name }):
 			e.Add(list, "", name)
 		}
-		if len(value.Node.Parent.Children) == 1 {
-			e.Remove(value.Node.Parent)
-		} else {
-			e.Remove(value.Node)
-		}
+		removeFromMap(e, value.Node)
 	})
+}
+
+// removeFromMap leaves no empty map behind.
+func removeFromMap(e *syntax.Editor, member *syntax.Node) {
+	if len(member.Parent.Children) == 1 {
+		member = member.Parent
+	}
+	e.Remove(member)
 }
 
 func (p *Pass) reportVariableAsName(value *model.Value, v model.Var) {

@@ -40,7 +40,7 @@ var nothingToRun = &Rule{
 	},
 	Project: func(p *Pass) {
 		for _, s := range p.Servers {
-			if p.mayBePartial(s) && s.Transport == model.NoTransport && !s.Node.Broken && !p.hasError(s) {
+			if p.mayBePartial(s) && !s.Node.Broken && !p.hasError(s) {
 				p.judgePartial(s)
 			}
 		}
@@ -49,7 +49,8 @@ var nothingToRun = &Rule{
 
 // mayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
 func (p *Pass) mayBePartial(s *model.Server) bool {
-	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
+	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Transport == model.NoTransport &&
+		s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
 }
 
 func (p *Pass) judgePartial(s *model.Server) {
@@ -60,14 +61,14 @@ func (p *Pass) judgePartial(s *model.Server) {
 	p.entry.server = s
 	defer func() { p.entry.server = nil }()
 	const lacks = `there is no "command" or "url"`
+	then := p.consequence(p.noTarget(), "server "+diag.Quote(s.Name))
 	switch other := usualUserFile(p.Host); {
 	case entry != nil && p.userFiles() != nil:
 		p.Report(s.Node, p.noTarget(), "%s, here or in %s", lacks, other).Advise("add one, or remove the entry").Remove(Unsafe)
 	case len(s.Node.Children) == 1 && s.Field(model.Enabled) != nil:
-		p.Note(s.Node, "this only switches server %s, so %s rejects the whole file for anyone whose %s does not define it",
-			diag.Quote(s.Name), p.Host.Name, other)
+		p.Note(s.Node, "this entry is only a switch%s for anyone whose %s does not define the server", then, other)
 	default:
-		p.Warn(s.Node, "%s, so %s rejects the whole file unless %s defines server %s", lacks, p.Host.Name, other, diag.Quote(s.Name))
+		p.Warn(s.Node, "%s%s unless %s defines the server", lacks, then, other)
 	}
 }
 

@@ -100,12 +100,17 @@ func (p *Pass) Variant() *shape.Schema { return p.entry.variant }
 
 // Report adds a finding on a value. The message goes on with what the host does about it.
 func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
+	if s := p.entry.server; s != nil && p.Host.On.BadServerIn != nil {
+		effect = p.Host.On.BadServerIn(s, effect)
+	}
+	return p.reportAsIs(n, effect, format, args...)
+}
+
+// reportAsIs is Report for a fault that the host meets before it looks at the entry.
+func (p *Pass) reportAsIs(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
 	subject := "the servers that use it"
 	if s := p.entry.server; s != nil {
 		subject = "server " + diag.Quote(s.Name)
-		if p.Host.On.BadServerIn != nil {
-			effect = p.Host.On.BadServerIn(s, effect)
-		}
 		// A switch with a finding of its own may not work.
 		if effect == diag.FailsToStart && s.Disabled() && (s.Excluded || !p.Claimed(s.Field(model.Enabled).Node)) {
 			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)

@@ -108,7 +108,7 @@ func newPass(files *project.Project, d *project.Document, options Options) *Pass
 
 func (p *Pass) runs(r *Rule) bool {
 	switch {
-	case r.Local && !p.options.Local, r.Off && p.settings.Severity(r.ID) == "":
+	case r.Local && (!p.options.Local || p.Host.Process.Elsewhere), r.Off && p.settings.Severity(r.ID) == "":
 		return false
 	case p.Stray != nil:
 		return r.Unloaded

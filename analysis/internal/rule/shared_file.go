@@ -48,5 +48,5 @@ func (p *Pass) ownEntries(h *host.Host) (has func(name string) bool, used bool) 
 			names[fold(s.Name)] = own.File.HiddenBy != p.File.Path
 		}
 	}
-	return func(name string) bool { return names[fold(name)] }, used
+	return func(name string) bool { return names[fold(name)] && !host.LayersOf(h).Together }, used
 }

@@ -43,7 +43,15 @@ func (p *Pass) reportLeniency(span syntax.Span, effect diag.Effect, what string)
 	if effect == diag.Unverified {
 		return p.Warn(p.enclosing(span), "JSON does not allow %s, and %s is not documented to accept one", what, p.Host.Name).At(span)
 	}
-	return p.Report(p.enclosing(span), effect, "JSON does not allow %s", what).At(span)
+	return p.thenWhat(p.Report(p.enclosing(span), effect, "JSON does not allow %s", what).At(span))
+}
+
+// thenWhat adds what more the host does about a file that it cannot parse.
+func (p *Pass) thenWhat(r *Report) *Report {
+	if then := p.Host.Syntax.Then; then != "" {
+		r.Advise("%s", then)
+	}
+	return r
 }
 
 func (p *Pass) enclosing(span syntax.Span) *syntax.Node {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/syntax"
 )
 
 var timeoutUnit = &Rule{
@@ -43,6 +44,10 @@ func (p *Pass) reportTooShort(field model.Field, amount float64) {
 	case field.Duration < p.Host.On.TimeoutFloor:
 		outcome = fmt.Sprintf("%s ignores a value under %d", p.Host.Name, p.Host.On.TimeoutFloor.Milliseconds())
 	}
+	var meant any = int(amount * 1000)
+	if field.Node.Kind == syntax.String {
+		meant = fmt.Sprint(meant)
+	}
 	report(field.Node, "%s is in milliseconds, and %s", label(field.Node), outcome).
-		Advise("for %g seconds use %.0f", amount, amount*1000).Set(Unsafe, fmt.Sprintf("Change to %.0f", amount*1000), int(amount*1000))
+		Advise("for %g seconds use %.0f", amount, amount*1000).Set(Unsafe, fmt.Sprintf("Change to %.0f", amount*1000), meant)
 }

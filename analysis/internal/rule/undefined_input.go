@@ -86,6 +86,6 @@ func (p *Pass) declareInput(e *syntax.Editor, id string, password bool) {
 	if input := codec.NewInput(id, password); p.InputList != nil {
 		e.Add(p.InputList, "", input)
 	} else {
-		e.Add(p.Tree.Root, p.Host.Layout.Inputs, []any{input})
+		e.Add(p.Top, p.Host.Layout.Inputs, []any{input})
 	}
 }

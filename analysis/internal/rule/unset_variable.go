@@ -19,11 +19,15 @@ var unsetVariable = &Rule{
 				p.Note(value.Node, "%s is not set in this environment", value.Text)
 			}
 			for _, v := range value.Vars {
-				isNeeded := v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !v.Doubtful && model.IsName(v.Name)
+				isNeeded := v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !v.Doubtful && model.IsName(v.Name) &&
+					p.Host.Vars.Supplier(s, v, value.Role) == nil
 				if !isNeeded || p.Host.Vars.Fate(v, value.Role) == host.Withheld || !p.isFirst(v.Name) || isSet(v.Name) {
 					continue
 				}
 				outcome := map[host.Outcome]string{host.AsWritten: "pass it on as written", host.Empty: "make it empty", host.Fails: "fail to load the file"}
+				if !p.Host.On.BadServer.LosesFile() {
+					outcome[host.Fails] = "not start the server"
+				}
 				message := v.Name + " is not set in this environment"
 				if then, ok := outcome[p.Host.Vars.Unset(v.Form, value.Role)]; ok {
 					message += "; started from here, " + p.Host.Name + " would " + then

@@ -18,7 +18,7 @@ var variableFromOwnEnv = &Rule{
 					continue
 				}
 				own, unset := s.Named(model.Env, v.Name), p.Host.Vars.Unset(v.Form, model.Args)
-				if own == nil || unset == host.Unknown || slices.ContainsFunc(own.Vars, func(from model.Var) bool { return from.Name == v.Name }) {
+				if own == nil || p.Host.Vars.OwnEnvIn.Has(model.Args) || unset == host.Unknown || slices.ContainsFunc(own.Vars, func(from model.Var) bool { return from.Name == v.Name }) {
 					continue
 				}
 				// Left as written, it may still reach a program that expands it.

@@ -14,12 +14,11 @@ import (
 // foreign is a key as some host, or common usage, means it.
 type foreign struct {
 	host.Key
-	owner *host.Host
 	// nested is set on a key that is found only inside another.
 	nested bool
 }
 
-// foreignKeys holds the keys of every host's entries, by name. The first host to have a key is its owner.
+// foreignKeys holds the keys of every host's entries, by name. The first host to have a key says what it means.
 var foreignKeys = sync.OnceValue(func() map[string]foreign {
 	keys := map[string]foreign{}
 	add := func(name string, key foreign) {
@@ -44,7 +43,7 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 			name := key.Path[strings.LastIndex(key.Path, ".")+1:]
 			own := codec.Variant(h, "stdio").Property(name)
 			if key.On == "" && (own == nil || !own.Hidden || key.Unit != 0) {
-				add(name, foreign{key, h, name != key.Path})
+				add(name, foreign{key, name != key.Path})
 			}
 		}
 	}
@@ -52,7 +51,7 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 		for _, variant := range []*shape.Schema{codec.Variant(h, "stdio"), codec.Variant(h, "remote")} {
 			for _, name := range variant.Keys() {
 				if !variant.Property(name).Hidden && name != "name" && name != "id" {
-					add(name, foreign{owner: h})
+					add(name, foreign{})
 				}
 			}
 		}

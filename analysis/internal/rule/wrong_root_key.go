@@ -22,7 +22,7 @@ var wrongRootKey = &Rule{
 		case found == nil || p.Stray != nil || p.Host.IsSettingsFile():
 		case p.Host.Layout.Shape == host.Single:
 			p.reportWrappedDefinition()
-		case found.Parent == nil:
+		case found == p.Top:
 			first := p.Unloaded[0].Node
 			p.Report(first, p.lostRoot(), "server %s is not inside %s", label(first), diag.Quote(key)).
 				Fix(Safety(!p.startsParked(found)), "Wrap the servers in "+diag.Quote(key), func(e *syntax.Editor) {
@@ -43,18 +43,22 @@ var wrongRootKey = &Rule{
 
 func (p *Pass) lostRoot() diag.Effect { return max(p.Host.On.NoRoot, diag.LoadsNothing) }
 
-// outermost returns the member of the root that holds n.
-func outermost(n *syntax.Node) *syntax.Node {
-	for n.Parent.Parent != nil {
+// outermost returns the member, beside where the root key belongs, that holds the misplaced servers.
+func (p *Pass) outermost() *syntax.Node {
+	n := p.Misplaced
+	for n.Parent != p.Top {
 		n = n.Parent
 	}
 	return n
 }
 
 func (p *Pass) reportOtherRoot() {
-	found, top, key := p.Misplaced, outermost(p.Misplaced), p.Host.Layout.Key
+	found, top, key := p.Misplaced, p.outermost(), p.Host.Layout.Key
 	p.Claim(top)
 	what := "the servers are under " + diag.Quote(strings.ReplaceAll(found.Pointer()[1:], "/", "."))
+	if codec.At(p.Top, key) == found {
+		what = label(found) + " is inside " + label(top) + ", and not one key with it"
+	}
 	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
 		what = label(found) + " is " + host.All[owner].Name + "'s root key"
 	}
@@ -72,7 +76,7 @@ func (p *Pass) reportOtherRoot() {
 
 // safetyOfMoving is Safe when the misplaced servers are under nothing but root keys, and stand beside no empty one that may be meant.
 func (p *Pass) safetyOfMoving() Safety {
-	for n := p.Misplaced; n.Parent != nil; n = n.Parent {
+	for n := p.Misplaced; n != p.Top; n = n.Parent {
 		if !isRootKeyAsWritten(n) {
 			return Unsafe
 		}
@@ -96,7 +100,7 @@ func (p *Pass) startsParked(entries *syntax.Node) bool {
 }
 
 func (p *Pass) moveToRootKey(e *syntax.Editor) {
-	found, top, root := p.Misplaced, outermost(p.Misplaced), p.Tree.Root
+	found, top, root := p.Misplaced, p.outermost(), p.Top
 	if p.Container.Is(syntax.Object) {
 		for member := range found.Members() {
 			e.Add(p.Container, member.Key, member)
@@ -123,7 +127,7 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 // otherReader returns a host that also reads a file of this name, and finds the servers where they are.
 func (p *Pass) otherReader() *host.Host {
 	for _, h := range host.All {
-		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(h.Files, func(f host.File) bool { return f.Path == path.Base(p.Path) }) {
+		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(h.Files, func(f host.File) bool { return !f.User() && f.Path == path.Base(p.Path) }) {
 			return h
 		}
 	}
@@ -132,7 +136,7 @@ func (p *Pass) otherReader() *host.Host {
 
 // reportSecondRoot is for a file that has the right key too. Some keep both on purpose, for two tools.
 func (p *Pass) reportSecondRoot() {
-	p.Claim(outermost(p.Misplaced))
+	p.Claim(p.outermost())
 	repeated := slices.ContainsFunc(p.Unloaded, func(s *model.Server) bool { return p.Container.Get(s.Name) != nil })
 	if !repeated && p.otherReader() == nil {
 		key := diag.Quote(p.Host.Layout.Key)
@@ -142,7 +146,7 @@ func (p *Pass) reportSecondRoot() {
 }
 
 func (p *Pass) reportWrappedDefinition() {
-	top := outermost(p.Misplaced)
+	top := p.outermost()
 	r := p.Report(top, diag.LoadsNothing, "the root of the file must be the server itself, with no %s around it", label(top))
 	if len(p.Unloaded) != 1 || len(p.Misplaced.Children) != 1 || len(top.Parent.Children) != 1 {
 		r.Advise("give each server a file of its own")

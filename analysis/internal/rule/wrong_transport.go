@@ -30,6 +30,8 @@ var wrongTransport = &Rule{
 		}
 		var r *Report
 		switch {
+		case valid && s.Transport == model.NoTransport && !s.Guessed:
+			return
 		case !valid:
 			r = p.Report(typed, p.effectAt(typed), "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
 		case !agrees && s.Guessed:

@@ -170,7 +170,9 @@ func TestSchemasAreConsistent(t *testing.T) {
 }
 
 func TestSettingsNameEveryHost(t *testing.T) {
-	want := slices.DeleteFunc(names(t), func(name string) bool { return name == "mcpconf" || name == "strands-ts" || name == "opencode-2" })
+	want := slices.DeleteFunc(names(t), func(name string) bool {
+		return slices.Contains([]string{"mcpconf", "strands-ts", "opencode-2", "kilo-old"}, name)
+	})
 	ids := map[string]bool{}
 	for _, value := range Load("mcpconf").Def("host").Enum {
 		ids[value.Text] = true

@@ -112,6 +112,15 @@ func (n *Node) member(key string) *Node {
 	return nil
 }
 
+// SetKey makes a member answer to another key. The tree must not be shared yet.
+func (n *Node) SetKey(key string) {
+	if index := n.Parent.byKey; index != nil {
+		delete(index, n.Key)
+		index[key] = n
+	}
+	n.Key = key
+}
+
 // Is reports whether n exists and is of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
