@@ -12,7 +12,7 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { pinned } from "./helpers.mjs";
 
-const { MCPCONF, TOOLS } = process.env;
+const { MCPCONF, NEWER_NODE, TOOLS } = process.env;
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mcpconf-")));
 const [project, home] = [`${scratch}/project`, `${scratch}/home`];
 const read = (name) => JSON.parse(fs.readFileSync(path.resolve(project, name), "utf8"));
@@ -31,6 +31,10 @@ function answer({ id, method, params }) {
 const requests = [];
 const server = http.createServer(async (request, response) => {
   if (request.method !== "POST") return response.writeHead(405).end();
+  if (request.url.startsWith("/model/")) {
+    const chunk = { choices: [{ index: 0, delta: { role: "assistant", content: "done" }, finish_reason: "stop" }] };
+    return response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  }
   requests.push(request.headers);
   const body = answer(await json(request));
   response.writeHead(body ? 200 : 202, { "content-type": "application/json" }).end(body);
@@ -129,4 +133,43 @@ test("Copilot CLI", async () => {
   const servers = JSON.parse(stdout).mcpServers;
   assert.deepEqual([servers["orders-db"].args, servers["orders-db"].env.DB_TOKEN], [args, "${DB_TOKEN}"]);
   assert.deepEqual([servers.api.timeout, servers.files.excludeTools, servers["old.feed"].disabled], [45000, ["delete"], true]);
+});
+
+const newerNode = { PATH: `${NEWER_NODE}:${env.PATH}` };
+
+test("Qwen Code", async () => {
+  await generate("qwen-code");
+  await run(pinned("qwen-code"), ["mcp", "approve", "--all"], newerNode);
+  await run(pinned("qwen-code"), ["mcp", "list"], newerNode);
+  assertReached();
+});
+
+test("Kilo Code", async () => {
+  // Kilo Code also reads opencode.json, and rejects this one for its variables.
+  const elsewhere = { KILO_DISABLE_PROJECT_CONFIG: "1" };
+  await generate("kilo");
+  const { all } = await run(pinned("kilo"), ["config", "check"]).catch((failure) => ({ all: failure.stdout + failure.stderr }));
+  assert.match(all, /opencode\.json/);
+  assert.doesNotMatch(all, /kilo\.json/);
+  await run(pinned("kilo"), ["mcp", "list"]);
+  assert.equal(read(`${scratch}/started.json`).env.DB_TOKEN, "db-stand-in");
+
+  // Only the user's file can have a variable in a header.
+  await generate("kilo", "--user");
+  await run(pinned("kilo"), ["mcp", "list"], elsewhere);
+  assertReached();
+});
+
+test("Kimi Code", async () => {
+  await generate("kimi-code", "--user");
+  const model = { KIMI_MODEL_PROVIDER_TYPE: "openai", KIMI_MODEL_NAME: "m", KIMI_MODEL_API_KEY: "x", KIMI_MODEL_BASE_URL: `${origin}/model/v1` };
+  await run(pinned("kimi-code"), ["-p", "hi"], { ...newerNode, ...model });
+  assertReached();
+});
+
+test("Droid", async () => {
+  await generate("droid");
+  const { all } = await run(pinned("droid"), ["mcp", "list"]);
+  assert.match(all, /old.feed .* disabled/);
+  assertReached();
 });
