@@ -44,12 +44,6 @@ func (s *sandbox) write(name, text string) {
 	must(s.t, os.WriteFile(path, []byte(text), 0o644))
 }
 
-func (s *sandbox) read(name string) string {
-	text, err := os.ReadFile(filepath.Join(s.folder, name))
-	must(s.t, err)
-	return string(text)
-}
-
 func (s *sandbox) command(args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(s.t.Context(), 2*time.Minute) // only to turn a hang into a failure
 	s.t.Cleanup(cancel)

@@ -64,3 +64,9 @@ func (s *sandbox) shell(line string) bool {
 	command.Dir = s.folder
 	return command.Run() == nil
 }
+
+func (s *sandbox) read(name string) string {
+	text, err := os.ReadFile(filepath.Join(s.folder, name))
+	must(s.t, err)
+	return string(text)
+}
