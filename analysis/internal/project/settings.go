@@ -9,6 +9,7 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -107,7 +108,7 @@ func (s *Settings) Sync() Sync {
 	}
 	sync := Sync{To: texts(node.Get("to")), Except: map[string][]string{}, Prune: node.Get("prune").IsTrue()}
 	if from := node.Get("from").Str(); from != "" {
-		sync.From = path.Join(s.Folder, from)
+		sync.From = path.Join(s.Folder, model.Slashed(from))
 	}
 	for member := range node.Get("except").Members() {
 		sync.Except[member.Key] = texts(member)

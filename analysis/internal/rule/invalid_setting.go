@@ -6,6 +6,7 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -37,7 +38,7 @@ var invalidSetting = &Rule{
 				}
 			}
 		}
-		if from := root.Get("sync", "from"); from.Is(syntax.String) && !p.Files.Exists(path.Join(p.Root, from.Text)) {
+		if from := root.Get("sync", "from"); from.Is(syntax.String) && !p.Files.Exists(path.Join(p.Root, model.Slashed(from.Text))) {
 			p.Warn(from, "%s does not exist, so nothing is kept in step", diag.Quote(from.Text))
 		}
 	},
