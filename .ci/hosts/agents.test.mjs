@@ -11,7 +11,7 @@ import { promisify } from 'node:util';
 import { folder, pinned } from './helpers.mjs';
 
 const { MCPCONF, PATH } = process.env;
-const docs = fs.readFileSync('docs/editors.md', 'utf8');
+const docs = fs.readFileSync('docs/guides/editors.md', 'utf8');
 const blockUnder = heading => docs.split(`\n## ${heading}\n`)[1].match(/```\w+\n([^]*?)```/)[1];
 const broken = { mcpServers: { docs: { url: 'https://mcp.example.com/mcp' } } };
 

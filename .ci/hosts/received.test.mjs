@@ -94,7 +94,8 @@ for (const [source, files] of Object.entries(sources)) {
 test("the demo", (t) => {
   const demo = JSON.parse(fs.readFileSync("testdata/demo/.mcp.json", "utf8").replaceAll(/https:\/\/[^/]+/g, origin));
   const variables = ["GITHUB_TOKEN=stand-in", "DATABASE_URI=db://primary/orders", "LOG_LEVEL=debug"];
-  const [claude, ...opencodes] = generateAndAsk(t, { ".mcp.json": demo }, ".mcp.json", variables, ["claude-code", "opencode", "opencode-2"]);
+  const commands = [["check", "--fix"], ["generate", ".mcp.json", "--to", "opencode"]];
+  const [claude, ...opencodes] = runAndAsk(t, { ".mcp.json": demo }, commands, variables, ["claude-code", "opencode", "opencode-2"]);
   // OpenCode 2 adds a parameter of its own to a URL.
   const essence = ({ command, args, url, headers }) => ({ command, args, url: url?.replace("?codemode=false", ""), authorization: headers?.authorization });
   for (const opencode of opencodes) {
