@@ -56,6 +56,8 @@ type encoder struct {
 	host    *host.Host
 	options EncodeOptions
 	variant string
+	// bindings are the keys of this kind of entry.
+	bindings []Binding
 	// pick is how the entry tells its transport.
 	pick    host.Pick
 	line    model.Line
@@ -112,9 +114,9 @@ func (e *encoder) skip(n *syntax.Node, format string, args ...any) {
 // binding returns the key that a role is written under in this kind of entry.
 func (e *encoder) binding(role model.Role) (Binding, bool) {
 	var found Binding
-	for _, b := range Bindings(e.host, e.variant) {
-		if b.Role == role && !b.ReadOnly && (found.Role == 0 || b.Path == e.pick.Has) {
-			found = b
+	for i := range e.bindings {
+		if b := &e.bindings[i]; b.Role == role && !b.ReadOnly && (found.Role == 0 || b.Path == e.pick.Has) {
+			found = *b
 		}
 	}
 	return found, found.Role != 0
@@ -176,6 +178,7 @@ func (e *encoder) transport() bool {
 		return false
 	}
 	e.pick, e.variant = pick, VariantIn(e.host, e.options.Parent, VariantOf(pick))
+	e.bindings = Bindings(e.host, e.variant)
 	if e.spec.TransportByURL && pick.Is == model.SSE {
 		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
 	}
@@ -244,7 +247,7 @@ func (e *encoder) complete(b Binding) bool {
 		return true
 	}
 	required := Variant(e.host, e.variant).Property(b.Keys[0]).Required
-	return !slices.ContainsFunc(Bindings(e.host, e.variant), func(other Binding) bool {
+	return !slices.ContainsFunc(e.bindings, func(other Binding) bool {
 		return len(other.Keys) == 2 && other.Keys[0] == b.Keys[0] && slices.Contains(required, other.Keys[1]) && e.spec.Setting(other.Role) == nil
 	})
 }

@@ -133,7 +133,9 @@ func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, er
 		if len(target.Servers) > 0 {
 			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
 		}
-		plan.Targets = append(plan.Targets, target)
+		if plan.Targets = append(plan.Targets, target); m.tooLarge {
+			break // nothing will be written, and each further target would take as long to say the same
+		}
 	}
 	if options.Out == "" {
 		for _, r := range p.leftOut(from.Root, options.User || p.Files.AtHome(from.Document), requests) {

@@ -53,6 +53,8 @@ type merger struct {
 	fileNames map[string]bool
 	// fromSource holds the target's names for all the servers of the source.
 	fromSource map[string]bool
+	// tooLarge is set when the result is past a limit.
+	tooLarge bool
 }
 
 // finish carries out the steps, unless the target has been refused already.

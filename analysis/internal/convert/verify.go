@@ -39,6 +39,7 @@ func (m *merger) applyAndVerify(f *file) string {
 			return ""
 		}
 		if problems := f.after.Tree.Problems; len(problems) > 0 && problems[0].Kind == syntax.Limit {
+			m.tooLarge = true
 			return "the result would be too large: " + problems[0].Message
 		} else if len(problems) > 0 {
 			return "the result would not parse, at " + syntaxFault(f.after.Tree)

@@ -8,18 +8,19 @@ import (
 
 // Scan finds the variables in text, in the syntax of every host at once.
 func Scan(text string) []Var {
-	return slices.AppendSeq(slices.Grow([]Var(nil), strings.Count(text, "${")), variables(text))
+	return slices.AppendSeq(slices.Grow([]Var(nil), strings.Count(text, "${")), Variables(text))
 }
 
 // CountVariables is the length of what Scan returns, without the memory for it.
 func CountVariables(text string) (count int) {
-	for range variables(text) {
+	for range Variables(text) {
 		count++
 	}
 	return count
 }
 
-func variables(text string) iter.Seq[Var] {
+// Variables yields what Scan returns.
+func Variables(text string) iter.Seq[Var] {
 	return func(yield func(Var) bool) {
 		inHome := text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`)
 		if inHome && !yield(Var{Form: Tilde, Source: HomeFolder, End: 1}) {

@@ -14,7 +14,7 @@ var knownClean struct {
 	entries map[cleanKey]bool
 }
 
-// mostCleanEntries keeps the memory to about a megabyte.
+// mostCleanEntries keeps the memory to about a megabyte more than the file in hand needs.
 const mostCleanEntries = 1 << 14
 
 // cleanKey holds all that the rules can see of a file from one entry, other than the entries beside it.
@@ -66,7 +66,7 @@ func (c cleanEntries) check(s *model.Server, rules func()) {
 	}
 	knownClean.Lock()
 	defer knownClean.Unlock()
-	if knownClean.entries == nil || len(knownClean.entries) >= mostCleanEntries {
+	if knownClean.entries == nil || len(knownClean.entries) >= mostCleanEntries+len(c.Servers) {
 		knownClean.entries = map[cleanKey]bool{}
 	}
 	knownClean.entries[key] = true

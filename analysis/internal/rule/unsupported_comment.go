@@ -22,11 +22,11 @@ var unsupportedComment = &Rule{
 			}
 			var edits []syntax.Edit
 			for _, comment := range comments[:n] {
-				edit := p.Tree.RemoveComment(comment)
-				if len(edits) > 0 {
-					edit.Span.Start = max(edit.Span.Start, edits[len(edits)-1].Span.End)
+				if edit, last := p.Tree.RemoveComment(comment), len(edits)-1; last >= 0 && edit.Span.Start <= edits[last].Span.End {
+					edits[last].Span.End = edit.Span.End
+				} else {
+					edits = append(edits, edit)
 				}
-				edits = append(edits, edit)
 			}
 			p.reportLeniency(syntax.Span{Start: comments[0].Start, End: comments[n-1].End}, p.Host.Syntax.Comments, "a comment").
 				Edits(Unsafe, "Remove the comment", edits...)

@@ -141,7 +141,7 @@ func merged(found []Match) []Match {
 // variables searches the default of each ${NAME:-default}, and blanks the variables out for the searches that follow.
 func (s *scanner) variables() {
 	var text []byte
-	for _, v := range model.Scan(s.text) {
+	for v := range model.Variables(s.text) {
 		isCommand := v.Form == model.Shell && v.Name == ""
 		inPassword := v.Doubtful && (v.End-v.Start < len(s.text) || isRandom(v.Name))
 		if isCommand || inPassword || v.Form == model.Tilde {

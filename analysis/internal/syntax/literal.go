@@ -12,6 +12,9 @@ import (
 
 // Quote returns s as a string literal that both JSON and TOML read.
 func Quote(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r == '"' || r == '\\' || r == utf8.RuneError || isControl(r) }) {
+		return `"` + s + `"`
+	}
 	var b strings.Builder
 	b.Grow(len(s) + 2)
 	b.WriteByte('"')

@@ -85,7 +85,7 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 			}
 		}
 	}
-	sources, regions := map[string]Source{}, map[string]map[analysis.Span]region{}
+	sources, regions := map[string]Source{}, map[string]func(analysis.Span) region{}
 	for mentioned := range spans {
 		sources[mentioned] = open(mentioned)
 		regions[mentioned] = locate(sources[mentioned].Text, spans[mentioned])
@@ -93,16 +93,16 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 	for _, d := range found {
 		placed := diagnostic{
 			Rule: d.Rule, Severity: d.Severity, Message: d.Message, Pointer: d.Pointer, Server: d.Server,
-			Range: regions[path][d.Span], Related: []related{}, Fixes: []fix{}, span: d.Span, brief: d.Brief,
+			Range: regions[path](d.Span), Related: []related{}, Fixes: []fix{}, span: d.Span, brief: d.Brief,
 		}
 		for _, r := range d.Related {
-			placed.Related = append(placed.Related, related{sources[r.Path].Path, regions[r.Path][r.Span], r.Message, sources[r.Path].Label})
+			placed.Related = append(placed.Related, related{sources[r.Path].Path, regions[r.Path](r.Span), r.Message, sources[r.Path].Label})
 		}
 		for _, f := range d.Fixes {
 			edits := make([]edit, len(f.Edits))
 			for i, e := range f.Edits {
 				e = narrowed(e, own.Text)
-				edits[i] = edit{regions[path][e.Span], e.Text}
+				edits[i] = edit{regions[path](e.Span), e.Text}
 			}
 			placed.Fixes = append(placed.Fixes, fix{f.Title, f.Safe, edits})
 		}

@@ -22,29 +22,28 @@ type region struct {
 }
 
 // locate finds every span in one pass, since a file can be one long line with a thousand findings.
-func locate(text string, spans []analysis.Span) map[analysis.Span]region {
+func locate(text string, spans []analysis.Span) func(analysis.Span) region {
 	var offsets []int
 	for _, span := range spans {
 		offsets = append(offsets, span.Start, span.End)
 	}
 	slices.Sort(offsets)
 
-	positions := make(map[int]position, len(offsets))
+	positions := make([]position, len(offsets))
 	lineStarts := analysis.LineStarts(text)
 	here, counted := position{1, 1}, len(text)-len(strings.TrimPrefix(text, byteOrderMark))
-	for _, offset := range offsets {
+	for i, offset := range offsets {
 		for here.Line < len(lineStarts) && lineStarts[here.Line] <= offset {
 			here, counted = position{here.Line + 1, 1}, lineStarts[here.Line]
 		}
 		if end := min(offset, len(text)); end > counted {
 			here.Column, counted = here.Column+utf8.RuneCountInString(text[counted:end]), end
 		}
-		positions[offset] = here
+		positions[i] = here
 	}
-
-	regions := make(map[analysis.Span]region, len(spans))
-	for _, span := range spans {
-		regions[span] = region{positions[span.Start], positions[span.End]}
+	return func(span analysis.Span) region {
+		start, _ := slices.BinarySearch(offsets, span.Start)
+		end, _ := slices.BinarySearch(offsets, span.End)
+		return region{positions[start], positions[end]}
 	}
-	return regions
 }

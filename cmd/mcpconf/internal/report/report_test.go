@@ -38,7 +38,7 @@ func TestPositionAndExcerpt(t *testing.T) {
 	} {
 		span := spanOf(test.text, "BAD")
 		line, carets := excerpt(test.text, span)
-		if at := locate(test.text, []analysis.Span{span})[span].Start; at != test.at || line != test.line || carets != test.carets {
+		if at := locate(test.text, []analysis.Span{span})(span).Start; at != test.at || line != test.line || carets != test.carets {
 			t.Errorf("%s: got %v\n%s\n%s\nwant %v\n%s\n%s", name, at, line, carets, test.at, test.line, test.carets)
 		}
 	}
