@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,6 +121,9 @@ func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 	}
 	if len(trials) == 0 && p.format == "text" {
 		fmt.Fprintf(p.out, "%s has no servers.\n", report.Plain(p.name(source)))
+		if !namesConfig([]string{disk.OSPath(source)}) {
+			fmt.Fprintln(p.out, `To try a program as a server, put its command after "--".`)
+		}
 		return nil
 	}
 	return p.try(ctx, trials)
@@ -169,7 +173,7 @@ func (p *prober) prepare(source string) ([]*trial, error) {
 	}
 	for _, name := range p.servers {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no server %q; it has %q", p.name(source), name, names)
+			return nil, fmt.Errorf("%s has no server %q; it has %s", p.name(source), name, cmp.Or(strings.Join(names, ", "), "none"))
 		}
 	}
 	return trials, nil

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis"
 )
@@ -32,7 +33,7 @@ func (p *prober) prepareHost() ([]*trial, error) {
 	}
 	for _, name := range p.servers {
 		if len(names) > 0 && !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no server %q here; it has %q", host.Name, name, names)
+			return nil, fmt.Errorf("%s has no server %q here; it has %s", host.Name, name, strings.Join(names, ", "))
 		}
 	}
 	launches, err := p.withInputs(inputs, here, func(environment analysis.Environment) ([]analysis.Launch, error) {

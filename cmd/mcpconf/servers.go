@@ -35,7 +35,9 @@ func newServerCommand(c *console, command *cobra.Command, plan planFunc) *cobra.
 	addHostsFlag(command, &r.scope.To, "write only the configs of these hosts, as `ID,ID`")
 	command.Flags().BoolVar(&r.scope.User, "user", false, "write every user-level config that exists, instead of the project's")
 	command.Long += scopeHelp
-	command.ValidArgsFunction = cobra.NoFileCompletions
+	if command.ValidArgsFunction == nil {
+		command.ValidArgsFunction = cobra.NoFileCompletions
+	}
 	command.PreRunE = func(*cobra.Command, []string) error { return knownHosts(r.scope.To) }
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if r.workspace, err = newWorkspace(analysis.Options{}); err != nil {
@@ -103,13 +105,22 @@ func newAddCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "add [NAME] [URL | - | -- COMMAND...]",
 		Short: "Add a server to every config",
-		Long: `Add a well-known server by its name, or any other by its URL or its command.
+		Long: `Add a well-known server by its name, or any other by its URL or its command. With no argument it lists the names.
 With "-" it reads what a README gives from standard input: JSON, TOML, a command or a host's "mcp add" line.
 A secret is written as a variable. A project with no config gets a .mcp.json.`,
 		Example: `  mcpconf add playwright
   mcpconf add docs https://docs.example.com/mcp --header 'Authorization: Bearer ${DOCS_TOKEN}'
   mcpconf add db --env REGION=north -- uvx db-mcp --read-only
   mcpconf add - < snippet.json`,
+	}
+	// The catalogue is read only when someone asks, so that no other command pays for it.
+	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+		for _, known := range analysis.KnownServers() {
+			if len(args) == 0 {
+				names = append(names, cobra.CompletionWithDesc(known.Name, known.Description))
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
 	}
 	flags := command.Flags()
 	flags.StringArrayVarP(&server.Env, "env", "e", nil, "give a command the variable `NAME=VALUE`; may be repeated")
@@ -136,9 +147,17 @@ func describeServer(server *analysis.NewServer, args []string, dash int) error {
 	last := len(args) - 1
 	switch {
 	case last < 0:
-		return errors.New(`name a well-known server, or give a URL, a command after "--", or "-" for standard input`)
+		var names []string
+		for _, known := range analysis.KnownServers() {
+			names = append(names, known.Name)
+		}
+		slices.Sort(names)
+		return errors.New(`name a well-known server, or give a URL, a command after "--", or "-" for standard input; the well-known ones are ` + strings.Join(names, ", "))
 	case dash >= 0 && dash <= last:
 		args, server.Words = args[:dash], args[dash:]
+		if server.Transport != "" && server.Transport != "stdio" && !urlStart.MatchString(server.Words[0]) {
+			return errors.New("--transport goes with a URL, and not with a command")
+		}
 	case urlStart.MatchString(args[last]):
 		if scheme, rest, _ := strings.Cut(args[last], "://"); rest == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
 			return errors.New("a server's URL has the form https://HOST/PATH; " + commandAfterDashes)
@@ -155,7 +174,7 @@ func describeServer(server *analysis.NewServer, args []string, dash int) error {
 	}
 	startsWithOption := len(server.Words) > 0 && strings.HasPrefix(server.Words[0], "-")
 	if len(args) > 1 || startsWithOption || len(args) == 1 && urlStart.MatchString(args[0]) {
-		return errors.New("add takes one name, and then one URL or a whole command; " + commandAfterDashes)
+		return errors.New("add takes one name, and then one URL (with its http:// or https://) or a whole command; " + commandAfterDashes)
 	}
 	server.Name = strings.Join(args, "")
 	return nil

@@ -165,7 +165,11 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 		if home := w.home(); user && w.project().SyncSource(home) != "" {
 			return w.project().SyncSource(home), nil
 		}
-		return here, errors.Join(err, errors.New("no MCP config found in this folder; name the file to use"))
+		advice := "name the file to use"
+		if _, above := project.ConfigsAbove(here); len(above) > 0 {
+			advice += ", such as " + w.name(above[0])
+		}
+		return here, errors.Join(err, errors.New("no MCP config found in this folder; "+advice))
 	case 1:
 		return w.locate(own[0]), nil
 	}

@@ -79,6 +79,12 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	changes := make([]map[string]string, len(configs))
 	for side, c := range configs[1:] {
 		changes[side+1] = (&merger{Planner: p, request: c.request, source: result}).pendingChanges()
+		generated := (&merger{Planner: p, request: c.request, source: result}).asGenerated()
+		for i, group := range groups {
+			if origins[i] != side+1 && generated[names[i]] {
+				group[side+1] = nil // it differs only as its host needs, say by a placeholder for a variable
+			}
+		}
 	}
 	for i, group := range groups {
 		if slices.Contains(plan.Servers, names[i]) {
@@ -181,6 +187,19 @@ func (m *merger) pendingChanges() map[string]string {
 		}
 	}
 	return changes
+}
+
+// asGenerated returns the servers whose entries in a target need no change, and hold nothing that pruning would take.
+func (m *merger) asGenerated() map[string]bool {
+	settled := map[string]bool{}
+	m.prune = true
+	_, _ = m.planSteps() // the target has been opened before
+	for _, s := range m.steps {
+		if s.spec != nil && s.have != nil && s.have.Disabled() == s.spec.Disabled() && !s.entry.Skipped && s.skipReason == "" && len(s.operations) == 0 {
+			settled[s.spec.Name] = true
+		}
+	}
+	return settled
 }
 
 // findConflict compares the copy that the source takes with each of the others. It has no message if all agree.

@@ -123,6 +123,7 @@ func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, er
 	if err != nil || len(plan.Servers) == 0 {
 		return plan, err
 	}
+	p.reportRestrictions(from)
 	for _, r := range requests {
 		m := &merger{Planner: p, request: r, source: from}
 		refusal, err := m.planSteps()

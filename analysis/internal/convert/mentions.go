@@ -9,6 +9,8 @@ import (
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/layer"
+	"mcpconf/analysis/internal/mention"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -72,6 +74,73 @@ func reportMentions(d *project.Document, specs []codec.Spec) {
 	if root := d.Tree.Root; len(specs) > 0 && specs[0].Node != root {
 		visit(root, "", false)
 	}
+}
+
+// restrictingWords tell the settings that hold a server back from those that approve it.
+var restrictingWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`den(y|ied)|disabled`) })
+
+// reportRestrictions adds a loss to each server that the settings files of its host switch off, or deny a tool.
+func (p Planner) reportRestrictions(from *source) {
+	byName, reported := map[string]*codec.Spec{}, map[[3]string]bool{}
+	for i, spec := range from.specs {
+		byName[spec.Name] = &from.specs[i]
+	}
+	isSettings := func(h *host.Host) bool { return h.ID == from.Host.ID && h.IsSettingsFile() }
+	for _, m := range p.mentionsIn(isSettings, from.Root, p.Files.AtHome(from.Document), from.names()) {
+		var keys []string
+		for n := m.Node.Parent; n.Parent != nil; n = n.Parent {
+			if n.IsMember() {
+				keys = slices.Insert(keys, 0, n.Key)
+			}
+		}
+		setting := strings.Join(keys, ".")
+		if spec, key := byName[m.Server], [3]string{m.Path, setting, m.Server}; spec != nil && restrictingWords().MatchString(setting) && !reported[key] {
+			reported[key] = true
+			spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, spec.Node,
+				"%s in %s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting), project.Relative(from.Root, m.Path)))
+		}
+	}
+}
+
+// mentionsIn returns the places that name a server in the files of some hosts. Servers are names to look for beside the files' own.
+func (p Planner) mentionsIn(chosen func(*host.Host) bool, root string, user bool, servers []string) (all []mention.Mention) {
+	for _, h := range host.Owners {
+		if !chosen(h) {
+			continue
+		}
+		for _, name := range p.Files.Existing(h, root, user) {
+			if d, err := p.Files.Load(name, nil); err == nil {
+				all = append(all, mention.In(p.Files, d, func() []string { return servers })...)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(m mention.Mention) bool { return m.Slip || m.Wildcard })
+}
+
+// usersMentions returns the places in the user's own files that switch a project's server off or name its tools.
+// A change to the project leaves them as they are.
+func (p Planner) usersMentions(m *merger, name, root string) (mentions []Mention) {
+	check := func(_ *project.Project, d *project.Document) []diag.Finding { return p.Check(d) }
+	for _, server := range (layer.Loader{Files: p.Files, User: p.Files, Check: check}).Load(m.host, root).Servers {
+		switch cause := server.Cause; {
+		case server.Name != name:
+		case !project.Contains(root, server.File.Path):
+			return nil // they have a server of that name themselves
+		case server.State == layer.Off && cause.File != nil && !project.Contains(root, cause.File.Path):
+			mentions = append(mentions, p.mentionAt(cause.File.Path, cause.Span()))
+		}
+	}
+	for _, found := range p.mentionsIn(func(h *host.Host) bool { return h.ID == m.host.ID }, "", true, []string{name}) {
+		if found.Server == name {
+			mentions = append(mentions, p.mentionAt(found.Path, found.Span))
+		}
+	}
+	return mentions
+}
+
+func (p Planner) mentionAt(name string, span syntax.Span) Mention {
+	text, _ := p.Files.Read(name) // it has been read
+	return Mention{name, len(syntax.LineStarts(text[:span.Start]))}
 }
 
 // namedServer finds the server that a text names, alone or with a tool: "db", "@db/query", "db_*", "mcp__db__query".

@@ -79,6 +79,13 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 		if target := m.finish(s.root, ""); len(m.steps) > 0 {
 			m.moveFile(&target, name, newName)
 			plan.Targets = append(plan.Targets, target)
+			if newName != "" && !s.User {
+				for _, left := range p.usersMentions(m, names[m.host.ID], s.root) {
+					if !slices.Contains(plan.Mentions, left) {
+						plan.Mentions = append(plan.Mentions, left)
+					}
+				}
+			}
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(edits)) {
@@ -204,8 +211,7 @@ func (p Planner) followMentions(plan *Plan, s scope, names map[string]string, ne
 			edits[m.Path] = append(edits[m.Path], edit)
 			continue
 		}
-		text, _ := p.Files.Read(m.Path) // it has been read
-		plan.Mentions = append(plan.Mentions, Mention{m.Path, len(syntax.LineStarts(text[:m.Span.Start]))})
+		plan.Mentions = append(plan.Mentions, p.mentionAt(m.Path, m.Span))
 	}
 	plan.Mentions = slices.Compact(plan.Mentions)
 	return edits

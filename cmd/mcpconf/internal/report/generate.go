@@ -57,7 +57,7 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		}
 	}
 	losses := sortLosses(g)
-	isCommon := func(loss foldedLoss) bool { return len(loss.paths) == len(g.Targets) && len(g.Targets) > 1 }
+	isCommon := func(loss foldedLoss) bool { return len(loss.paths) == len(g.Targets) && len(g.Targets) > 1 || g.Printed }
 	if len(losses.urgent) > 0 {
 		fmt.Fprintln(w, s.paint(bold, "Needs your attention:"))
 	}
