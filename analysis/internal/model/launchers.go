@@ -144,11 +144,15 @@ func nodeLaunchers() commands {
 		valued: words(`--registry --cache --prefix -C --loglevel --userconfig --globalconfig --node-options -w --workspace --before --tag
 			--proxy --https-proxy --noproxy --ca --cafile --script-shell --shell --omit --include --install-strategy --min-release-age
 			--min-release-age-exclude --allow-scripts --allow-git --allow-remote --allow-file --allow-directory --fetch-timeout
-			--fetch-retries --logs-dir --logs-max --location --os --cpu --libc --maxsockets --scope --user-agent --cache-min --cache-max`),
+			--fetch-retries --logs-dir --logs-max --location --os --cpu --libc --maxsockets --scope --user-agent --cache-min --cache-max
+			--fetch-retry-factor --fetch-retry-maxtimeout --fetch-retry-mintimeout --reg --audit-level --local-address --node-gyp
+			--replace-registry-host --lockfile-version --umask --enjoy-by`),
 		switches: words(`-y --yes -n --no -q --quiet -s --silent --verbose -d -dd -ddd -f --force -g --global --offline --prefer-offline
 			--prefer-online --ignore-scripts --foreground-scripts --legacy-peer-deps --strict-peer-deps --engine-strict --strict-ssl
 			--workspaces --include-workspace-root --if-present --audit --fund --progress --color --update-notifier --package-lock --save
-			--ignore-existing --production --timing --dangerously-allow-all-scripts --strict-allow-scripts -h --help -v --version`),
+			--ignore-existing --production --timing --dangerously-allow-all-scripts --strict-allow-scripts -h --help -v --version
+			--bin-links --install-links --prefer-dedupe --rebuild-bundle --legacy-bundling --global-style --optional --unicode --ws --iwr
+			--allow-scripts-pending --allow-scripts-pin --always-auth --unsafe-perm -yq -qy`),
 	}
 	npx := new(*npm)
 	npx.About = "Fetches an npm package and runs it. All that follows the package goes to the server."
@@ -158,6 +162,7 @@ func nodeLaunchers() commands {
 	bunx.Unlisted, bunx.switches = Refused, slices.Concat(npx.switches, words("-b --bun"))
 	dlx.Unlisted, dlx.lineOptions = Refused, words("-c --shell-mode")
 	dlx.valued = slices.Concat(npx.valued, words("--allow-build --reporter --dir --store-dir --filter"))
+	dlx.switches = slices.Concat(npx.switches, words("--use-stderr --ignore-workspace --stream --aggregate-output"))
 	pnpm, yarn := new(*dlx), new(*npx)
 	yarn.Unlisted = Uncertain
 	pnpm.Starts, pnpm.Unlisted, pnpm.About = 0, Uncertain, ""
@@ -242,5 +247,9 @@ func containerLaunchers() commands {
 		Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": {Subcommands: commands{"run": run, "exec": exec}}},
 		valued:      words("-H --host -c --context --config -l --log-level --connection --url"), switches: words("-D --debug --tls --tlsverify --remote"),
 	}
-	return commands{"docker": docker, "podman": docker, "docker-compose": compose, "podman-compose": compose}
+	podman, podmanExec := new(*docker), new(*exec)
+	podmanExec.Unlisted = Uncertain // it has more options, and with "--latest" takes no container
+	podman.Subcommands = commands{"run": run, "exec": podmanExec, "compose": compose, "pull": installs}
+	podman.Subcommands["container"] = &Launcher{Subcommands: commands{"run": run, "exec": podmanExec}}
+	return commands{"docker": docker, "podman": podman, "docker-compose": compose, "podman-compose": compose}
 }

@@ -132,7 +132,7 @@ func scriptWords(script *Value) []Value {
 		}
 	}
 	inQuotes := strings.Count(text[:start], `"`)%2 == 1 || strings.Count(text[:start], "'")%2 == 1
-	if inQuotes || strings.ContainsAny(text, "\n`(|") {
+	if inQuotes || strings.ContainsAny(text, "\n`(|") || strings.Contains(text, " #") {
 		return nil
 	}
 	var values []Value

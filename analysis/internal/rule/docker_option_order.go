@@ -11,7 +11,7 @@ import (
 var dockerOptionOrder = &Rule{
 	ID:      "docker-option-order",
 	Summary: "An option of docker stands after the image or container, and goes to the server instead.",
-	Server: func(p *Pass, _ *model.Server) {
+	Server: func(p *Pass, s *model.Server) {
 		c := p.entry.line.Container()
 		if c == nil {
 			return
@@ -26,10 +26,11 @@ var dockerOptionOrder = &Rule{
 			moved := c.Args[i:min(i+2, len(c.Args))]
 			value := moved[len(moved)-1].Text
 			name, _, _ := strings.Cut(value, "=")
+			isVariable := strings.ContainsAny(value, "_=") || s.Named(model.Env, name) != nil // unlike the server's own "--env PROD"
 			switch option := moved[0].Text; {
 			case option == "--rm":
 				moved = moved[:1]
-			case slices.Contains([]string{"-e", "--env"}, option) && len(name) > 3 && name == model.NameFor(name),
+			case slices.Contains([]string{"-e", "--env"}, option) && isVariable && len(name) > 3 && name == model.NameFor(name),
 				slices.Contains([]string{"-v", "--volume"}, option) && strings.Contains(value, ":/"):
 				i++
 			default:

@@ -26,6 +26,8 @@ var dockerStdin = &Rule{
 			if !turnedOff {
 				r.FixLine(Safe, `Add "-i"`, func(e *lineEditor) { e.insertAfter(c.Subcommand, "-i") })
 			}
+		case tty != nil && c.Terminal != model.AttachesAlways && strings.HasPrefix(c.Program, "podman"): // not known to refuse it
+			dropSwitch(p.WarnWord(tty.Word, "%s asks for a terminal, and a server is started without one", diag.Quote(tty.Name)), tty, Safe)
 		case tty != nil && c.Terminal != model.AttachesAlways:
 			r := p.ReportWord(tty.Word, p.failure(), "%s needs a terminal, and a server is started without one", diag.Quote(tty.Name))
 			dropSwitch(r, tty, Safe)

@@ -33,7 +33,7 @@ var invalidPackage = &Rule{
 		name, tag, _ := strings.Cut(spec, ":")
 		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist file link workspace"), name) || strings.LastIndexByte(name, '@') > 0
 		_, rest, _ := strings.Cut(spec, " ")
-		isRequirement := pkg.Program != nil || strings.ContainsAny(spec, "<>=|;") || strings.HasPrefix(rest, "@") // these may have spaces
+		isRequirement := pkg.Program != nil || strings.ContainsAny(spec, "<>=|;[") || strings.HasPrefix(rest, "@") // these may have spaces
 		switch {
 		case c.Program != "pipx" && pkg.Registry == model.PyPI && pkg.Program == nil && path.Ext(spec) == ".py":
 			r := p.ReportLine(word, "%s runs packages, and this is a script", c.Name).Advise(`use "uv run"`)

@@ -33,7 +33,9 @@ func leavesBy(l *launch, cause known.Option) *model.Option {
 		return &model.Option{Name: cause.Name, Word: words[0]}
 	}
 	if given := l.Find(cause.Name); given != nil && (cause.Values == nil || slices.Contains(cause.Values, given.Value)) {
-		return &given.Option
+		if isIgnored := l.Spelling == "separate-values" && given.ValueWord == given.Word; !isIgnored {
+			return &given.Option
+		}
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func (p *Pass) checkRequiredWords(l *launch) bool {
 	name, wanted, _ := strings.Cut(required.Unless, "=")
 	_, value := p.variable(name)
 	byDefault := required.IsDefault && len(l.args) == 0 && p.entry.line.Last().Starts == model.Image
-	if len(missing) == 0 || byDefault || name != "" && value == wanted {
+	isSet := name != "" && (value == wanted || strings.Contains(p.Tree.Raw(p.entry.server.Node), required.Unless)) // a script may export it
+	if len(missing) == 0 || byDefault || isSet {
 		return true
 	}
 	if len(l.args) > 0 && slices.ContainsFunc(l.LeavesStdio, func(o known.Option) bool { return o.Name == l.args[0].Text }) {

@@ -14,7 +14,9 @@ func (s *scanner) assignments() {
 		if name == "" || separator == ' ' && !isIntroduction(name) {
 			continue
 		}
-		if inAddress := nameStart > 0 && strings.ContainsRune("/:@", rune(text[nameStart-1])); inAddress && separator == ':' && !strings.HasPrefix(text[at:], ": ") {
+		inAddress := nameStart > 0 && strings.ContainsRune("/:@", rune(text[nameStart-1]))
+		isWindowsOption := text[:nameStart] == "/" && !strings.Contains(text[at:], "/") // and no volume
+		if inAddress && !isWindowsOption && separator == ':' && !strings.HasPrefix(text[at:], ": ") {
 			continue // as in an image's tag, a host's port or an ARN
 		}
 		start := skip(text, at+1, oneOf(" \t"))
@@ -35,7 +37,7 @@ func (s *scanner) assignments() {
 			end = skip(text, start, func(c byte) bool { return !strings.ContainsRune("&#\"' \n", rune(c)) })
 		default:
 			end = s.unquotedEnd(nameStart, name, start)
-			if isProse := separator == ':' && nameStart > 0; isProse && s.least == certain && !isRandom(text[start:end]) {
+			if isProse := separator == ':' && nameStart > 0 && !isWindowsOption; isProse && s.least == certain && !isRandom(text[start:end]) {
 				continue // as in "the password: ask-your-admin"
 			}
 		}
@@ -57,13 +59,13 @@ func (s *scanner) mayBeUnnamedSecret(start int) bool {
 // isIntroduction reports whether a value follows a word after nothing but a space.
 func isIntroduction(word string) bool { return word[0] == '-' || word == "Bearer" || word == "Basic" }
 
-// nameBefore returns the name that a separator follows, without its quotes.
+// nameBefore returns the name that a separator follows, without its quotes or brackets.
 func nameBefore(text string, separator int) (start int, name string) {
 	from := max(0, separator-longestName)
 	before := text[from:separator]
 	end := len(before)
 	if text[separator] != ' ' {
-		end = skipBack(before, end, oneOf(`"'\ `))
+		end = skipBack(before, end, oneOf(`"'\] `))
 	}
 	start = skipBack(before, end, isWord)
 	return from + start, before[start:end]

@@ -102,7 +102,8 @@ func looseValue(piece string, quoted bool) string {
 // looseName returns the name that a piece of text gives to what follows it: its only word, or one before a colon.
 func looseName(piece, trimmed string) string {
 	word := trimmed[skipBack(trimmed, len(trimmed), isWord):]
-	if word == trimmed || strings.HasPrefix(word, "-") || listed(":", "=").ends(strings.TrimRight(piece, " \t")) {
+	isOption := strings.HasPrefix(trimmed[strings.LastIndexByte(trimmed, ' ')+1:], "-") && !strings.Contains(trimmed, "=") // as in --db.password
+	if word == trimmed || isOption || strings.HasPrefix(word, "-") || listed(":", "=").ends(strings.TrimRight(piece, " \t")) {
 		return word
 	}
 	return ""

@@ -56,7 +56,7 @@ func namingOf(name string) naming {
 	case "-p", "-P", "-k", "-K", "-t", "-a", "-w", "-s":
 		return hinted
 	}
-	if len(name) > longestName {
+	if len(name) > longestName || strings.HasPrefix(name, "--no-") {
 		return neutral
 	}
 	words := wordsOf(name)
@@ -68,6 +68,8 @@ func namingOf(name string) naming {
 	switch {
 	case before == "API" && last == "HASH", before == "SECRET" && last == "ID" && slices.Contains(words, "VAULT"):
 		return token // Telegram's, and that of Vault's AppRole
+	case last == "CODE" && listed("ACCESS", "AUTH").has(before):
+		return token
 	case last == "USER" || last == "USERNAME" || last == "LOGIN":
 		return user
 	case last == "SESSION", before == "SESSION" && last == "ID":
@@ -91,7 +93,7 @@ func namingOf(name string) naming {
 			return token
 		}
 	}
-	if slices.ContainsFunc(words, lastTokenWords.has) || last == "CODE" || last == "ACCESS" {
+	if slices.ContainsFunc(words, lastTokenWords.has) || listed("CODE", "ACCESS", "API", "AK", "BYPASS").has(last) {
 		return hinted
 	}
 	return neutral

@@ -32,6 +32,13 @@ func placeOf(n *syntax.Node) place {
 	if i > 0 && i < len(items) && introduces(items[i-1].Str()) && !strings.HasPrefix(n.Text, "--") {
 		return place{name: items[i-1].Text, node: n}
 	}
+	// A name and its value may be two arguments, as for mcp-proxy. After docker's "-e NAME" comes an image, which is in lower case.
+	if i > 1 && i < len(items) && model.IsBareOption(items[i-2].Str()) {
+		isHeader := listed("-H", "--header", "--headers").has(items[i-2].Text) && !strings.HasPrefix(n.Text, "-")
+		if name := items[i-1].Str(); (isHeader || isOpaque(n.Text)) && all(name, isWord) && IsName(name) {
+			return place{name: name, node: n}
+		}
+	}
 	if IsName(n.Parent.Key) {
 		return place{name: n.Parent.Key, node: n}
 	}

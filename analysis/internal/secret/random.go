@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // followers holds, for each letter, those that often follow it in English and in identifiers.
 var followers = [26]string{
@@ -47,6 +50,32 @@ func isRandom(text string) bool {
 		allCount, allPairs, start = allCount+count, allPairs+pairs, end
 	}
 	return strings.ContainsAny(text, "0123456789") && allCount >= 6 && allCount*5 >= allPairs*2
+}
+
+// isCounting reports whether a text mostly runs through the digits and the alphabet, as examples do: abc123def456, a1b2c3d4e5f6.
+func isCounting(text string) bool {
+	var digit, letter byte
+	steps, length := 0, 0
+	for i := range len(text) {
+		c, last := text[i]|0x20, &letter
+		if !isAlphanumeric(text[i]) {
+			continue
+		} else if isDigit(c) {
+			last = &digit
+		}
+		if c == *last+1 || c == '0' && *last == '9' {
+			steps++
+		}
+		*last, length = c, length+1
+	}
+	return length >= shortestToken && steps*4 >= length*3
+}
+
+// isSlug reports whether a text is short words in lower case, whose abbreviations may look random: k8s-gpt4o-mcp-srv2.
+func isSlug(text string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' })
+	isLong := func(word string) bool { return len(word) >= 8 }
+	return len(words) > 2 && text == strings.ToLower(text) && !slices.ContainsFunc(words, isLong) && !all(strings.Join(words, ""), isHex)
 }
 
 func isHexNumber(run string) bool {

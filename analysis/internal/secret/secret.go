@@ -144,7 +144,8 @@ func (s *scanner) variables() {
 	for v := range model.Variables(s.text) {
 		isCommand := v.Form == model.Shell && v.Name == ""
 		inPassword := v.Doubtful && (v.End-v.Start < len(s.text) || isRandom(v.Name))
-		if isCommand || inPassword || v.Form == model.Tilde {
+		isAssigned := strings.HasPrefix(s.text[v.Start:], "$env:") && strings.HasPrefix(s.text[skip(s.text, v.End, oneOf(" ")):], "=") // in PowerShell
+		if isCommand || inPassword || isAssigned || v.Form == model.Tilde {
 			continue
 		}
 		if end := v.End - 1; v.Default != "" && strings.HasSuffix(s.text[:end], v.Default) {

@@ -45,6 +45,7 @@ const (
 	shortestShape = 20
 	anyKey        = "an API key"
 	webToken      = "a JSON web token"
+	twilioKey     = "a Twilio key"
 )
 
 // keyWords tell the tokens of other issuers, as in acme_sk_…, from their ids, as in acme_proj_….
@@ -78,6 +79,8 @@ func (s *scanner) word(start, end int) int {
 	switch {
 	case start-digits > 6 && text[start-1] == ':' && len(word) == 35 && word[0] == 'A':
 		start, kind = digits, "a Telegram token"
+	case len(word) == 32 && start >= 35 && text[start-1] == ':' && shapeOf(text[start-35:start-1]) == twilioKey: // the secret after the key's id
+		kind = twilioKey
 	case strings.HasSuffix(text[:start], "1//") && len(word) >= 40 && word[0] == '0':
 		start, kind = start-len("1//"), "a Google token"
 	}
@@ -136,7 +139,7 @@ func shapeOf(word string) string {
 	case len(dotted) == 2 && strings.HasPrefix(word, "pat") && len(dotted[0]) == 17 && isHexNumber(dotted[1]):
 		return "an Airtable token"
 	case len(word) == 34 && strings.HasPrefix(word, "SK") && isHexNumber(word[2:]):
-		return "a Twilio key"
+		return twilioKey
 	case len(word) > 35 && isHexNumber(word[:32]) && strings.HasPrefix(word[32:], "-us") && all(word[35:], isDigit):
 		return "a Mailchimp key"
 	case strings.HasSuffix(word, "_mmk"):

@@ -32,7 +32,12 @@ func (s *scanner) urls() {
 // endsInPassword reports whether the start of an address is a user and a password, and no host and port.
 func endsInPassword(address string) bool {
 	account, word, _ := strings.Cut(address, ":")
-	return word != "" && !isDigit(word[0]) && !strings.Contains(address, "@") && !strings.ContainsAny(account, "/?;[")
+	return !startsWithPort(word+"/") && word != "" && !strings.Contains(address, "@") && !strings.ContainsAny(account, "/?;[")
+}
+
+func startsWithPort(text string) bool {
+	end := skip(text, 0, func(c byte) bool { return isDigit(c) || c == blank[0] })
+	return end > 0 && end < len(text) && strings.ContainsRune("/?;,", rune(text[end]))
 }
 
 // userInfo judges the user:password@ of an address, and returns where its host starts.
@@ -57,8 +62,13 @@ func (s *scanner) userInfo(start, end int) int {
 	}
 	sign = strings.LastIndexByte(address, '@')
 	account, word, hasPassword := strings.Cut(address[:sign], ":")
-	port := skip(word, 0, func(c byte) bool { return isDigit(c) || c == blank[0] })
-	if strings.ContainsAny(account, "/?;") || port > 0 && port < len(word) && strings.ContainsRune("/?;", rune(word[port])) {
+	if strings.ContainsAny(account, "/?;") {
+		return start
+	}
+	if startsWithPort(word) {
+		if isRandom(word) { // a password may start as a port does
+			s.add(possible, start+sign-len(word), start+sign, aPassword, "password")
+		}
 		return start
 	}
 	host := address[sign+1:]
@@ -86,24 +96,27 @@ func isLocal(host string) bool {
 }
 
 // idParents are the segments of a path, besides plurals, that an id follows.
-var idParents = listOf("workspace project org organization tenant team account app space site agent d id commit blob raw tree")
+var idParents = listOf("workspace project org organization tenant team account app space site agent genie d id commit blob raw tree")
 
 // pathAndQuery finds the random text that is all the protection of a webhook or a hosted server.
 // Elsewhere, such text is the id of a page or a tenant.
 func (s *scanner) pathAndQuery(start, end int) {
-	location, query, _ := strings.Cut(s.text[start:end], "?")
-	if !isRandom(s.text[start:end]) {
+	address, _, _ := strings.Cut(s.text[start:end], "#")
+	location, query, _ := strings.Cut(address, "?")
+	if !isRandom(address) {
 		return
 	}
 	where := strings.ToLower(s.name + " " + location)
 	isHook := strings.Contains(where, "hook") && !strings.Contains(where, "github.com")
-	isEndpoint := listed("url", "serverUrl", "httpUrl").has(s.name) || listed("mcp", "/sse", "rpc").within(where) && !strings.Contains(where, "git")
+	// "MCP_" alone says nothing, as many servers start all their variables with it.
+	isService := listed("mcp", "/sse").within(strings.ToLower(location)) || listed("rpc", "mcp_url", "mcp_server_url", "mcp_endpoint", "mcp-url").within(where)
+	isEndpoint := listed("url", "serverUrl", "httpUrl").has(s.name) || isService && !strings.Contains(where, "git")
 	isGuarded := isEndpoint && (s.signsIn() || hasNamedSecret(query))
 
 	from, to, parent := 0, 0, ""
 	at := start
 	for segment := range strings.SplitSeq(location, "/") {
-		isToken := at > start && len(segment) >= shortestMasked && isRandom(segment) && !isPublic(segment) && !isFileName(segment)
+		isToken := at > start && len(segment) >= shortestMasked && isRandom(segment) && !isPublic(segment) && !isFileName(segment) && !isSlug(segment)
 		isVersion := len(parent) == 2 && parent[0] == 'v' && isDigit(parent[1])
 		isID := idParents.has(parent) || len(parent) > 3 && strings.HasSuffix(parent, "s")
 		isLast := at+len(segment) == start+len(location)

@@ -110,10 +110,13 @@ func judgeHinted(name, text string) certainty {
 		least = 8
 	}
 	isPlain := !strings.ContainsAny(text, ":/. ") || isOpaque(text)
-	if len(text) < least || !isPlain || !isRandom(text) || isReference(text) || isPath(text) || isPublic(text) {
+	if !isPlain || !isRandom(text) || isReference(text) || isPath(text) || isPublic(text) {
 		return harmless
 	}
-	if isID := isUUID(text) && name != "-k" || all(text, isLower); isID {
+	if len(text) < least || isSlug(text) || isCounting(text) {
+		return possible
+	}
+	if isID := isUUID(text) && name != "-k" || all(text, isLower) || idPrefixes.starts(text); isID {
 		return plausible
 	}
 	return certain
@@ -129,6 +132,8 @@ func judgePassword(text string) certainty {
 	case isRandom(text):
 		return certain
 	case isOneWord, len(text) < shortestFound, strings.Contains(text, "://"):
+		return plausible
+	case !strings.ContainsAny(text, "0123456789!") && namingOf(text) == password: // it names one, as in "db_password" and "#{DbPassword}#"
 		return plausible
 	}
 	return certain
@@ -187,15 +192,16 @@ func decoded(text string) string {
 }
 
 var (
-	referencePrefixes = listOf("$( {{ ${ ` op: vault: arn: env: file: keychain: keyring: secret: secrets: secretref: ssm: kms: aws: gcp: azure:" +
+	referencePrefixes = listOf("$( {{ ${ <%= ` op: vault: arn: env: file: keychain: keyring: secret: secrets: secretref: ssm: kms: aws: gcp: azure:" +
 		" pass: bw: sops: doppler: infisical: ref+ cmd: exec: encrypted: ENC[ ENC( @Microsoft.KeyVault process.env. os.environ")
 	// publicPrefixes start keys that are meant to be given out, digests, and the examples in AWS's and Azurite's manuals.
 	publicPrefixes = listOf("pk_live_ pk_test_ pk-lf- pk.eyJ phc_ sb_publishable_ pub_ pubkey- public- public_ ssh- ecdsa- age1 npub1 AAAAB3Nza AAAAC3Nza" +
 		" -----BEGIN LS0tLS1CRUdJTiBDRVJU LS0tLS1CRUdJTiBQVUJM MIIBIjAN MFkwEwYH SHA256: sha256: sha256- sha384- sha512- sha512: MD5:" +
 		" AKIAIOSFODNN7 wJalrXUtnFEMI Eby8vdM02xNOcqFl")
-	dummyWords = listOf("passphrase password passwd pass pwd secret postgresql postgres mysql mariadb mongodb mongo redis neo4j minio elastic rabbitmq" +
+	idPrefixes = listOf("cli_ app_ org_ org- proj_ team_ acct_ asst_")
+	dummyWords = listOf("passphrase passw0rd password passwd pass pwd secret postgresql postgres mysql mariadb mongodb mongo redis neo4j minio elastic rabbitmq" +
 		" administrator admin root guest username user example sample dummy fake testing test demo default development dev localhost local" +
-		" changeit changeme redacted insecure unused required optional token key api only not real none my super some foo bar")
+		" changeit changeme redacted insecure unused required optional token key api only not real none my your strong secure super some foo bar")
 	fileExtensions = listOf(".json .pem .key .pub .crt .cer .p8 .p12 .pfx .jks .ppk .txt .env .yaml .yml .toml .ini .db .gpg .asc .session .keytab")
 )
 
@@ -236,15 +242,15 @@ func isDummy(text string) bool {
 	for _, word := range dummyWords {
 		text = strings.ReplaceAll(text, word, "-")
 	}
-	left := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-_ .!", r) }), "")
+	left := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-_ .!@", r) }), "")
 	const counting = " 1234567890 abcdefghijklmnop"
-	return strings.Contains(counting, " "+left) || len(text) < length && len(left) < 3
+	return strings.Contains(counting, " "+left) || len(text) < length && len(left) < 3 || isCounting(left)
 }
 
 // isPath reports whether a text is the path of a file, or of a secret in a vault. Base64 has slashes too.
 func isPath(text string) bool {
 	folder, _, nested := strings.Cut(text, "/")
-	return startsAsPath(text) || isFileName(text) || strings.Contains(text, `\`) || nested && isFolderName(folder)
+	return startsAsPath(text) || isFileName(text) || strings.Contains(text, `\`) || nested && isFolderName(folder) && !strings.Contains(folder, "@")
 }
 
 func startsAsPath(text string) bool {
