@@ -96,14 +96,14 @@ func isURL(word string) bool {
 
 // cutAssignments divides a command at its program.
 func cutAssignments(words []string) (assignments, rest []string) {
-	if len(words) > 1 && words[0] == "env" && model.IsAssignment(words[1]) {
-		words = words[1:]
+	for ; len(words) > 0; words = words[1:] {
+		if model.IsAssignment(words[0]) {
+			assignments = append(assignments, words[0])
+		} else if words[0] != "env" && words[0] != "export" || len(words) == 1 || !model.IsAssignment(words[1]) {
+			break
+		}
 	}
-	n := 0
-	for n < len(words) && model.IsAssignment(words[n]) {
-		n++
-	}
-	return words[:n], words[n:]
+	return assignments, words
 }
 
 func pairs(texts []string, separator, complaint string) (members syntax.Members, err error) {

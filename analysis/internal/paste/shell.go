@@ -65,7 +65,12 @@ func scanCommand(text string, inJSON bool) (c command) {
 			quote = 0
 		case !bare:
 			word.WriteString(written)
-		case r == '\n' || r == '\r' || inJSON && closesJSON:
+		case r == '\n' || r == '\r':
+			if endWord(); !onlyExports(c.words) {
+				return c
+			}
+			length += len(patterns().prompt.FindString(rest[size:]))
+		case inJSON && closesJSON:
 			endWord()
 			return c
 		case startsComment:
@@ -89,6 +94,12 @@ func scanCommand(text string, inJSON bool) (c command) {
 		c.err = errors.New("a quote is not closed")
 	}
 	return c
+}
+
+// onlyExports reports whether the words so far are lines of "export NAME=value", which belong to the command after them.
+func onlyExports(words []string) bool {
+	_, rest := cutAssignments(words)
+	return len(words) > 0 && words[0] == "export" && len(rest) == 0
 }
 
 // unescape returns what the start of rest stands for in a config, and its length. That is its first character, unless it is special.
