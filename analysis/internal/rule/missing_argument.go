@@ -51,8 +51,13 @@ func (p *Pass) checkRequiredWords(l *launch) bool {
 		after = &l.args[i]
 	}
 	words := diag.Quote(strings.Join(missing, " "))
-	p.WarnWord(l.word, "without %s, %s %s", words, l.Release(), outcome).
-		FixLine(Unsafe, "Add "+words, func(e *lineEditor) { e.insertAfter(after, missing...) })
+	r := p.WarnWord(l.word, "without %s, %s %s", words, l.Release(), outcome)
+	isOtherCommand := func(word *model.Value) bool { // as in "smithery install"
+		return model.IsName(word.Text) && !slices.Contains(required.Words, word.Text)
+	}
+	if missing[0][0] == '-' || !slices.ContainsFunc(l.Arguments.Positionals, isOtherCommand) {
+		r.FixLine(Unsafe, "Add "+words, func(e *lineEditor) { e.insertAfter(after, missing...) })
+	}
 	p.entry.line = nil // its other arguments are those of another command
 	return false
 }
