@@ -27,7 +27,10 @@ var (
 // makeUp draws the text of each ‹kind:length›, so that no file holds a token.
 func makeUp(text string, chance *rand.Rand) string {
 	const digits, lower = "0123456789", "abcdefghijklmnopqrstuvwxyz"
-	alphabets := map[string]string{"alnum": digits + lower + strings.ToUpper(lower), "digits": digits, "lower": lower, "hex": digits + "abcdef", "x": "x"}
+	alphabets := map[string]string{
+		"alnum": digits + lower + strings.ToUpper(lower), "digits": digits, "lower": lower,
+		"upper": strings.ToUpper(lower) + digits, "hex": digits + "abcdef", "x": "x",
+	}
 	text = shapePattern.ReplaceAllStringFunc(compoundShapes.Replace(text), func(shape string) string {
 		parts := shapePattern.FindStringSubmatch(shape)
 		length, _ := strconv.Atoi(parts[2])
