@@ -44,7 +44,7 @@ var ampLayers = &Layers{
 	Sources: withServers(Source{Fatal: true},
 		&Source{In: UserFolder, Folders: system("etc/ampcode", "Library/Application Support/ampcode", "ProgramData/ampcode"), Paths: []string{"managed-settings.json"}},
 		&Source{In: NearestFirst, Paths: inFolders(ampNames, ".amp"), OnlyFirst: true},
-		&Source{In: UserFolder, Folders: []File{{Base: "XDG_CONFIG_HOME", Path: "amp"}, home(".config/amp")}, Paths: ampNames, OnlyFirst: true},
+		&Source{In: UserFolder, Folders: configHome("amp"), Paths: ampNames, OnlyFirst: true},
 	),
 	Unseen: `A project's servers also wait for "amp mcp approve"; neither those approvals nor "amp.mcpPermissions" are read`,
 }

@@ -7,7 +7,14 @@ import (
 	"mcpconf/analysis/internal/model"
 )
 
-var crush = &Host{
+var crush = dialect(crushBase, func(h *Host) { h.Layers, h.AlsoIn = crushLayers, []*Host{crushState} })
+
+// crushState reads the file in which Crush itself keeps tokens.
+var crushState = dialect(crushBase, func(h *Host) {
+	h.Files = []File{{Path: "crush/crush.json", Base: "LOCALAPPDATA", OS: "windows"}, home(".local/share/crush/crush.json").known(".local/share/crush/crush.json")}
+})
+
+var crushBase = Host{
 	ID: "crush", Name: "Crush",
 	Version: "0.90.0", Evidence: "source", Docs: "https://github.com/charmbracelet/crush",
 	Files: []File{
@@ -15,7 +22,6 @@ var crush = &Host{
 		{Path: "crush.json", Base: "CRUSH_GLOBAL_CONFIG"}, {Path: "crush/crush.json", Base: "XDG_CONFIG_HOME"},
 		home(".config/crush/crush.json").known(".config/crush/crush.json"),
 	},
-	Layers: crushLayers,
 	Syntax: Syntax{
 		Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.Accepts,
 		AnyCase: true, Then: "it does not start at all",
@@ -57,7 +63,7 @@ var crushLayers = &Layers{
 	Sources: withServers(Source{Fatal: true},
 		&Source{In: NearestFirst, Paths: []string{".crush.json", "crush.json"}},
 		&Source{In: UserFolder, Folders: []File{{Base: "LOCALAPPDATA", Path: "crush", OS: "windows"}, home(".local/share/crush")}, Paths: crushName},
-		&Source{In: UserFolder, Folders: []File{{Base: "CRUSH_GLOBAL_CONFIG"}, {Base: "XDG_CONFIG_HOME", Path: "crush"}, home(".config/crush")}, Paths: crushName},
+		&Source{In: UserFolder, Folders: append([]File{{Base: "CRUSH_GLOBAL_CONFIG"}}, configHome("crush")...), Paths: crushName},
 		&Source{In: UserFolder, Folders: system("etc/crush", "etc/crush", ""), Paths: crushName},
 	),
 	Merge: MergeThenValidate, JoinsLists: true,

@@ -199,6 +199,11 @@ var (
 // movable is a folder in the home folder, which a variable replaces.
 func movable(variable, inHome string) []File { return []File{{Base: variable}, home(inHome)} }
 
+// configHome is a folder in ~/.config, which XDG_CONFIG_HOME replaces.
+func configHome(name string) []File {
+	return []File{{Base: "XDG_CONFIG_HOME", Path: name}, home(".config/" + name)}
+}
+
 // system is a folder that an administrator fills. A system for which it is "" is not known to have one.
 func system(linux, darwin, windows string) []File {
 	folders := []File{

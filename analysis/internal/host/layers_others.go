@@ -15,7 +15,7 @@ var (
 	opencodeInFolder  = []string{".opencode/opencode.jsonc", ".opencode/opencode.json"}
 	opencodeManaged   = system("etc/opencode", "Library/Application Support/opencode", "ProgramData/opencode")
 	opencodeConfigDir = []File{{Base: "OPENCODE_CONFIG_DIR"}}
-	opencodeUser      = []File{{Base: "XDG_CONFIG_HOME", Path: "opencode"}, home(".config/opencode")}
+	opencodeUser      = configHome("opencode")
 )
 
 var opencode1Layers = &Layers{
