@@ -49,7 +49,7 @@ var kiloProject = Host{
 		key("oauth.callbackPort", model.CallbackPort), key("oauth.redirectUri", model.RedirectURI),
 	},
 	Vars: Vars{
-		Expand: []Usage{{model.CurlyFile, model.AnyRole &^ model.Headers, Unknown}}, Otherwise: AsWritten, Inherited: true,
+		Expand: []Usage{{model.CurlyFile, model.AnyRole &^ model.Headers, Fails}}, Otherwise: AsWritten, Inherited: true, OwnFilesOnly: true,
 		Misread: []Usage{{model.DollarFile, model.AnyRole, DollarAndValue}},
 		Refuses: func(form model.Form, inHeader bool) diag.Effect {
 			const fromEnv = model.Curly | model.CurlyDefault | model.EnvColon | model.EnvColonDefault

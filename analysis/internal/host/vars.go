@@ -71,6 +71,8 @@ type Vars struct {
 	OwnEnvIn model.Role
 	// Inherited is set when the way to give a server a variable is to leave it out of the entry.
 	Inherited bool
+	// OwnFilesOnly is set when the host rejects a config that names a file outside the project.
+	OwnFilesOnly bool
 	// Refuses returns the effect of a form that the host does not let a file have at all. It may be nil.
 	Refuses func(form model.Form, inHeader bool) diag.Effect
 
@@ -178,6 +180,9 @@ func (v *Vars) Spell(variable model.Var, role model.Role) (string, bool) {
 	case model.FromInput:
 		return first(spelling{model.Prompt, "${input:" + name + "}"})
 	case model.FromFile:
+		if v.OwnFilesOnly && (strings.HasPrefix(name, "~/") || model.IsAbsolute(name)) {
+			return "", false
+		}
 		return first(spelling{model.CurlyFile, "{file:" + name + "}"}, spelling{model.DollarFile, "${file:" + name + "}"})
 	case model.ProjectFolder:
 		if v.Project != "" {

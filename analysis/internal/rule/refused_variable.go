@@ -1,9 +1,14 @@
 package rule
 
 import (
+	"cmp"
+	"path"
 	"strings"
 
+	"mcpconf/analysis/internal/diag"
+	"mcpconf/analysis/internal/layer"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
 )
 
@@ -36,6 +41,10 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 		inHeader := s != nil && n.Parent.Parent == s.Node && n.Parent.Key == "headers"
 		for _, v := range model.Scan(n.Text) {
 			effect := p.Host.Vars.Refuses(v.Form, inHeader)
+			if !effect.Fatal() && v.Source == model.FromFile && p.Host.Vars.OwnFilesOnly && p.leavesProject(v.Name) && p.Claim(n) {
+				p.reportAsIs(n, diag.RejectsFile, "%s is outside the project", diag.Quote(v.Name)).Within(v.Start, v.End).
+					Advise("it works in %s", usualUserFile(p.Host))
+			}
 			if !effect.Fatal() || !p.Claim(n) {
 				continue
 			}
@@ -48,4 +57,16 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 			}
 		}
 	}
+}
+
+// leavesProject reports whether a path that the file names lies outside its repository.
+func (p *Pass) leavesProject(written string) bool {
+	name := path.Join(path.Dir(p.Path), model.Slashed(written))
+	if rest, ok := strings.CutPrefix(written, "~/"); ok {
+		name = path.Join(p.Files.Home(), rest)
+	} else if model.IsAbsolute(written) {
+		name = p.Files.Locate(model.Slashed(written), p.Path)
+	}
+	repository, _ := layer.RootOf(p.Files, p.Root, ".git")
+	return !project.Contains(cmp.Or(repository, p.Root), name)
 }
