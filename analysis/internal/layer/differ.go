@@ -118,9 +118,13 @@ func split(copies []*Copy, key func(*Copy) string) [][]*Copy {
 }
 
 func contrast(sides [][]*Copy, show func(*Copy) string) string {
-	var clauses []string
+	var clauses, shown []string
 	for _, side := range sides {
-		clauses = append(clauses, show(side[0])+" in "+hostNames(side))
+		text := show(side[0])
+		if slices.Contains(shown, text) { // a masked secret differs, or one host expands what another does not
+			text = "what looks the same has another value"
+		}
+		clauses, shown = append(clauses, text+" in "+hostNames(side)), append(shown, text)
 	}
 	return strings.Join(clauses, ", but ")
 }

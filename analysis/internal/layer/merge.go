@@ -74,15 +74,18 @@ func (s *Setup) merge(server *Server) {
 	server.State, server.Reason, server.Cause = Active, "", Place{}
 	if s.Layers.Merge != host.Whole && (len(server.Parts) > 1 || skipped.State != "") {
 		var merged *syntax.Node
+		var reader *host.Host // that of the strongest part that is more than a switch, as files may differ in layout
 		for _, part := range server.Parts {
 			n := part.Entry.Node
 			isSkipped := part.State == Invalid || part == server && skipped.State == Invalid
 			if s.Layers.Merge == host.ValidateThenMerge && (isSkipped || part.Entry.Transport == model.NoTransport) {
 				n = withMembers(n, s.switchOf(part))
+			} else if reader == nil {
+				reader = part.File.Host
 			}
 			merged = s.mergeNodes(merged, n)
 		}
-		server.Merged = codec.DecodeServer(merged, server.File.Host)
+		server.Merged = codec.DecodeServer(merged, cmp.Or(reader, server.File.Host))
 		server.Merged.HasFile = server.Entry.HasFile
 	}
 

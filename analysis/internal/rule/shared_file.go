@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 
 	"mcpconf/analysis/internal/diag"
@@ -12,19 +13,24 @@ var sharedFile = &Rule{
 	ID:      "shared-file",
 	Summary: "Another host that the project uses reads this file too, and loses a server of it.",
 	Project: func(p *Pass) {
+		var faults []diag.Finding
 		for _, reader := range host.OtherReaders(p.Host, p.File) {
 			isHidden, used := p.ownEntries(host.ByID(reader.ID))
 			if !used || !slices.ContainsFunc(p.Servers, func(s *model.Server) bool { return !isHidden(s.Name) }) {
 				continue
 			}
-			// A fix for the other host could harm this one, so none is offered.
 			for _, f := range p.loader.Check(p.Files, p.Files.As(p.Document, reader)) {
-				if f.Severity == diag.Error && !isHidden(f.Server) && !p.hasError(&model.Server{Name: f.Server}) && p.Claim(f.Node) {
-					p.keep(&diag.Finding{
-						Rule: p.rule.ID, Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server,
-						Message: reader.Name + " reads this file too: " + f.Message,
-					})
+				if f.Severity == diag.Error && !isHidden(f.Server) && !p.hasError(&model.Server{Name: f.Server}) {
+					f.Message = reader.Name + " reads this file too: " + f.Message
+					faults = append(faults, f)
 				}
+			}
+		}
+		// Of several hosts that fail at one place, the one that loses most is named.
+		slices.SortStableFunc(faults, func(a, b diag.Finding) int { return cmp.Compare(b.Effect, a.Effect) })
+		for _, f := range faults {
+			if p.Claim(f.Node) { // a fix for the other host could harm this one, so none is offered
+				p.keep(&diag.Finding{Rule: p.rule.ID, Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server, Message: f.Message})
 			}
 		}
 	},
