@@ -68,7 +68,7 @@ var kiloProject = Host{
 	},
 	Clashes: []Clash{{Key: "env", When: with("environment"), Effect: diag.Ignores, Message: `"env" stands beside "environment"`}},
 	Names:   Names{Fold: toolPrefix},
-	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-"},
+	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", BuiltIn: opencodeBase.Tools.BuiltIn},
 	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
 }
 

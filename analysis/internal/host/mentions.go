@@ -67,6 +67,8 @@ var (
 	claudeMatcher = NameForm{Before: "mcp__", Separator: "__", Every: "__.*", Keep: "_-", Stem: true, Regexp: true}
 	opencodeTool  = NameForm{Separator: "_", Every: "_*", Keep: "_-", Stem: true}
 	ampTool       = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_", Either: true, Stem: true, Unverified: true}
+	qwenTool      = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true, Stem: true, Unverified: true}
+	crushTool     = NameForm{Before: "mcp_", Separator: "_", Every: "_", Unverified: true}
 	kiloTool      = NameForm{Separator: "_", Every: "_*", Keep: "_-", Stem: true, Unverified: true}
 	geminiTool    = NameForm{Before: "mcp_", Separator: "_", Every: "_*", Keep: "_.:-", Unverified: true}
 	geminiMatcher = NameForm{Before: "mcp_", Separator: "_", Every: "_.*", Keep: "_.:-", Stem: true, Regexp: true, Unverified: true}
@@ -98,17 +100,27 @@ var namePlaces = map[string][]NamePlace{
 		{Path: "hooks.*.*.matcher", Form: geminiMatcher},
 		{In: ".gemini/agents/*.md", Path: "tools", Form: geminiTool},
 	},
-	"qwen-code": {{Path: "mcp.allowed.*", Form: NameForm{Stem: true}}, {Path: "mcp.excluded.*", Form: NameForm{Stem: true}}},
-	"amp":       {{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool}, {Path: "amp.tools.enable.*", OneKey: true, Form: ampTool}},
+	"qwen-code": {
+		{Path: "mcp.allowed.*", Form: NameForm{Stem: true}}, {Path: "mcp.excluded.*", Form: NameForm{Stem: true}},
+		{Path: "permissions.allow.*", Form: qwenTool}, {Path: "permissions.ask.*", Form: qwenTool}, {Path: "permissions.deny.*", Form: qwenTool},
+		{In: ".qwen/agents/*.md", Path: "tools", Form: qwenTool}, {In: ".qwen/agents/*.md", Path: "disallowedTools", Form: qwenTool},
+	},
+	"crush": {{Path: "permissions.allowed_tools.*", Form: crushTool}},
+	"amp":   {{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool}, {Path: "amp.tools.enable.*", OneKey: true, Form: ampTool}},
 	"kilo": {
 		{Path: "tools.*", Keys: true, Form: kiloTool}, {Path: "permission.*", Keys: true, Form: kiloTool},
+		{Path: "agent.*.tools.*", Keys: true, Form: kiloTool}, {Path: "agent.*.permission.*", Keys: true, Form: kiloTool},
 	},
 	"agenstra": {{In: ".agenstra/{agents,subagents}/*.mdc", Path: "tools.*", Keys: true, Form: opencodeTool}},
 	"copilot-cli": {
 		{InSettings: true, Path: "disabledMcpServers.*"},
 		{In: ".github/agents/*.md", Path: "tools", Form: slashedTool},
 	},
-	"vscode": {{In: ".github/prompts/*.prompt.md", Path: "tools", Form: slashedTool}},
+	"vscode": {
+		{In: ".github/prompts/*.prompt.md", Path: "tools", Form: slashedTool},
+		// No command writes these files, so their copies of a server follow its name in this way.
+		{Path: "settings.mcp.servers.*", Keys: true}, {Path: "customizations.vscode.mcp.servers.*", Keys: true},
+	},
 	"cursor": {
 		{InSettings: true, Path: "permissions.allow.*", Form: cursorTool},
 		{InSettings: true, Path: "permissions.deny.*", Form: cursorTool},

@@ -45,14 +45,15 @@ func (m Mention) Text() string {
 }
 
 // Rename returns the edit that makes the place name another server.
-// It fails where that would change what else the place matches, or could break a Markdown file's front matter.
+// It fails where that would change what else the place matches, repeat a key, or could break a Markdown file's front matter.
 func (m Mention) Rename(server string) (syntax.Edit, bool) {
 	text := m.spell(server)
 	if m.Node == nil {
 		return syntax.Edit{Span: m.Span, Text: text}, !m.Wide && text != "" && host.Replace(text, "_-./", '_') == text
 	}
 	quoted := syntax.Quote(text)
-	return syntax.Edit{Span: m.Span, Text: quoted[1 : len(quoted)-1]}, !m.Wide
+	repeats := m.InKey && m.Node.Parent.Get(strings.Replace(m.Node.Key, m.spell(m.Server), text, 1)) != nil
+	return syntax.Edit{Span: m.Span, Text: quoted[1 : len(quoted)-1]}, !m.Wide && !repeats
 }
 
 func (m Mention) spell(server string) string {

@@ -146,6 +146,9 @@ func (r *reader) readName(text string, form host.NameForm) (Mention, bool) {
 		if tail := text[end:]; !isTool(tail, form) && (tail != "" || !isMarked) {
 			continue
 		}
+		if form.Stem && !form.Regexp && strings.ContainsAny(text[:end], "*?") {
+			continue // a pattern, which may well match
+		}
 		if server := r.slipFor(text[:end], form); server != "" {
 			m := Mention{Span: syntax.Span{End: end}, Server: server, Slip: true, form: form}
 			m.Meant = m.spell(server) + text[end:]
