@@ -23,6 +23,9 @@ type Config struct {
 	Misplaced *syntax.Node
 	Unloaded  []*model.Server
 
+	// Outside holds servers that are not even in Top, in a file where that is not the root.
+	Outside *syntax.Node
+
 	// InputList is the value of the key that declares inputs, and Inputs its items by id. Of two with one id, the last counts.
 	InputList *syntax.Node
 	Inputs    map[string]*syntax.Node
@@ -46,8 +49,8 @@ func Variant(h *host.Host, variant string) *shape.Schema {
 
 // Decode reads the servers of a file. Stem names the server of a file that holds only one.
 func Decode(root *syntax.Node, h *host.Host, stem string) Config {
-	root = root.Get(h.Layout.Under...)
-	config := Config{Top: root}
+	config := Config{Top: root.Get(h.Layout.Under...), Outside: outside(root, h.Layout.Under)}
+	root = config.Top
 	if !root.Is(syntax.Object) || h.Layout.Shape == host.None {
 		return config
 	}
@@ -74,6 +77,20 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 	}
 	config.readSettings(root, h)
 	return config
+}
+
+// outside finds servers beside a step of the way to where they belong.
+func outside(n *syntax.Node, way []string) *syntax.Node {
+	for _, step := range way {
+		for member := range n.Members() {
+			named := IsRootKey(member.Key) || strings.HasSuffix(member.Key, "mcp.servers")
+			if named && member.Key != step && !IsParked(member.Key) && (HoldsServers(member) || wrapper(member, nil, true) != nil) {
+				return member
+			}
+		}
+		n = n.Get(step)
+	}
+	return nil
 }
 
 func entriesOf(container *syntax.Node, h *host.Host) []*syntax.Node {

@@ -15,6 +15,7 @@ var amp = &Host{
 		{Path: "amp/settings.json", Base: "XDG_CONFIG_HOME"}, {Path: "amp/settings.jsonc", Base: "XDG_CONFIG_HOME"},
 		home(".config/amp/settings.json").known(".config/amp/settings.json"), home(".config/amp/settings.jsonc").known(".config/amp/settings.jsonc"),
 	},
+	Strays: []Stray{{".amp/mcp.json", diag.Unverified, ".amp/settings.json"}},
 	Layers: ampLayers,
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
 	Layout: Layout{Key: "amp.mcpServers", Shared: true},

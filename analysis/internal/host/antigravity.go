@@ -1,13 +1,28 @@
 package host
 
 import (
+	"path"
 	"time"
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/model"
 )
 
-var antigravity = &Host{
+var antigravity = dialect(antigravityBase, func(h *Host) {
+	h.Dialect = func(place Place) *Host {
+		if path.Base(path.Dir(path.Dir(place.Path))) == "plugins" && path.Base(path.Dir(place.Path)) != ".agents" {
+			return antigravityPlugin
+		}
+		return nil
+	}
+})
+
+// In a plugin's file, ${NAME} stands for a value that the user fills in.
+var antigravityPlugin = dialect(antigravityBase, func(h *Host) {
+	h.Vars.Tolerate = []Usage{{model.Braced, model.Launching &^ model.URL, Unknown}}
+})
+
+var antigravityBase = Host{
 	ID: "antigravity", Name: "Antigravity",
 	Version: "CLI 1.5.4", Evidence: "docs", Docs: "https://antigravity.google/docs/mcp",
 	Files: []File{

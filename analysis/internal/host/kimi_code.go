@@ -43,6 +43,11 @@ var kimi = &Host{
 			return s.Node.Get("transport") == nil && s.Node.Get("type") == nil && s.URLEndsIn("/sse")
 		},
 		Title: `Add "transport": "sse"`, Repair: func(e *syntax.Editor, url *syntax.Node) { e.Insert(url.Parent, 0, "transport", "sse") },
+	}, {
+		Key: "bearerTokenEnvVar", Message: `Kimi Code sends this token in place of the "Authorization" header; keep one of the two`,
+		When: func(s *model.Server) bool {
+			return s.Transport.Remote() && s.Named(model.Headers, "Authorization") != nil
+		},
 	}},
 	URLs:    URLs{Validated: true},
 	Tools:   Tools{Name: "mcp__{server}__{tool}", Keep: "_-", Matching: Exact},

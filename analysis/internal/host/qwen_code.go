@@ -8,7 +8,9 @@ import (
 	"mcpconf/analysis/internal/syntax"
 )
 
-var qwen = dialect(qwenSettings, func(h *Host) { h.Layers = qwenLayers })
+var qwen = dialect(qwenSettings, func(h *Host) {
+	h.Layers, h.Strays = qwenLayers, []Stray{{".qwen/mcp.json", diag.LoadsNothing, ".qwen/settings.json"}}
+})
 
 // A fork of Gemini CLI, whose rules have drifted.
 var qwenSettings = Host{

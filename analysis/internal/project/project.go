@@ -94,7 +94,7 @@ func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
 func (d *Document) Silent() bool {
-	if d.Host == nil || d.Host.Layout.Under != nil && d.Top == nil {
+	if d.Host == nil || d.Host.Layout.Under != nil && d.Top == nil && d.Outside == nil {
 		return true
 	}
 	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()

@@ -19,6 +19,9 @@ var wrongRootKey = &Rule{
 	File: func(p *Pass) {
 		found, key := p.Misplaced, p.Host.Layout.Key
 		switch {
+		case found == nil && p.Outside != nil:
+			p.Warn(p.Outside, "%s is not known to look for servers under %s", p.Host.Name, label(p.Outside)).OnKey().
+				Advise("nest them in %s", strings.Join(diag.QuoteAll(p.Host.Layout.Path(key)), " > "))
 		case found == nil || p.Stray != nil || p.Host.IsSettingsFile():
 		case p.Host.Layout.Shape == host.Single:
 			p.reportWrappedDefinition()
