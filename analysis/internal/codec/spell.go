@@ -123,7 +123,11 @@ func (e *encoder) spellExactly(part Part, role model.Role) (string, bool) {
 		return part.Text, vars.Expands(v.Form, role)
 	case v.Source == model.FromFile && !path.IsAbs(v.Name):
 		// Each host has its own idea of where a relative path starts.
-		return part.Text, v.Form == model.CurlyFile && vars.Expands(v.Form, role) && (strings.HasPrefix(v.Name, "~/") || !e.options.User)
+		isSame := !e.options.User
+		if strings.HasPrefix(v.Name, "~/") {
+			isSame = !vars.OwnFilesOnly
+		}
+		return part.Text, v.Form == model.CurlyFile && vars.Expands(v.Form, role) && isSame
 	case v.Source == model.ProjectFolder && vars.Project != "" && !e.startsInProject(role):
 		return "", false
 	}

@@ -61,12 +61,14 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 
 // leavesProject reports whether a path that the file names lies outside its repository.
 func (p *Pass) leavesProject(written string) bool {
-	name := path.Join(path.Dir(p.Path), model.Slashed(written))
+	repository, _ := layer.RootOf(p.Files, p.Root, ".git")
+	root, name := cmp.Or(repository, p.Root), path.Join(path.Dir(p.Path), model.Slashed(written))
 	if rest, ok := strings.CutPrefix(written, "~/"); ok {
-		name = path.Join(p.Files.Home(), rest)
-	} else if model.IsAbsolute(written) {
+		// On most machines, such a path can lead into a project only if that is in the home folder.
+		return !project.Contains(p.Files.Home(), root) || !project.Contains(root, path.Join(p.Files.Home(), rest))
+	}
+	if model.IsAbsolute(written) {
 		name = p.Files.Locate(model.Slashed(written), p.Path)
 	}
-	repository, _ := layer.RootOf(p.Files, p.Root, ".git")
-	return !project.Contains(cmp.Or(repository, p.Root), name)
+	return !project.Contains(root, name)
 }
