@@ -83,7 +83,7 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 func outside(n *syntax.Node, way []string) *syntax.Node {
 	for _, step := range way {
 		for member := range n.Members() {
-			named := IsRootKey(member.Key) || strings.HasSuffix(member.Key, "mcp.servers")
+			named := IsRootKey(member.Key) && !strings.Contains(member.Key, ".") || isEditorSetting(member.Key)
 			if named && member.Key != step && !IsParked(member.Key) && (HoldsServers(member) || wrapper(member, nil, true) != nil) {
 				return member
 			}
@@ -91,6 +91,12 @@ func outside(n *syntax.Node, way []string) *syntax.Node {
 		n = n.Get(step)
 	}
 	return nil
+}
+
+// isEditorSetting knows the paths to servers that an editor's settings spell as one key. Under another prefix, they are an extension's own.
+func isEditorSetting(key string) bool {
+	prefix, ok := strings.CutSuffix(key, "mcp.servers")
+	return ok && (prefix == "" || prefix == "chat." || strings.HasPrefix(prefix, "github.copilot."))
 }
 
 func entriesOf(container *syntax.Node, h *host.Host) []*syntax.Node {
@@ -128,8 +134,8 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 			container = n
 		}
 	}
-	for member := range root.Members() { // an editor's settings spell a path as one key
-		if container == nil && len(layout.Other) > 0 && strings.HasSuffix(member.Key, "mcp.servers") && HoldsServers(member) {
+	for member := range root.Members() {
+		if container == nil && len(layout.Other) > 0 && isEditorSetting(member.Key) && HoldsServers(member) {
 			container = member
 		}
 	}
