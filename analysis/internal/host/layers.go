@@ -16,6 +16,8 @@ type Layers struct {
 	JoinsLists bool
 	// Together is set when a file that the host rejects costs the servers of all the others too.
 	Together bool
+	// ApprovesLast is set when approval comes after the merge, so that no weaker entry runs in place of one that lacks it.
+	ApprovesLast bool
 	// IgnoresPartial is set when an entry with nothing to run or contact is passed over, though it is no mistake.
 	IgnoresPartial bool
 	// Fold gives the form in which two names are one server. It is nil where names are compared exactly.
@@ -83,11 +85,15 @@ type Source struct {
 	Reader *Host
 	// ByProject is the key of a map that has a section for each project. Only this project's is read.
 	ByProject string
+	// ByFolder is set when the whole file is a map with a section for each start folder.
+	ByFolder bool
 
 	// Servers is set when the files define servers, and NeedsApproval when each waits for a switch that approves it.
 	Servers, NeedsApproval bool
 	// Fatal is set when the host does not start if it rejects one of the files.
 	Fatal bool
+	// General is set when the files are there for other ends, and so do not show that the host is used for servers.
+	General bool
 	// Exclusive is set when one of the files, even a broken one, shuts out all other servers.
 	Exclusive bool
 	Switches  []*Switch
@@ -120,7 +126,7 @@ type Switch struct {
 	Does Action
 	// Match gets the items of all files, those of the strongest first.
 	Match func(items []*syntax.Node) Picker
-	// Undo says how to let the server start, when taking the item out is not the usual way.
+	// Undo says how to let the server start, when taking the item out, or putting it in, is not the usual way.
 	Undo string
 }
 
@@ -130,7 +136,7 @@ type Picker func(Subject) *syntax.Node
 // Action is what a switch does.
 type Action uint8
 
-// The actions. The first three are only about the servers that need approval, and come before the merge.
+// The actions. The first three are only about the servers that need approval, and usually come before the merge.
 const (
 	ApprovesAll Action = iota // a boolean; the strongest file decides
 	Approves

@@ -214,10 +214,22 @@ var copilotLayers = &Layers{
 }
 
 var vscodeLayers = &Layers{
-	Sources: []*Source{projectFiles, {In: StartFolder, Paths: []string{".mcp.json"}, Reader: vscodePortable, Servers: true}, userFiles},
-	Fold:    strings.ToLower,
-	Unseen:  "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; the chat.mcp settings, a .code-workspace and devcontainer.json are not read",
+	Sources: []*Source{
+		projectFiles, {In: StartFolder, Paths: []string{".mcp.json"}, Reader: vscodePortable, Servers: true}, userFiles,
+		{In: StartFolder, Paths: []string{".vscode/settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
+		{In: UserFolder, Folders: appData("Code/User", ""), Paths: []string{"settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
+	},
+	Fold:   strings.ToLower,
+	Unseen: "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; the lists of allowed and denied servers, a .code-workspace and devcontainer.json are not read",
 }
+
+var vscodeAccess = []*Switch{{Does: Disables, Undo: `take "chat.mcp.access" out there to start it`, Match: func(settings []*syntax.Node) Picker {
+	access := firstItem(settings, func(setting *syntax.Node) bool { return setting.Key == "chat.mcp.access" })
+	if access.Str() != "none" {
+		access = nil
+	}
+	return func(Subject) *syntax.Node { return access }
+}}}
 
 // vscodePortable is how VS Code reads a project's .mcp.json.
 var vscodePortable = &Host{

@@ -78,10 +78,26 @@ var (
 var qwenLayers = &Layers{
 	Sources: []*Source{
 		{In: UserFolder, Folders: qwenSystem, Paths: []string{"settings.json"}, Servers: true, Switches: qwenSwitches},
-		{In: StartFolder, Paths: []string{".qwen/settings.json"}, Servers: true, Switches: qwenSwitches},
-		{In: StartFolder, Paths: []string{".mcp.json"}, Servers: true, Reader: qwenPortable},
+		{In: StartFolder, Paths: []string{".qwen/settings.json"}, Servers: true, NeedsApproval: true, Switches: qwenSwitches},
+		{In: StartFolder, Paths: []string{".mcp.json"}, Servers: true, NeedsApproval: true, Reader: qwenPortable},
 		{In: UserFolder, Folders: movable("QWEN_HOME", ".qwen"), Paths: []string{"settings.json"}, Servers: true, Switches: qwenSwitches},
 		{In: UserFolder, Folders: qwenSystem, Paths: []string{"system-defaults.json"}, Servers: true, Switches: qwenSwitches},
+		{
+			In: UserFolder, Folders: movable("QWEN_HOME", ".qwen"), Paths: []string{"mcpApprovals.json"}, Reader: plainFile, ByFolder: true,
+			Switches: []*Switch{qwenAnswer(Approves, "approved"), qwenAnswer(Rejects, "rejected")},
+		},
 	},
-	Unseen: `A project's servers also wait for "qwen mcp approve"; those approvals are not read`,
+	ApprovesLast: true,
+	Unseen:       "An approval or a rejection ends when the entry changes, which is not checked",
+}
+
+func qwenAnswer(does Action, status string) *Switch {
+	return &Switch{Does: does, Undo: `run "qwen mcp approve" with its name`, Match: func(items []*syntax.Node) Picker {
+		return index(items, func(item *syntax.Node) string {
+			if item.Get("status").Str() == status {
+				return item.Key
+			}
+			return ""
+		}, exactly)
+	}}
 }

@@ -162,7 +162,7 @@ func (s *Setup) drop(server *Server) {
 		server.set(Invalid, Place{}, "%s ignores an entry that only switches a server; repeat the whole entry in %s", s.Host.Name, f.Name)
 	case f.Untrusted && !s.Layers.Trust.ForAll:
 		s.waitForTrust(server)
-	case f.Source.NeedsApproval:
+	case f.Source.NeedsApproval && !s.Layers.ApprovesLast:
 		s.applyApprovals(server)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"mcpconf/analysis/internal/codec"
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/internal/model"
 	"mcpconf/analysis/internal/project"
 	"mcpconf/analysis/internal/syntax"
 )
@@ -72,7 +73,7 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 
 // InUse reports whether the host has a file of its own here or among the user's.
 func (s *Setup) InUse() bool {
-	return slices.ContainsFunc(s.Files, func(f *File) bool { return f.Own })
+	return slices.ContainsFunc(s.Files, func(f *File) bool { return f.Own && !f.Source.General })
 }
 
 // Bears reports whether any other file can change what becomes of the servers at a path.
@@ -205,10 +206,12 @@ func (s *Setup) writtenSection(f *File) *syntax.Node {
 	switch {
 	case f.Document == nil:
 		return nil
-	case f.Source.ByProject == "":
+	case f.Source.ByProject == "" && !f.Source.ByFolder:
 		return f.Tree.Root
 	case s.folder == "":
 		return nil
+	case f.Source.ByFolder:
+		return s.folderSection(f)
 	}
 	type key struct {
 		d    *project.Document
@@ -224,6 +227,16 @@ func (s *Setup) writtenSection(f *File) *syntax.Node {
 		}
 		return found
 	})
+}
+
+func (s *Setup) folderSection(f *File) *syntax.Node {
+	for section := range f.Tree.Root.Members() {
+		folder := f.view.Locate(model.Slashed(section.Key), s.folder)
+		if folder == s.folder || folder == s.realPath(s.folder) || f.view.Machine.OS == "windows" && strings.EqualFold(folder, s.folder) {
+			return section
+		}
+	}
+	return nil
 }
 
 func (s *Setup) realPath(folder string) string {

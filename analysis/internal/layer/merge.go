@@ -24,6 +24,9 @@ func (s *Setup) choose(entries []*Server) []*Server {
 	if winner.State != Invalid && winner.State != Off {
 		s.applySwitches(winner)
 	}
+	if winner.State == Active && winner.File.Source.NeedsApproval && s.Layers.ApprovesLast {
+		s.applyApprovals(winner)
+	}
 	if winner.State == Active && winner.File.waits {
 		s.waitForTrust(winner)
 	}

@@ -120,21 +120,24 @@ func (s *Setup) applyApprovals(server *Server) {
 	case server.File.waits:
 		s.waitForTrust(server)
 	default:
-		key, file := s.approvalPlace()
-		server.set(Pending, Place{}, "it is not approved; approve it when %s asks, or add its name to %s in %s", s.Host.Name, diag.Quote(key), file)
+		server.set(Pending, Place{}, "it is not approved; approve it when %s asks, or %s", s.Host.Name, s.howToApprove())
 	}
 }
 
-// approvalPlace returns the list of approved names, and the project's strongest file for it.
-func (s *Setup) approvalPlace() (key, file string) {
+// howToApprove names the host's command, or the list of approved names in the project's strongest file for it.
+func (s *Setup) howToApprove() string {
 	for _, source := range s.Layers.Sources {
 		for _, declared := range source.Switches {
-			if declared.Does == host.Approves && source.In == host.GitRoot {
-				return declared.Key, s.nameOf(under(s.root, source.Paths)[0])
+			switch {
+			case declared.Does != host.Approves:
+			case declared.Undo != "":
+				return declared.Undo
+			case source.In == host.GitRoot:
+				return "add its name to " + diag.Quote(declared.Key) + " in " + s.nameOf(under(s.root, source.Paths)[0])
 			}
 		}
 	}
-	return "", ""
+	return ""
 }
 
 // applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
