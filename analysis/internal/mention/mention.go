@@ -52,7 +52,7 @@ func (m Mention) Rename(server string) (syntax.Edit, bool) {
 		return syntax.Edit{Span: m.Span, Text: text}, !m.Wide && text != "" && host.Replace(text, "_-./", '_') == text
 	}
 	quoted := syntax.Quote(text)
-	repeats := m.InKey && m.Node.Parent.Get(strings.Replace(m.Node.Key, m.spell(m.Server), text, 1)) != nil
+	repeats := m.InKey && server != m.Server && m.Node.Parent.Get(strings.Replace(m.Node.Key, m.spell(m.Server), text, 1)) != nil
 	return syntax.Edit{Span: m.Span, Text: quoted[1 : len(quoted)-1]}, !m.Wide && !repeats
 }
 
