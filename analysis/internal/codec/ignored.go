@@ -13,6 +13,9 @@ import (
 // named as such, and those with one of some roles. Where the host is not known, a tool filter is in force.
 func (r *reader) readOtherHostsKeys(roles model.Role) {
 	const filters = model.AllowTools | model.DenyTools
+	if !slices.ContainsFunc(r.Node.Children, func(n *syntax.Node) bool { return !r.used[n] }) {
+		return // as in most entries
+	}
 	for _, h := range append(slices.Clip(host.All), host.Generic) {
 		for _, key := range h.Keys {
 			if !key.Role.Has(roles|filters|model.Approve) || key.Role.Has(UnusedBy(r.Transport)) {
