@@ -5,6 +5,7 @@ import (
 
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/internal/secret"
 )
 
 // Diagnostic is one mistake in a file.
@@ -67,7 +68,7 @@ func (p *Project) ruleOptions() rule.Options {
 func exportFinding(f diag.Finding) Diagnostic {
 	d := Diagnostic{
 		Rule: f.Rule, Brief: f.Brief, Severity: string(f.Severity), Message: f.Message,
-		Span: Span(f.Span), Pointer: f.Node.Pointer(), Server: f.Server, MayHaveProjectFix: f.ProjectFix != nil,
+		Span: Span(f.Span), Pointer: secret.Pointer(f.Node), Server: f.Server, MayHaveProjectFix: f.ProjectFix != nil,
 	}
 	for _, related := range f.Related {
 		d.Related = append(d.Related, Related{related.Path, Span(related.Span), related.Message})

@@ -3,6 +3,7 @@ package analysis
 import (
 	"mcpconf/analysis/internal/convert"
 	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/internal/secret"
 )
 
 // GenerateOptions say what [Project.Generate] writes.
@@ -122,7 +123,7 @@ func exportTarget(planned convert.Target) Target {
 		OwnServers: planned.OwnServers, StillStarted: planned.StillStarted,
 	}
 	for _, loss := range planned.Losses {
-		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), loss.Node.Pointer(), loss.Message, loss.Variable, loss.Label})
+		target.Losses = append(target.Losses, Loss{loss.Server, string(loss.Kind), secret.Pointer(loss.Node), loss.Message, loss.Variable, loss.Label})
 	}
 	for _, c := range planned.Changes {
 		target.Changes = append(target.Changes, exportChange(c))

@@ -7,8 +7,12 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/secret"
 	"mcpconf/analysis/internal/syntax"
 )
+
+// longestPassword keeps a long text from being searched again for each of its variables.
+const longestPassword = 256
 
 var foreignVariable = &Rule{
 	ID:      "foreign-variable",
@@ -24,6 +28,7 @@ var foreignVariable = &Rule{
 			for _, v := range value.Vars {
 				switch {
 				case v.Form == model.Tilde, p.isDone():
+				case v.Form.Has(model.Garbled|model.Shell) && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
 				case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
 				case v.Foreign && value.Role.Has(model.Naming):
 					p.reportVariableAsName(value, v)

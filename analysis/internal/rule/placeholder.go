@@ -20,7 +20,7 @@ var placeholder = &Rule{
 			inVariable := slices.ContainsFunc(value.Vars, func(v model.Var) bool { return v.Start <= start && start < v.End })
 			// Prose and scripts may say anything.
 			isProse := strings.Count(value.Text, " ")-strings.Count(found, " ") > 2
-			if found == "" || inVariable || isProse || isMeantPunctuation(value, found) {
+			if found == "" || inVariable || isProse || isMeantPunctuation(value, found) || secret.Covers(value, start, start+len(found)) {
 				continue
 			}
 			p.Claim(value.Node)

@@ -31,6 +31,16 @@ func Mask(text string) string {
 	return string(m.text)
 }
 
+// Pointer returns the JSON pointer of a value, or of the object around it if a key on the way holds a secret.
+func Pointer(n *syntax.Node) string {
+	for up := n; up != nil; up = up.Parent {
+		if up.IsMember() && !all(up.Key, isWord) && len(scan(place{}, up.Key, possible)) > 0 {
+			n = up.Parent
+		}
+	}
+	return n.Pointer()
+}
+
 func parse(text string) *syntax.Document {
 	tree := syntax.ParseJSON(text)
 	if len(tree.Problems) > 0 && !strings.HasPrefix(strings.TrimLeft(text, "\ufeff \t\r\n"), "{") {

@@ -38,6 +38,11 @@ func In(n *syntax.Node) []Match { return scanNode(n, certain) }
 // Found is [In] for a value of a server.
 func Found(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, certain) }
 
+// Covers reports whether a part of a value lies in one of its credentials, and so is not what it looks like.
+func Covers(value *model.Value, start, end int) bool {
+	return slices.ContainsFunc(Found(value), func(m Match) bool { return m.Start <= start && end <= m.End })
+}
+
 // Hidden returns all that is masked in a value of a server: its credentials, and whatever else could be one.
 func Hidden(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, possible) }
 
@@ -105,6 +110,7 @@ func scan(at place, text string, least certainty) []Match {
 	s := scanner{place: at, text: text, least: least}
 	s.keyBlocks()
 	s.words()
+	s.scrambledPassword()
 	s.variables()
 	s.value(at.name, 0, len(text))
 	s.joinedPassword()
@@ -136,6 +142,26 @@ func merged(found []Match) []Match {
 		last.End = max(last.End, match.End)
 	}
 	return kept
+}
+
+// scrambledPassword finds a generated password whose symbols happen to look like the start of a variable or a placeholder.
+func (s *scanner) scrambledPassword() {
+	text := s.text
+	isEnclosed := strings.ContainsAny(text[:1], "$<{#") && strings.ContainsAny(text[len(text)-1:], "})>#")
+	if isEnclosed || !strings.ContainsAny(text, "<{(") || strings.ContainsAny(text, " \n\"") || namingOf(s.name) != password {
+		return
+	}
+	const manySymbols = 5
+	symbols := slices.DeleteFunc([]rune("!#$%&()*+;<=>?@[]^{}~"), func(r rune) bool { return !strings.ContainsRune(text, r) })
+	if len(symbols) < manySymbols && !isRandom(text) {
+		return
+	}
+	for v := range model.Variables(text) {
+		if !v.Doubtful && !v.Form.Has(model.Garbled|model.Shell|model.Tilde) {
+			return
+		}
+	}
+	s.add(certain, 0, len(text), aPassword, s.name)
 }
 
 // variables searches the default of each ${NAME:-default}, and blanks the variables out for the searches that follow.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -132,7 +133,7 @@ func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
 				err := Write(root, []analysis.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
 				if err == nil {
 					succeeded.Add(1)
-				} else if !strings.Contains(err.Error(), "changed after it was read") {
+				} else if !strings.Contains(err.Error(), "changed after it was read") && runtime.GOOS != "windows" { // where a file cannot be read during a rename
 					t.Error(err)
 				}
 			})

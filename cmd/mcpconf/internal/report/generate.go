@@ -57,12 +57,12 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		}
 	}
 	losses := sortLosses(g)
-	isCommon := func(loss foldedLoss) bool { return len(loss.paths) == len(g.Targets) && len(g.Targets) > 1 || g.Printed }
+	isCommon := func(loss foldedLoss) bool { return len(loss.paths) == len(g.Targets) && len(g.Targets) > 1 }
 	if len(losses.urgent) > 0 {
 		fmt.Fprintln(w, s.paint(bold, "Needs your attention:"))
 	}
 	for _, loss := range losses.urgent {
-		if isCommon(loss) {
+		if isCommon(loss) || g.Printed {
 			s.loss(w, loss, "")
 		} else {
 			s.loss(w, loss, " in "+g.names(loss.paths))
