@@ -140,13 +140,16 @@ func namesIn(files *project.Project, paths []string) []string {
 	return names
 }
 
-func placesOf(d *project.Document) []host.NamePlace {
+func placesOf(d *project.Document) (places []host.NamePlace) {
 	if d.Host == nil || d.Stray != nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(d.Host.NamePlaces()), func(place host.NamePlace) bool {
-		return place.In != "" || place.InSettings != d.Host.IsSettingsFile()
-	})
+	for _, place := range d.Host.NamePlaces() {
+		if place.In == "" && place.InSettings == d.Host.IsSettingsFile() {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 func nodesAt(root *syntax.Node, place host.NamePlace) []*syntax.Node {

@@ -274,12 +274,27 @@ func Remember[V any](p *Project, key any, compute func() V) V {
 }
 
 // memo computes each value once, however many goroutines ask for it.
-type memo[K comparable, V any] struct{ values sync.Map }
+type memo[K comparable, V any] struct {
+	lock    sync.Mutex
+	entries map[K]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	once  sync.Once
+	value V
+}
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
-	once, ok := m.values.Load(key)
-	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	m.lock.Lock()
+	entry := m.entries[key]
+	if entry == nil {
+		if m.entries == nil {
+			m.entries = map[K]*memoEntry[V]{}
+		}
+		entry = new(memoEntry[V])
+		m.entries[key] = entry
 	}
-	return once.(func() V)()
+	m.lock.Unlock()
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
 }

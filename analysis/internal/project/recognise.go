@@ -167,7 +167,7 @@ func (p *Project) owner(name string) (owner *host.Host, file host.File, root str
 	base, longest := path.Base(name), 0
 	for _, h := range host.Owners {
 		for i := range h.Files {
-			if !matchElement(path.Base(h.Files[i].Path), base) {
+			if pattern := h.Files[i].Path; !strings.HasSuffix(pattern, base) && !strings.Contains(pattern, "*") || !matchElement(path.Base(pattern), base) {
 				continue
 			}
 			f := h.Files[i]

@@ -7,6 +7,7 @@ import (
 	"mcpconf/analysis/internal/diag"
 	"mcpconf/analysis/internal/host"
 	"mcpconf/analysis/internal/model"
+	"mcpconf/analysis/internal/project"
 )
 
 var sharedFile = &Rule{
@@ -14,7 +15,7 @@ var sharedFile = &Rule{
 	Summary: "Another host that the project uses reads this file too, and loses a server of it.",
 	Project: func(p *Pass) {
 		var faults []diag.Finding
-		for _, reader := range host.OtherReaders(p.Host, p.File) {
+		for _, reader := range p.otherReaders() {
 			isHidden, used := p.ownEntries(host.ByID(reader.ID))
 			if !used || !slices.ContainsFunc(p.Servers, func(s *model.Server) bool { return !isHidden(s.Name) }) {
 				continue
@@ -34,6 +35,21 @@ var sharedFile = &Rule{
 			}
 		}
 	},
+}
+
+// otherReaders returns the other hosts that read the file, and have a file of their own in the project.
+// An editor keeps the answer with the user's files, from one save to the next.
+func (p *Pass) otherReaders() []*host.Host {
+	type key struct {
+		host *host.Host
+		path string
+	}
+	return project.Remember(cmp.Or(p.options.User, p.Files), key{p.Host, p.Path}, func() []*host.Host {
+		return slices.DeleteFunc(host.OtherReaders(p.Host, p.File), func(reader *host.Host) bool {
+			_, used := p.ownEntries(host.ByID(reader.ID))
+			return !used
+		})
+	})
 }
 
 // ownEntries says which names a host takes from its own files instead, and whether the project has any of those.
