@@ -18,7 +18,7 @@ const outOfSync = "out-of-sync"
 
 // Drift returns one finding for each server of d that generating from the source in the settings would change.
 // A source that is missing or wrong gives none: it has its own findings.
-func (p Planner) Drift(d *project.Document) []diag.Finding {
+func (p Planner) Drift(d *project.Document, lasting *project.Project) []diag.Finding {
 	name := d.Settings.Sync().From
 	if name == d.Path {
 		return p.missingTargets(d)
@@ -31,11 +31,7 @@ func (p Planner) Drift(d *project.Document) []diag.Finding {
 	if i < 0 {
 		return nil
 	}
-	type sourceKey struct{ name string }
-	from := project.Remember(p.Files, sourceKey{name}, func() *source {
-		from, _ := p.read(name, nil)
-		return from
-	})
+	from := p.syncSource(d.Settings, lasting)
 	if from == nil || len(from.errors) > 0 || len(from.specs) == 0 {
 		return nil
 	}
@@ -57,6 +53,24 @@ func (p Planner) Drift(d *project.Document) []diag.Finding {
 		findings = append(findings, s.drift(project.Relative(d.Settings.Folder, name), p.command(from.Document)))
 	}
 	return findings
+}
+
+// syncSource reads the source once for all targets, and keeps it in the lasting view until its text or the settings change.
+func (p Planner) syncSource(settings *project.Settings, lasting *project.Project) *source {
+	type sourceKey struct{ name string }
+	type lastingKey sourceKey
+	name := settings.Sync().From
+	read := func() *source {
+		from, _ := p.read(name, nil)
+		return from
+	}
+	return project.Remember(p.Files, sourceKey{name}, func() *source {
+		text, err := p.Files.Read(name)
+		if err != nil { // a folder of definitions has no one text
+			return read()
+		}
+		return project.RememberLatest(lasting, lastingKey{name}, [...]string{text, settings.Path, settings.Tree.Text}, read)
+	})
 }
 
 // changedSteps returns, by file, the steps that change something. It runs on every keystroke, so it does not verify the

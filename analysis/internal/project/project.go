@@ -273,6 +273,21 @@ func Remember[V any](p *Project, key any, compute func() V) V {
 	return p.results.get(key, func() any { return compute() }).(V)
 }
 
+// RememberLatest is Remember for a value that holds only as long as its stamp stays the same.
+func RememberLatest[V any](p *Project, key, stamp any, compute func() V) V {
+	type stamped struct {
+		stamp any
+		value V
+	}
+	slot := Remember(p, key, func() *atomic.Pointer[stamped] { return new(atomic.Pointer[stamped]) })
+	latest := slot.Load()
+	if latest == nil || latest.stamp != stamp {
+		latest = &stamped{stamp, compute()}
+		slot.Store(latest)
+	}
+	return latest.value
+}
+
 // memo computes each value once, however many goroutines ask for it.
 type memo[K comparable, V any] struct {
 	lock    sync.Mutex

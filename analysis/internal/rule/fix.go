@@ -61,8 +61,11 @@ func applyFixes(text string, fixes [][]syntax.Edit) string {
 
 // dropFixesThatHarmLinked takes away the fixes that would make the file wrong for another host, which reads it through a link.
 // The fixes of one rule are tried together, to keep the cost in proportion.
-func dropFixesThatHarmLinked(files *project.Project, d *project.Document, findings []diag.Finding) {
-	if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return len(f.Fixes) > 0 }) {
+func (p *Pass) dropFixesThatHarmLinked(findings []diag.Finding) {
+	type linkedKey struct{ path string }
+	files, d := p.Files, p.Document
+	hasFixes := slices.ContainsFunc(findings, func(f diag.Finding) bool { return len(f.Fixes) > 0 })
+	if !hasFixes || !project.Remember(p.lasting(), linkedKey{d.Path}, func() bool { return len(files.Linked(d)) > 0 }) {
 		return
 	}
 	faults := func(d *project.Document) (n int) {

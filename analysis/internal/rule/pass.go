@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 
 	"mcpconf/analysis/internal/codec"
@@ -94,6 +95,9 @@ func (p *Pass) isFirst(name string) bool {
 	p.asked[key] = true
 	return first
 }
+
+// lasting is the view that an editor keeps from one save to the next, for answers that typing in this file does not change.
+func (p *Pass) lasting() *project.Project { return cmp.Or(p.options.User, p.Files) }
 
 // Variant returns the schema of the server in hand.
 func (p *Pass) Variant() *shape.Schema { return p.entry.variant }

@@ -88,7 +88,7 @@ func Check(files *project.Project, d *project.Document, options Options) []diag.
 	if !options.forFixing && d.Stray == nil {
 		paste.OfferConversion(d.PasteFile(), findings)
 	}
-	dropFixesThatHarmLinked(files, d, findings)
+	p.dropFixesThatHarmLinked(findings)
 	return findings
 }
 

@@ -38,13 +38,12 @@ var sharedFile = &Rule{
 }
 
 // otherReaders returns the other hosts that read the file, and have a file of their own in the project.
-// An editor keeps the answer with the user's files, from one save to the next.
 func (p *Pass) otherReaders() []*host.Host {
 	type key struct {
 		host *host.Host
 		path string
 	}
-	return project.Remember(cmp.Or(p.options.User, p.Files), key{p.Host, p.Path}, func() []*host.Host {
+	return project.Remember(p.lasting(), key{p.Host, p.Path}, func() []*host.Host {
 		return slices.DeleteFunc(host.OtherReaders(p.Host, p.File), func(reader *host.Host) bool {
 			_, used := p.ownEntries(host.ByID(reader.ID))
 			return !used
