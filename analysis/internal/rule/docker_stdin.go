@@ -13,7 +13,7 @@ var dockerStdin = &Rule{
 	Summary: `"docker run" or "docker exec" does not connect the host to the server's input and output.`,
 	Server: func(p *Pass, _ *model.Server) {
 		c := p.entry.line.Container()
-		if c == nil {
+		if c == nil || p.entry.line.MayCleanUp() {
 			return
 		}
 		switch detach, tty := c.Option("-d", "--detach"), c.Option("-t", "--tty"); {

@@ -29,9 +29,9 @@ var invalidPackage = &Rule{
 			r.Advise("use %s", diag.Quote(right)).SetWord(safety, word, prefix+right)
 		}
 		p.checkProgram(c, pkg)
-		isLocation := strings.ContainsAny(spec[:min(1, len(spec))], `./\~`) || model.HasDrive(spec) || strings.Contains(spec, "://")
 		name, tag, _ := strings.Cut(spec, ":")
-		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist file link workspace"), name) || strings.LastIndexByte(name, '@') > 0
+		isLocation := strings.ContainsAny(spec[:min(1, len(spec))], `./\~`) || model.HasDrive(spec) || strings.Contains(spec, "://") || name == "file" || name == "link"
+		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist workspace"), name) || strings.LastIndexByte(name, '@') > 0
 		_, rest, _ := strings.Cut(spec, " ")
 		isRequirement := pkg.Program != nil || strings.ContainsAny(spec, "<>=|;[") || strings.HasPrefix(rest, "@") // these may have spaces
 		switch {

@@ -29,6 +29,7 @@ var nothingLaunched = &Rule{
 			at = c.Options[len(c.Options)-1].Word
 		}
 		switch pkg := p.entry.line.Package(); {
+		case c.Starts == model.Nothing && p.entry.line.MayCleanUp():
 		case c.Starts == model.Nothing:
 			r := p.ReportLine(c.Subcommand, "%s only installs, and then ends", c.Name)
 			p.offerLauncher(r, c)
