@@ -32,6 +32,18 @@ func TestMenuStaysShort(t *testing.T) {
 	contains(t, "in a client that may call every request automatic", other.menu(unasked), "Test server notes")
 }
 
+func TestMenuOffersEachChangeOnce(t *testing.T) {
+	e := newEditor(t)
+	for args, first := range map[string]string{
+		`"--a=${env:A}"`:             `Change to "${A}" | Apply all`,
+		`"--a=${env:A}", "${env:B}"`: `Convert from Cursor syntax | Change to "${A}" | Apply all`,
+	} {
+		u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "a-mcp", "args": [`+args+`]}}}`)
+		menu, _, _ := strings.Cut(e.menu(e.at(u, "env:A")), " safe fixes")
+		equal(t, args, menu, first)
+	}
+}
+
 func TestHelixCanGenerateWithoutAQuestion(t *testing.T) {
 	p := startBinary(t)
 	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}

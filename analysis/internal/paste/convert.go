@@ -41,7 +41,11 @@ func OfferConversion(d File, findings []diag.Finding) {
 			continue
 		}
 		entry := enclosing(f.Node, entries)
-		if fix := fixes[entry]; fix != nil && (f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))) {
+		fix := fixes[entry]
+		if fix == nil || len(f.Fixes) > 0 && sameChange(d.Tree.Text, fix.Edits, f.Fixes[0].Edits) {
+			continue
+		}
+		if f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node)) {
 			findings[i].Fixes = append([]diag.Fix{*fix}, f.Fixes...)
 		}
 	}
@@ -66,6 +70,20 @@ func enclosing(n *syntax.Node, entries map[*syntax.Node]bool) *syntax.Node {
 func touches(edits []syntax.Edit, span syntax.Span) bool {
 	i, _ := slices.BinarySearchFunc(edits, span.Start, func(edit syntax.Edit, start int) int { return edit.Span.End - 1 - start })
 	return i < len(edits) && edits[i].Span.Start < span.End
+}
+
+// sameChange reports whether two fixes are each one edit, the second inside the first, with the same result.
+func sameChange(text string, wide, narrow []syntax.Edit) bool {
+	if len(wide) != 1 || len(narrow) != 1 {
+		return false
+	}
+	outer, inner := wide[0].Span, narrow[0].Span
+	if inner.Start < outer.Start || inner.End > outer.End {
+		return false
+	}
+	changed, keepsStart := strings.CutPrefix(wide[0].Text, text[outer.Start:inner.Start])
+	changed, keepsEnd := strings.CutSuffix(changed, text[inner.End:outer.End])
+	return keepsStart && keepsEnd && changed == narrow[0].Text
 }
 
 type converter struct {
