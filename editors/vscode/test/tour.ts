@@ -89,7 +89,7 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find('.statusbar-item', 'Restricted Mode').waitFor();
     await code.open('.mcp.json');
     await code.find(squiggle).waitFor({ state: 'attached' });
-    await code.find(lens, 'Test').click();
+    await code.clickUntil(code.find(lens, 'Test'), code.find('.notification-toast', 'Trust this workspace first'));
     await code.notification('Trust this workspace first');
     await code.run('Workspaces: Manage Workspace Trust');
     await code.find('.workspace-trust-editor .monaco-button', /^Trust/).click();
@@ -171,18 +171,19 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find(viewRow, 'playwright').waitFor();
     await code.find(lens, '3 stale').waitFor();
     await code.screenshot('servers.png');
-    await code.find(lens, '3 stale').click();
+    await code.clickUntil(code.find(lens, '3 stale'), code.find('.notification-toast', 'Updated'));
     await code.notification('Updated');
     await code.find(lens, '3 configs in step').waitFor();
     for (const name of targets) assert.match(read(name), /@playwright\/mcp/);
   },
 
   async 'goes from the view to an entry, and tests from there'(code) {
-    await code.find(viewRow, 'Cursor').click();
-    await code.find('.statusbar-item', 'Cursor').waitFor();
+    const row = code.find(viewRow, 'Cursor');
+    await code.clickUntil(row, code.find('.statusbar-item', 'Cursor'));
     await code.find('.statusbar-item', 'Ln 3, Col').waitFor();
-    await code.find(viewRow, 'Cursor').getByRole('button', { name: 'Test' }).click();
-    await code.find('.monaco-dialog-box', 'Test server "github" as Cursor would').getByText('Cancel').click();
+    const question = code.find('.monaco-dialog-box', 'Test server "github" as Cursor would');
+    await code.clickUntil(row.getByRole('button', { name: 'Test' }), question);
+    await question.getByText('Cancel').click();
   },
 
   async 'renames a server in every config and in a permission'(code) {

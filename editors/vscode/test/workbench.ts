@@ -101,8 +101,11 @@ export class Workbench {
   /** Starts a line below this one. */
   async openLine(line: number): Promise<void> {
     await this.goTo(line, 1);
-    await this.page.keyboard.press('Control+Enter');
-    await this.find('.statusbar-item', `Ln ${String(line + 1)},`).waitFor();
+    // A key that comes just after the palette closes can be lost.
+    await eventually(async () => {
+      await this.page.keyboard.press('Control+Enter');
+      await this.find('.statusbar-item', `Ln ${String(line + 1)},`).waitFor({ timeout: 10_000 });
+    });
   }
 
   async paste(text: string): Promise<void> {
@@ -117,6 +120,15 @@ export class Workbench {
       await this.page.keyboard.press('Control+s');
       await sleep(400);
       check();
+    });
+  }
+
+  /** Clicks until the result shows, since a row or a lens that is being drawn anew loses a click. */
+  async clickUntil(target: Locator, result: Locator): Promise<void> {
+    await eventually(async () => {
+      if (await result.isVisible()) return;
+      await target.click({ timeout: 3000 });
+      await result.waitFor({ timeout: 10_000 });
     });
   }
 
