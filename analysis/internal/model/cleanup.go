@@ -12,7 +12,9 @@ var preparers = words(`cd pushd export env set unset source . eval ulimit umask 
 // MayCleanUp reports whether the line ends in a command that follows what may be the server, and so may be meant to end at once.
 func (l Line) MayCleanUp() bool {
 	for i, c := range l {
-		if !c.Inner && !c.hasShell || i+1 < len(l) && l[i+1].Program == "exec" {
+		runsScript := c.Inner || c.hasShell
+		endsInExec := i+1 < len(l) && l[i+1].Program == "exec" // which marks the server
+		if !runsScript || endsInExec {
 			continue
 		}
 		commands := strings.Split(strings.ReplaceAll(c.script(), "&&", ";"), ";")
@@ -29,8 +31,10 @@ func (c *Call) script() string {
 	if c.Operand != nil {
 		texts = append(texts, c.Operand.Text)
 	}
-	for i := 0; i < len(c.Args) && c.Starts == Program; i++ { // a shell keeps the rest for itself
-		texts = append(texts, c.Args[i].Text)
+	if c.Starts == Program { // a shell keeps the rest for itself
+		for _, arg := range c.Args {
+			texts = append(texts, arg.Text)
+		}
 	}
 	return strings.Join(texts, " ")
 }
@@ -43,8 +47,7 @@ func mayServe(command string) bool {
 	}
 	line := ParseLine(&values[0], values[1:])
 	if c := line.Container(); c != nil {
-		isAttached := c.Terminal != NeedsInput || c.Option("-i", "--interactive") != nil
-		return isAttached && c.Option("-d", "--detach") == nil
+		return !c.LacksInput() && c.Detach() == nil
 	}
 	c := line.Last()
 	return c.Starts != Nothing && !slices.Contains(preparers, c.Program)

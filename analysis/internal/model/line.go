@@ -193,6 +193,14 @@ func (v *Value) mayHoldOptions(c *Call) bool {
 	return strings.Contains(v.Text, " ") || v.Dynamic() && len(c.Args) > 0
 }
 
+// Detach returns the option that leaves a call's container running in the background, or nil.
+func (c *Call) Detach() *Option { return c.Option("-d", "--detach") }
+
+// LacksInput reports whether a call's container needs "-i" and is not given it.
+func (c *Call) LacksInput() bool {
+	return c.Terminal == NeedsInput && c.Option("-i", "--interactive") == nil
+}
+
 // Passed returns the options by which a call gives variables to its container.
 func (c *Call) Passed() []Option {
 	return slices.DeleteFunc(slices.Clone(c.Options), func(o Option) bool {

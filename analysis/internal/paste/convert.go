@@ -42,10 +42,12 @@ func OfferConversion(d File, findings []diag.Finding) {
 		}
 		entry := enclosing(f.Node, entries)
 		fix := fixes[entry]
-		if fix == nil || len(f.Fixes) > 0 && sameChange(d.Tree.Text, fix.Edits, f.Fixes[0].Edits) {
+		if fix == nil {
 			continue
 		}
-		if f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node)) {
+		repairsFinding := f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))
+		repeatsOwnFix := len(f.Fixes) > 0 && sameChange(d.Tree.Text, fix.Edits, f.Fixes[0].Edits)
+		if repairsFinding && !repeatsOwnFix {
 			findings[i].Fixes = append([]diag.Fix{*fix}, f.Fixes...)
 		}
 	}

@@ -16,11 +16,11 @@ var dockerStdin = &Rule{
 		if c == nil || p.entry.line.MayCleanUp() {
 			return
 		}
-		switch detach, tty := c.Option("-d", "--detach"), c.Option("-t", "--tty"); {
+		switch detach, tty := c.Detach(), c.Option("-t", "--tty"); {
 		case detach != nil:
 			r := p.ReportWord(detach.Word, p.failure(), "%s leaves the container running without the host", diag.Quote(detach.Name))
 			dropSwitch(r, detach, Unsafe)
-		case c.Terminal == model.NeedsInput && c.Option("-i", "--interactive") == nil && !misplacesInput(c):
+		case c.LacksInput() && !misplacesInput(c):
 			turnedOff := slices.ContainsFunc(c.Options, func(o model.Option) bool { return o.Name == "-i" || o.Name == "--interactive" })
 			r := p.ReportWord(c.Subcommand, p.failure(), `without "-i" the container gets no input and exits at once`)
 			if !turnedOff {

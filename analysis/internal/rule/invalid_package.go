@@ -30,7 +30,6 @@ var invalidPackage = &Rule{
 		}
 		p.checkProgram(c, pkg)
 		name, tag, _ := strings.Cut(spec, ":")
-		isLocation := strings.ContainsAny(spec[:min(1, len(spec))], `./\~`) || model.HasDrive(spec) || strings.Contains(spec, "://") || name == "file" || name == "link"
 		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist workspace"), name) || strings.LastIndexByte(name, '@') > 0
 		_, rest, _ := strings.Cut(spec, " ")
 		isRequirement := pkg.Program != nil || strings.ContainsAny(spec, "<>=|;[") || strings.HasPrefix(rest, "@") // these may have spaces
@@ -40,7 +39,7 @@ var invalidPackage = &Rule{
 			if c.Program == "uvx" {
 				r.FixLine(Unsafe, `Change to "uv run"`, func(e *lineEditor) { e.set(c.Word, "uv"); e.insertAfter(c.Word, "run") })
 			}
-		case isLocation:
+		case isLocation(spec):
 		case strings.HasPrefix(rest, "-"), rest != "" && !isRequirement:
 			r := p.ReportLine(word, "%s takes this whole text for the name of a package", c.Name).Advise("give each argument a string of its own")
 			if words := model.Split(word.Text); len(words) > 1 && !word.InScript {
@@ -57,6 +56,16 @@ var invalidPackage = &Rule{
 			correct(p.WarnWord(word, `without its "@", npm takes this for a repository on GitHub`), Unsafe, "@"+spec)
 		}
 	},
+}
+
+// isLocation reports whether a package is given by its path or its URL.
+func isLocation(spec string) bool {
+	for _, prefix := range []string{".", "~", "file:", "link:"} {
+		if strings.HasPrefix(spec, prefix) {
+			return true
+		}
+	}
+	return model.IsAbsolute(spec) || strings.Contains(spec, "://")
 }
 
 func isVersion(text string) bool {
