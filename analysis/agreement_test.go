@@ -8,15 +8,15 @@ import (
 	"testing"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/syntax"
+	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 // eachConfig calls test for every config of every fixture and case.
 func eachConfig(t *testing.T, test func(project fixture.Project, path string)) {
-	for _, pattern := range []string{"internal/rule/examples/*.txtar", "../testdata/check/*.txtar"} {
+	for _, pattern := range []string{"rule/examples/*.txtar", "../testdata/check/*.txtar"} {
 		for _, fx := range fixture.All(t, pattern) {
 			paths, _ := fx.Open().Files(".")
 			for _, path := range paths {

@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/project"
-	"mcpconf/analysis/internal/secret"
-	"mcpconf/analysis/internal/syntax"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
 )
 
 // Options say how a [Project] reads its files.

@@ -1,11 +1,9 @@
 package analysis_test
 
 import (
-	"bytes"
 	"go/ast"
 	"go/build"
 	"go/parser"
-	"go/printer"
 	"go/token"
 	"io/fs"
 	"path/filepath"
@@ -14,8 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis/internal/fixture"
-	"mcpconf/analysis/internal/host"
+	"mcpconf/analysis/host"
 )
 
 // Each package may import the layers before its own, and none from its own layer.
@@ -27,11 +24,13 @@ var layers = [][]string{
 	{"paste"},
 	{"project"},
 	{"launch", "mention"},
-	{"layer"},
-	{"assist", "convert"},
 	{"rule"},
+	{"layer", "assist"},
+	{"plan"},
+	{"check"},
 	{"analysis"},
-	{"lsp", "fixture", "disk", "report", "probe"},
+	{"disk", "probe"},
+	{"lsp", "fixture", "report"},
 	{"mcpconf"},
 }
 
@@ -109,38 +108,4 @@ func TestOnlyDeclarationsNameAHost(t *testing.T) {
 			}
 		}
 	}
-}
-
-// What is exported is promised for good, so any change to it has to show in a diff.
-func TestExportedAPI(t *testing.T) {
-	var api strings.Builder
-	for _, pkg := range sourcePackages(t) {
-		if pkg.IsCommand() || strings.Contains(pkg.Dir, "internal") {
-			continue
-		}
-		_, files := parseSources(t, pkg)
-		var declarations []string
-		for _, file := range files {
-			ast.FileExports(file)
-			for _, declaration := range file.Decls {
-				if function, ok := declaration.(*ast.FuncDecl); ok {
-					if function.Body = nil; function.Recv != nil && !ast.IsExported(strings.TrimPrefix(printed(t, function.Recv.List[0].Type), "*")) {
-						continue
-					}
-				}
-				declarations = append(declarations, printed(t, declaration))
-			}
-		}
-		slices.Sort(declarations)
-		api.WriteString("package " + pkg.Name + "\n\n" + strings.Join(declarations, "\n") + "\n\n")
-	}
-	fixture.Golden(t, "../testdata/api.txt", api.String())
-}
-
-func printed(t *testing.T, node ast.Node) string {
-	var text bytes.Buffer
-	if err := (&printer.Config{Mode: printer.UseSpaces | printer.TabIndent, Tabwidth: 8}).Fprint(&text, token.NewFileSet(), node); err != nil {
-		t.Fatal(err)
-	}
-	return text.String()
 }

@@ -1,8 +1,8 @@
 package analysis
 
 import (
-	"mcpconf/analysis/internal/assist"
-	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/rule"
 )
 
 // Completion is one thing that can be written at the cursor.

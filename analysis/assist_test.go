@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 const (

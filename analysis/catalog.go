@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/known"
-	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/rule"
 )
 
 // HostInfo describes a host.

@@ -3,9 +3,9 @@ package analysis
 import (
 	"slices"
 
-	"mcpconf/analysis/internal/diag"
-	"mcpconf/analysis/internal/rule"
-	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/rule"
+	"mcpconf/analysis/secret"
 )
 
 // Diagnostic is one mistake in a file.

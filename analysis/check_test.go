@@ -13,11 +13,11 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 func TestFixtures(t *testing.T) {
-	for _, pattern := range []string{"internal/rule/examples/*.txtar", "../testdata/check/*.txtar"} {
+	for _, pattern := range []string{"rule/examples/*.txtar", "../testdata/check/*.txtar"} {
 		for _, fx := range fixture.All(t, pattern) {
 			t.Run(fx.Name, func(t *testing.T) {
 				t.Parallel()
@@ -53,7 +53,7 @@ func checkResults(t *testing.T, project fixture.Project) []txtar.File {
 func TestEveryRuleFiresInItsExample(t *testing.T) {
 	for _, rule := range analysis.Rules() {
 		if !strings.Contains(rule.Page, "["+rule.ID+"]\n") {
-			t.Errorf("internal/rule/examples/%s.txtar does not show the rule", rule.ID)
+			t.Errorf("rule/examples/%s.txtar does not show the rule", rule.ID)
 		}
 	}
 }

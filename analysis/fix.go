@@ -5,8 +5,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/rule"
 )
 
 // Fix applies the safe fixes, or all of them, until none is left. The change has no edits when there is nothing to fix.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 var scalarOrKey = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\b(?:true|false|null|\d+)\b`)

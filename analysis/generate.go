@@ -1,9 +1,9 @@
 package analysis
 
 import (
-	"mcpconf/analysis/internal/convert"
-	"mcpconf/analysis/internal/rule"
-	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/rule"
+	"mcpconf/analysis/secret"
 )
 
 // GenerateOptions say what [Project.Generate] writes.
@@ -90,10 +90,10 @@ func (p *Project) Generate(source string, options GenerateOptions) (Plan, error)
 	if err != nil {
 		return Plan{}, err
 	}
-	return exportPlan(p.planner().Generate(source, chosen, convert.Options(options)))
+	return exportPlan(p.planner().Generate(source, chosen, plan.Options(options)))
 }
 
-func exportPlan(planned convert.Plan, err error) (Plan, error) {
+func exportPlan(planned plan.Plan, err error) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
@@ -113,9 +113,9 @@ func exportPlan(planned convert.Plan, err error) (Plan, error) {
 	return plan, nil
 }
 
-func (p *Project) planner() convert.Planner { return rule.Planner(p.files) }
+func (p *Project) planner() plan.Planner { return rule.Planner(p.files) }
 
-func exportTarget(planned convert.Target) Target {
+func exportTarget(planned plan.Target) Target {
 	target := Target{
 		Host: planned.Host, Name: planned.Name, Path: planned.Path, Label: planned.Label, User: planned.User,
 		Action: "unchanged", Refusal: planned.Refusal, Servers: planned.Servers,
@@ -139,7 +139,7 @@ func exportTarget(planned convert.Target) Target {
 	return target
 }
 
-func exportChange(c convert.Change) Change {
+func exportChange(c plan.Change) Change {
 	return Change{
 		Path: c.Path, Create: c.Create, Delete: c.Delete, Private: c.Private,
 		Before: c.Before, After: c.After, Edits: exportEdits(c.Edits),

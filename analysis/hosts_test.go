@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"mcpconf/analysis/internal/codec"
-	"mcpconf/analysis/internal/fixture"
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/shape"
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/shape"
 )
 
 func TestDeclarationsAgreeWithSchemas(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
-	"mcpconf/analysis/internal/syntax"
+	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/syntax"
 )
 
 // checkInvariants returns a file's diagnostics, having tested what must hold for those of any file.

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"time"
 
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/launch"
-	"mcpconf/analysis/internal/model"
-	"mcpconf/analysis/internal/project"
-	"mcpconf/analysis/internal/rule"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 )
 
 // Environment is what a host would find around it when it starts a server.

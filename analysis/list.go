@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/launch"
-	"mcpconf/analysis/internal/layer"
-	"mcpconf/analysis/internal/rule"
-	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/rule"
+	"mcpconf/analysis/secret"
 )
 
 // ListOptions change what [Project.List] looks at.

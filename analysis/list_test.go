@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 // machineWith has its home folder at /home. A variable that starts with a slash also names a folder.

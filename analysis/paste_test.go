@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 func TestATypoIsNotTakenForPastedText(t *testing.T) {

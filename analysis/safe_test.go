@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis/internal/fixture"
-	"mcpconf/analysis/internal/host"
-	"mcpconf/analysis/internal/syntax"
+	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/syntax"
 )
 
 // A draft is a config in which the author has put aside all that says "parked", and made some plain slips.

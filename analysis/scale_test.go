@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mcpconf/analysis"
-	"mcpconf/analysis/internal/fixture"
+	"mcpconf/analysis/fixture"
 )
 
 // A load is a file that grows by repeating a piece, in which "#" is a counter.

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"mcpconf/analysis/internal/convert"
-	"mcpconf/analysis/internal/mention"
-	"mcpconf/analysis/internal/project"
-	"mcpconf/analysis/internal/secret"
+	"mcpconf/analysis/mention"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
 )
 
 // Scope says which configs a server is added to, removed from or renamed in. By default those are the
@@ -63,12 +63,12 @@ type Conflict struct {
 
 // AddServer plans new entries. A project with no config gets a .mcp.json. The error is for wrong input and unreadable files.
 func (p *Project) AddServer(server NewServer, scope Scope) (Plan, error) {
-	return exportPlan(p.planner().Add(convert.NewServer(server), convert.Scope(scope)))
+	return exportPlan(p.planner().Add(plan.NewServer(server), plan.Scope(scope)))
 }
 
 // RemoveServer plans the removal of a server's entries.
 func (p *Project) RemoveServer(name string, scope Scope) (Plan, error) {
-	return exportPlan(p.planner().Rename(name, "", convert.Scope(scope)))
+	return exportPlan(p.planner().Rename(name, "", plan.Scope(scope)))
 }
 
 // RenameServer plans a new name for a server, in its entries and wherever else the project's files name it.
@@ -76,12 +76,12 @@ func (p *Project) RenameServer(name, newName string, scope Scope) (Plan, error) 
 	if newName == "" {
 		return Plan{}, errors.New("the new name is empty")
 	}
-	return exportPlan(p.planner().Rename(name, newName, convert.Scope(scope)))
+	return exportPlan(p.planner().Rename(name, newName, plan.Scope(scope)))
 }
 
 // DisableServer plans to switch a server off in its entries. Where the host has no switch, the target has a loss.
 func (p *Project) DisableServer(name string, scope Scope) (Plan, error) {
-	return exportPlan(p.planner().Disable(name, convert.Scope(scope)))
+	return exportPlan(p.planner().Disable(name, plan.Scope(scope)))
 }
 
 // CreateConfig plans a config with no servers for a host, in a folder's project or, if the host has none there, for the user.
@@ -119,5 +119,5 @@ func (p *Project) ServerNames(path string) []ServerName {
 
 // Init plans to make one config of a folder's project the source of the others. Its targets are that config and the settings.
 func (p *Project) Init(folder string, options InitOptions) (Plan, error) {
-	return exportPlan(p.planner().Init(folder, convert.InitOptions(options)))
+	return exportPlan(p.planner().Init(folder, plan.InitOptions(options)))
 }

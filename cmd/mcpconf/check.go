@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 

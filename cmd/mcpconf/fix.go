@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 

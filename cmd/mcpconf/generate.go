@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 

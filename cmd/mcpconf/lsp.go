@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
-	"mcpconf/cmd/mcpconf/internal/probe"
+	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/live/probe"
 	"mcpconf/cmd/mcpconf/internal/report"
 	"mcpconf/lsp"
 )

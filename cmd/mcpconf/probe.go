@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
-	"mcpconf/cmd/mcpconf/internal/probe"
+	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/live/probe"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/analysis/live/disk"
 )
 
 // A scheme has two letters or more, unlike a drive.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis"
-	"mcpconf/cmd/mcpconf/internal/disk"
+	"mcpconf/analysis/live/disk"
 )
 
 // workspace turns the paths that a user types into those of package analysis, and back.

@@ -1,0 +1,142 @@
+package assist
+
+import (
+	"cmp"
+	"strings"
+
+	"mcpconf/analysis/syntax"
+)
+
+// Completion is one thing that can be written at the cursor. The facade's type of this name documents the fields.
+type Completion struct {
+	Label, Kind, Detail, Documentation string
+	Span                               syntax.Span
+	Filter                             string
+	Snippet, Text                      string
+	Also                               []syntax.Edit
+}
+
+// An offer is a completion before it is fitted to its site. Its key and value may hold tab stops.
+type offer struct {
+	label, kind, detail, documentation string
+	// key is written at a key's place, and value after it or in a value's place.
+	key   string
+	value any
+}
+
+func (o offer) completion(span syntax.Span, filter, marked string) Completion {
+	c := Completion{Label: o.label, Kind: o.kind, Detail: o.detail, Documentation: o.documentation, Span: span, Filter: filter}
+	c.Snippet, c.Text = render(marked)
+	return c
+}
+
+// fit writes offers out with the quotes, commas and indentation that the site needs.
+func (s *site) fit(offers []offer) []Completion {
+	if len(offers) == 0 {
+		return nil
+	}
+	frame, quote := s.frame(), quoteOf(s.text(s.span))
+	completions := make([]Completion, len(offers))
+	for i, o := range offers {
+		text := s.print(o, frame.indent)
+		if frame.alone && strings.ContainsAny(text, "\r\n") {
+			style := s.tree.Style()
+			inner := frame.indent + style.Indent
+			text = style.Newline + inner + s.print(o, inner) + style.Newline + frame.indent
+		}
+		completions[i] = o.completion(s.span, quote+o.label+quote, frame.before+text+frame.after)
+		completions[i].Also = frame.also
+	}
+	return completions
+}
+
+func (s *site) print(o offer, indent string) string {
+	if s.place != atKey {
+		return s.tree.Print(o.value, indent)
+	}
+	key, sign := syntax.Quote(o.key), ": "
+	if s.tree.TOML {
+		if sign = " = "; syntax.QuoteTOMLKey(unmarked(o.key)) == unmarked(o.key) {
+			key = o.key
+		}
+	}
+	if s.keyOnly {
+		return key
+	}
+	return key + sign + s.tree.Print(o.value, indent)
+}
+
+// A frame is what goes around any new text at a site.
+type frame struct {
+	before, after string
+	also          []syntax.Edit
+	// indent is that of the line on which the text starts.
+	indent string
+	// alone is set when the text will be all there is between two brackets on one line.
+	alone bool
+}
+
+func (s *site) frame() frame {
+	f := frame{indent: s.tree.IndentAt(s.span.Start)}
+	previous, end := s.previous(s.span.Start)
+	if isSign(previous) && end == s.span.Start {
+		f.before = " "
+	}
+	if s.place == blankFile || !s.inBrackets(s.parent) {
+		return f
+	}
+	lead := s.lineBefore(s.span.Start)
+	startsLine := strings.TrimSpace(lead) == ""
+	if startsLine {
+		f.indent = lead
+		if missing, ok := strings.CutPrefix(s.childIndent(), lead); ok && s.node == nil {
+			f.before, f.indent = missing, lead+missing
+		}
+	}
+	if strings.IndexByte("{[,:=.", previous) < 0 {
+		if end == s.span.Start {
+			f.before = ", "
+		} else {
+			f.also = []syntax.Edit{{Span: syntax.Span{Start: end, End: end}, Text: ","}}
+		}
+	}
+	next, rest := s.next(s.span.End), s.lineAfter(s.span.End)
+	if !s.keyOnly && next != 0 && strings.IndexByte(",}]", next) < 0 {
+		f.after = ","
+		switch {
+		case rest == "" || rest[0] != next:
+		case startsLine:
+			f.after += s.tree.Style().Newline + f.indent
+		default:
+			f.after += " "
+		}
+	}
+	afterOpener, beforeCloser := previous == '{' || previous == '[', strings.IndexAny(rest, "}]") == 0
+	f.alone = !startsLine && afterOpener && beforeCloser
+	return f
+}
+
+// childIndent is the indentation of the parent's children: the first one's, or one step in.
+func (s *site) childIndent() string {
+	if len(s.parent.Children) > 0 {
+		first := s.parent.Children[0]
+		if lead := s.lineBefore(cmp.Or(first.KeySpan.Start, first.Span.Start)); strings.TrimSpace(lead) == "" {
+			return lead
+		}
+	}
+	return s.tree.IndentAt(s.parent.Span.Start) + s.tree.Style().Indent
+}
+
+// splice offers text in place of a part of the string under the cursor, and closes the string if that ends it.
+func (s *site) splice(o offer, span syntax.Span, filter, marked string) (Completion, bool) {
+	escaped, ok := s.tree.Escape(s.node, marked)
+	if token := s.text(s.span); !isClosed(token) && span.End == s.span.End {
+		escaped += quoteOf(token) + s.frame().after
+	}
+	return o.completion(span, filter, escaped), ok
+}
+
+// around returns the text of the string under the cursor, as written, before and after it.
+func (s *site) around() (before, after string) {
+	return s.tree.Text[s.span.Start:s.offset], s.tree.Text[s.offset:s.span.End]
+}

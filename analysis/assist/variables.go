@@ -1,0 +1,205 @@
+package assist
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// variables completes a variable that is begun in any host's syntax, or an empty value, in this host's syntax.
+func (f *File) variables(at *site, server *model.Server) []Completion {
+	value := valueOf(server, at.node)
+	if value == nil || !value.Role.Has(model.Expandable) {
+		return nil
+	}
+	if value.Role.Has(model.Naming) {
+		return at.fit(absent(f.bareNames(server), at))
+	}
+	span, begun := f.begunVariable(at)
+	if !begun && (value.Text != "" || !value.Role.Has(model.Env|model.Headers)) {
+		return nil
+	}
+	typed := f.Tree.Text[span.Start:at.offset]
+	opener := typed[:strings.LastIndexAny(typed, "${:")+1]
+	var completions []Completion
+	for _, o := range f.variableOffers(server, value) {
+		// An editor keeps only what starts as the typed text does, and that may be in another syntax.
+		filter := o.label
+		if !strings.HasPrefix(filter, typed) {
+			filter = opener + o.key
+		}
+		if kind, _, ok := strings.Cut(strings.TrimLeft(opener, "${"), ":"); ok && !isOfKind(o, kind) {
+			continue
+		}
+		if c, ok := at.splice(o.offer, span, filter, o.value.(string)); ok {
+			completions = append(completions, c)
+		}
+	}
+	return completions
+}
+
+// bareNames offers variables for a field that takes their names.
+func (f *File) bareNames(server *model.Server) []offer {
+	var offers []offer
+	for _, name := range f.variableNames(server, "") {
+		offers = append(offers, offer{label: name.text, kind: "variable", detail: name.origin, value: name.text})
+	}
+	return offers
+}
+
+// begunVariable returns the variable that the cursor is in, or else the empty span there.
+func (f *File) begunVariable(at *site) (syntax.Span, bool) {
+	inBody := func(r rune) bool { return isNameRune(r) || r == ':' }
+	before, after := at.around()
+	lead, span := strings.TrimRightFunc(before, inBody), syntax.Span{Start: at.offset, End: at.offset}
+	body := before[len(lead):]
+	switch {
+	case strings.Contains(body, ":-"):
+		return span, false
+	case strings.HasSuffix(lead, "${"):
+		span.Start -= len("${" + body)
+	case strings.HasSuffix(lead, "{") && (strings.HasPrefix(body, "env:") || f.Host.Vars.Expands(model.Curly, model.AnyRole)):
+		span.Start -= len("{" + body)
+	case strings.HasSuffix(lead, "$") && !strings.HasPrefix(after, "{") && (body == "" || model.IsName(body)):
+		span.Start -= len("$" + body)
+		return span, true
+	default:
+		return span, false
+	}
+	if rest := strings.TrimLeftFunc(after, inBody); strings.HasPrefix(rest, "}") {
+		span.End += len(after) - len(rest) + 1
+	}
+	return span, true
+}
+
+// A variableOffer has the variable's bare name as its key, and its spelling as its value.
+type variableOffer struct {
+	offer
+	source model.Source
+}
+
+func isOfKind(o variableOffer, kind string) bool {
+	source, ok := map[string]model.Source{"env": model.FromEnv, "input": model.FromInput, "file": model.FromFile}[kind]
+	return ok && source == o.source
+}
+
+func (f *File) variableOffers(server *model.Server, value *model.Value) []variableOffer {
+	vars := &f.Host.Vars
+	var offers []variableOffer
+	seen := map[string]bool{}
+	add := func(source model.Source, name, spelt, detail string) {
+		if label := unmarked(spelt); !seen[label] {
+			seen[label] = true
+			offers = append(offers, variableOffer{offer{label: label, kind: "variable", detail: detail, key: name, value: spelt}, source})
+		}
+	}
+	spell := func(source model.Source, name, detail string) {
+		if spelt, ok := vars.Spell(model.Var{Source: source, Name: name}, value.Role); ok && !vars.Withholds(name, value.Role) {
+			add(source, name, spelt, detail)
+		}
+	}
+	template := func(source model.Source, name, detail string) {
+		if spelt, ok := vars.Spell(model.Var{Source: source, Name: name}, value.Role); ok {
+			add(source, name, strings.Replace(spelt, name+"}", stop(name)+"}", 1), detail)
+		}
+	}
+	for _, input := range f.DeclaredInputs() {
+		spell(model.FromInput, input.Get("id").Text, secret.Redact(input.Get("description").Str()))
+	}
+	if value.Role == model.Env {
+		spell(model.FromEnv, value.Name, "the variable of the same name")
+	}
+	for _, name := range f.variableNames(server, value.Text) {
+		spell(model.FromEnv, name.text, name.origin)
+	}
+	template(model.FromEnv, "NAME", "an environment variable")
+	template(model.FromFile, "path", "the contents of a file")
+	spell(model.ProjectFolder, "workspaceFolder", "the project folder")
+	spell(model.HomeFolder, "userHome", "the home folder")
+	spell(model.ProjectName, "workspaceFolderBasename", "the name of the project folder")
+	spell(model.Separator, "pathSeparator", "the system's path separator")
+	if own := vars.OwnFolder; own != "" && vars.Expands(model.Plugin, value.Role) {
+		add(model.Opaque, own, "${"+own+"}", "the folder of this file")
+	}
+	return offers
+}
+
+// variableKeys offers entries for a server's environment, each passing on the variable of its name, and the usual header.
+func (f *File) variableKeys(server *model.Server, role model.Role) []offer {
+	spell := func(name string) string {
+		spelt, _ := f.Host.Vars.Spell(model.Var{Source: model.FromEnv, Name: name}, role)
+		return spelt
+	}
+	var offers []offer
+	switch role {
+	case model.Env:
+		for _, name := range f.variableNames(server, "") {
+			offers = append(offers, offer{label: name.text, kind: "key", detail: name.origin, key: name.text, value: stop(spell(name.text))})
+		}
+	case model.Headers:
+		token := stop()
+		if spelt := spell("TOKEN"); spelt != "" {
+			token = strings.Replace(spelt, "TOKEN", stop(model.NameFor(server.Name+" token")), 1)
+		}
+		offers = append(offers, offer{label: "Authorization", kind: "key", detail: "a bearer token", key: "Authorization", value: "Bearer " + token})
+		if described := known.Of(server); described != nil {
+			for _, header := range described.Headers {
+				offers = append(offers, offer{label: header.Name, kind: "key", detail: header.Description, key: header.Name, value: stop()})
+			}
+		}
+	}
+	return offers
+}
+
+// variableName is the name of an environment variable, and where it was seen.
+type variableName struct{ text, origin string }
+
+// variableNames gathers the names that a server needs, and those that the project uses other than in the value being typed.
+func (f *File) variableNames(server *model.Server, typing string) []variableName {
+	var names []variableName
+	seen := map[string]bool{}
+	add := func(name, origin string) {
+		if model.IsName(name) && !seen[name] && secret.Redact(name) == name {
+			names, seen[name] = append(names, variableName{name, origin}), true
+		}
+	}
+	if described := known.Of(server); described != nil {
+		for _, variable := range described.Env {
+			add(variable.Name, cmp.Or(variable.Description, "needed by this server"))
+		}
+	}
+	for _, example := range []string{".env.example", ".env.sample", ".env.template"} {
+		text, _ := f.Files.Read(path.Join(f.Root, example)) // most projects have none
+		for line := range strings.Lines(strings.TrimPrefix(text, bom)) {
+			// The padded end of a key of several lines looks like an assignment, but is not in capitals.
+			if name, _, ok := strings.Cut(strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export "), "="); ok && name == strings.ToUpper(name) {
+				add(strings.TrimSpace(name), example)
+			}
+		}
+	}
+	for _, config := range append([]*project.Document{f.Document}, f.Files.Siblings(f.Document)...) {
+		origin := project.Relative(f.Root, config.Path)
+		for _, s := range config.Servers {
+			for value := range s.Strings(model.Expandable) {
+				if s == server && (value.Text == typing || value.Role.Has(model.Naming)) {
+					continue
+				}
+				if value.Role.Has(model.Naming) {
+					add(value.Text, origin)
+				}
+				for _, v := range value.Vars {
+					if v.Source == model.FromEnv && v.Form != model.Garbled && !v.Doubtful && !v.Delegated {
+						add(v.Name, origin)
+					}
+				}
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,95 @@
+package codec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+// Pattern shows or hides the tools whose names match a glob.
+type Pattern struct {
+	Glob  string
+	Shows bool
+	// Node is the member that it was read from, and OneAgent is set when that holds for one agent only.
+	Node     *syntax.Node
+	OneAgent bool
+}
+
+// readSettings decodes what stands beside the servers and bears on them.
+func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
+	if key := h.Layout.Inputs; key != "" {
+		c.InputList, c.Inputs = root.Get(key), map[string]*syntax.Node{}
+		for _, input := range c.InputList.Items() {
+			if id := input.Get("id"); id.Is(syntax.String) {
+				c.Inputs[id.Text] = input
+			}
+		}
+	}
+	for _, setting := range host.LayersOf(h).Beside() {
+		if items := At(root, setting.Key).Items(); len(items) > 0 {
+			picks := setting.Match(items)
+			for _, s := range c.Servers {
+				isPicked := picks(host.Subject{Name: s.Name}) != nil
+				s.Excluded = s.Excluded || isPicked == (setting.Does == host.Disables)
+			}
+		}
+	}
+	if h.Tools.Patterns == nil {
+		return
+	}
+	for _, n := range h.Tools.Patterns(root) {
+		c.Patterns = append(c.Patterns, Pattern{n.Key, shows(n), n, n.Parent.Parent != root})
+	}
+	if n := root.Get(h.Tools.Overruling); n.Is(syntax.String) { // one action for every tool
+		c.Patterns = append(c.Patterns, Pattern{Glob: "*", Shows: shows(n), Node: n})
+	}
+	if h.Tools.Rules != nil {
+		for _, rule := range h.Tools.Rules(root) {
+			c.Patterns = append(c.Patterns, Pattern{rule.Glob.Text, shows(rule.Action), rule.Glob, rule.OneAgent})
+		}
+	}
+}
+
+// Setting names the key that the pattern stands under.
+func (p Pattern) Setting() string {
+	for n := p.Node.Parent; n != nil; n = n.Parent {
+		if n.IsMember() {
+			return n.Key
+		}
+	}
+	return p.Node.Key
+}
+
+func shows(action *syntax.Node) bool {
+	text := cmp.Or(action.Get("*"), action).Text
+	return text != "false" && text != "deny"
+}
+
+// DeclaredInputs returns the inputs that count, in the order of the text.
+func (c *Config) DeclaredInputs() []*syntax.Node {
+	return slices.DeleteFunc(slices.Clone(c.InputList.Items()), func(n *syntax.Node) bool { return c.Inputs[n.Get("id").Str()] != n })
+}
+
+// NewInput returns the declaration of an input that asks for a line of text.
+func NewInput(id string, password bool) syntax.Members {
+	input := syntax.Members{{Key: "type", Value: "promptString"}, {Key: "id", Value: id}, {Key: "description", Value: id}}
+	if password {
+		input = append(input, syntax.Member{Key: "password", Value: true})
+	}
+	return input
+}
+
+// ServerOf returns the server that a pattern is evidently about: the one with the longest name that it starts with.
+func (c *Config) ServerOf(pattern Pattern) (found *model.Server) {
+	text := host.Replace(strings.TrimPrefix(pattern.Glob, "mcp__"), "-", '_') + "_"
+	for _, s := range c.Servers {
+		if strings.HasPrefix(text, host.Replace(s.Name, "-", '_')+"_") && (found == nil || len(s.Name) > len(found.Name)) {
+			found = s
+		}
+	}
+	return found
+}

@@ -1,0 +1,55 @@
+package host
+
+import (
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var amazonQ = dialect(amazonQShared, func(h *Host) {
+	h.AlsoIn = []*Host{amazonQAgent}
+	h.Layers = &Layers{Sources: projectOverUser.Sources, Unseen: "An agent's file, such as .amazonq/default.json, can add servers, which are not listed"}
+})
+
+// amazonQAgent reads the file that the editor plug-ins save to.
+var amazonQAgent = dialect(amazonQShared, func(h *Host) {
+	h.Files, h.Clashes = []File{project(".amazonq/default.json"), project(".amazonq/agents/default.json")}, nil
+	h.Layout.Definition, h.Layout.Shared, h.On.NoRoot = "agent", true, diag.Accepts
+})
+
+// The command line and the editor plug-ins read the same file. A mistake is an error only when both fail.
+var amazonQShared = Host{
+	ID: "amazon-q", Name: "Amazon Q",
+	Version: "CLI 1.19.7", Evidence: "source", Docs: "https://github.com/aws/amazon-q-developer-cli",
+	Files:  []File{project(".amazonq/mcp.json"), home(".aws/amazonq/mcp.json").known(".aws/amazonq/mcp.json")},
+	Syntax: Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile},
+	Layout: Layout{Key: "mcpServers"},
+	Picks: []Pick{
+		{Type: "http", Has: "url", Is: model.HTTP, Fallback: true, Writes: true},
+		{Has: "command", Is: model.Stdio, Writes: true},
+		{Has: "url", Is: model.HTTP, Fallback: true},
+	},
+	Keys: usualKeys(
+		disabledKey, milliseconds("timeout", model.CallTimeout), milliseconds("initializationTimeout", model.StartupTimeout),
+		key("oauthScopes", model.Scopes), key("oauth.redirectUri", model.RedirectURI).readOnly(),
+	),
+	Vars: Vars{
+		Expand:    []Usage{{model.EnvColon, model.Env | model.Headers, AsWritten}, {model.Tilde | model.Bare | model.Braced, model.Command, Unknown}},
+		Otherwise: AsWritten,
+	},
+	On: Effects{NoRoot: diag.LoadsNothing, UnknownKey: diag.Ignores},
+	Clashes: []Clash{{
+		Key: "url", Message: `without "type": "http", the command line of Amazon Q takes this for a local server and cannot start it`,
+		When:  func(s *model.Server) bool { return s.Node.Get("type") == nil && s.Transport.Remote() },
+		Title: `Add "type": "http"`, Repair: func(e *syntax.Editor, url *syntax.Node) { e.Insert(url.Parent, 0, "type", "http") },
+	}},
+	Names: Names{
+		Fold: func(name string) string { return Replace(name, "_-", -1) },
+		Fault: func(name string) string {
+			if name == "builtin" {
+				return "is refused by the command line of Amazon Q"
+			}
+			return ""
+		},
+	},
+}

@@ -1,0 +1,51 @@
+package host
+
+import (
+	"time"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+)
+
+var amp = &Host{
+	ID: "amp", Name: "Amp",
+	Version: "0.0.1790142911", Evidence: "source", Docs: "https://ampcode.com/manual",
+	Files: []File{
+		project(".amp/settings.json"), {Path: ".amp/settings.jsonc", Known: ".amp/settings.jsonc", HiddenBy: ".amp/settings.json"},
+		{Path: "amp/settings.json", Base: "XDG_CONFIG_HOME"}, {Path: "amp/settings.jsonc", Base: "XDG_CONFIG_HOME"},
+		home(".config/amp/settings.json").known(".config/amp/settings.json"), home(".config/amp/settings.jsonc").known(".config/amp/settings.jsonc"),
+	},
+	Strays: []Stray{{".amp/mcp.json", diag.Unverified, ".amp/settings.json"}},
+	Layers: ampLayers,
+	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
+	Layout: Layout{Key: "amp.mcpServers", Shared: true},
+	Picks:  []Pick{byPresence[1], byPresence[0]},
+	Keys: []Key{
+		commandKey, argsKey, envKey, urlKey, headersKey,
+		{Path: "includeTools", Role: model.AllowTools, Doubt: ampFilterDoubt},
+		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
+		key("oauth.scopes", model.Scopes), key("oauth.redirectUrl", model.RedirectURI),
+	},
+	Vars: Vars{Expand: []Usage{{model.Braced, model.Launching, AsWritten}}, Otherwise: AsWritten, OwnEnvIn: model.Command | model.Args},
+	On:   Effects{BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts, UnknownKey: diag.Ignores},
+	Clashes: []Clash{{
+		Key: "includeTools", When: func(s *model.Server) bool { return s.Field(model.AllowTools) != nil },
+		Note: true, Message: ampFilterDoubt + `; "amp.tools.disable" hides a tool of any server`,
+	}},
+	Names:   Names{Fold: func(name string) string { return Replace(name, "_", '_') }},
+	Tools:   Tools{Name: "mcp__{server}__{tool}", Keep: "_", Matching: Globs, EmptyAllowsAll: true},
+	Process: Process{Start: Directly, StartLimit: time.Minute},
+}
+
+const ampFilterDoubt = "by its source, Amp applies this list only to the servers of a skill"
+
+var ampNames = []string{"settings.json", "settings.jsonc"}
+
+var ampLayers = &Layers{
+	Sources: withServers(Source{Fatal: true},
+		&Source{In: UserFolder, Folders: system("etc/ampcode", "Library/Application Support/ampcode", "ProgramData/ampcode"), Paths: []string{"managed-settings.json"}},
+		&Source{In: NearestFirst, Paths: inFolders(ampNames, ".amp"), OnlyFirst: true},
+		&Source{In: UserFolder, Folders: configHome("amp"), Paths: ampNames, OnlyFirst: true},
+	),
+	Unseen: `A project's servers also wait for "amp mcp approve"; neither those approvals nor "amp.mcpPermissions" are read`,
+}

@@ -1,0 +1,52 @@
+package host
+
+import (
+	"time"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+)
+
+var droid = &Host{
+	ID: "droid", Name: "Droid",
+	Version: "0.215.0", Evidence: "ran", Docs: "https://docs.factory.ai/cli/configuration/mcp",
+	Files:  []File{project(".factory/mcp.json"), {Path: ".factory/mcp.json", Base: "FACTORY_HOME_OVERRIDE"}, home(".factory/mcp.json")},
+	Layers: &Layers{Sources: []*Source{{In: NearestFirst, Paths: []string{".factory/mcp.json"}, Servers: true}, userFiles}},
+	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile},
+	Layout: Layout{Key: "mcpServers"},
+	Picks: []Pick{
+		{Type: "stdio", Is: model.Stdio, Writes: true},
+		{Type: "http", Is: model.HTTP, Writes: true},
+		{Type: "sse", Is: model.SSE, Writes: true},
+		{Has: "command", Is: model.Stdio},
+	},
+	// An OAuth client is not written, as Droid wants the issuer beside it, which no other host has.
+	Keys: usualKeys(
+		disabledKey, milliseconds("timeout", model.CallTimeout), milliseconds("connectTimeout", model.StartupTimeout),
+		key("enabledTools", model.AllowTools), key("disabledTools", model.DenyTools),
+		key("oauth.clientId", model.ClientID).readOnly(), key("oauth.clientSecret", model.ClientSecret).readOnly(),
+		key("oauth.scopes", model.Scopes), key("oauth.callbackPort", model.CallbackPort),
+	),
+	Vars: Vars{
+		Expand:    []Usage{{model.Braced | model.BracedDefault, droidExpands, Fails}},
+		Misread:   []Usage{{model.Workspace | model.UserHome, droidExpands, Fails}}, // ordinary variables, which nobody sets
+		Otherwise: AsWritten, DefaultIfEmpty: true,
+	},
+	On: Effects{BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts, UnknownKey: diag.Ignores},
+	Clashes: []Clash{{
+		Key: "oauth.clientId", Message: `by Droid's schema, "clientId" needs "authorizationServerIssuer" beside it, and no "clientMetadataUrl"`,
+		When: func(s *model.Server) bool {
+			return s.Node.Get("oauth", "authorizationServerIssuer") == nil || s.Node.Get("oauth", "clientMetadataUrl") != nil
+		},
+	}},
+	Names:   Names{Fold: droidName},
+	Tools:   Tools{Name: "{server}___{tool}", Server: droidName, Matching: Exact, EmptyAllowsAll: true, Qualified: true},
+	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
+}
+
+const droidExpands = model.Env | model.Headers | model.ClientID | model.ClientSecret
+
+func droidName(name string) string {
+	name = Replace(name, "_-", '-')
+	return name[:min(len(name), 32)]
+}

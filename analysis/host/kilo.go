@@ -1,0 +1,112 @@
+package host
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+)
+
+var kilo = dialect(kiloProject, func(h *Host) {
+	h.Layers = kiloLayers
+	h.Dialect = func(place Place) *Host {
+		switch {
+		case strings.HasPrefix(path.Base(place.Path), "mcp"):
+			return kiloOld
+		case place.User:
+			return kiloUser
+		}
+		return nil
+	}
+})
+
+// A fork of OpenCode 1, which lets no project read the user's environment.
+var kiloProject = Host{
+	ID: "kilo", Name: "Kilo Code",
+	Version: "CLI 7.7.9", Evidence: "ran", Docs: "https://github.com/Kilo-Org/kilocode",
+	Files: []File{
+		project("kilo.json"), project("kilo.jsonc").ranked(1),
+		project(".kilocode/kilo.json").ranked(2), project(".kilocode/kilo.jsonc").ranked(3),
+		project(".kilo/kilo.json").ranked(4), project(".kilo/kilo.jsonc").ranked(5),
+		project(".kilocode/mcp.json").ranked(-2), project(".kilo/mcp.json").ranked(-1),
+		{Path: "kilo/kilo.json", Base: "XDG_CONFIG_HOME", OS: "unix"}, {Path: "kilo/kilo.jsonc", Base: "XDG_CONFIG_HOME", OS: "unix", Rank: 1},
+		{Path: "kilo/config.json", Base: "XDG_CONFIG_HOME", OS: "unix"},
+		{Path: ".config/kilo/kilo.json", Base: "HOME", OS: "unix", Known: ".config/kilo/kilo.json"},
+		{Path: ".config/kilo/kilo.jsonc", Base: "HOME", OS: "unix", Known: ".config/kilo/kilo.jsonc", Rank: 1},
+		{Path: ".config/kilo/config.json", Base: "HOME", OS: "unix", Known: ".config/kilo/config.json"},
+	},
+	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Substitutes: true},
+	// Kilo Code adds "$schema" to a file that lacks it.
+	Layout: Layout{Key: "mcp", Shared: true, SchemaURL: "https://app.kilo.ai/config.json"},
+	Picks:  opencodeBase.Picks,
+	Keys: []Key{
+		typeKey, {Path: "command", Role: model.Command, Joined: true}, key("environment", model.Env), envKey.readOnly(),
+		urlKey, headersKey, enabledKey, milliseconds("timeout", model.CallTimeout), milliseconds("timeout", model.StartupTimeout),
+		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
+		{Path: "oauth.scope", Role: model.Scopes, Joined: true},
+		key("oauth.callbackPort", model.CallbackPort), key("oauth.redirectUri", model.RedirectURI),
+	},
+	Vars: Vars{
+		Expand: []Usage{{model.CurlyFile, model.AnyRole &^ model.Headers, Fails}}, Otherwise: AsWritten, Inherited: true, OwnFilesOnly: true,
+		Misread: []Usage{{model.DollarFile, model.AnyRole, DollarAndValue}},
+		Refuses: func(form model.Form, inHeader bool) diag.Effect {
+			const fromEnv = model.Curly | model.CurlyDefault | model.EnvColon | model.EnvColonDefault
+			switch {
+			case inHeader && form.Has(fromEnv|model.CurlyFile|model.DollarFile):
+				return diag.SkipsServer
+			case form.Has(fromEnv):
+				return diag.RejectsFile
+			}
+			return diag.Accepts
+		},
+	},
+	On: Effects{
+		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts, UnknownKey: diag.Ignores,
+		BadServerIn: opencodeBase.On.BadServerIn,
+	},
+	Clashes: []Clash{{Key: "env", When: with("environment"), Effect: diag.Ignores, Message: `"env" stands beside "environment"`}},
+	Names:   Names{Fold: toolPrefix},
+	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", BuiltIn: opencodeBase.Tools.BuiltIn},
+	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
+}
+
+var kiloUser = dialect(kiloProject, func(h *Host) {
+	h.Vars = Vars{Expand: []Usage{{model.Curly, model.AnyRole, Empty}, {model.CurlyFile, model.AnyRole, Unknown}}, Misread: opencodeBase.Vars.Misread, Otherwise: AsWritten}
+})
+
+// kiloOld reads the file of the releases that were forks of Roo Code.
+var kiloOld = dialect(kiloProject, func(h *Host) {
+	h.Schema, h.Syntax, h.Layout = "kilo-old", Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile}, Layout{Key: "mcpServers"}
+	h.Picks = []Pick{
+		{Type: "streamable-http", Is: model.HTTP, Fallback: true, Writes: true},
+		{Type: "sse", Is: model.HTTP, Fallback: true},
+		{Has: "command", Is: model.Stdio, Writes: true},
+	}
+	h.Keys, h.Clashes = usualKeys(disabledKey), nil
+	h.Vars = Vars{Otherwise: AsWritten, Inherited: true}
+	h.On = Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, UnknownKey: diag.Ignores}
+})
+
+var kiloNames = []string{"kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"}
+
+func inFolders(names []string, folders ...string) (paths []string) {
+	for _, folder := range folders {
+		for _, name := range names {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+var kiloLayers = &Layers{
+	Sources: withServers(Source{},
+		&Source{In: UserFolder, Folders: system("etc/kilo", "Library/Application Support/kilo", "ProgramData/kilo"), Paths: kiloNames, Reader: kiloUser},
+		&Source{In: NearestFirst, Paths: inFolders(kiloNames, ".kilo", ".kilocode")},
+		&Source{In: NearestFirst, Paths: kiloNames},
+		&Source{In: UserFolder, Folders: configHome("kilo"), Paths: append(kiloNames[:4:4], "config.json"), Reader: kiloUser},
+		&Source{In: StartFolder, Paths: []string{".kilo/mcp.json", ".kilocode/mcp.json"}},
+	),
+	Merge: ValidateThenMerge,
+}

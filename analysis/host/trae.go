@@ -1,0 +1,38 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+)
+
+var trae = &Host{
+	ID: "trae", Name: "Trae",
+	Version: "2026", Evidence: "docs", Docs: "https://docs.trae.ai/ide/add-mcp-servers",
+	Files: slices.Concat(
+		[]File{project(".trae/mcp.json")},
+		appData("Trae/User/mcp.json", "Trae/User/mcp.json"),
+		appData("Trae CN/User/mcp.json", "Trae CN/User/mcp.json"),
+	),
+	Layers: &Layers{Sources: projectOverUser.Sources, Unseen: "A project's file counts only once project-level MCP is on in Trae's settings, which cannot be seen"},
+	Layout: Layout{Key: "mcpServers"},
+	Picks:  byPresence,
+	Keys: []Key{
+		commandKey, argsKey, envKey, urlKey, headersKey,
+		milliseconds("env.START_MCP_TIMEOUT_MS", model.StartupTimeout), milliseconds("env.RUN_MCP_TIMEOUT_MS", model.CallTimeout),
+		milliseconds("headers.START_MCP_TIMEOUT_MS", model.StartupTimeout), milliseconds("headers.RUN_MCP_TIMEOUT_MS", model.CallTimeout),
+	},
+	Vars: Vars{
+		Expand:   []Usage{{model.Workspace, model.Command | model.Args, Unknown}},
+		Tolerate: []Usage{{model.Workspace, model.AnyRole, Unknown}},
+	},
+	Clashes: []Clash{{
+		Key: "command", Effect: diag.FailsToStart, Message: `"command" must not hold a space`,
+		When: func(s *model.Server) bool {
+			return strings.Contains(strings.TrimSpace(s.Text(model.Command)), " ") && !s.HoldsCommandLine()
+		},
+	}},
+	Process: Process{Start: Directly},
+}

@@ -1,0 +1,138 @@
+package layer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
+)
+
+// Differences says how the copies of a server differ in name, in what they run or contact, and in what they are given.
+// Spelling is no difference. It repeats no value of the environment or of a header.
+func Differences(group []*Copy) []string {
+	copies := slices.DeleteFunc(slices.Clone(group), func(c *Copy) bool { return c == nil })
+	var found []string
+	if sides := split(copies, func(c *Copy) string { return c.Name }); len(sides) > 1 {
+		found = append(found, "named "+contrast(sides, func(c *Copy) string { return diag.Quote(c.Name) }))
+	}
+	copies = slices.DeleteFunc(copies, func(c *Copy) bool { return c.Transport == model.NoTransport })
+	if len(copies) < 2 {
+		return found
+	}
+	specs := map[*Copy]codec.Spec{}
+	for _, c := range copies {
+		specs[c] = codec.Meaning(c.Server, c.Host)
+	}
+	if sides := split(copies, func(c *Copy) string { return target(c.Server, specs[c]) }); len(sides) > 1 {
+		found = append(found, contrast(sides, func(c *Copy) string { return launch.Target(c.Server) }))
+	}
+	// The arguments of mcp-remote are not compared with another host's headers.
+	copies = slices.DeleteFunc(copies, func(c *Copy) bool {
+		_, bridged := c.Line().Bridge()
+		return bridged
+	})
+	found = append(found, mapDifferences(copies, specs, model.Env, "the variable")...)
+	found = append(found, mapDifferences(copies, specs, model.Headers, "the header")...)
+	for i := range found {
+		found[i] = secret.Redact(found[i])
+	}
+	return found
+}
+
+func mapDifferences(copies []*Copy, specs map[*Copy]codec.Spec, role model.Role, noun string) []string {
+	copies = slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return codec.UnusedBy(c.Transport).Has(role) })
+	values, names := map[string]map[*Copy]codec.Template{}, map[string]string{}
+	for _, c := range copies {
+		spec := specs[c]
+		for _, item := range spec.Items(role) {
+			key := codec.NameIn(role, item.Name)
+			if values[key] == nil {
+				values[key], names[key] = map[*Copy]codec.Template{}, item.Name
+			}
+			values[key][c] = item.Value
+		}
+	}
+	var found []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		setting := slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return values[key][c] == nil })
+		lacks := func(c *Copy) bool {
+			inherits := role == model.Env && c.Host.Vars.Inherited && !values[key][setting[0]].Literal()
+			return values[key][c] == nil && !inherits
+		}
+		sides := split(setting, func(c *Copy) string { return meaning(values[key][c]) })
+		switch subject := noun + " " + diag.Quote(names[key]); {
+		case slices.ContainsFunc(copies, lacks):
+			found = append(found, fmt.Sprintf("%s is set only in %s", subject, hostNames(setting)))
+		case len(sides) > 1:
+			found = append(found, fmt.Sprintf("%s has another value in %s than in %s", subject, hostNames(sides[1]), hostNames(sides[0])))
+		}
+	}
+	return found
+}
+
+func target(s *model.Server, spec codec.Spec) string {
+	if url := address(s, spec); url != nil {
+		return meaning(url)
+	}
+	var words []string
+	for _, item := range slices.Concat(spec.Items(model.Command), spec.Items(model.Args)) {
+		words = append(words, meaning(item.Value))
+	}
+	return strings.Join(words, "\n")
+}
+
+// meaning takes a path from the project folder for a relative one, and an input for the variable that stands in for it.
+func meaning(value codec.Template) string {
+	var text strings.Builder
+	for _, part := range value {
+		switch v := part.Var; {
+		case v != nil && v.Source == model.ProjectFolder:
+			text.WriteString(".")
+		case v != nil && (v.Source == model.FromInput || v.Source == model.FromEnv):
+			text.WriteString(codec.Variable(strings.ToUpper(strings.ReplaceAll(v.Name, "-", "_"))).Meaning())
+		default:
+			text.WriteString(part.Meaning())
+		}
+	}
+	return strings.TrimPrefix(text.String(), "./")
+}
+
+// split groups the copies that agree.
+func split(copies []*Copy, key func(*Copy) string) [][]*Copy {
+	var sides [][]*Copy
+	var keys []string
+	for _, c := range copies {
+		i := slices.Index(keys, key(c))
+		if i < 0 {
+			i, keys, sides = len(keys), append(keys, key(c)), append(sides, nil)
+		}
+		sides[i] = append(sides[i], c)
+	}
+	return sides
+}
+
+func contrast(sides [][]*Copy, show func(*Copy) string) string {
+	var clauses, shown []string
+	for _, side := range sides {
+		text := show(side[0])
+		if slices.Contains(shown, text) { // a masked secret differs, or one host expands what another does not
+			text = "what looks the same has another value"
+		}
+		clauses, shown = append(clauses, text+" in "+hostNames(side)), append(shown, text)
+	}
+	return strings.Join(clauses, ", but ")
+}
+
+func hostNames(copies []*Copy) string {
+	var names []string
+	for _, c := range copies {
+		names = append(names, c.Host.Name)
+	}
+	return diag.List(names, "and")
+}

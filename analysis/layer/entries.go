@@ -1,0 +1,248 @@
+package layer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+func (server *Server) set(state State, cause Place, format string, args ...any) {
+	server.State, server.Cause, server.Reason = state, cause, secret.Redact(fmt.Sprintf(format, args...))
+}
+
+// At names a place as an editor's link does.
+func (f *File) At(span syntax.Span) string {
+	return fmt.Sprintf("%s:%d", f.Name, f.Tree.Line(span.Start))
+}
+
+func (p Place) String() string { return p.File.At(p.Span()) }
+
+// Span is that of the key, where there is one.
+func (p Place) Span() syntax.Span {
+	switch {
+	case p.Node == nil:
+		return syntax.Span{}
+	case p.Node.IsMember():
+		return p.Node.KeySpan
+	}
+	return p.Node.Span
+}
+
+// Place is that of the entry.
+func (server *Server) Place() Place { return Place{server.File, server.Entry.Node} }
+
+func (server *Server) fail(f *File, fault diag.Finding) {
+	server.set(Invalid, Place{f, fault.Node}, "%s: %s", f.At(fault.Span), fault.Message)
+}
+
+// judge finds the fault that costs a whole file.
+func (s *Setup) judge(f *File) {
+	if f.Document == nil {
+		return
+	}
+	if problems := f.Tree.Problems; len(problems) > 0 {
+		f.Fault = f.At(problems[0].Span) + ": " + secret.Redact(problems[0].Message)
+		f.Unreadable = problems[0].Kind == syntax.Limit
+		return
+	}
+	for _, finding := range s.findings(f) {
+		// Servers under another key are lost, but nothing else is.
+		isMisplaced := finding.Effect == diag.LoadsNothing && isAbout(finding, f.Misplaced)
+		isLost := finding.Effect.LosesFile() && !isMisplaced
+		awaitsMerge := s.Layers.Merge == host.MergeThenValidate && finding.Node != f.Container && finding.Node.Within(f.Container)
+		if isLost && !awaitsMerge {
+			f.Fault = f.At(finding.Span) + ": " + finding.Message
+			return
+		}
+	}
+	if !s.loader.ForCheck && s.loader.User != nil && s.Host.Syntax.Substitutes {
+		s.findMissingFile(f)
+	}
+}
+
+func isAbout(finding diag.Finding, n *syntax.Node) bool {
+	return n != nil && finding.Node != nil && (finding.Node.Within(n) || n.Within(finding.Node))
+}
+
+// findMissingFile looks for a file that the host puts into the text, and cannot do without.
+func (s *Setup) findMissingFile(f *File) {
+	for _, server := range f.Servers {
+		for value := range server.Strings(model.Expandable) {
+			for _, v := range value.Vars {
+				isNeeded := v.Source == model.FromFile && v.Expanded() && f.Host.Vars.Unset(v.Form, value.Role) == host.Fails
+				if isNeeded && !strings.Contains(v.Name, "{") && !f.view.MayExist(path.Dir(f.Path), v.Name) {
+					f.Fault = fmt.Sprintf("%s: the file %s does not exist", f.At(value.Node.Span), secret.Redact(diag.Quote(v.Name)))
+				}
+			}
+		}
+	}
+}
+
+// entries lists every entry, the strongest first. Those that the host drops before it merges have their state.
+func (s *Setup) entries() []*Server {
+	var all []*Server
+	for _, f := range s.Files {
+		if f.Document == nil {
+			continue
+		}
+		faults := s.faultsByEntry(f)
+		for _, entry := range slices.Backward(s.serversOf(f)) { // of two in one file, the last wins
+			server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry, faults: faults[entry.Node]}
+			s.drop(server)
+			all = append(all, server)
+		}
+		if f.Source.ByProject == "" {
+			all = append(all, s.unloaded(f)...)
+		} else if !s.loader.ForCheck && s.folder != "" {
+			all = append(all, s.misfiled(f)...)
+		}
+	}
+	for _, f := range s.strays() {
+		all = append(all, s.unloaded(f)...)
+	}
+	return all
+}
+
+// serversOf leaves out the entries in the sections of other sources, and of other projects.
+func (s *Setup) serversOf(f *File) []*model.Server {
+	if !f.Source.Servers {
+		return nil
+	}
+	section := s.writtenSection(f)
+	return slices.DeleteFunc(slices.Clone(f.Servers), func(entry *model.Server) bool {
+		if f.Source.ByProject != "" {
+			return !entry.Node.Within(section)
+		}
+		return !entry.Node.Within(f.Container)
+	})
+}
+
+func (s *Setup) faultsByEntry(f *File) map[*syntax.Node][]diag.Finding {
+	var faults map[*syntax.Node][]diag.Finding
+	for _, finding := range s.findings(f) {
+		if !finding.Effect.Fatal() {
+			continue
+		}
+		if faults == nil {
+			faults = map[*syntax.Node][]diag.Finding{}
+		}
+		for n := finding.Node; n != nil; n = n.Parent {
+			faults[n] = append(faults[n], finding)
+		}
+	}
+	return faults
+}
+
+// drop gives an entry its state if the host passes it over, so that a weaker one of its name can run.
+func (s *Setup) drop(server *Server) {
+	f, entry := server.File, server.Entry
+	skipped := slices.IndexFunc(server.faults, func(fault diag.Finding) bool { return fault.Effect == diag.SkipsServer })
+	switch exclusive, hider := s.exclusive(), s.hider(f); {
+	case exclusive != nil && exclusive != f && f.Source.Reader == nil:
+		server.set(Off, Place{}, "%s shuts out all other servers; ask your administrator", exclusive.Name)
+	case hider != "":
+		server.set(Invalid, Place{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
+	case f.Fault != "":
+		server.set(Invalid, Place{}, "%s", f.Fault)
+	case s.Layers.Together && s.rejected() != nil:
+		server.set(Invalid, Place{}, "%s loads its files together, and so none, because of %s", s.Host.Name, s.rejected().Fault)
+	case f.File.Needs != "" && !f.view.Exists(path.Join(f.Root, f.File.Needs)):
+		server.set(Invalid, Place{}, "%s does not run without %s; add that file", s.Host.Name, f.File.Needs)
+	case skipped >= 0:
+		server.fail(f, server.faults[skipped])
+	case s.Layers.IgnoresPartial && entry.Transport == model.NoTransport:
+		server.set(Invalid, Place{}, "%s ignores an entry that only switches a server; repeat the whole entry in %s", s.Host.Name, f.Name)
+	case f.Untrusted && !s.Layers.Trust.ForAll:
+		s.waitForTrust(server)
+	case f.Source.NeedsApproval && !s.Layers.ApprovesLast:
+		s.applyApprovals(server)
+	}
+}
+
+func (s *Setup) rejected() *File {
+	if i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Fault != "" && !f.Unreadable }); i >= 0 && !s.loader.ForCheck {
+		return s.Files[i]
+	}
+	return nil
+}
+
+func (s *Setup) exclusive() *File {
+	if len(s.Files) > 0 && s.Files[0].Source.Exclusive {
+		return s.Files[0]
+	}
+	return nil
+}
+
+// hider returns the file whose presence keeps the host from reading f, or "".
+func (s *Setup) hider(f *File) string {
+	if name := f.File.HiddenBy; name != "" && f.view.Exists(path.Join(f.Root, name)) {
+		return path.Join(f.Root, name)
+	}
+	return ""
+}
+
+// unloaded lists the servers that a file holds where the host does not look.
+func (s *Setup) unloaded(f *File) []*Server {
+	isReadTwice := f.Source.Servers && f.Host.Layout.Key != s.Host.Layout.Key
+	if len(f.Unloaded) == 0 || !f.Own || isReadTwice {
+		return nil
+	}
+	fault := diag.Finding{Span: f.RootKey(), Message: s.Host.Name + " does not look for servers there"}
+	findings := s.findings(f)
+	if i := slices.IndexFunc(findings, func(finding diag.Finding) bool { return finding.Node == f.Misplaced }); i >= 0 {
+		fault = findings[i]
+	}
+	var servers []*Server
+	for _, entry := range f.Unloaded {
+		server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}
+		server.fail(f, fault)
+		servers = append(servers, server)
+	}
+	return servers
+}
+
+// misfiled lists the servers that are meant for this folder, under a key that the host does not look up.
+func (s *Setup) misfiled(f *File) []*Server {
+	var servers []*Server
+	for _, entry := range f.Servers {
+		section := entry.Node.Parent.Parent
+		folder := f.view.Locate(path.Clean(model.Slashed(section.Key)), f.Location)
+		if folder == "" || section == s.writtenSection(f) || !project.Contains(s.root, folder) || !project.Contains(folder, s.folder) {
+			continue
+		}
+		server, key := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}, Place{f, section}
+		server.set(Invalid, key, "%s does not look up the key at %s; file it under the exact path of the repository's root", s.Host.Name, key)
+		servers = append(servers, server)
+	}
+	return servers
+}
+
+// strays opens the files in which people put servers, and which the host does not read. Check has its own rule for them.
+func (s *Setup) strays() []*File {
+	if s.loader.ForCheck || s.folder == "" {
+		return nil
+	}
+	var files []*File
+	for _, folder := range slices.Compact([]string{s.folder, s.root, s.variableFolder("HOME")}) {
+		for _, stray := range s.Host.Strays {
+			view := s.viewOf("", folder)
+			if view == nil || folder == "" {
+				continue
+			}
+			for _, name := range view.Glob(path.Join(folder, stray.Path)) {
+				if d, err := view.Load(name, nil); err == nil && !d.Silent() && d.Stray != nil {
+					files = append(files, &File{Document: d, Location: name, Name: s.nameOf(name), Source: &host.Source{}, Own: true, view: view})
+				}
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,230 @@
+package layer
+
+import (
+	"cmp"
+	"slices"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+// choose gives each entry of one name its state, and puts first the one that says what the host does with the name.
+func (s *Setup) choose(entries []*Server) []*Server {
+	parts := s.partsOf(entries)
+	waiting := slices.IndexFunc(entries, func(entry *Server) bool { return entry.State == Off || entry.State == Pending })
+	winner := entries[max(waiting, 0)]
+	if len(parts) > 0 {
+		winner = parts[0]
+		winner.Parts = parts
+		s.merge(winner)
+	}
+	if winner.State != Invalid && winner.State != Off {
+		s.applySwitches(winner)
+	}
+	if winner.State == Active && winner.File.Source.NeedsApproval && s.Layers.ApprovesLast {
+		s.applyApprovals(winner)
+	}
+	if winner.State == Active && winner.File.waits {
+		s.waitForTrust(winner)
+	}
+
+	others := slices.DeleteFunc(entries, func(entry *Server) bool { return entry == winner })
+	winner.Winner = winner
+	for _, other := range others {
+		switch other.Winner = winner; {
+		case other.State == Invalid:
+		case other.State != "":
+			other.set(Shadowed, other.Cause, "%s; the entry at %s counts instead", other.Reason, winner.Place())
+		case slices.Contains(parts, other):
+			other.set(Shadowed, winner.Place(), "the entry at %s is merged over it, key by key", winner.Place())
+		default:
+			other.set(Shadowed, winner.Place(), "the entry at %s replaces it; rename one of them to have both", winner.Place())
+		}
+	}
+	return slices.Insert(others, 0, winner)
+}
+
+// partsOf returns the entries that make up the server: the strongest, or the strongest of each file.
+func (s *Setup) partsOf(entries []*Server) []*Server {
+	var parts []*Server
+	for _, entry := range entries {
+		if entry.State != "" && !s.shrinksToSwitch(entry) || len(parts) > 0 && parts[len(parts)-1].File == entry.File {
+			continue
+		}
+		if parts = append(parts, entry); s.Layers.Merge == host.Whole {
+			break
+		}
+	}
+	return parts
+}
+
+func (s *Setup) shrinksToSwitch(entry *Server) bool {
+	isSkipped := entry.State == Invalid && entry.File.Fault == ""
+	return s.Layers.Merge == host.ValidateThenMerge && isSkipped && s.switchOf(entry).Is(syntax.Bool)
+}
+
+func (s *Setup) switchOf(entry *Server) *syntax.Node {
+	key, _ := s.Host.Key(model.Enabled)
+	return entry.Entry.Node.Get(key.Path)
+}
+
+// merge puts the parts of a server together, and judges the result.
+func (s *Setup) merge(server *Server) {
+	skipped := *server
+	server.State, server.Reason, server.Cause = Active, "", Place{}
+	if s.Layers.Merge != host.Whole && (len(server.Parts) > 1 || skipped.State != "") {
+		var merged *syntax.Node
+		var reader *host.Host // that of the strongest part that is more than a switch, as files may differ in layout
+		for _, part := range server.Parts {
+			n := part.Entry.Node
+			isSkipped := part.State == Invalid || part == server && skipped.State == Invalid
+			if s.Layers.Merge == host.ValidateThenMerge && (isSkipped || part.Entry.Transport == model.NoTransport) {
+				n = withMembers(n, s.switchOf(part))
+			} else if reader == nil {
+				reader = part.File.Host
+			}
+			merged = s.mergeNodes(merged, n)
+		}
+		server.Merged = codec.DecodeServer(merged, cmp.Or(reader, server.File.Host))
+		server.Merged.HasFile = server.Entry.HasFile
+	}
+
+	isPartial := s.Layers.Merge != host.Whole && server.Merged.Node.Is(syntax.Object) && server.Merged.Transport == model.NoTransport
+	switch {
+	case isPartial && skipped.State == Invalid:
+		*server = skipped
+	case isPartial:
+		s.failAsPartial(server)
+	case s.findFault(server) || s.findClash(server):
+	default:
+		s.applyOwnSwitch(server)
+		if skipped.State == Invalid {
+			server.Note = "only its switch counts, and a weaker file's entry runs: " + skipped.Reason
+		}
+	}
+	if server.StopsHost && s.Fatal == "" {
+		s.Fatal = server.Reason
+	}
+}
+
+func (s *Setup) failAsPartial(server *Server) {
+	if s.loader.User == nil {
+		server.set(Invalid, Place{}, "%s: the entry only adds to a server, and no file of the project defines that", server.Place())
+		return
+	}
+	server.set(Invalid, Place{}, "%s: no file gives server %s a command or a URL; add one, or remove the entry",
+		server.Place(), diag.Quote(server.Name))
+	server.StopsHost = s.Layers.Merge == host.MergeThenValidate && s.Host.On.BadServer.LosesFile()
+}
+
+// findFault looks for a mistake that no stronger entry has overwritten.
+func (s *Setup) findFault(server *Server) bool {
+	for _, part := range server.Parts {
+		for _, fault := range part.faults {
+			isArgument := func(arg model.Value) bool { return arg.Node == fault.Node && arg.Node.Is(syntax.String) }
+			switch {
+			case fault.Effect == diag.SkipsServer || !s.survives(fault, part, server.Merged):
+			case slices.ContainsFunc(server.Merged.Values(model.Args), isArgument): // the host runs it all the same
+				server.Note = part.File.At(fault.Span) + ": " + fault.Message
+			default:
+				server.fail(part.File, fault)
+				server.StopsHost = fault.Effect == diag.RejectsFile && part.File.Source.Fatal
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *Setup) survives(fault diag.Finding, part *Server, merged *model.Server) bool {
+	n, entry := fault.Node, part.Entry
+	switch {
+	case merged == entry:
+		return true
+	case entry.Node.Kind != syntax.Object:
+		return merged.Node == entry.Node
+	case n == entry.Node:
+		return fault.Effect != diag.RejectsFile // what the entry lacks, the others have
+	}
+	// In a partial entry, an unknown key is taken for a slip of the command or the URL.
+	isUnknown := n.Parent == entry.Node && codec.Variant(s.Host, merged.Variant).Property(n.Key) == nil
+	return !isUnknown && slices.Contains(slices.Collect(merged.Node.All()), n)
+}
+
+// findClash looks for a key of one entry that the transport of the whole forbids.
+func (s *Setup) findClash(server *Server) bool {
+	if s.Layers.Merge != host.MergeThenValidate || len(server.Parts) < 2 {
+		return false
+	}
+	merged := server.Merged
+	target := cmp.Or(merged.Field(model.Command), merged.Field(model.URL))
+	for member := range merged.Node.Members() {
+		if property := codec.Variant(s.Host, merged.Variant).Property(member.Key); property == nil || !property.Forbidden || target == nil {
+			continue
+		}
+		key, other := Place{s.FileOf(member), member}, Place{s.FileOf(target.Node), target.Node}
+		if other.File == server.File {
+			key, other = other, key
+		}
+		server.set(Invalid, other, "%s: %s is merged with %s of %s, and no server may have both; rename one of the two entries",
+			key, diag.Quote(key.Node.Key), diag.Quote(other.Node.Key), other)
+		server.StopsHost, server.Clash = true, key
+		return true
+	}
+	return false
+}
+
+// applyOwnSwitch goes by the strongest entry that has a switch which the host obeys.
+func (s *Setup) applyOwnSwitch(server *Server) {
+	for _, part := range server.Parts {
+		if codec.Find(part.Entry.Node, part.File.Host, model.Enabled) == nil {
+			continue // this spares decoding most entries
+		}
+		field := part.Entry.Field(model.Enabled)
+		if field == nil || field.Invalid || s.isIgnored(part.File, field.Node) {
+			continue
+		}
+		if cause := (Place{part.File, field.Node}); !field.On {
+			server.set(Off, cause, "%s at %s switches it off; change that to start it", diag.Quote(field.Node.Key), cause)
+		}
+		return
+	}
+}
+
+// isIgnored holds for a switch with a warning of its own.
+func (s *Setup) isIgnored(f *File, n *syntax.Node) bool {
+	return slices.ContainsFunc(s.findings(f), func(finding diag.Finding) bool { return finding.Node == n && finding.Severity.Fails() })
+}
+
+// mergeNodes lays one value over another. The members of the result are still those of their own files.
+func (s *Setup) mergeNodes(stronger, weaker *syntax.Node) *syntax.Node {
+	if stronger == nil {
+		return weaker
+	}
+	if s.Layers.JoinsLists && stronger.Kind == syntax.Array && weaker.Is(syntax.Array) {
+		joined := withMembers(stronger, slices.Concat(weaker.Children, stronger.Children)...)
+		joined.Kind = syntax.Array
+		return joined
+	}
+	if stronger.Kind != syntax.Object || !weaker.Is(syntax.Object) {
+		return stronger
+	}
+	var members []*syntax.Node
+	for member := range stronger.Members() {
+		members = append(members, s.mergeNodes(member, weaker.Get(member.Key)))
+	}
+	for member := range weaker.Members() {
+		if stronger.Get(member.Key) == nil {
+			members = append(members, member)
+		}
+	}
+	return withMembers(stronger, members...)
+}
+
+func withMembers(object *syntax.Node, members ...*syntax.Node) *syntax.Node {
+	members = slices.DeleteFunc(members, func(n *syntax.Node) bool { return n == nil })
+	return &syntax.Node{Kind: syntax.Object, Key: object.Key, KeySpan: object.KeySpan, Span: object.Span, Parent: object.Parent, Children: members}
+}

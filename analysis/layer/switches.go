@@ -1,0 +1,173 @@
+package layer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+// setting is one switch, with its values in all the files where it counts, the strongest first.
+type setting struct {
+	*host.Switch
+	values []Place
+	picks  host.Picker
+}
+
+func (s *Setup) readSwitches() {
+	var locked *File
+	for _, f := range s.Files {
+		section := s.section(f)
+		for _, declared := range f.Source.Switches {
+			value := valueAt(section, declared.Key)
+			// A project that is not trusted can still turn its own servers down.
+			turnsDown := declared.Does != host.Approves && declared.Does != host.ApprovesAll && s.needsApproval()
+			isIgnored := f.Untrusted && !turnsDown
+			switch {
+			case value == nil || isIgnored:
+			case declared.Does == host.LocksAllows && value.IsTrue():
+				locked = f
+			case declared.Does == host.Allows && locked != nil && locked != f:
+			case declared.Match == nil || value.Is(syntax.Array) || value.Is(syntax.Object):
+				s.addValue(declared, Place{f, value})
+			}
+		}
+	}
+	for _, setting := range s.switches {
+		var items []*syntax.Node
+		for _, value := range setting.values {
+			items = append(items, value.Node.Children...)
+		}
+		if setting.Does == host.Restricts {
+			items = commonItems(setting.values)
+		}
+		if setting.Match != nil && (setting.Does != host.Restricts || len(items) > 0) {
+			setting.picks = setting.Match(items)
+		}
+	}
+}
+
+func (s *Setup) needsApproval() bool {
+	return slices.ContainsFunc(s.Layers.Sources, func(source *host.Source) bool { return source.NeedsApproval })
+}
+
+func (s *Setup) addValue(declared *host.Switch, value Place) {
+	i := slices.IndexFunc(s.switches, func(known *setting) bool { return known.Switch == declared })
+	if i < 0 {
+		i, s.switches = len(s.switches), append(s.switches, &setting{Switch: declared})
+	}
+	s.switches[i].values = append(s.switches[i].values, value)
+}
+
+func commonItems(lists []Place) []*syntax.Node {
+	items := slices.Clone(lists[0].Node.Children)
+	for _, list := range lists[1:] {
+		names := map[string]bool{}
+		for _, item := range list.Node.Children {
+			names[item.Text] = true
+		}
+		items = slices.DeleteFunc(items, func(item *syntax.Node) bool { return !names[item.Text] })
+	}
+	return items
+}
+
+// EmptyLimit returns the lists that were meant to limit the servers, when they have no name in common and so limit nothing.
+func (s *Setup) EmptyLimit() []Place {
+	if setting := s.setting(host.Restricts); setting != nil && setting.picks == nil {
+		return setting.values
+	}
+	return nil
+}
+
+func (s *Setup) setting(does host.Action) *setting {
+	if i := slices.IndexFunc(s.switches, func(known *setting) bool { return known.Does == does }); i >= 0 {
+		return s.switches[i]
+	}
+	return nil
+}
+
+// pick returns the item of a setting that picks a server, or nil.
+func (s *Setup) pick(setting *setting, server *Server) *syntax.Node {
+	if setting == nil || setting.picks == nil {
+		return nil
+	}
+	subject := host.Subject{Name: server.Name}
+	if setting.Does == host.Disables || setting.Does == host.Allows {
+		for value := range server.Merged.Strings(model.Command | model.Args | model.URL) {
+			if value.Role == model.URL {
+				subject.URL = s.expand(value)
+			} else {
+				subject.Command = append(subject.Command, s.expand(value))
+			}
+		}
+	}
+	return setting.picks(subject)
+}
+
+func (s *Setup) applyApprovals(server *Server) {
+	all, rejects := s.setting(host.ApprovesAll), s.setting(host.Rejects)
+	if item := s.pick(rejects, server); item != nil {
+		s.switchOff(server, rejects, item)
+		return
+	}
+	approvesAll := all != nil && all.values[0].Node.IsTrue()
+	switch {
+	case s.loader.User == nil || approvesAll || s.pick(s.setting(host.Approves), server) != nil:
+	case server.File.waits:
+		s.waitForTrust(server)
+	default:
+		server.set(Pending, Place{}, "it is not approved; approve it when %s asks, or %s", s.Host.Name, s.howToApprove())
+	}
+}
+
+// howToApprove names the host's command, or the list of approved names in the project's strongest file for it.
+func (s *Setup) howToApprove() string {
+	for _, source := range s.Layers.Sources {
+		for _, declared := range source.Switches {
+			switch {
+			case declared.Does != host.Approves:
+			case declared.Undo != "":
+				return declared.Undo
+			case source.In == host.GitRoot:
+				return "add its name to " + diag.Quote(declared.Key) + " in " + s.nameOf(under(s.root, source.Paths)[0])
+			}
+		}
+	}
+	return ""
+}
+
+// applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
+func (s *Setup) applySwitches(server *Server) {
+	for _, setting := range s.switches {
+		isLimit := (setting.Does == host.Allows || setting.Does == host.Restricts) && setting.picks != nil
+		if setting.Does != host.Disables && !isLimit {
+			continue
+		}
+		switch item := s.pick(setting, server); {
+		case item != nil && !isLimit:
+			s.switchOff(server, setting, item)
+			return
+		case item == nil && isLimit:
+			list := setting.listWithout(server.Name)
+			server.set(Off, list, "%s at %s does not let it start; add it there", diag.Quote(setting.Key), list)
+			return
+		}
+	}
+}
+
+func (setting *setting) listWithout(name string) Place {
+	i := slices.IndexFunc(setting.values, func(list Place) bool {
+		return setting.Does == host.Allows || !slices.Contains(texts(list.Node), name)
+	})
+	return setting.values[max(i, 0)]
+}
+
+func (s *Setup) switchOff(server *Server, setting *setting, item *syntax.Node) {
+	cause := Place{s.FileOf(item), item}
+	where := strings.TrimPrefix(diag.Quote(setting.Key)+" at "+cause.String(), `"" at `)
+	server.set(Off, cause, "%s switches it off; %s", where, cmp.Or(setting.Undo, "take it out there to start it"))
+}

@@ -1,0 +1,103 @@
+package layer
+
+import (
+	"slices"
+
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// applyTrust marks the files that wait for trust.
+func (s *Setup) applyTrust() {
+	trust := s.Layers.Trust
+	if trust == nil || s.loader.User == nil || s.folder == "" || s.trustsAll() {
+		return
+	}
+	answers := s.answers()
+	for _, f := range s.Files {
+		if trust.ForAll {
+			f.WaitsForTrust = !s.trusts(answers, s.folder)
+		} else if !f.Personal {
+			f.WaitsForTrust = !s.trusts(answers, f.folder)
+		}
+		f.waits = f.WaitsForTrust && !s.loader.ForCheck
+		f.Untrusted = f.waits && !f.Personal
+	}
+}
+
+func (s *Setup) trustsAll() bool {
+	trust := s.Layers.Trust
+	if s.isTrue(trust.Variable) {
+		return true
+	}
+	for _, f := range s.Files {
+		if f.Unreadable && f.Source == trust.In {
+			return true // the answer cannot be known
+		}
+		if trust.Setting == "" || !f.Personal || !f.Source.Fatal {
+			continue
+		}
+		if asks := valueAt(s.section(f), trust.Setting); asks.Is(syntax.Bool) {
+			return !asks.IsTrue()
+		}
+	}
+	return false
+}
+
+// answers returns what the user has said of each folder.
+func (s *Setup) answers() map[string]bool {
+	trust := s.Layers.Trust
+	i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Source == trust.In && f.Fault == "" })
+	if i < 0 {
+		return nil
+	}
+	type key struct{ *project.Document }
+	return project.Remember(s.Files[i].view, key{s.Files[i].Document}, func() map[string]bool {
+		answers := map[string]bool{}
+		for written, trusted := range trust.Read(valueAt(s.Files[i].Tree.Root, trust.Key)) {
+			answers[s.loader.Files.Locate(written, s.Files[i].Location)] = trusted
+		}
+		return answers
+	})
+}
+
+func (s *Setup) trusts(answers map[string]bool, folder string) bool {
+	for _, asked := range s.answering(folder) {
+		trusted, known := answers[asked]
+		if !known { // a host knows a folder that was entered through a link by its real path
+			trusted, known = answers[s.realPath(asked)]
+		}
+		if known {
+			return trusted
+		}
+	}
+	return false
+}
+
+// answering lists the folders whose answer holds for one, the first that has an answer winning.
+func (s *Setup) answering(folder string) []string {
+	var folders []string
+	switch covers := s.Layers.Trust.Covers; {
+	case covers == host.RootOnly:
+		folders = []string{folder, s.root, s.mainCheckout()}
+	case covers == host.ToRepository && s.inRepository:
+		folders = append(upwards(folder, s.root), s.mainCheckout())
+	default:
+		folders = upwards(folder, ".")
+	}
+	return folders
+}
+
+// TrustAdvice says how to trust the folder.
+func (s *Setup) TrustAdvice() string {
+	advice := "start " + s.Host.Name + " here and trust it"
+	if names := s.userPaths(s.Layers.Trust.In); len(names) > 0 {
+		advice += ", which it records in " + s.nameOf(names[0])
+	}
+	return advice
+}
+
+func (s *Setup) waitForTrust(server *Server) {
+	server.set(Pending, Place{}, "this folder is not trusted; %s", s.TrustAdvice())
+}

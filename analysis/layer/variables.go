@@ -1,0 +1,79 @@
+package layer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+)
+
+// shell returns a variable of the user's environment, which counts only where the user's files do.
+func (s *Setup) shell(name string) string {
+	if name == "" || s.loader.User == nil || s.loader.User.Machine.Variable == nil {
+		return ""
+	}
+	return s.loader.User.Machine.Variable(name)
+}
+
+func (s *Setup) isTrue(variable string) bool {
+	value := strings.ToLower(s.shell(variable))
+	return value == "true" || value == "1"
+}
+
+// Variables returns those that the host takes from its settings and its environment file. No output may repeat a value.
+func (s *Setup) Variables() map[string]string {
+	if s.env != nil {
+		return s.env
+	}
+	s.env = map[string]string{}
+	maps.Copy(s.env, s.envFile())
+	for _, f := range slices.Backward(s.Files) {
+		if f.Source.Env == "" || f.Untrusted {
+			continue
+		}
+		for variable := range s.section(f).Get(f.Source.Env).Members() {
+			s.env[variable.Key] = variable.Text
+		}
+	}
+	return s.env
+}
+
+func (s *Setup) envFile() map[string]string {
+	isUntrusted := slices.ContainsFunc(s.Files, func(f *File) bool { return f.waits && s.Layers.Trust.ForAll })
+	if isUntrusted {
+		return nil
+	}
+	for _, source := range s.Layers.EnvFiles {
+		for _, at := range s.placesOf(source) {
+			if text, err := s.viewOf(at.path, at.folder).Read(at.path); err == nil {
+				return launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
+			}
+		}
+	}
+	return nil
+}
+
+// expand gives the environment variables in a value theirs, for a policy to be compared with.
+func (s *Setup) expand(value *model.Value) string {
+	var text strings.Builder
+	at := 0
+	for _, v := range value.Vars {
+		if v.Source != model.FromEnv || !v.Expanded() {
+			continue
+		}
+		filled, isSet := s.Variables()[v.Name]
+		if own := s.shell(v.Name); own != "" && (!isSet || !s.Layers.BeatsShell) {
+			filled, isSet = own, true
+		}
+		if !isSet && v.HasDefault {
+			filled, isSet = v.Default, true
+		}
+		if isSet {
+			text.WriteString(value.Text[at:v.Start] + filled)
+			at = v.End
+		}
+	}
+	return text.String() + value.Text[at:]
+}

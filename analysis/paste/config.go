@@ -1,0 +1,121 @@
+package paste
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+func readJSON(text string) (Snippet, error) {
+	if text = strings.TrimSuffix(text, ","); skipComments(text)[0] != '{' {
+		text = "{" + text + "\n}"
+	}
+	return readConfig(syntax.ParseJSON(text))
+}
+
+// readConfig reads any host's file, its map of servers or one entry.
+func readConfig(tree *syntax.Document) (Snippet, error) {
+	s := Snippet{Kind: "JSON", evident: true}
+	if tree.TOML {
+		s.Kind = "TOML"
+	}
+	if len(tree.Problems) > 0 {
+		problem := tree.Problems[0]
+		return Snippet{}, fmt.Errorf("the %s does not parse, at line %d: %s", s.Kind, tree.Line(problem.Span.Start), problem.Message)
+	}
+	entries := s.entries(tree.Root)
+	if len(entries) == 0 {
+		return Snippet{}, fmt.Errorf("there is no server in the %s", s.Kind)
+	}
+	var owner *host.Host
+	if i := slices.IndexFunc(host.All, func(h *host.Host) bool {
+		return h.Syntax.TOML == tree.TOML && (tree.TOML || s.rootKey != "" && h.Layout.Key == s.rootKey)
+	}); i >= 0 {
+		owner = host.All[i]
+	}
+	for _, entry := range entries {
+		spec, err := meaning(entry, origin(entry, owner), entry.Key)
+		if err != nil {
+			return Snippet{}, err
+		}
+		s.Specs = append(s.Specs, spec)
+	}
+	for _, comment := range tree.Comments {
+		for line := range strings.Lines(strings.TrimSuffix(tree.Text[comment.Start:comment.End], "*/")) {
+			if line = strings.TrimSpace(strings.TrimLeft(line, "#/* \t")); line != "" {
+				s.comments = append(s.comments, line)
+			}
+		}
+	}
+	return s, nil
+}
+
+// entries returns the servers' entries, and notes what stands around them.
+func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
+	if codec.LooksLikeServer(root) {
+		return []*syntax.Node{root}
+	}
+	config := codec.Decode(root, host.Generic, "")
+	container := config.Container
+	for _, key := range host.RootKeys() {
+		if list := root.Get(key); container == nil && list.Is(syntax.Array) {
+			container = list
+		}
+	}
+	if container == nil || !container.IsCollection() {
+		return nil
+	}
+	s.rootKey, s.Inputs = container.Key, config.Inputs
+	for n := container; n != root; n = n.Parent {
+		for other := range n.Parent.Members() {
+			if other != n && other != config.InputList && other.Key != "$schema" && !other.IsEmpty() {
+				s.beside = append(s.beside, other.Key)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(container.Children), func(n *syntax.Node) bool { return n.Shadowed })
+}
+
+// origin returns the host that an entry was written for: the likely one, which may be nil, or another that reads all of it.
+func origin(entry *syntax.Node, likely *host.Host) *host.Host {
+	if likely != nil && (likely.Syntax.TOML || fits(entry, likely)) {
+		return likely
+	}
+	if i := slices.IndexFunc(host.All, func(h *host.Host) bool { return fits(entry, h) }); i >= 0 {
+		return host.All[i]
+	}
+	return host.Generic
+}
+
+// meaning reads an entry as a host does. Without a name, it gets the one inside it, or one from what it starts.
+func meaning(entry *syntax.Node, h *host.Host, name string) (codec.Spec, error) {
+	s := codec.DecodeServer(entry, h)
+	if s.Text(model.Command) == "" && s.Text(model.URL) == "" {
+		return codec.Spec{}, errors.New("an entry has no command or URL")
+	}
+	if h.Layout.NameKey != "" {
+		name = cmp.Or(name, entry.Get(h.Layout.NameKey).Str())
+	}
+	if s.Name = cmp.Or(name, entry.Get("name").Str()); s.Name == "" {
+		s.Name = nameFor(s)
+	}
+	// The text is in no host's file yet, so no variable in it is a mistake.
+	spec := codec.Intent(s, h)
+	for _, setting := range spec.Settings {
+		for _, item := range setting.Items {
+			for _, part := range item.Value {
+				if part.Var != nil {
+					part.Var.Foreign = false
+				}
+			}
+		}
+	}
+	return spec, nil
+}

@@ -1,0 +1,139 @@
+package paste
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/syntax"
+)
+
+// Found is the pasted text of a file. Its zero value is for a file with none.
+type Found struct {
+	Pieces []Piece
+	// commas mend the JSON around the pieces, once those are gone.
+	commas []syntax.Edit
+}
+
+// Piece is text that was pasted in one place.
+type Piece struct {
+	Snippet
+	Span syntax.Span
+	// Parses is set for an entry that is the whole file, which the host reads without finding a server.
+	Parses bool
+	// isValue is set when the text follows a key.
+	isValue bool
+}
+
+// Find looks for pasted text in a file that does not parse, or is one bare entry. If there is some, it returns the tree
+// of the rest, with the same offsets and one problem for each piece. When in doubt it finds none, and returns tree.
+func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
+	unreadable := slices.ContainsFunc(tree.Problems, func(p syntax.Problem) bool { return p.Kind != syntax.Malformed })
+	if h.Layout.Shape == host.None || h.Layout.Under != nil && tree.Root.Get(h.Layout.Under...) == nil || unreadable || len(tree.Problems) == 0 && !isBareEntry(tree, h) {
+		return tree, Found{}
+	}
+	s := scanner{tree: tree, host: h, text: tree.Text}
+	if tree.TOML {
+		s.scanTOML()
+	} else {
+		s.scanJSON()
+	}
+	if len(s.Pieces) == 0 {
+		return tree, Found{}
+	}
+	rest := parseLike(tree, s.blanked())
+	container := codec.Decode(rest.Root, h, "").Container
+	for _, piece := range s.Pieces {
+		if !isPlaceForServers(rest, container, piece, h) {
+			return tree, Found{}
+		}
+	}
+	// A mistake in another entry is no reason for doubt.
+	for _, problem := range rest.Problems {
+		isOld := slices.ContainsFunc(tree.Problems, func(old syntax.Problem) bool { return old.Span == problem.Span })
+		if !isOld || !inFilledEntry(problem.Node, container) {
+			return tree, Found{}
+		}
+	}
+	var problems []syntax.Problem
+	for _, piece := range s.Pieces {
+		problems = append(problems, syntax.Problem{Span: piece.Span, Message: piece.Kind + " was pasted here"})
+	}
+	return rest.WithPasted(tree.Text, problems), s.Found
+}
+
+func inFilledEntry(n, container *syntax.Node) bool {
+	for n != nil && n.Parent != container {
+		n = n.Parent
+	}
+	return container != nil && codec.LooksLikeServer(n)
+}
+
+func parseLike(tree *syntax.Document, text string) *syntax.Document {
+	if tree.TOML {
+		return syntax.ParseTOML(text)
+	}
+	return syntax.ParseJSON(text)
+}
+
+// isBareEntry reports whether a file is one server's entry, where a host wants more around it.
+func isBareEntry(tree *syntax.Document, h *host.Host) bool {
+	if tree.TOML || h == host.Generic || h.Layout.Shape == host.Single || !codec.LooksLikeServer(tree.Root) {
+		return false
+	}
+	// Other settings have a "url" or a "command" too.
+	return tree.Root.Get(h.Layout.Key) == nil && (!h.Layout.Shared || origin(tree.Root, nil) != host.Generic)
+}
+
+// blanked returns the text with spaces for the pieces, and with the commas that the rest needs.
+func (s *scanner) blanked() string {
+	text := []byte(s.text)
+	for _, piece := range s.Pieces {
+		for i := piece.Span.Start; i < piece.Span.End; i++ {
+			if text[i] != '\n' && text[i] != '\r' {
+				text[i] = ' '
+			}
+		}
+		if piece.isValue {
+			text[piece.Span.Start], text[piece.Span.End-1] = '{', '}'
+		}
+	}
+	for offset, c := range s.marks {
+		text[offset] = c
+	}
+	return string(text)
+}
+
+// emptyEntry returns the entry at an offset if it has a name and nothing else, and so waits for what is pasted there.
+func emptyEntry(tree *syntax.Document, container *syntax.Node, offset int) *syntax.Node {
+	if n := tree.Around(offset); n.IsMember() && n.Parent == container && n.Is(syntax.Object) && n.IsEmpty() && !isEntryKey(n.Key) {
+		return n
+	}
+	return nil
+}
+
+func isPlaceForServers(rest *syntax.Document, container *syntax.Node, piece Piece, h *host.Host) bool {
+	inside := piece.Span.Start + 1
+	n := rest.Around(inside)
+	switch {
+	case rest.Root != nil && rest.Root.Kind != syntax.Object:
+		return false
+	case h.Layout.Shape == host.Single:
+		return rest.Root == nil || rest.Root.IsEmpty()
+	case container != nil && (!container.IsCollection() || container.Is(syntax.Array) != (h.Layout.Shape == host.List)):
+		return false
+	case rest.TOML:
+		return n.Is(syntax.Object) && (n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{"))
+	case emptyEntry(rest, container, inside) != nil:
+		return true
+	}
+	return !piece.isValue && (n == nil || n == rest.Root || n == container)
+}
+
+// isEntryKey reports whether some host has that key inside an entry.
+func isEntryKey(name string) bool {
+	return slices.ContainsFunc(host.All, func(h *host.Host) bool {
+		return slices.ContainsFunc(h.Keys, func(key host.Key) bool { return key.Path == name || strings.HasPrefix(key.Path, name+".") })
+	}) || name == "transport"
+}

@@ -1,0 +1,68 @@
+package paste
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+// InCommand returns what was pasted as an entry's command, or as the entry itself, and the string that holds it.
+// A plain command line in "command" is not reported: it only has to be split.
+func InCommand(s *model.Server) (Snippet, *syntax.Node) {
+	n, rest := s.Node.Get("command"), s.Node.Get("args").Items()
+	if items := n.Items(); len(items) > 0 {
+		n, rest = items[0], items[1:]
+	}
+	isEntry := s.Node.Is(syntax.String) && !codec.IsMarked(s.Name) && !isEntryKey(s.Name)
+	if isEntry {
+		n = s.Node
+	}
+	text := strings.TrimSpace(n.Str())
+	mayAdd := len(rest) > 1 && (rest[0].Text == "mcp" || strings.HasPrefix(rest[0].Text, "--add"))
+	if text == "" || !mayAdd && !strings.ContainsAny(text, " {") && !isURL(text) || len(text) > longest {
+		return Snippet{}, nil
+	}
+	c := scanCommand(text, false)
+	assignments, words := cutAssignments(c.words)
+	for _, item := range rest {
+		words = append(words, item.Text)
+	}
+	_, _, adds := cutAddLine(words)
+	dressed := len(assignments) > 0 && c.words[0] != "env" || patterns().prompt.MatchString(text) || strings.ContainsAny(text[:1], "{[`")
+	if !isEntry && !adds && !dressed && !isURL(text) && !startsMember(text) {
+		return Snippet{}, nil
+	}
+	snippet, err := Read(text)
+	if len(rest) > 0 {
+		snippet, err = readCommand(slices.Concat(assignments, words))
+	}
+	if err != nil || !snippet.evident || len(snippet.Specs) > 1 || len(snippet.comments) > 0 {
+		return Snippet{}, nil
+	}
+	return snippet, n
+}
+
+// FixCommand returns the fix that makes an entry what its command describes. The entry keeps its name and its other settings.
+func (f File) FixCommand(s *model.Server, snippet Snippet) (diag.Fix, error) {
+	stays := map[*syntax.Node]bool{}
+	for member := range s.Node.Members() {
+		if !slices.Contains([]string{"type", "command", "args"}, member.Key) && !member.IsEmpty() {
+			for n := range member.All() {
+				stays[n] = true
+			}
+		}
+	}
+	f.Servers = slices.DeleteFunc(slices.Clone(f.Servers), func(other *model.Server) bool { return other == s })
+	w, spec := newWriter(f), snippet.Specs[0]
+	spec.Name = cmp.Or(s.Name, spec.Name)
+	w.servers = []placed{{spec: spec, snippet: snippet, entry: s.Node, stays: stays}}
+	return w.fix()
+}
+
+// NeverStarts reports whether even a shell could not start a server from the text.
+func (s Snippet) NeverStarts() bool { return s.Kind != commandLine }

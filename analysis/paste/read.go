@@ -1,0 +1,141 @@
+// Package paste reads servers out of what people copy from a README or from another host's config:
+// a command line, a URL, a host's own "mcp add" line, JSON or TOML. It also finds such text in a file, and writes the entries.
+package paste
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/syntax"
+)
+
+// longest is the most text that is taken for one paste.
+const longest = 256 << 10
+
+// Snippet is what some pasted text says.
+type Snippet struct {
+	// Kind is how a message calls the text: "a command line", "JSON".
+	Kind string
+	// Specs has one server at least, each with a name.
+	Specs []codec.Spec
+	// Inputs holds the declarations of the inputs that came along, by id.
+	Inputs map[string]*syntax.Node
+
+	// evident is set when the text can hardly be anything but a server. Any few words may be a command line.
+	evident bool
+	// rootKey is the key that held the servers, and beside holds the keys of the other settings there.
+	rootKey string
+	beside  []string
+	// comments are the lines of the text's comments, without their markers.
+	comments []string
+}
+
+// Read returns the servers in a text. Of Markdown, it reads the first code block that has any. No error repeats the text.
+func Read(text string) (Snippet, error) {
+	if len(text) > longest {
+		return Snippet{}, errors.New("the text is longer than the limit of 256 KiB")
+	}
+	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
+	blocks := codeBlocks(text)
+	if len(blocks) == 0 {
+		return readCode(text)
+	}
+	for _, block := range blocks {
+		if s, err := readCode(block); err == nil && s.evident {
+			return s, nil
+		}
+	}
+	if len(blocks) > 1 {
+		return Snippet{}, errors.New("none of the code blocks is evidently a server; give only the one that is")
+	}
+	return readCode(blocks[0])
+}
+
+func isFence(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+}
+
+// codeBlocks returns what stands between Markdown's fences. The last fence may be missing.
+func codeBlocks(text string) (blocks []string) {
+	start, offset := -1, 0
+	for line := range strings.Lines(text) {
+		offset += len(line)
+		switch {
+		case !isFence(strings.TrimSpace(line)):
+		case start < 0:
+			start = offset
+		default:
+			blocks, start = append(blocks, text[start:offset-len(line)]), -1
+		}
+	}
+	if start >= 0 {
+		blocks = append(blocks, text[start:])
+	}
+	return blocks
+}
+
+func readCode(text string) (Snippet, error) {
+	text = strings.TrimSpace(text)
+	if len(text) > 2 && text[0] == '`' && strings.IndexByte(text[1:], '`') == len(text)-2 {
+		text = text[1 : len(text)-1] // Markdown's code within a line
+	}
+	switch code := skipComments(text); {
+	case code == "":
+		return Snippet{}, errors.New("there is no server in the text")
+	case code[0] == '{' || startsMember(code):
+		return readJSON(text)
+	case code[0] == '[' || startsPair(code):
+		return readConfig(syntax.ParseTOML(text))
+	}
+	return readLines(text)
+}
+
+// skipComments returns text from its first line that is neither blank nor a comment.
+func skipComments(text string) string {
+	for strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
+		_, text, _ = strings.Cut(text, "\n")
+		text = strings.TrimSpace(text)
+	}
+	return text
+}
+
+// readLines reads one server from each command.
+func readLines(text string) (Snippet, error) {
+	all := Snippet{evident: true}
+	for text != "" {
+		c := scanCommand(text, false)
+		if c.err != nil {
+			return Snippet{}, c.err
+		}
+		prompted := strings.HasPrefix(text, "$ ")
+		if text = strings.TrimSpace(text[c.end:]); c.comment != "" {
+			all.comments = append(all.comments, c.comment)
+		}
+		if len(c.words) == 0 {
+			continue
+		}
+		s, err := readCommand(c.words)
+		if err != nil {
+			return Snippet{}, err
+		}
+		s.evident = s.evident || prompted && slices.Contains(c.words, "mcp")
+		all.add(s)
+	}
+	if len(all.Specs) == 0 {
+		return Snippet{}, errors.New("there is no server in the text")
+	}
+	if len(all.Specs) > 1 && !all.evident {
+		return Snippet{}, errors.New("the text has several lines, and not each is evidently a server")
+	}
+	return all, nil
+}
+
+func (s *Snippet) add(more Snippet) {
+	if s.Kind == "" {
+		s.Kind = more.Kind
+	}
+	s.Specs, s.comments = append(s.Specs, more.Specs...), slices.Concat(s.comments, more.comments)
+	s.evident = s.evident && more.evident
+}

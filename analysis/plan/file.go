@@ -1,0 +1,166 @@
+package plan
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// file is one file of a target, before and after the steps.
+type file struct {
+	before, after *version
+	isNew         bool
+	steps         []*step
+	change        Change
+	// oldError tells of an error that the file had, and keeps.
+	oldError string
+}
+
+// version is a document with what comparing needs to look up in it.
+type version struct {
+	*project.Document
+	servers  map[string]*model.Server
+	patterns *patternIndex
+}
+
+func newVersion(d *project.Document) *version {
+	v := &version{Document: d, servers: map[string]*model.Server{}}
+	for _, s := range d.Servers {
+		isEmptyFile := d.Host.Layout.Shape == host.Single && len(s.Node.Children) == 0
+		if s.Node.Within(d.Container) && !isEmptyFile {
+			v.servers[s.Name] = s
+		}
+	}
+	return v
+}
+
+func (v *version) index(names []string) { v.patterns = indexPatterns(v.Document, names) }
+
+// open loads the files of the target, and says why they cannot be merged into.
+func (m *merger) open() (refusal string, err error) {
+	m.dialect, m.fileOf, m.fileNames = m.host, map[string]*file{}, map[string]bool{}
+	names := []string{m.Path}
+	if m.isFolder() {
+		names = m.Files.Glob(m.Path)
+	}
+	for _, name := range names {
+		if info, err := fs.Stat(m.Files.FS, name); err == nil && name != standardOutput && !info.Mode().IsRegular() {
+			return path.Base(name) + " is not a regular file", nil
+		}
+		f, err := m.load(name)
+		if err != nil {
+			return "", err
+		}
+		if refusal := m.mergeRefusal(f.before.Document); refusal != "" {
+			return m.inFile(f, refusal), nil
+		}
+		m.dialect, m.files, m.fileNames[strings.ToLower(name)] = f.before.Host, append(m.files, f), true
+		for name := range f.before.servers {
+			m.fileOf[name] = f
+		}
+	}
+	return "", nil
+}
+
+func (m *merger) load(name string) (*file, error) {
+	if m.unsaved != nil && m.unsaved.Path == name {
+		return &file{before: newVersion(m.unsaved)}, nil
+	}
+	if name == standardOutput {
+		return m.blank(name), nil
+	}
+	d, err := m.Files.Load(name, m.host)
+	if errors.Is(err, fs.ErrNotExist) {
+		return m.blank(name), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &file{before: newVersion(d)}, nil
+}
+
+func (m *merger) blank(name string) *file {
+	return &file{before: newVersion(m.Files.Parse(name, "", m.host)), isNew: true}
+}
+
+// mergeRefusal says why servers cannot be put into a document, or returns "".
+func (m *merger) mergeRefusal(d *project.Document) string {
+	if fault := syntaxFault(d.Tree); fault != "" {
+		return fault + "; repair the file, or remove it"
+	}
+	if d.Host == nil || d.Stray != nil || d.Host.Layout.Shape == host.None {
+		return m.host.Name + " takes no servers from this file"
+	}
+	wanted, words := syntax.Object, "an object"
+	if d.Host.Layout.Shape == host.List {
+		wanted, words = syntax.Array, "a list"
+	}
+	switch root := d.Tree.Root; {
+	case root != nil && root.Kind != syntax.Object:
+		return "the file does not hold an object; repair it, or remove it"
+	case d.Container != nil && d.Container.Kind != wanted:
+		return atLine(d.Tree, d.Container.KeySpan, diag.Quote(d.Container.Key)+" is not "+words+"; repair it first")
+	}
+	return ""
+}
+
+// fileFor returns the file that holds a server, or is to.
+func (m *merger) fileFor(server string) *file {
+	if !m.isFolder() {
+		return m.files[0]
+	}
+	if f := m.fileOf[server]; f != nil {
+		return f
+	}
+	const longestStem = 100
+	stem := strings.Trim(host.Replace(server, "._-", '_'), ".")
+	if stem = stem[:min(len(stem), longestStem)]; stem == "" {
+		stem = "server"
+	}
+	name := m.fileNamed(stem)
+	for n := 2; m.fileNames[strings.ToLower(name)]; n++ { // many disks ignore case
+		name = m.fileNamed(stem + "-" + strconv.Itoa(n))
+	}
+	f := m.blank(name)
+	m.files, m.fileNames[strings.ToLower(name)] = append(m.files, f), true
+	return f
+}
+
+func (m *merger) fileNamed(stem string) string {
+	return path.Join(path.Dir(m.Path), strings.Replace(path.Base(m.Path), "*", stem, 1))
+}
+
+// ambiguousDuplicate describes a repeated key that makes it uncertain which value an edit is meant for.
+func (f *file) ambiguousDuplicate() string {
+	d := f.before
+	touched := map[string]bool{}
+	entries := map[*syntax.Node]bool{}
+	for _, s := range f.steps {
+		if len(s.operations) > 0 {
+			touched[s.name] = true
+			if s.have != nil {
+				entries[s.have.Node] = true
+			}
+		}
+	}
+	for _, n := range d.Tree.Duplicates {
+		holdsServers := d.Container.Within(n.Parent.Get(n.Key))
+		isTouchedName := touched[n.Key] && d.servers[n.Key] != nil && d.servers[n.Key].Node.Parent == n.Parent
+		inTheWay := holdsServers || isTouchedName
+		for around := n.Parent; around != nil; around = around.Parent {
+			inTheWay = inTheWay || entries[around]
+		}
+		if inTheWay {
+			return atLine(d.Tree, n.KeySpan, diag.Quote(n.Key)+" comes twice; remove one of the two")
+		}
+	}
+	return ""
+}

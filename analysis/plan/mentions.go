@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/mention"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// serverWords tell the settings that are about servers from those that only happen to use a server's name, such as "git".
+var serverWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)mcp|server|tool|permission|approv|allow|trust|timeout|enabled|disabled`)
+})
+
+// reportMentions adds a loss to each server that a setting outside the entries names, unless that setting is carried over.
+func reportMentions(d *project.Document, specs []codec.Spec) {
+	byName, handled := map[string]*codec.Spec{}, map[*syntax.Node]bool{d.Container: true, d.Misplaced: true}
+	for i, spec := range specs {
+		byName[spec.Name] = &specs[i]
+		for _, setting := range spec.Settings {
+			if setting.Node.Within(spec.Node) {
+				continue
+			}
+			handled[setting.Node] = true
+			for _, item := range setting.Items {
+				handled[item.Node] = true
+			}
+		}
+	}
+	for _, setting := range host.LayersOf(d.Host).Beside() { // these arrive as each server's switch
+		handled[codec.At(d.Tree.Root, setting.Key)] = true
+	}
+	for _, s := range slices.Concat(d.Servers, d.Unloaded) {
+		handled[s.Node] = true
+	}
+
+	reported, onlyMCP := map[[2]string]bool{}, !d.Host.Layout.Shared
+	var visit func(parent *syntax.Node, setting string, aboutServers bool)
+	visit = func(parent *syntax.Node, setting string, aboutServers bool) {
+		report := func(n *syntax.Node, setting string, spec *codec.Spec) {
+			if spec != nil && !reported[[2]string{setting, spec.Name}] {
+				reported[[2]string{setting, spec.Name}] = true
+				spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, n,
+					"%s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting)))
+			}
+		}
+		for _, n := range parent.Children {
+			if handled[n] {
+				continue
+			}
+			inner, innerAboutServers := setting, aboutServers || serverWords().MatchString(n.Key)
+			if n.IsMember() {
+				inner = strings.TrimPrefix(setting+"."+n.Key, ".")
+			}
+			// In a file that is only for MCP, any inner key or list item may name a server.
+			keyCounts, itemCounts := aboutServers || onlyMCP, onlyMCP && !n.IsMember()
+			if setting != "" && keyCounts {
+				report(n, setting, namedServer(byName, n.Key))
+			}
+			if innerAboutServers || itemCounts {
+				report(n, inner, namedServer(byName, n.Str()))
+			}
+			visit(n, inner, innerAboutServers)
+		}
+	}
+	if root := d.Tree.Root; len(specs) > 0 && specs[0].Node != root {
+		visit(root, "", false)
+	}
+}
+
+// restrictingWords tell the settings that hold a server back from those that approve it.
+var restrictingWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`den(y|ied)|disabled`) })
+
+// reportRestrictions adds a loss to each server that the settings files of its host switch off, or deny a tool.
+func (p Planner) reportRestrictions(from *source) {
+	byName, reported := map[string]*codec.Spec{}, map[[3]string]bool{}
+	for i, spec := range from.specs {
+		byName[spec.Name] = &from.specs[i]
+	}
+	isSettings := func(h *host.Host) bool { return h.ID == from.Host.ID && h.IsSettingsFile() }
+	for _, m := range p.mentionsIn(isSettings, from.Root, p.Files.AtHome(from.Document), from.names()) {
+		var keys []string
+		for n := m.Node.Parent; n.Parent != nil; n = n.Parent {
+			if n.IsMember() {
+				keys = slices.Insert(keys, 0, n.Key)
+			}
+		}
+		setting := strings.Join(keys, ".")
+		if spec, key := byName[m.Server], [3]string{m.Path, setting, m.Server}; spec != nil && restrictingWords().MatchString(setting) && !reported[key] {
+			reported[key] = true
+			spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, spec.Node,
+				"%s in %s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting), project.Relative(from.Root, m.Path)))
+		}
+	}
+}
+
+// mentionsIn returns the places that name a server in the files of some hosts. Servers are names to look for beside the files' own.
+func (p Planner) mentionsIn(chosen func(*host.Host) bool, root string, user bool, servers []string) (all []mention.Mention) {
+	for _, h := range host.Owners {
+		if !chosen(h) {
+			continue
+		}
+		for _, name := range p.Files.Existing(h, root, user) {
+			if d, err := p.Files.Load(name, nil); err == nil {
+				all = append(all, mention.In(p.Files, d, func() []string { return servers })...)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(m mention.Mention) bool { return m.Slip || m.Wildcard })
+}
+
+// usersMentions returns the places in the user's own files that switch a project's server off or name its tools.
+// A change to the project leaves them as they are.
+func (p Planner) usersMentions(m *merger, name, root string) (mentions []Mention) {
+	check := func(_ *project.Project, d *project.Document) []diag.Finding { return p.Check(d) }
+	for _, server := range (layer.Loader{Files: p.Files, User: p.Files, Check: check}).Load(m.host, root).Servers {
+		switch cause := server.Cause; {
+		case server.Name != name:
+		case !project.Contains(root, server.File.Path):
+			return nil // they have a server of that name themselves
+		case server.State == layer.Off && cause.File != nil && !project.Contains(root, cause.File.Path):
+			mentions = append(mentions, p.mentionAt(cause.File.Path, cause.Span()))
+		}
+	}
+	for _, found := range p.mentionsIn(func(h *host.Host) bool { return h.ID == m.host.ID }, "", true, []string{name}) {
+		if found.Server == name {
+			mentions = append(mentions, p.mentionAt(found.Path, found.Span))
+		}
+	}
+	return mentions
+}
+
+func (p Planner) mentionAt(name string, span syntax.Span) Mention {
+	text, _ := p.Files.Read(name) // it has been read
+	return Mention{name, len(syntax.LineStarts(text[:span.Start]))}
+}
+
+// namedServer finds the server that a text names, alone or with a tool: "db", "@db/query", "db_*", "mcp__db__query".
+func namedServer(servers map[string]*codec.Spec, text string) *codec.Spec {
+	const longestName = 256
+	if spec := servers[text]; spec != nil && text != "" {
+		return spec
+	}
+	if len(text) > longestName || strings.Contains(text, " ") {
+		return nil // prose
+	}
+	text = strings.TrimLeft(strings.TrimPrefix(text, "mcp_"), "@_")
+	for end := len(text); end > 0; end = strings.LastIndexAny(text[:end], "_/:*") {
+		if spec := servers[text[:end]]; spec != nil {
+			return spec
+		}
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// step is all that happens to one server.
+type step struct {
+	// spec is nil for a server that is removed, or that gets a newName.
+	spec    *codec.Spec
+	newName string
+	// name is the server's in the target, and have its entry there, if any.
+	name string
+	file *file
+	have *model.Server
+
+	entry codec.Entry
+	outcome
+}
+
+// outcome is the result of comparing a server with a target.
+type outcome struct {
+	operations []operation
+	// differing holds the roles that the operations change in an entry that exists.
+	differing model.Role
+	losses    []codec.Loss
+	// skipReason says why the server cannot be written.
+	skipReason string
+}
+
+// merger merges a source into one target.
+type merger struct {
+	Planner
+	request
+	source *source
+	// unsaved takes the place of the file with its path.
+	unsaved *project.Document
+	// dialect is the declaration that the target is read by.
+	dialect *host.Host
+	files   []*file
+	steps   []*step
+	// fileOf finds the file that has a server, and fileNames holds the names in use, in lower case.
+	fileOf    map[string]*file
+	fileNames map[string]bool
+	// fromSource holds the target's names for all the servers of the source.
+	fromSource map[string]bool
+	// tooLarge is set when the result is past a limit.
+	tooLarge bool
+}
+
+// finish carries out the steps, unless the target has been refused already.
+func (m *merger) finish(root, refusal string) Target {
+	to := m.destination(m.request, root)
+	if refusal != "" {
+		return Target{Destination: to, Refusal: refusal}
+	}
+	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *file) bool { return !f.isNew })}
+	for _, f := range m.files {
+		if refusal := m.applyAndVerify(f); refusal != "" {
+			return Target{Destination: to, Refusal: m.inFile(f, refusal)}
+		}
+		if f.change.Delete || len(f.change.Edits) > 0 {
+			target.Changes = append(target.Changes, f.change)
+		}
+	}
+	m.report(&target)
+	return target
+}
+
+// planSteps loads the target and works out what happens to each server, without applying it.
+func (m *merger) planSteps() (refusal string, err error) {
+	if refusal, err = m.open(); err == nil && refusal == "" {
+		m.planServers()
+		m.planPruning()
+	}
+	return refusal, err
+}
+
+// planServers works out a step for each server of the source.
+func (m *merger) planServers() {
+	names := codec.NameServers(m.source.names(), m.dialect)
+	m.fromSource = map[string]bool{}
+	for _, name := range names {
+		m.fromSource[name] = true
+	}
+	for _, loss := range m.source.skipped {
+		m.fromSource[loss.Server] = true
+	}
+	var others []codec.Spec
+	for _, f := range m.files {
+		f.before.index(names)
+		for _, s := range f.before.Servers {
+			if !m.fromSource[s.Name] {
+				others = append(others, codec.Meaning(s, f.before.Host))
+			}
+		}
+	}
+	options := codec.EncodeOptions{CopySecrets: m.copySecrets, User: m.user, LeavesProject: m.leavesProject, Patterns: true}
+	options.Variables = codec.NameVariables(m.source.specs, others)
+	for i := range m.source.specs {
+		s := &step{spec: &m.source.specs[i], name: names[i]}
+		if !m.selects(s.spec.Name) {
+			continue
+		}
+		s.file = m.fileFor(s.name)
+		s.have, options.Name = s.file.before.servers[s.name], s.name
+		s.entry = codec.Encode(*s.spec, m.writer(s), options)
+		m.reportClashes(s)
+		if !s.entry.Skipped {
+			s.outcome = m.compare(s, s.file.before)
+		} else if s.have != nil && s.spec.Disabled() && m.prune {
+			s.operations = removal(s.have)
+		}
+		m.addStep(s)
+	}
+}
+
+// reportClashes tells of the keys of a new entry that the host honours only in part.
+func (m *merger) reportClashes(s *step) {
+	if m.keepsForOlderVersion(s) {
+		s.entry.Losses = append(s.entry.Losses, m.keptForOlderVersion(s))
+		return
+	}
+	for _, clash := range m.dialect.Clashes {
+		key, _, _ := strings.Cut(clash.Key, ".")
+		hasKey := slices.ContainsFunc(s.entry.Members, func(member syntax.Member) bool { return member.Key == key })
+		switch {
+		case !hasKey || clash.Note || !clashes(clash, readBack(s.entry, m.dialect)):
+		case clash.InOwnOutput:
+			loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s; it is left out", clash.Message)
+			s.entry = codec.Entry{Name: s.name, Skipped: true, Losses: []codec.Loss{loss}}
+		default:
+			s.entry.Losses = append(s.entry.Losses, codec.NewLoss(codec.Approximated, s.spec.Node, "%s", clash.Message))
+		}
+	}
+}
+
+// readBack returns an entry as its host reads it, or nil if it is past a limit.
+func readBack(entry codec.Entry, h *host.Host) *model.Server {
+	tree := syntax.ParseJSON(syntax.NewJSON(entry.Members))
+	if len(tree.Problems) > 0 {
+		return nil
+	}
+	s := codec.DecodeServer(tree.Root, h)
+	s.Name = entry.Name
+	return s
+}
+
+// removes reports whether the step, if it changes anything, takes the server out of the target.
+func (s *step) removes() bool { return s.spec == nil || s.entry.Skipped }
+
+func (m *merger) addStep(s *step) {
+	m.steps = append(m.steps, s)
+	s.file.steps = append(s.file.steps, s)
+}
+
+// planPruning removes the servers that only the target has.
+func (m *merger) planPruning() {
+	for _, f := range m.files {
+		for _, s := range f.before.Servers {
+			if m.prune && m.isOwn(f.before, s) {
+				m.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: removal(s)}})
+			}
+		}
+	}
+}
+
+// isOwn reports whether only the target has a server. A part of a source says nothing about the rest.
+func (m *merger) isOwn(v *version, s *model.Server) bool {
+	isOnlyFile := s.Node.Parent == nil && !m.isFolder()
+	isCompared := m.source.whole && len(m.only) == 0 && m.selects(s.Name)
+	return isCompared && s.Node.Within(v.Container) && !isOnlyFile && !m.fromSource[s.Name]
+}
+
+// stillStarts reports whether the target is left to start a server that the source disables.
+func (m *merger) stillStarts(s *step) bool {
+	if s.spec == nil || !s.spec.Disabled() || s.have == nil || s.have.Disabled() || len(s.operations) > 0 {
+		return false
+	}
+	// The host may have its switch in another of the project's files.
+	check := func(_ *project.Project, d *project.Document) []diag.Finding { return m.Check(d) }
+	d := s.file.before.Document
+	loaded := layer.Loader{Files: m.Files, Check: check, Open: d, ForCheck: true}.Load(m.dialect, d.Root).ServerAt(s.have.Node)
+	return loaded == nil || loaded.State != layer.Off
+}
+
+func removal(s *model.Server) []operation {
+	return []operation{func(p *patch) { p.remove(s.Node) }}
+}
+
+func (m *merger) inFile(f *file, message string) string {
+	return inFile(m.Path, f.before.Path, message)
+}

@@ -1,0 +1,102 @@
+package plan
+
+import (
+	"index/suffixarray"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+)
+
+// report fills in what became of each server, and what was lost on the way.
+func (m *merger) report(target *Target) {
+	for _, s := range m.steps {
+		if len(s.operations) > 0 && s.name != "" {
+			target.record(s)
+		}
+		if s.spec == nil {
+			continue
+		}
+		held := s.file.after.servers[s.name]
+		if held != nil {
+			target.Servers = append(target.Servers, s.spec.Name)
+		}
+		losses := s.remainingLosses(held)
+		if m.stillStarts(s) {
+			target.StillStarted = append(target.StillStarted, s.name)
+			losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
+				"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
+		}
+		for _, loss := range losses {
+			target.Losses = append(target.Losses, Loss{s.spec.Name, loss, isLabel(loss, s.spec)})
+			if loss.Variable != "" {
+				target.Variables = append(target.Variables, loss.Variable)
+			}
+		}
+	}
+	for _, loss := range m.source.skipped {
+		if m.selects(loss.Server) {
+			target.Losses = append(target.Losses, loss)
+		}
+	}
+	for _, f := range m.files {
+		for _, s := range f.after.Servers {
+			if m.isOwn(f.after, s) {
+				target.OwnServers = append(target.OwnServers, s.Name)
+			}
+		}
+		if f.oldError != "" {
+			target.Losses = append(target.Losses, fileLoss("%s", m.inFile(f, f.oldError)))
+		}
+	}
+	slices.Sort(target.Variables)
+	target.Variables = slices.Compact(target.Variables)
+}
+
+var labelKeys = strings.Fields("description label title name displayname serverinfo comment $comment note notes icon")
+
+func isLabel(loss codec.Loss, spec *codec.Spec) bool {
+	n := loss.Node
+	return loss.Kind == codec.Dropped && n != nil && n.Parent == spec.Node && slices.Contains(labelKeys, diag.Fold(n.Key))
+}
+
+// remainingLosses leaves out those that the user has resolved in the target.
+func (s *step) remainingLosses(held *model.Server) []codec.Loss {
+	if s.entry.Skipped || s.skipReason != "" {
+		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.skipReason)
+		if s.entry.Skipped {
+			loss = s.entry.Losses[0]
+		}
+		if held != nil {
+			loss.Message += " (the target's own entry is left as it is)"
+		}
+		return []codec.Loss{loss}
+	}
+	var text strings.Builder
+	for n := range held.Node.All() {
+		text.WriteString(n.Str() + "\n")
+	}
+	// An index, since one entry can have as many losses as values.
+	index := sync.OnceValue(func() *suffixarray.Index { return suffixarray.New([]byte(text.String())) })
+	resolved := func(loss codec.Loss) bool {
+		return loss.Written != "" && index().Lookup([]byte(loss.Written), 1) == nil
+	}
+	return append(slices.DeleteFunc(slices.Clone(s.entry.Losses), resolved), s.losses...)
+}
+
+// record lists a changed server as added, removed or updated.
+func (t *Target) record(s *step) {
+	switch {
+	case s.have == nil:
+		t.Added = append(t.Added, s.name)
+	case s.newName != "":
+		t.Removed, t.Added = []string{s.name}, []string{s.newName}
+	case s.removes():
+		t.Removed = append(t.Removed, s.name)
+	default:
+		t.Updated = append(t.Updated, s.name)
+	}
+}

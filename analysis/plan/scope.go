@@ -1,0 +1,222 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+)
+
+// existingHosts stands, in a list of hosts, for those that have a file.
+const existingHosts = "existing"
+
+// Scope is analysis.Scope, which describes it.
+type Scope struct {
+	Folder string
+	To     []string
+	User   bool
+	File   string
+	Alone  bool
+}
+
+// scope is the configs that a server is added to, removed from or renamed in.
+type scope struct {
+	Scope
+	root     string
+	requests []request
+	// synced holds the requests for the source and the targets of a sync. The others are then for their hosts' further files.
+	synced []request
+}
+
+// scope adds the file that the options name to the usual configs, or takes it alone.
+func (p Planner) scope(options Scope) (scope, error) {
+	if options.File == "" {
+		return p.usualScope(options)
+	}
+	d, err := p.Files.Load(options.File, nil)
+	if err != nil || d.Host == nil {
+		return scope{}, cmp.Or(err, fmt.Errorf("%s is no MCP config", path.Base(options.File)))
+	}
+	h := cmp.Or(host.ByID(d.Host.ID), d.Host)
+	own := request{Place: project.Place{Path: d.Path, File: d.File}, named: h, host: h, user: d.User}
+	if d.Source() != d.Path {
+		own.Path = path.Join(d.Source(), path.Base(h.Files[0].Path))
+	}
+	if options.User = p.Files.AtHome(d); options.Alone || options.User {
+		options.To = []string{h.ID}
+		return scope{Scope: options, root: d.Root, requests: []request{own}}, nil
+	}
+	s, err := p.usualScope(options)
+	s.requests = p.distinct(append(s.requests, own))
+	return s, err
+}
+
+// usualScope finds the configs of the hosts that are named, or else the sync source and its targets, or else all that exist.
+func (p Planner) usualScope(options Scope) (scope, error) {
+	s := scope{Scope: options}
+	var err error
+	if s.root, err = p.rootOf(options.Folder, options.User); err != nil {
+		return s, err
+	}
+	s.requests = p.existing(s.root, s.User)
+	if len(s.To) > 0 {
+		return s, p.chooseHosts(&s)
+	}
+	if s.User {
+		return s, nil
+	}
+	settings := p.Files.Settings(s.root)
+	sync := settings.Sync()
+	if settings.Folder != s.root && !project.Contains(s.root, sync.From) {
+		return s, nil // the settings of a project around this one
+	}
+	if err := p.SyncError(settings); err != nil || sync.From == "" {
+		return s, err
+	}
+	source, first, err := p.sourceAt(sync.From, s.root)
+	if err != nil {
+		return s, err
+	}
+	targets, err := p.requests(source, Options{})
+	s.root, s.synced = source.Root, append([]request{first}, targets...)
+	s.requests = slices.Clone(s.synced)
+	for _, r := range p.leftOut(s.root, false, s.synced) {
+		if slices.ContainsFunc(s.synced, func(other request) bool { return other.host == r.host }) {
+			s.requests = append(s.requests, r)
+		}
+	}
+	return s, err
+}
+
+// rootOf returns the project that a folder is in, or the home folder for the user's files.
+func (p Planner) rootOf(folder string, user bool) (string, error) {
+	switch root, home := p.Files.ProjectRoot(folder), p.Files.Home(); {
+	case user:
+		return home, nil
+	case root == home:
+		return "", errors.New("your home folder is no project; go to one, or use --user")
+	default:
+		return root, nil
+	}
+}
+
+func (p Planner) chooseHosts(s *scope) error {
+	existing := s.requests
+	hosts, err := hostsOf(s.To, existing)
+	s.requests = nil
+	for _, h := range hosts {
+		own := slices.DeleteFunc(slices.Clone(existing), func(r request) bool { return r.named != h })
+		if len(own) == 0 {
+			r, err := p.place(h, &project.Document{Root: s.root}, Options{User: s.User})
+			if err != nil {
+				return errors.New(strings.NewReplacer("; use --out", "", " or --out", "").Replace(err.Error())) // that is a flag of generate
+			}
+			own = append(own, r)
+		}
+		s.requests = append(s.requests, own...)
+	}
+	s.requests = p.distinct(s.requests)
+	return err
+}
+
+// hostsOf looks up ids, among which existingHosts stands for the hosts of those requests.
+func hostsOf(ids []string, existing []request) ([]*host.Host, error) {
+	var hosts []*host.Host
+	for _, id := range ids {
+		if h := host.ByID(id); h != nil {
+			hosts = append(hosts, h)
+			continue
+		} else if id != existingHosts {
+			return nil, fmt.Errorf("unknown host %q", id)
+		}
+		for _, r := range existing {
+			if r.host.GeneratedAs == nil {
+				hosts = append(hosts, r.host)
+			}
+		}
+	}
+	return hosts, nil
+}
+
+// existing returns a request for each config that a project, or the user, has in a host's own place.
+func (p Planner) existing(root string, user bool) []request {
+	var found []request
+	for _, h := range host.All {
+		for _, place := range p.Files.Places(h, root, user) {
+			for _, name := range p.Files.Glob(place.Path) {
+				r := request{Place: place, named: h, host: h, user: user}
+				if !r.isFolder() {
+					r.Path = name
+				}
+				if d, err := p.Files.Load(name, nil); err == nil && d.Host != nil && d.Host.ID != h.ID {
+					r.host = cmp.Or(host.ByID(d.Host.ID), h)
+					r.named = r.host
+				}
+				found = append(found, r)
+			}
+		}
+	}
+	return p.distinct(found)
+}
+
+// distinct keeps one request for each file: that for the file itself, rather than for a link to it.
+func (p Planner) distinct(requests []request) []request {
+	var kept []request
+	for _, r := range requests {
+		file := p.Files.RealPath(r.Path)
+		switch i := slices.IndexFunc(kept, func(other request) bool { return p.Files.RealPath(other.Path) == file }); {
+		case i < 0:
+			kept = append(kept, r)
+		case kept[i].Path != r.Path && path.Join(p.Files.RealPath(path.Dir(r.Path)), path.Base(r.Path)) == file:
+			kept[i] = r
+		}
+	}
+	return kept
+}
+
+// onePerHost keeps, of each host's files, the one that has the last word.
+func onePerHost(requests []request) []request {
+	var kept []request
+	for _, r := range requests {
+		if i := slices.IndexFunc(kept, func(other request) bool { return other.host == r.host }); i < 0 {
+			kept = append(kept, r)
+		} else if r.File.Rank > kept[i].File.Rank {
+			kept[i] = r
+		}
+	}
+	return kept
+}
+
+// sourceAt returns a source's document, and the request to write to it.
+func (p Planner) sourceAt(name, root string) (*project.Document, request, error) {
+	from, err := p.read(name, nil)
+	if err != nil {
+		for _, h := range host.All { // a host's own place may be empty so far
+			if place, ok := p.Files.Target(h, root, false); ok && project.Contains(name, place.Path) && len(p.Files.Glob(place.Path)) == 0 {
+				return p.Files.Parse(place.Path, "", h), request{Place: place, named: h, host: h}, nil
+			}
+		}
+		return nil, request{}, err
+	}
+	if from.Host == nil || host.ByID(from.Host.ID) == nil {
+		return nil, request{}, fmt.Errorf("%s is no MCP config", path.Base(name))
+	}
+	h := host.ByID(from.Host.ID)
+	r := request{Place: project.Place{Path: name, File: from.File}, named: h, host: h}
+	if from.Path != name {
+		r.Path = path.Join(path.Dir(from.Path), path.Base(h.Files[0].Path))
+	}
+	return from.Document, r, nil
+}
+
+// leftOut returns the configs that exist, and that none of the requests is for.
+func (p Planner) leftOut(root string, user bool, requests []request) []request {
+	return slices.DeleteFunc(p.existing(root, user), func(r request) bool {
+		return slices.ContainsFunc(requests, func(other request) bool { return p.Files.SameFile(r.Path, other.Path) })
+	})
+}

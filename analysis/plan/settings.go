@@ -1,0 +1,96 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// SetUpSync returns the change to the settings that makes a document the source of the project's other configs.
+func (p Planner) SetUpSync(d *project.Document) (Change, error) {
+	if d.Silent() || d.Host.Layout.Shape == host.None || p.Files.AtHome(d) {
+		return Change{}, errors.New("only the MCP config of a project can be the source of its others")
+	}
+	// Follow the hosts that the project uses, or else the main ones.
+	var used, main []string
+	for _, to := range p.Destinations(d, false) {
+		if to.Exists && !to.User {
+			used = append(used, to.Host)
+		}
+		if to.Main {
+			main = append(main, to.Host)
+		}
+	}
+	if len(used) == 0 {
+		used = main
+	}
+	return p.changeSettings(d, func(settings *patch, root *syntax.Node, folder string) {
+		settings.put(root, []string{"sync", "from"}, project.Relative(folder, d.Source()))
+		settings.put(root, []string{"sync", "to"}, used)
+	})
+}
+
+// Ignore returns the change to the settings that silences a rule in a document, or for one of its servers.
+func (p Planner) Ignore(d *project.Document, rule, server string) (Change, error) {
+	return p.changeSettings(d, func(settings *patch, root *syntax.Node, folder string) {
+		entry := syntax.Members{{Key: "rule", Value: rule}, {Key: "path", Value: project.EscapeGlob(project.Relative(folder, d.Path))}}
+		if server != "" {
+			entry = append(entry, syntax.Member{Key: "server", Value: server})
+		}
+		settings.push(root, []string{"ignore"}, entry)
+	})
+}
+
+// changeSettings is editSettings for a change that is no part of a plan, and so has to be guarded by itself.
+func (p Planner) changeSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
+	change, err := p.editSettings(d, edit)
+	if refusal := p.writeRefusal(change, path.Dir(change.Path)); err == nil && refusal != "" {
+		return Change{}, fmt.Errorf("nothing was changed, because of %s: %s", project.SettingsName, refusal)
+	}
+	return change, err
+}
+
+// editSettings edits the settings that hold for a document, or starts new ones in its project's root.
+func (p Planner) editSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
+	change, tree := Change{Path: d.Settings.Path}, d.Settings.Tree
+	if tree == nil {
+		change, tree = Change{Path: path.Join(d.Root, project.SettingsName), Create: true}, syntax.ParseJSON("")
+	}
+	if noObject := tree.Root != nil && tree.Root.Kind != syntax.Object; noObject || len(tree.Problems) > 0 {
+		return Change{}, errors.New(project.SettingsName + " does not parse; repair it first")
+	}
+	settings := newPatch(tree)
+	edit(settings, tree.Root, path.Dir(change.Path))
+	edits, err := settings.edits()
+	change.Before, change.After, change.Edits = tree.Text, syntax.Apply(tree.Text, edits), edits
+	return change, err
+}
+
+// SyncError describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
+// A misspelt "except", for one, would hand a host the servers that were to be kept from it.
+func (p Planner) SyncError(settings *project.Settings) error {
+	if settings.Path == "" {
+		return nil
+	}
+	d, err := p.Files.Load(settings.Path, nil)
+	if err != nil {
+		return err
+	}
+	fault := syntaxFault(d.Tree)
+	for _, f := range p.Check(d) {
+		serious := f.Severity == diag.Error || f.Severity == diag.Warning
+		if fault == "" && serious && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
+			fault = atLine(d.Tree, f.Span, f.Message)
+		}
+	}
+	if fault == "" {
+		return nil
+	}
+	return fmt.Errorf("%s has a mistake, at %s", project.SettingsName, fault)
+}

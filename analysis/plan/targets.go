@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+)
+
+// standardOutput is the path of a target that is printed. It is planned as a new file.
+const standardOutput = "-"
+
+// request asks for one host's config. A "*" in the name of its place stands for one file for each server.
+type request struct {
+	project.Place
+	// named is the host that was asked for, and host the one whose format is written for it.
+	named, host *host.Host
+	// user is set for a user-level file, and leavesProject when the source is not one.
+	user, leavesProject bool
+	// only limits the plan to these servers, and except leaves these out.
+	only, except       []string
+	prune, copySecrets bool
+}
+
+// isFolder reports whether the host keeps one file for each server.
+func (r request) isFolder() bool {
+	return r.host.Layout.Shape == host.Single && strings.Contains(path.Base(r.Path), "*")
+}
+
+// holds reports whether a file is the target, or is in its folder.
+func (r request) holds(name string) bool {
+	inFolder := r.isFolder() && path.Dir(r.Path) == path.Dir(name)
+	return r.Path == name || inFolder
+}
+
+func (r request) selects(server string) bool {
+	return isChosen(r.only, server) && !slices.Contains(r.except, server)
+}
+
+// requests says where each host's config goes. A target that is the source, or that of an earlier host, is passed over.
+func (p Planner) requests(source *project.Document, options Options) ([]request, error) {
+	hosts, err := p.targetHosts(source, options)
+	if err != nil {
+		return nil, err
+	}
+	var sync project.Sync
+	if source.IsSyncSource() {
+		sync = source.Settings.Sync()
+	}
+	if options.overridesSync() {
+		sync.Except = nil
+	}
+	var requests []request
+	for _, h := range hosts {
+		r, err := p.place(h, source, options)
+		if err != nil {
+			return nil, err
+		}
+		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.AtHome(source) // a project has no say over the user's files
+		r.only, r.except, r.copySecrets = options.Servers, sync.Except[h.ID], options.CopySecrets
+		r.prune, r.leavesProject = options.Prune || prunedBySync, r.user && !p.Files.AtHome(source)
+		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
+			requests = append(requests, r)
+		}
+	}
+	return requests, nil
+}
+
+// isSource reports whether a target is the source itself, under its own name or through a link.
+func (p Planner) isSource(r request, source *project.Document) bool {
+	if r.isFolder() {
+		return source.Host != nil && source.Host.ID == r.host.ID && p.Files.SameFile(path.Dir(r.Path), path.Dir(source.Path))
+	}
+	return p.Files.SameFile(r.Path, source.Path)
+}
+
+func (p Planner) targetHosts(source *project.Document, options Options) ([]*host.Host, error) {
+	ids := options.To
+	if owner := p.Files.Owner(options.Out); len(ids) == 0 && owner != nil {
+		ids = []string{owner.ID}
+	}
+	if options.Out != "" && len(ids) != 1 {
+		return nil, errors.New("--out takes one target; name its host with --to")
+	}
+	if len(ids) == 0 {
+		ids = source.Settings.Sync().To
+	}
+	if len(ids) == 0 {
+		return slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !h.Main }), nil
+	}
+	var existing []request
+	if slices.Contains(ids, existingHosts) {
+		existing = p.existing(source.Root, options.User)
+	}
+	return hostsOf(ids, existing)
+}
+
+// place finds the file for one host.
+func (p Planner) place(h *host.Host, source *project.Document, options Options) (request, error) {
+	r := request{named: h, host: h, user: options.User}
+	if h.GeneratedAs != nil {
+		r.host = h.GeneratedAs
+	}
+	switch atHome := p.Files.AtHome(source); {
+	case options.Out != "":
+		return p.placeAt(r, options.Out)
+	case options.AtDestinations && len(h.Files) == 0 && !atHome:
+		return p.placeAt(r, p.searchFile(h, source))
+	case options.AtDestinations:
+		_, inProject := p.Files.Target(r.host, source.Root, false)
+		r.user = atHome || !inProject
+	case atHome && !options.User:
+		return r, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
+	}
+	var ok bool
+	r.Place, ok = p.Files.Target(r.host, source.Root, r.user)
+	switch hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
+	case r.user && !ok, r.user && !hasUserFile:
+		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
+	case !ok && hasUserFile:
+		return r, fmt.Errorf("%s has no file in a project; use --user or --out", h.Name)
+	case !ok:
+		return r, fmt.Errorf("%s has no fixed name for its file; use --out", h.Name)
+	}
+	return r, nil
+}
+
+// placeAt aims a request at a path that is not taken from the host's declaration.
+func (p Planner) placeAt(r request, name string) (request, error) {
+	h := r.named
+	if owner := p.Files.Owner(name); owner != nil && owner.ID != r.host.ID && !p.Files.MayRead(h, name) {
+		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
+	}
+	usuallyUsers := len(h.Files) > 0 && h.Files[0].User()
+	r.Path, r.user = name, usuallyUsers || p.Files.IsUserFile(name, h)
+	if h.Layout.Shape == host.Single && name != standardOutput && path.Ext(name) != ".json" {
+		r.Path = path.Join(name, path.Base(h.Files[0].Path))
+	}
+	return r, nil
+}
+
+// searchFile chooses a file for a host that has no fixed one: "<id>.mcp.json",
+// unless that is missing and the project has exactly one file of the host.
+func (p Planner) searchFile(h *host.Host, source *project.Document) string {
+	type key struct{ root string }
+	configs := project.Remember(p.Files, key{source.Root}, func() []string {
+		configs, _ := p.Files.Files(source.Root, nil) // what cannot be read cannot be a target
+		return configs
+	})
+	own := slices.DeleteFunc(slices.Clone(configs), func(name string) bool {
+		d, err := p.Files.Load(name, nil)
+		return err != nil || d.Host.ID != h.ID
+	})
+	if usual := path.Join(source.Root, h.ID+".mcp.json"); len(own) != 1 || p.Files.Exists(usual) {
+		return usual
+	}
+	return own[0]
+}

@@ -1,0 +1,169 @@
+package plan
+
+import (
+	"slices"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// maxAttempts bounds the rounds of leaving servers out. One error can hide another, but seldom twice.
+const maxAttempts = 8
+
+// applyAndVerify carries out a file's steps, less those whose result would be wrong. It says why the file is refused, if it is.
+func (m *merger) applyAndVerify(f *file) string {
+	f.after = f.before
+	f.keepOneServer()
+	if !f.changes() {
+		return ""
+	}
+	if refusal := f.ambiguousDuplicate(); refusal != "" {
+		return refusal
+	}
+	known := map[errorKey]bool{}
+	if !f.isNew {
+		for _, finding := range m.errors(f.before.Document) {
+			known[keyOf(finding).after(f.steps)] = true
+		}
+	}
+	for range maxAttempts {
+		if err := m.apply(f); err != nil {
+			return "the change cannot be made in this file's layout: " + err.Error()
+		}
+		if f.change.Delete || !f.changes() {
+			return ""
+		}
+		if problems := f.after.Tree.Problems; len(problems) > 0 && problems[0].Kind == syntax.Limit {
+			m.tooLarge = true
+			return "the result would be too large: " + problems[0].Message
+		} else if len(problems) > 0 {
+			return "the result would not parse, at " + syntaxFault(f.after.Tree)
+		}
+		if skipped, refusal := m.verify(f, known); !skipped {
+			return refusal
+		}
+	}
+	return "the result would have errors"
+}
+
+func (f *file) changes() bool {
+	return slices.ContainsFunc(f.steps, func(s *step) bool { return len(s.operations) > 0 })
+}
+
+// keepOneServer leaves out all but its own server from a file that holds only one.
+func (f *file) keepOneServer() {
+	if f.before.Host.Layout.Shape != host.Single {
+		return
+	}
+	taken := !isEmpty(f.before.Tree.Root)
+	for _, s := range f.steps {
+		if s.have == nil && len(s.operations) > 0 {
+			if taken {
+				s.skip("this file holds only one server; write the others to files of their own")
+			}
+			taken = true
+		}
+	}
+}
+
+func (s *step) skip(why string) { s.outcome = outcome{skipReason: why} }
+
+func (m *merger) apply(f *file) error {
+	d := f.before
+	patch := applyAll(d.Tree, f.steps)
+	f.change = Change{Path: d.Path, Create: f.isNew, Delete: patch.deletes && m.isFolder(), Before: d.Tree.Text}
+	if f.change.Delete {
+		f.after = &version{Document: &project.Document{}}
+		return nil
+	}
+	edits, err := patch.edits()
+	f.change.Edits, f.change.After = edits, syntax.Apply(d.Tree.Text, edits)
+	f.after = newVersion(m.Files.Parse(d.Path, f.change.After, m.host))
+	f.change.Private = f.isNew && secret.Within(f.after.Tree.Root)
+	f.after.index(d.patterns.servers())
+	return err
+}
+
+// verify skips the steps that would bring an error, or that a second run would repeat.
+func (m *merger) verify(f *file, known map[errorKey]bool) (skipped bool, refusal string) {
+	active := map[string]*step{}
+	for _, s := range f.steps {
+		if len(s.operations) > 0 && !s.removes() {
+			active[s.name] = s
+		}
+	}
+	skip := func(s *step, why string) {
+		s.skip(why)
+		delete(active, s.name)
+		skipped = true
+	}
+	f.oldError = ""
+	for _, finding := range m.errors(f.after.Document) {
+		s := active[finding.Server]
+		switch {
+		case known[keyOf(finding)]:
+			if f.oldError == "" {
+				f.oldError = "the target keeps an error that it had, at " + atLine(f.after.Tree, finding.Span, finding.Message)
+			}
+		case s != nil:
+			skip(s, "the result would have an error: "+finding.Message)
+		case refusal == "":
+			refusal = "the result would have an error: " + finding.Message
+		}
+	}
+	for _, s := range active {
+		result := f.after.servers[s.name]
+		if result == nil || len(m.compare(s, f.after).operations) > 0 {
+			skip(s, "the entry cannot be merged with what the target holds; remove the target's own, or update it by hand")
+		} else if clash := newClash(s, result, m.dialect); clash != "" {
+			skip(s, "the result would not work as meant: "+clash)
+		}
+	}
+	return skipped, refusal
+}
+
+func clashes(clash host.Clash, s *model.Server) bool {
+	return !clash.Note && s != nil && codec.At(s.Node, clash.Key) != nil && clash.When(s)
+}
+
+// newClash finds a key of the target's own that would have no effect beside the merged ones.
+func newClash(s *step, result *model.Server, h *host.Host) string {
+	for _, clash := range h.Clashes {
+		if clashes(clash, result) && !clashes(clash, s.have) && !clashes(clash, readBack(s.entry, h)) {
+			return clash.Message
+		}
+	}
+	return ""
+}
+
+func (p Planner) errors(d *project.Document) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(p.Check(d)), func(f diag.Finding) bool { return f.Severity != diag.Error })
+}
+
+// errorKey tells one error from another across an edit.
+type errorKey struct{ rule, server, key string }
+
+func keyOf(f diag.Finding) errorKey {
+	key := errorKey{rule: f.Rule, server: f.Server}
+	if f.Server != "" && f.Node != nil {
+		key.key = f.Node.Key
+	}
+	return key
+}
+
+// after returns the key that the error has once its server is renamed.
+func (k errorKey) after(steps []*step) errorKey {
+	if len(steps) == 0 || steps[0].newName == "" || steps[0].name != k.server {
+		return k
+	}
+	if k.key == k.server {
+		k.key = steps[0].newName
+	}
+	k.server = steps[0].newName
+	return k
+}

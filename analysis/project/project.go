@@ -1,0 +1,315 @@
+// Package project finds configs, decides which host reads each, and loads them with their settings.
+package project
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/paste"
+	"mcpconf/analysis/shape"
+	"mcpconf/analysis/syntax"
+)
+
+// Machine answers questions about the computer. Any function may be nil.
+type Machine struct {
+	OS          string
+	Folder      func(variable string) string
+	HasProgram  func(name string) bool
+	HasFile     func(name string) bool
+	HasVariable func(name string) bool
+	Variable    func(name string) string
+	IsReadOnly  func(path string) bool
+	SameFile    func(a, b string) bool
+}
+
+// Project is one view of a file system, in which each file is read once. It is safe for concurrent use.
+type Project struct {
+	FS fs.FS
+	// Buffers take the place of the files with their paths.
+	Buffers map[string]string
+	Machine Machine
+	// Local is set when the user's own files count too, such as git's global ignore file.
+	Local bool
+	// WorkingFolder is where the commands that messages advise would be run. It may be empty.
+	WorkingFolder string
+	// OnParse, if set, is told of each text that is parsed.
+	OnParse func(name, text string)
+
+	texts     memo[string, fileText]
+	trees     memo[treeKey, *syntax.Document]
+	roots     memo[string, string]
+	results   memo[any, any]
+	documents memo[documentKey, *Document]
+	settings  memo[string, *Settings]
+	ignores   memo[string, *ignoreFile]
+	indexes   memo[string, []string]
+	folders   memo[string, []string]
+	links     memo[string, string]
+	present   memo[string, bool]
+	lookups   atomic.Uint64
+}
+
+// Document is a file as its host reads it.
+type Document struct {
+	Path string
+	// Root is the project folder, under which other hosts' files belong.
+	Root string
+	// Host is nil for a file that is no MCP config. Only Path, Root, Tree and Settings are then set.
+	Host *host.Host
+	// Why says how the host was chosen: "its path", "the settings".
+	Why string
+	// File is the host's declaration of this place, when the path is one of its own.
+	File host.File
+	// User is set for one of the user's own files, which is not shared with a team.
+	User bool
+	// Stray is set when the host does not read this file at all.
+	Stray *host.Stray
+
+	Tree   *syntax.Document
+	Schema *shape.Schema
+	codec.Config
+	// Pasted is the text that Tree leaves out, as it is no part of the config yet.
+	Pasted   paste.Found
+	Settings *Settings
+
+	checked  sync.Once
+	findings []diag.Finding
+}
+
+// Findings returns what check does, which is called only the first time. The result must not be changed.
+func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
+	d.checked.Do(func() { d.findings = check() })
+	return d.findings
+}
+
+// Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
+func (d *Document) Silent() bool {
+	if d.Host == nil || d.Host.Layout.Under != nil && d.Top == nil && d.Outside == nil {
+		return true
+	}
+	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
+	return mayHaveNone && d.Container == nil && d.Misplaced == nil && !mentionsServers(d.Tree)
+}
+
+// PasteFile returns the document as package paste takes it.
+func (d *Document) PasteFile() paste.File {
+	return paste.File{Tree: d.Tree, Host: d.Host, Config: d.Config, User: d.User}
+}
+
+// RootKey is the span of the key that holds the servers, or else of the file's first character.
+func (d *Document) RootKey() syntax.Span {
+	for _, n := range []*syntax.Node{d.Container, d.Misplaced} {
+		if n.IsMember() {
+			return n.KeySpan
+		}
+	}
+	if root := d.Tree.Root; root != nil && !d.Tree.TOML {
+		return syntax.Span{Start: root.Span.Start, End: min(root.Span.Start+1, root.Span.End)}
+	}
+	return syntax.Span{}
+}
+
+type fileText struct {
+	text string
+	err  error
+}
+
+// Read returns a file's text. Of a file over the size limit it returns just enough to show that.
+func (p *Project) Read(name string) (string, error) {
+	p.lookups.Add(1)
+	if text, ok := p.Buffers[name]; ok {
+		return text, nil
+	}
+	read := p.texts.get(name, func() fileText {
+		file, err := p.FS.Open(name)
+		if err != nil {
+			return fileText{err: err}
+		}
+		var text strings.Builder
+		if info, err := file.Stat(); err == nil {
+			text.Grow(int(min(info.Size(), syntax.MaxSize)) + 1)
+		}
+		_, err = io.CopyBuffer(&text, io.LimitReader(file, syntax.MaxSize+1), make([]byte, 4096))
+		return fileText{text.String(), errors.Join(err, file.Close())}
+	})
+	return read.text, read.err
+}
+
+// Lookups counts the questions about files so far, so that a caller can tell whether some work depended on any.
+func (p *Project) Lookups() uint64 { return p.lookups.Load() }
+
+// Exists reports whether there is a buffer, file or folder at that path.
+func (p *Project) Exists(name string) bool {
+	p.lookups.Add(1)
+	if _, ok := p.Buffers[name]; ok {
+		return true
+	}
+	// Most hosts' folders are not there, and one look answers for all their files.
+	if at := strings.LastIndex(name, "/."); at >= 0 {
+		if end := strings.IndexByte(name[at+1:], '/'); end >= 0 && !p.onDisk(name[:at+1+end]) {
+			return false
+		}
+	}
+	return p.onDisk(name)
+}
+
+func (p *Project) onDisk(name string) bool {
+	return p.present.get(name, func() bool {
+		_, err := fs.Stat(p.FS, name)
+		return err == nil
+	})
+}
+
+// MayExist is Exists for a path as a config writes it, starting from a folder. It gives the benefit of any doubt.
+func (p *Project) MayExist(folder, name string) bool {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return p.Machine.Folder == nil || p.Exists(path.Join(p.Machine.Folder("HOME"), rest))
+	}
+	if model.IsAbsolute(name) {
+		return p.Machine.HasFile == nil || p.Machine.HasFile(name)
+	}
+	return p.Exists(path.Join(folder, model.Slashed(name)))
+}
+
+type documentKey struct {
+	path string
+	host *host.Host
+}
+
+// Load reads a file as the host does, or, when that is nil, as the host that its path and content tell.
+func (p *Project) Load(name string, as *host.Host) (*Document, error) {
+	text, err := p.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return p.documents.get(documentKey{name, as}, func() *Document {
+		return p.decode(name, as, func(toml bool) *syntax.Document { return p.tree(name, text, toml) })
+	}), nil
+}
+
+// As returns a document as another host, or one version of its own, reads the same text.
+func (p *Project) As(d *Document, h *host.Host) *Document {
+	other := p.decode(d.Path, h, func(bool) *syntax.Document { return d.Tree })
+	other.Pasted = d.Pasted
+	return other
+}
+
+// Parse is Load for a text that is not the file's, such as the result of some edits.
+func (p *Project) Parse(name, text string, as *host.Host) *Document {
+	return p.decode(name, as, func(toml bool) *syntax.Document { return p.parse(name, text, toml) })
+}
+
+type treeKey struct {
+	path string
+	toml bool
+}
+
+// tree parses a file once, however many hosts read it.
+func (p *Project) tree(name, text string, toml bool) *syntax.Document {
+	return p.trees.get(treeKey{name, toml}, func() *syntax.Document { return p.parse(name, text, toml) })
+}
+
+func (p *Project) parse(name, text string, toml bool) *syntax.Document {
+	if p.OnParse != nil {
+		p.OnParse(name, text)
+	}
+	if toml {
+		return syntax.ParseTOML(text)
+	}
+	return syntax.ParseJSON(text)
+}
+
+func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *syntax.Document) *Document {
+	d := &Document{Path: name, Root: path.Dir(name), Settings: p.Settings(path.Dir(name))}
+	p.recognise(d, as, parse)
+	if d.Host == nil {
+		return d
+	}
+	if d.Stray == nil {
+		d.Tree, d.Pasted = paste.Find(d.Tree, d.Host)
+	}
+	d.Tree, d.Schema = codec.Recase(d.Tree, d.Host), codec.Schema(d.Host)
+	reader, unread := d.Host, d.Stray != nil || d.Host.IsSettingsFile()
+	if unread {
+		reader = host.Generic
+	}
+	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
+	hasFile := func(name string) bool {
+		// On any system, since a project with "my tool.cmd" in it is also checked by those who cannot run that.
+		return slices.ContainsFunc(programExtensions, func(extension string) bool { return p.Exists(path.Join(d.Root, name+extension)) })
+	}
+	for _, s := range d.Servers {
+		s.HasFile = hasFile
+	}
+	if unread {
+		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
+		if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(d.Tree.Root) {
+			d.Config = codec.Config{Misplaced: d.Tree.Root, Unloaded: []*model.Server{codec.DecodeServer(d.Tree.Root, reader)}}
+			return d
+		}
+		// A settings file has other objects with a "command" in its root.
+		if len(d.Unloaded) == 0 || d.Misplaced.Parent == nil && !strings.Contains(path.Base(name), "mcp") {
+			if d.Config = (codec.Config{}); d.Stray != nil {
+				d.Host = nil
+			}
+		}
+	}
+	return d
+}
+
+// Remember returns what compute gave the first time that the project was asked for key.
+// As with a context, each caller has its own type of key.
+func Remember[V any](p *Project, key any, compute func() V) V {
+	return p.results.get(key, func() any { return compute() }).(V)
+}
+
+// RememberLatest is Remember for a value that holds only as long as its stamp stays the same.
+func RememberLatest[V any](p *Project, key, stamp any, compute func() V) V {
+	type stamped struct {
+		stamp any
+		value V
+	}
+	slot := Remember(p, key, func() *atomic.Pointer[stamped] { return new(atomic.Pointer[stamped]) })
+	latest := slot.Load()
+	if latest == nil || latest.stamp != stamp {
+		latest = &stamped{stamp, compute()}
+		slot.Store(latest)
+	}
+	return latest.value
+}
+
+// memo computes each value once, however many goroutines ask for it.
+type memo[K comparable, V any] struct {
+	lock    sync.Mutex
+	entries map[K]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	once  sync.Once
+	value V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.lock.Lock()
+	entry := m.entries[key]
+	if entry == nil {
+		if m.entries == nil {
+			m.entries = map[K]*memoEntry[V]{}
+		}
+		entry = new(memoEntry[V])
+		m.entries[key] = entry
+	}
+	m.lock.Unlock()
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
+}

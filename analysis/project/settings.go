@@ -1,0 +1,146 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+// SettingsName is the name of mcpconf's own settings file.
+const SettingsName = ".mcpconf.json"
+
+// Settings are those of the nearest settings file. A value of the wrong type counts as absent; checking the file reports it.
+type Settings struct {
+	// Path is the file, and Folder the one that its globs and paths start from. Both are empty when there is none.
+	Path, Folder string
+	Tree         *syntax.Document
+	root         *syntax.Node
+}
+
+// Sync says which configs are generated from which.
+type Sync struct {
+	// From is the path of the source, or "" when nothing is kept in step.
+	From string
+	To   []string
+	// Except lists, by host, the servers that are left out.
+	Except map[string][]string
+	Prune  bool
+}
+
+// Settings returns the settings that hold in a folder.
+func (p *Project) Settings(folder string) *Settings {
+	return p.settings.get(folder, func() *Settings {
+		name := path.Join(folder, SettingsName)
+		if text, err := p.Read(name); err == nil {
+			tree := p.tree(name, text, false)
+			return &Settings{Path: name, Folder: folder, Tree: tree, root: tree.Root}
+		}
+		if parent := path.Dir(folder); parent != folder {
+			return p.Settings(parent)
+		}
+		return &Settings{}
+	})
+}
+
+func (s *Settings) matches(glob, name string) bool {
+	return doublestar.MatchUnvalidated(path.Clean(glob), Relative(s.Folder, name))
+}
+
+func (s *Settings) hostOf(name string) *host.Host {
+	for member := range s.root.Get("hosts").Members() {
+		if s.matches(member.Key, name) {
+			return host.ByID(member.Str())
+		}
+	}
+	return nil
+}
+
+// excludes reports whether a search of a folder passes over a file or folder.
+func (s *Settings) excludes(name string) bool {
+	return slices.ContainsFunc(s.root.Get("exclude").Items(), func(glob *syntax.Node) bool { return s.matches(glob.Str(), name) })
+}
+
+// Severity returns the severity that the settings give a rule, or "".
+func (s *Settings) Severity(rule string) diag.Severity {
+	switch severity := diag.Severity(s.root.Get("rules", rule).Str()); severity {
+	case diag.Error, diag.Warning, diag.Info, diag.Hint, diag.Off:
+		return severity
+	}
+	return ""
+}
+
+// ChangesFindings reports whether the settings silence any finding, or give it another severity.
+func (s *Settings) ChangesFindings() bool {
+	return s.root.Get("rules") != nil || s.root.Get("ignore") != nil
+}
+
+// Ignores reports whether the settings silence a rule for one server of one file.
+func (s *Settings) Ignores(rule, name, server string) bool {
+	return slices.ContainsFunc(s.root.Get("ignore").Items(), func(entry *syntax.Node) bool {
+		byRule, byPath, byServer := entry.Get("rule"), entry.Get("path"), entry.Get("server")
+		return (byRule != nil || byPath != nil || byServer != nil) &&
+			(byRule == nil || byRule.Str() == rule) &&
+			(byPath == nil || s.matches(byPath.Str(), name)) &&
+			(byServer == nil || byServer.Str() == server)
+	})
+}
+
+// Version returns the major version of a host that the project uses, or 0 when the settings do not say.
+func (s *Settings) Version(hostID string) int {
+	if n := s.root.Get("versions", hostID); n.Is(syntax.Number) {
+		return int(n.Float())
+	}
+	return 0
+}
+
+// Sync returns the "sync" setting.
+func (s *Settings) Sync() Sync {
+	node := s.root.Get("sync")
+	if node == nil {
+		return Sync{}
+	}
+	sync := Sync{To: texts(node.Get("to")), Except: map[string][]string{}, Prune: node.Get("prune").IsTrue()}
+	if from := node.Get("from").Str(); from != "" {
+		sync.From = path.Join(s.Folder, model.Slashed(from))
+	}
+	for member := range node.Get("except").Members() {
+		sync.Except[member.Key] = texts(member)
+	}
+	return sync
+}
+
+// IsSyncSource reports whether a document is the file that "sync.from" names, or is in that folder.
+func (d *Document) IsSyncSource() bool {
+	from := d.Settings.Sync().From
+	return from != "" && Contains(from, d.Path)
+}
+
+// Source returns the path that stands for all of the servers beside a document's: its own, or that of its folder of definitions.
+func (d *Document) Source() string {
+	if d.Host != nil && d.Host.Layout.Shape == host.Single && d.File.Path != "" {
+		return path.Dir(d.Path)
+	}
+	return d.Path
+}
+
+func texts(list *syntax.Node) []string {
+	var all []string
+	for _, item := range list.Items() {
+		if item.Kind == syntax.String {
+			all = append(all, item.Text)
+		}
+	}
+	return all
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// EscapeGlob returns the glob that matches just that path.
+func EscapeGlob(name string) string { return globEscaper.Replace(name) }

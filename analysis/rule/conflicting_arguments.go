@@ -1,0 +1,22 @@
+package rule
+
+import (
+	"cmp"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/known"
+)
+
+var conflictingArguments = onLaunch("conflicting-arguments", "A well-known server is given two options that exclude each other.", func(p *Pass, l *launch) {
+	for _, group := range l.Conflicts {
+		var first *known.Given
+		for _, name := range group {
+			given := l.Find(name)
+			if given != nil && first != nil && !p.entry.words[given.Word] {
+				p.WarnWord(given.Word, "%s exits when it is given both %s and %s", l.Release(), diag.Quote(first.Name), diag.Quote(given.Name)).
+					FixLine(Unsafe, "Remove "+diag.Quote(given.Name), func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
+			}
+			first = cmp.Or(first, given)
+		}
+	}
+})

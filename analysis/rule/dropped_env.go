@@ -1,0 +1,20 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/model"
+)
+
+var droppedEnv = &Rule{
+	ID:      "dropped-env",
+	Summary: "The host removes this variable from the server's environment.",
+	Server: func(p *Pass, s *model.Server) {
+		for value := range p.values(s, model.Env) {
+			if slices.ContainsFunc(p.Host.Process.DroppedEnv, func(name string) bool { return strings.EqualFold(name, value.Name) }) {
+				p.Warn(value.Node, "%s does not pass %s to a server", p.Host.Name, label(value.Node)).OnKey().Advise("set it in a wrapper script")
+			}
+		}
+	},
+}

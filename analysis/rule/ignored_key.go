@@ -1,0 +1,56 @@
+package rule
+
+import (
+	"cmp"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var ignoredKey = &Rule{
+	ID:      "ignored-key",
+	Summary: "A key is for the other kind of server: local, or remote.",
+	Server: func(p *Pass, s *model.Server) {
+		for key := range p.unknownKeys(p.validate()) {
+			if p.ownKeyElsewhere(s, key) {
+				p.reportOtherKind(s, key.Node)
+			}
+		}
+		// Some hosts have one list of keys for every transport.
+		for _, b := range codec.Bindings(p.Host, s.Variant) {
+			if len(b.Keys) == 2 && b.Role.Has(model.Launching|model.Cwd) && s.Transport != model.NoTransport && s.Field(b.Role) == nil && p.Host != host.Generic {
+				if n := s.Node.Get(b.Keys...); n != nil && !p.Claimed(n) {
+					p.reportOtherKind(s, n)
+				}
+			}
+		}
+	},
+}
+
+func (p *Pass) reportOtherKind(s *model.Server, n *syntax.Node) {
+	p.Claim(n)
+	what := label(n) + " is not for a " + kindOf(s) + " server"
+	target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+	switch {
+	case s.Transport == model.NoTransport && s.Guessed: // it has nothing to run
+	case s.Transport == model.NoTransport:
+		p.reportIgnored(n, label(n)+" is in an entry that only switches a server")
+	case n.IsEmpty():
+		p.Hint(n, "%s", what).OnKey().Remove(Safe)
+	case target != nil && p.isTargetKey(n.Key):
+		if args := n.Parent.Get("args"); args != nil && s.Transport.Remote() {
+			p.Claim(args)
+		}
+		p.reportIgnored(n, label(n)+" stands beside "+label(target.Node)).Advise("keep one of the two")
+	default:
+		r := p.reportIgnored(n, what)
+		if key, ok := p.Host.Key(model.Headers); ok && strings.HasPrefix(n.Key, "env") {
+			r.Advise("a remote server gets its credentials through %s", diag.Quote(key.Path))
+		}
+		r.Remove(Unsafe)
+	}
+}

@@ -1,0 +1,50 @@
+package rule
+
+import (
+	"slices"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+)
+
+var inactiveServer = &Rule{
+	ID:      "inactive-server",
+	Summary: "Another file switches the server off or replaces it, or it waits for approval.",
+	Project: func(p *Pass) {
+		for setup, entry := range p.layered() {
+			n, name := entry.Entry.Node, diag.Quote(entry.Name)
+			isOffElsewhere := entry.State == layer.Off && (entry.Cause.File == nil || entry.Cause.File.Location != p.Path)
+			// Someone with no file of the host does not use it, and has nothing to approve.
+			isUsed := slices.ContainsFunc(setup.Files, func(f *layer.File) bool { return f.Personal })
+			mayStart := entry.State == layer.Active || entry.State == layer.Pending
+			switch {
+			case p.Claimed(n):
+			case isOffElsewhere:
+				p.Claim(n)
+				p.Note(n, "%s does not start server %s: %s", setup.Host.Name, name, entry.Reason).SeeIn(entry.Cause, "it is switched off here")
+			case entry.State == layer.Shadowed && entry.Winner.File.Location != p.Path && isReplaced(entry):
+				p.Claim(n)
+				p.Note(n, "%s does not use this entry of %s: %s", setup.Host.Name, name, entry.Reason).
+					SeeIn(entry.Winner.Place(), "this entry is used")
+			case isUsed && mayStart && entry.File.WaitsForTrust:
+				p.Claim(n)
+				p.Hint(n, "%s does not start server %s, as this folder is not trusted", setup.Host.Name, name).Advise("%s", setup.TrustAdvice())
+			case isUsed && entry.State == layer.Pending:
+				p.Claim(n)
+				p.Hint(n, "%s does not start server %s: %s", setup.Host.Name, name, entry.Reason)
+			}
+		}
+	},
+}
+
+// isReplaced reports whether the host runs something else than a shadowed entry says.
+func isReplaced(entry *layer.Server) bool {
+	winner := entry.Winner
+	if entry.File.Source == winner.File.Source && entry.File.Source.In == host.ProjectFiles && entry.File.File.Rank == winner.File.File.Rank {
+		return false // which of the two wins is not known
+	}
+	used, written := layer.Copy{Host: winner.File.Host, Server: winner.Merged}, layer.Copy{Host: entry.File.Host, Server: entry.Entry}
+	isLost := winner.State == layer.Invalid || winner.State == layer.Off && !entry.Entry.Disabled()
+	return isLost || len(layer.Differences([]*layer.Copy{&used, &written})) > 0
+}

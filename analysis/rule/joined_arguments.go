@@ -1,0 +1,44 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var joinedArguments = &Rule{
+	ID:      "joined-arguments",
+	Summary: "An option and its value are one argument.",
+	Server: func(p *Pass, s *model.Server) {
+		args := s.Values(model.Args)
+		for i, arg := range args {
+			option, value, found := strings.Cut(arg.Text, " ")
+			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
+				continue
+			}
+			if i > 0 && takesOptions(args[i-1].Text) || len(p.entry.line) > 0 && p.entry.line[0].Program == "env" {
+				continue
+			}
+			p.Claim(arg.Node)
+			words := model.Split(arg.Text)
+			r := p.Warn(arg.Node, "%s and what follows it reach the program together, as one argument", diag.Quote(option)).Advise("give each a string of its own")
+			if len(words) > 2 && !strings.Contains(value, " -") {
+				words = []string{option, value}
+			}
+			if len(words) > 1 {
+				r.Fix(Unsafe, "Split the argument", func(e *syntax.Editor) { splitItem(e, arg.Node, words) })
+			}
+		}
+	},
+}
+
+// takesOptions reports whether an option's value is a script, or options for another program.
+func takesOptions(option string) bool {
+	lower := strings.ToLower(option)
+	namesOptions := slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, func(word string) bool { return strings.Contains(lower, word) })
+	return lower == "-c" || lower == "/c" || namesOptions && lower[0] == '-'
+}

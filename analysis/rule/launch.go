@@ -1,0 +1,75 @@
+package rule
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/model"
+)
+
+// launch is a well-known server with the arguments that an entry gives it.
+type launch struct {
+	*known.Server
+	known.Arguments
+	// word names the server, and args follow it.
+	word *model.Value
+	args []model.Value
+}
+
+// onLaunch makes a rule about the arguments of a well-known server, in the version that the catalogue describes.
+func onLaunch(id, summary string, check func(p *Pass, l *launch)) *Rule {
+	return &Rule{ID: id, Summary: summary, Server: func(p *Pass, _ *model.Server) {
+		if p.entry.launch == nil {
+			p.entry.launch = p.findLaunch()
+		}
+		if l := p.entry.launch; l.Server != nil && p.entry.line != nil {
+			check(p, l)
+		}
+	}}
+}
+
+func (p *Pass) findLaunch() *launch {
+	c, pkg := p.entry.line.Last(), p.entry.line.Package()
+	if own := known.Named(c.Program); own != nil && own.Requires.IsDefault { // an image's program, run by itself
+		return &launch{own, own.Read(c.Args), c.Word, c.Args}
+	}
+	server := known.Checked(pkg)
+	if server == nil || !p.isOpen(pkg.Word) || c.Option("--entrypoint") != nil {
+		return &launch{}
+	}
+	if program := pkg.Program; program != nil && !runsServer(server, program.Text) {
+		return &launch{}
+	}
+	return &launch{server, server.Read(pkg.Args), cmp.Or(pkg.Program, pkg.Word), pkg.Args}
+}
+
+// runsServer reports whether one of a package's programs is the server itself.
+func runsServer(server *known.Server, program string) bool {
+	return len(server.Programs) > 0 && server.Programs[0] == program || program == path.Base(server.Package)
+}
+
+// variable returns the word that gives the launched server a variable, and its value.
+func (p *Pass) variable(name string) (*model.Value, string) {
+	own := p.entry.server.Named(model.Env, name)
+	for _, c := range p.entry.line {
+		if option := c.Option(name); option != nil {
+			return option.Word, option.Value
+		}
+	}
+	if c := p.entry.line.Container(); c != nil {
+		i := slices.IndexFunc(c.Passed(), func(o model.Option) bool { return o.Value == name || strings.HasPrefix(o.Value, name+"=") })
+		if i < 0 {
+			return nil, ""
+		}
+		if _, value, ok := strings.Cut(c.Passed()[i].Value, "="); ok {
+			return c.Passed()[i].ValueWord, value
+		}
+	}
+	if own == nil {
+		return nil, ""
+	}
+	return own, own.Text
+}

@@ -1,0 +1,124 @@
+package rule
+
+import (
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+var literalSecret = &Rule{
+	ID:       "literal-secret",
+	Summary:  "A credential is written out in the file.",
+	Unloaded: true,
+	File: func(p *Pass) {
+		for _, input := range p.InputList.Items() {
+			if fallback := input.Get("default"); len(secret.In(fallback)) > 0 {
+				p.reportSecret(fallback, label(fallback), "a credential").Remove(Unsafe)
+			}
+		}
+		for _, comment := range p.Tree.Comments {
+			for _, match := range secret.Find("", p.Tree.Text[comment.Start:comment.End]) {
+				span := syntax.Span{Start: comment.Start + match.Start, End: comment.Start + match.End}
+				p.reportSecret(p.Tree.At(span.Start), "this comment", match.Kind).At(span).Advise("delete it")
+			}
+		}
+	},
+	// Every value counts, as a key that the host ignores leaks as well as one that it reads.
+	Server: func(p *Pass, s *model.Server) {
+		var values map[*syntax.Node]*model.Value
+		for n := range s.Node.All() {
+			for _, match := range secret.In(n) {
+				if values == nil {
+					values = map[*syntax.Node]*model.Value{}
+					for value := range s.Strings(model.Expandable &^ model.Naming) {
+						values[value.Node] = value
+					}
+				}
+				r := p.reportSecret(n, label(n), match.Kind).Within(match.Start, match.End)
+				if value := values[n]; value != nil && r.pass != nil && !p.entry.explained {
+					p.offerVariable(r, s, value, match)
+				}
+			}
+		}
+	},
+}
+
+// sharing says who else gets a file.
+type sharing uint8
+
+const (
+	shared   sharing = iota + 1
+	personal         // one of the user's own, or ignored by git
+	trackedAnyway
+)
+
+func (p *Pass) sharedHow() sharing {
+	switch {
+	case p.sharing != 0:
+	case !p.User && !p.Files.GitIgnored(p.Path):
+		p.sharing = shared
+	case p.Files.Tracked(p.Path):
+		p.sharing = trackedAnyway
+	default:
+		p.sharing = personal
+	}
+	return p.sharing
+}
+
+func (p *Pass) reportSecret(n *syntax.Node, subject, kind string) *Report {
+	where := "a shared file"
+	switch p.sharedHow() {
+	case personal:
+		return p.Note(n, "%s holds %s in plain text", subject, kind)
+	case trackedAnyway:
+		where = "a file that git tracks, whatever is ignored"
+	}
+	return p.Warn(n, "%s holds %s in %s (rotate it if it was ever committed)", subject, kind, where)
+}
+
+// offerVariable is never safe: the file may hold the only copy of the value.
+func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, match secret.Match) {
+	part, place := codec.SecretPart(s.Name, value, match)
+	name := p.variableNames().Name(part, p.Host, value.Role)
+	if part.Var == nil || match.End == place.End-1 { // not just a part of a default
+		r.Project(func() (diag.ProjectFix, bool) {
+			return p.moveSecret(s, value, place, name, value.Text[match.Start:match.End])
+		})
+	}
+	defer func() {
+		if len(r.finding.Fixes) > 0 {
+			r.finding.Fixes[0].Variables = []string{name}
+		}
+	}()
+	text, ok := p.Host.Vars.Spell(model.Var{Source: model.FromEnv, Name: name}, value.Role)
+	if !ok {
+		p.offerByName(r, s, value, place, name)
+		return
+	}
+	span := p.Tree.Inner(value.Node, place.Start, place.End)
+	r.Advise("use %s", diag.Quote(text)).Edits(Unsafe, "Replace with "+diag.Quote(text), syntax.Edit{Span: span, Text: text})
+	if id := strings.ReplaceAll(strings.ToLower(name), "_", "-"); p.canDeclareInputs() {
+		r.Fix(Unsafe, "Ask for it with a password input", func(e *syntax.Editor) {
+			e.Splice(span, "${input:"+id+"}")
+			if p.Inputs[id] == nil {
+				p.declareInput(e, id, true)
+			}
+		})
+	}
+}
+
+// variableNames gives a secret the variable that generating gives it.
+func (p *Pass) variableNames() *codec.Variables {
+	if p.variables == nil {
+		specs := make([]codec.Spec, len(p.Servers))
+		for i, s := range p.Servers {
+			specs[i] = codec.Meaning(s, p.Host)
+		}
+		p.variables = codec.NameVariables(specs, nil)
+	}
+	return p.variables
+}

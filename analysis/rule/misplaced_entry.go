@@ -1,0 +1,76 @@
+package rule
+
+import (
+	"slices"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var misplacedEntry = &Rule{
+	ID:      "misplaced-entry",
+	Summary: "Something that is no server stands among the servers.",
+	Server: func(p *Pass, s *model.Server) {
+		entry := s.Node
+		if !entry.IsMember() || codec.LooksLikeServer(entry) {
+			return
+		}
+		switch before := p.serverBefore(entry); {
+		case before != nil && before.Get(entry.Key) == nil && isServerKey(p, entry):
+			p.entry.explained = true
+			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", label(entry), label(before)).OnKey().
+				Fix(Unsafe, "Move it into "+label(before), func(e *syntax.Editor) {
+					e.Add(before, entry.Key, entry)
+					e.Remove(entry)
+				})
+		case entry.Kind != syntax.Object:
+			p.entry.explained = true
+			if effect := p.Host.On.NonObject; effect != diag.Accepts {
+				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", label(entry)).Remove(Unsafe)
+			}
+		default:
+			p.reportNestedServers(entry)
+		}
+	},
+}
+
+func isServerKey(p *Pass, n *syntax.Node) bool {
+	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return key.Path == n.Key }) && n.Get("type") == nil && n.Get("enabled") == nil
+}
+
+func (p *Pass) serverBefore(entry *syntax.Node) *syntax.Node {
+	if p.Tree.TOML {
+		return nil
+	}
+	if i := entry.Index(); i > 0 && codec.LooksLikeServer(entry.Parent.Children[i-1]) {
+		return entry.Parent.Children[i-1]
+	}
+	return nil
+}
+
+// reportNestedServers finds a snippet that was pasted whole inside an entry, or a dotted TOML name without quotes.
+func (p *Pass) reportNestedServers(entry *syntax.Node) {
+	inner := entry
+	for member := range entry.Members() {
+		if codec.IsRootKey(member.Key) && codec.HoldsServers(member) {
+			inner = member
+		}
+	}
+	mayBeGroup := p.Host == host.Generic && !codec.IsRootKey(inner.Key)
+	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || mayBeGroup {
+		return
+	}
+	p.entry.explained = true
+	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", label(entry))
+	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
+	switch {
+	case p.Tree.TOML && !codec.IsRootKey(inner.Key):
+		r.Advise("put a name with a dot in quotes")
+	case !taken && (inner == entry || len(entry.Children) == 1):
+		// Only a root key shows that the servers were pasted, and not put aside.
+		r.Fix(Safety(isRootKeyAsWritten(inner) && !codec.IsParked(entry.Key) && !p.startsParked(inner)), "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
+	}
+}

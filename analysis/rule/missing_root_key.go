@@ -1,0 +1,40 @@
+package rule
+
+import (
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/syntax"
+)
+
+var missingRootKey = &Rule{
+	ID:      "missing-root-key",
+	Summary: "The file lacks the key that holds the servers.",
+	File: func(p *Pass) {
+		root, layout := p.Tree.Root, p.Host.Layout
+		if root == nil || root.Broken || p.Container != nil || p.Misplaced != nil {
+			return
+		}
+		switch {
+		case root.Kind != syntax.Object:
+			p.Claim(root)
+			p.Report(root, p.unparsable(), "the file must hold an object")
+		case layout.Key == "":
+		case !layout.Shared && codec.LooksLikeServer(root):
+			p.Claim(root)
+			p.Report(root, p.lostRoot(), "the server has no name and is not inside %s", diag.Quote(layout.Key)).
+				Advise(`write {%q: {"name": {…}}}`, layout.Key)
+		case p.Host.On.NoRoot.Fatal() && (!layout.MayBeEmpty || len(root.Children) > 0):
+			p.Report(root, p.Host.On.NoRoot, "%s is missing", diag.Quote(layout.Key)).Fix(Safe, "Add "+diag.Quote(layout.Key), p.addRootKey)
+		}
+	},
+}
+
+func (p *Pass) addRootKey(e *syntax.Editor) {
+	switch layout := p.Host.Layout; layout.Shape {
+	case host.Map:
+		e.Add(p.Tree.Root, layout.Key, syntax.Members{})
+	case host.List:
+		e.Add(p.Tree.Root, layout.Key, []any{})
+	}
+}

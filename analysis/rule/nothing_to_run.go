@@ -1,0 +1,125 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/shape"
+	"mcpconf/analysis/syntax"
+)
+
+var nothingToRun = &Rule{
+	ID:      "nothing-to-run",
+	Summary: "The entry has neither a command nor a URL.",
+	Server: func(p *Pass, s *model.Server) {
+		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+		switch {
+		case p.entry.targetExplained, s.Transport == model.NoTransport && !s.Guessed, p.isHalfTyped(s):
+		case target == nil:
+			p.reportNoTarget(s)
+		case target.Invalid, p.Claimed(target.Node), strings.TrimSpace(s.Text(target.Role)) != "":
+		case target.Role == model.URL && p.Host.URLs.EmptyIsOpen:
+			p.Claim(target.Node)
+			p.Note(target.Node, "%s is empty, so server %s is not configured yet", label(target.Node), diag.Quote(s.Name))
+		default:
+			effect := p.failure()
+			if s.Disabled() {
+				effect = min(effect, diag.Unusable) // an error even so
+			}
+			if slices.ContainsFunc(p.validate().faults, func(f shape.Fault) bool { return f.Node == target.Node }) {
+				effect = p.effectAt(target.Node).OrUnusable()
+			}
+			p.Claim(target.Node)
+			p.Report(target.Node, effect, "%s is empty", label(target.Node))
+		}
+	},
+	Project: func(p *Pass) {
+		for _, s := range p.Servers {
+			if p.mayBePartial(s) && !s.Node.Broken && !p.hasError(s) {
+				p.judgePartial(s)
+			}
+		}
+	},
+}
+
+// mayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
+func (p *Pass) mayBePartial(s *model.Server) bool {
+	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Transport == model.NoTransport &&
+		s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
+}
+
+func (p *Pass) judgePartial(s *model.Server) {
+	entry := p.layers()[0].ServerAt(s.Node)
+	if entry != nil && entry.Winner.Merged.Transport != model.NoTransport {
+		return
+	}
+	p.entry.server = s
+	defer func() { p.entry.server = nil }()
+	const lacks = `there is no "command" or "url"`
+	then := p.consequence(p.noTarget(), "server "+diag.Quote(s.Name))
+	switch other := usualUserFile(p.Host); {
+	case entry != nil && p.userFiles() != nil:
+		p.Report(s.Node, p.noTarget(), "%s, here or in %s", lacks, other).Advise("add one, or remove the entry").Remove(Unsafe)
+	case len(s.Node.Children) == 1 && s.Field(model.Enabled) != nil:
+		p.Note(s.Node, "this entry is only a switch%s for anyone whose %s does not define the server", then, other)
+	default:
+		p.Warn(s.Node, "%s%s unless %s defines the server", lacks, then, other)
+	}
+}
+
+func (p *Pass) isHalfTyped(s *model.Server) bool {
+	return slices.ContainsFunc(s.Node.Children, func(n *syntax.Node) bool { return n.Kind == syntax.Missing })
+}
+
+func (p *Pass) reportNoTarget(s *model.Server) {
+	var wanted []string
+	for _, role := range []model.Role{model.Command, model.URL} {
+		if key, ok := p.Host.Key(role); ok && (s.Transport == model.NoTransport || s.Transport.Remote() == (role == model.URL)) {
+			wanted = append(wanted, diag.Quote(key.Path[strings.LastIndex(key.Path, ".")+1:]))
+		}
+	}
+	at := s.Node
+	if typed := s.Field(model.Type); typed != nil {
+		at = typed.Node.Parent
+	}
+	if p.mayBePartial(s) {
+		return
+	}
+	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
+	// Where a lone switch is an entry, this may be one in the wrong spelling.
+	own, _ := p.Host.Key(model.Enabled)
+	isLoneSwitch := func(pick host.Pick) bool {
+		return pick.IsSwitch() && pick.Has == own.Path && p.variantHere(pick.Variant) != nil
+	}
+	field := s.Field(model.Enabled)
+	onlySwitches := field != nil && !field.Invalid && len(s.Node.Children) == 1
+	if onlySwitches && slices.ContainsFunc(p.Host.Picks, isLoneSwitch) {
+		written := fmt.Sprintf("%q: %t", own.Path, field.On != own.Negated)
+		r.Advise("to switch a server of another file, write %s", written).Fix(Safety(!field.On), "Write "+written, func(e *syntax.Editor) {
+			e.Rename(field.Node, own.Path)
+			e.Set(field.Node, field.On != own.Negated)
+		})
+	}
+}
+
+func lacksTarget(s *model.Server) bool {
+	return s.Field(model.Command) == nil && s.Field(model.URL) == nil
+}
+
+func (p *Pass) isTargetKey(name string) bool {
+	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool {
+		return key.Role.Has(model.Command|model.URL) && (key.Path == name || strings.HasSuffix(key.Path, "."+name))
+	})
+}
+
+func (p *Pass) noTarget() diag.Effect {
+	if p.neverStarts() {
+		return diag.Unverified
+	}
+	return p.Host.On.BadServer.OrUnusable()
+}

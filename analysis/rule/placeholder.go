@@ -1,0 +1,50 @@
+package rule
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
+)
+
+var placeholder = &Rule{
+	ID:      "placeholder",
+	Summary: "A value from an example is still to be filled in.",
+	Server: func(p *Pass, s *model.Server) {
+		for value := range p.values(s, model.Launching|model.Cwd|model.EnvFile|model.OAuth|model.Token) {
+			found := secret.Placeholder(value.Text)
+			start := strings.Index(value.Text, found)
+			inVariable := slices.ContainsFunc(value.Vars, func(v model.Var) bool { return v.Start <= start && start < v.End })
+			// Prose and scripts may say anything.
+			isProse := strings.Count(value.Text, " ")-strings.Count(found, " ") > 2
+			if found == "" || inVariable || isProse || isMeantPunctuation(value, found) || secret.Covers(value, start, start+len(found)) {
+				continue
+			}
+			p.Claim(value.Node)
+			report := p.Warn
+			if s.Disabled() || isTemplate(p.Path) {
+				report = p.Note
+			}
+			r := report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(secret.Visible(found))).
+				Within(start, start+len(found))
+			if (secret.IsName(value.Name) || secret.IsName(value.Option)) && p.sharedHow() != personal {
+				r.Advise("keep the secret itself out of this shared file")
+			}
+		}
+	},
+}
+
+// isMeantPunctuation reports whether dots or stars are the value of a setting that may well take them.
+func isMeantPunctuation(value *model.Value, found string) bool {
+	name := model.NameFor(value.Name + value.Option)
+	words := strings.Fields("ELLIPSIS SUFFIX PREFIX SEPARATOR DELIM MARK MASK REDACT REPLACE TRUNC PATTERN GLOB TEXT")
+	return strings.Trim(found, ".…*•") == "" && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+}
+
+func isTemplate(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.Contains(base, "example") || strings.Contains(base, "sample") || strings.Contains(base, "template")
+}

@@ -1,0 +1,59 @@
+package rule
+
+import (
+	"path"
+	"strings"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var projectKey = &Rule{
+	ID:      "project-key",
+	Summary: "The servers are filed under a project's path that the host never looks up.",
+	File: func(p *Pass) {
+		for _, source := range host.LayersOf(p.Host).Sources {
+			if source.ByProject == "" {
+				continue
+			}
+			seen := map[*syntax.Node]bool{}
+			for _, s := range p.Servers {
+				section := s.Node.Parent.Parent
+				if section != nil && !seen[section] && section.Parent != nil && section.Parent == p.Tree.Root.Get(source.ByProject) {
+					seen[section] = true
+					p.checkProjectKey(section)
+				}
+			}
+		}
+	},
+}
+
+func (p *Pass) checkProjectKey(section *syntax.Node) {
+	written := section.Key
+	var how, meant string
+	switch isWindows := len(written) > 2 && written[1] == ':'; {
+	case isWindows && strings.Contains(written, `\`):
+		how, meant = "with forward slashes", path.Clean(model.Slashed(written))
+	case !model.IsAbsolute(written):
+		how = "by its absolute path"
+	case path.Clean(written) != written && !strings.HasPrefix(written, "//") && !strings.HasSuffix(written, ":/"):
+		how, meant = "by its exact path, with no slash at the end", path.Clean(written)
+	case p.options.Local && !isWindows && strings.HasPrefix(written, "/") && written != "/":
+		root, _ := layer.RootOf(p.Files, written[1:], ".git")
+		if root == "" || root == written[1:] {
+			return
+		}
+		how, meant = "by the root of its repository", path.Join("/", root)
+	default:
+		return
+	}
+	r := p.Warn(section, "%s looks a project up %s, so it never loads these servers", p.Host.Name, how).OnKey()
+	if other := section.Parent.Get(meant); meant != "" && other != nil {
+		r.Advise("move them to %s", diag.Quote(meant)).See(other.KeySpan, "the host reads this one")
+	} else if meant != "" {
+		r.Advise("write %s", diag.Quote(meant)).Rename(Unsafe, meant)
+	}
+}

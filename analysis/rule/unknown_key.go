@@ -1,0 +1,31 @@
+package rule
+
+import (
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
+)
+
+var unknownKey = everywhere("unknown-key", "A key is not among those that the host is known to read.", func(p *Pass, v *validation) {
+	for key := range p.unknownKeys(v) {
+		switch {
+		case codec.IsMarked(key.Key): // a note to the reader, or a setting that is parked
+		case p.isFilter(key.Parent):
+			p.reportIgnored(key.Node, label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))
+		case p.Host == host.Settings:
+			p.Report(key.Node, diag.Ignores, "%s is not a setting", label(key.Node)).OnKey()
+		default: // it may be newer than the schema
+			p.Hint(key.Node, "%s is not a key that %s is known to read", label(key.Node), p.Host.Name).OnKey()
+		}
+	}
+})
+
+// isFilter reports whether an object in the server in hand is there to hold tool filters.
+func (p *Pass) isFilter(object *syntax.Node) bool {
+	key, ok := p.Host.Key(model.AllowTools)
+	return ok && p.entry.server != nil && object.Parent == p.entry.server.Node && strings.HasPrefix(key.Path, object.Key+".")
+}

@@ -1,0 +1,47 @@
+package rule
+
+import (
+	"path"
+	"slices"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+)
+
+var unreadFile = &Rule{
+	ID:       "unread-file",
+	Summary:  "The servers are in a file that the host does not read.",
+	Unloaded: true,
+	File: func(p *Pass) {
+		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
+		case p.Stray != nil:
+			p.reportUnread(p.Stray.Effect, p.Stray.Instead)
+		case p.Host.IsSettingsFile() && p.Misplaced != nil:
+			p.reportUnread(p.Host.On.BadServer, host.ByID(p.Host.ID).Files[0].String()+" in the project root, or "+usualUserFile(p.Host))
+		case hiddenBy != "" && len(p.Servers) > 0 && p.Files.Exists(path.Join(p.Root, hiddenBy)):
+			p.Warn(p.Container, "%s reads %s instead of this file while the project has both", p.Host.Name, hiddenBy)
+		case needs != "" && !p.IsSyncSource() && !p.Files.Exists(path.Join(p.Root, needs)):
+			p.Note(p.Container, "%s does not run without %s", p.Host.Name, needs)
+		case p.Host.Layout.Caveat != "" && p.Container != nil:
+			p.Note(p.Container, "%s", p.Host.Layout.Caveat)
+		}
+	},
+}
+
+func (p *Pass) reportUnread(effect diag.Effect, instead string) {
+	if effect.Fatal() {
+		p.add(p.Misplaced, diag.Error, p.Host.Name+" does not look for servers in this file, so it loads none of them").
+			Advise("move them to %s", instead)
+	} else {
+		p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", instead)
+	}
+}
+
+// usualUserFile names the first of a host's files in the home folder.
+func usualUserFile(h *host.Host) string {
+	files := host.ByID(h.ID).Files
+	if i := slices.IndexFunc(files, func(f host.File) bool { return f.Base == "HOME" }); i >= 0 {
+		return files[i].String()
+	}
+	return "the user's file"
+}

@@ -1,0 +1,80 @@
+package rule
+
+import (
+	"slices"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/shape"
+	"mcpconf/analysis/syntax"
+)
+
+var wrongTransport = &Rule{
+	ID:      "wrong-transport",
+	Summary: "The transport is spelt as the host does not know it, or contradicts the entry.",
+	Server: func(p *Pass, s *model.Server) {
+		field := s.Field(model.Type)
+		if field == nil || !field.Node.Is(syntax.String) {
+			return
+		}
+		typed, said := field.Node, model.TransportNamed(field.Node.Text)
+		schema := p.Variant().At(s.Node, typed)
+		if schema == nil || len(schema.Enum) == 0 {
+			return
+		}
+		valid := slices.ContainsFunc(schema.Enum, func(value shape.EnumValue) bool { return value.Text == typed.Text })
+		agrees := said != model.NoTransport && (s.Transport == model.NoTransport || said.Remote() == s.Transport.Remote())
+		meant := s.Transport
+		if agrees {
+			meant = said
+		}
+		var r *Report
+		switch {
+		case valid && s.Transport == model.NoTransport && !s.Guessed:
+			return
+		case !valid:
+			r = p.Report(typed, p.effectAt(typed), "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
+		case !agrees && s.Guessed:
+			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), "%s is %s, but the entry is that of a %s server", label(typed), diag.Quote(typed.Text), kindOf(s))
+		case !agrees:
+			r = p.Warn(typed, "%s is %s, but the entry is that of a %s server", label(typed), diag.Quote(typed.Text), kindOf(s))
+		default:
+			p.hintAtEndpoint(s, typed)
+			return
+		}
+		p.Claim(typed)
+		if p.Host.On.BadType != "" {
+			r.Advise("%s", p.Host.On.BadType)
+		}
+		if spelling, ok := p.spellTransport(meant); ok {
+			r.Advise("use %s", diag.Quote(spelling)).Set(Safety(agrees), "Change to "+diag.Quote(spelling), spelling)
+		} else {
+			r.Advise("use %s", schema.TypeWords())
+		}
+	},
+}
+
+func kindOf(s *model.Server) string {
+	if s.Transport.Remote() {
+		return "remote"
+	}
+	return "local"
+}
+
+// hintAtEndpoint goes by a convention; only connecting can tell.
+func (p *Pass) hintAtEndpoint(s *model.Server, typed *syntax.Node) {
+	other := model.NoTransport
+	switch {
+	case s.Transport == model.SSE && s.URLEndsIn("/mcp"):
+		other = model.HTTP
+	case s.Transport == model.HTTP && !s.Fallback && s.URLEndsIn("/sse"):
+		other = model.SSE
+	}
+	if other == model.NoTransport {
+		return
+	}
+	if spelling, ok := p.spellTransport(other); ok && spelling != typed.Text {
+		p.Hint(typed, "a URL with this ending usually wants %s; mcpconf probe can tell", diag.Quote(spelling)).
+			Set(Unsafe, "Change to "+diag.Quote(spelling), spelling)
+	}
+}
