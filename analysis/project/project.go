@@ -94,7 +94,12 @@ func (d *Document) Findings(check func() []diag.Finding) []diag.Finding {
 
 // Silent reports whether nothing is to be said about the file, as it shows no sign of holding servers.
 func (d *Document) Silent() bool {
-	if d.Host == nil || d.Host.Layout.Under != nil && d.Top == nil && d.Outside == nil {
+	switch {
+	case d.Host == nil:
+		return true
+	case d.Tree.PastLimit():
+		return false
+	case d.Host.Layout.Under != nil && d.Top == nil && d.Outside == nil:
 		return true
 	}
 	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
@@ -264,7 +269,21 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 			}
 		}
 	}
+	d.limitServers()
 	return d
+}
+
+// limitServers refuses a file with too many servers. Misplaced and pasted ones count, since a fix would make entries of them.
+func (d *Document) limitServers() {
+	count := len(d.Servers) + len(d.Unloaded)
+	for _, piece := range d.Pasted.Pieces {
+		count += len(piece.Specs)
+	}
+	d.Tree = d.Tree.LimitServers(count)
+	if d.Tree.PastLimit() {
+		d.Config = codec.Config{}
+		d.Pasted = paste.Found{}
+	}
 }
 
 // Remember returns what compute gave the first time that the project was asked for key.

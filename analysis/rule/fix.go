@@ -38,7 +38,7 @@ func Fix(files *project.Project, d *project.Document, as *host.Host, options Opt
 		if breaks(fixed) { // two fixes have each taken a comma that the other counted on
 			fixed = files.Parse(d.Path, applyFixes(d.Tree.Text, fixes[:1]), as)
 		}
-		if breaks(fixed) || fixed.Tree.Text == d.Tree.Text {
+		if breaks(fixed) || fixed.Tree.PastLimit() || fixed.Tree.Text == d.Tree.Text {
 			break
 		}
 		d = fixed

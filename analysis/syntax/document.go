@@ -8,9 +8,10 @@ import (
 
 // The limits past which a file is not read.
 const (
-	MaxSize   = 16 << 20
-	MaxValues = 1_000_000
-	MaxDepth  = 200
+	MaxSize    = 16 << 20
+	MaxValues  = 1_000_000
+	MaxDepth   = 200
+	MaxServers = 10_000
 )
 
 // Document is a parsed file. Nothing changes it after parsing.
@@ -62,6 +63,9 @@ type Problem struct {
 	// Safe is set when the repair is certainly what was meant and loses nothing.
 	Safe bool
 }
+
+// PastLimit reports whether the file was refused for passing a limit, which its only problem names.
+func (d *Document) PastLimit() bool { return len(d.Problems) > 0 && d.Problems[0].Kind == Limit }
 
 // Raw returns the value of n as it is written.
 func (d *Document) Raw(n *Node) string {

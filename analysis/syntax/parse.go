@@ -39,8 +39,9 @@ func parse(text string, toml bool) *Document {
 }
 
 var (
-	tooLarge      = Problem{Kind: Limit, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
-	tooManyValues = Problem{Kind: Limit, Message: "the file has more values and variables than the limit of 1,000,000"}
+	tooLarge       = Problem{Kind: Limit, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
+	tooManyValues  = Problem{Kind: Limit, Message: "the file has more values and variables than the limit of 1,000,000"}
+	tooManyServers = Problem{Kind: Limit, Message: "the file has more servers than the limit of 10,000"}
 )
 
 func tooDeep(span Span) *Problem {
@@ -57,6 +58,14 @@ func (d *Document) LimitVariables(variablesIn func(text string) int) *Document {
 		if total += variablesIn(n.Key) + variablesIn(n.Text); total > MaxValues {
 			return unread(d.Text, d.TOML, tooManyValues)
 		}
+	}
+	return d
+}
+
+// LimitServers returns d, or a refusal if it holds more than MaxServers. Only the file's host can count them.
+func (d *Document) LimitServers(count int) *Document {
+	if count > MaxServers {
+		return unread(d.Text, d.TOML, tooManyServers)
 	}
 	return d
 }

@@ -28,7 +28,7 @@ func readUnwrapped(d *Document, read func(string) *Document) *Document {
 	}
 	inner := read(string(masked))
 	inner.Text = d.Text
-	if len(inner.Problems) > 0 && inner.Problems[0].Kind == Limit {
+	if inner.PastLimit() {
 		return inner
 	}
 	if conflicted {
