@@ -35,26 +35,8 @@ type Options struct {
 	Rules []string
 }
 
-// Machine answers questions about the computer. Any function may be nil.
-type Machine struct {
-	// OS is "linux", "darwin" or "windows".
-	OS string
-	// Folder returns the path in the file system of the folder that an
-	// environment variable names, or "". "HOME" is the home folder on every system.
-	Folder func(variable string) string
-	// HasProgram reports whether a bare program name is on the search path.
-	HasProgram func(name string) bool
-	// HasFile reports whether an absolute path, as the system spells it, exists.
-	HasFile func(name string) bool
-	// HasVariable reports whether an environment variable is set.
-	HasVariable func(name string) bool
-	// Variable returns the value of an environment variable. Some decide what a host loads; none is ever shown.
-	Variable func(name string) string
-	// IsReadOnly reports whether the file at a path of the file system exists and may not be changed.
-	IsReadOnly func(path string) bool
-	// SameFile reports whether two paths of the file system name one file, as hard links do.
-	SameFile func(a, b string) bool
-}
+// Machine is [project.Machine].
+type Machine = project.Machine
 
 // Project is one view of a file system. It reads each file once, so make a new
 // one after any change. It is safe for concurrent use.
@@ -70,17 +52,18 @@ func New(fsys fs.FS, options Options) *Project {
 	local := options.Local || options.User != nil
 	files := &project.Project{FS: fsys, Buffers: options.Buffers, Machine: project.Machine(options.Machine)}
 	files.Local, files.WorkingFolder = local, options.WorkingFolder
+	files.Host = host.ByID(options.Host)
 	return &Project{files, options}
 }
 
-// Span is a range of bytes, without End.
-type Span struct{ Start, End int }
+// View returns the files.
+func (p *Project) View() *project.Project { return p.files }
 
-// Edit replaces a span of a file's text. The edits of one list are in order and never overlap.
-type Edit struct {
-	Span Span
-	Text string
-}
+// Span is [syntax.Span].
+type Span = syntax.Span
+
+// Edit is [syntax.Edit].
+type Edit = syntax.Edit
 
 // Change is what is to be done to one file.
 type Change struct {
@@ -192,7 +175,7 @@ func hostByID(id string) (*host.Host, error) {
 func exportEdits(edits []syntax.Edit) []Edit {
 	exported := make([]Edit, len(edits))
 	for i, edit := range edits {
-		exported[i] = Edit{Span(edit.Span), edit.Text}
+		exported[i] = edit
 	}
 	return exported
 }

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/project"
 )
 
 // workspace holds the open documents, and one view of them and the disk that lasts until the next change.
@@ -132,6 +133,8 @@ func (w *workspace) project(d *document) *analysis.Project {
 	}
 	return w.projects[d.volume]
 }
+
+func (w *workspace) files(d *document) *project.Project { return w.project(d).View() }
 
 func (w *workspace) newProject(d *document, local bool) *analysis.Project {
 	buffers := make(map[string]string, len(w.documents))

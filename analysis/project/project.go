@@ -22,21 +22,35 @@ import (
 
 // Machine answers questions about the computer. Any function may be nil.
 type Machine struct {
-	OS          string
-	Folder      func(variable string) string
-	HasProgram  func(name string) bool
-	HasFile     func(name string) bool
+	// OS is "linux", "darwin" or "windows".
+	OS string
+	// Folder returns the path in the file system of the folder that an
+	// environment variable names, or "". "HOME" is the home folder on every system.
+	Folder func(variable string) string
+	// HasProgram reports whether a bare program name is on the search path.
+	HasProgram func(name string) bool
+	// HasFile reports whether an absolute path, as the system spells it, exists.
+	HasFile func(name string) bool
+	// HasVariable reports whether an environment variable is set.
 	HasVariable func(name string) bool
-	Variable    func(name string) string
-	IsReadOnly  func(path string) bool
-	SameFile    func(a, b string) bool
+	// Variable returns the value of an environment variable. Some decide what a host loads; none is ever shown.
+	Variable func(name string) string
+	// IsReadOnly reports whether the file at a path of the file system exists and may not be changed.
+	IsReadOnly func(path string) bool
+	// SameFile reports whether two paths of the file system name one file, as hard links do.
+	SameFile func(a, b string) bool
 }
 
-// Project is one view of a file system, in which each file is read once. It is safe for concurrent use.
+// Project is one view of a file system. It reads each file once, so make a new one after any change.
+// It is safe for concurrent use.
 type Project struct {
+	// FS is rooted at the top of the disk, so that settings in parent folders and the user's own files can be found.
+	// On Windows that is the top of one drive or, to reach them all, a folder above them: paths then start as "C:/Users" does.
 	FS fs.FS
-	// Buffers take the place of the files with their paths.
+	// Buffers hold unsaved text by path. Each takes the place of the file, which need not exist.
 	Buffers map[string]string
+	// Host reads the files that the user names. When it is nil, each file's host is told from its path and content.
+	Host    *host.Host
 	Machine Machine
 	// Local is set when the user's own files count too, such as git's global ignore file.
 	Local bool

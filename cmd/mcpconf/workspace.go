@@ -14,6 +14,7 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/project"
 )
 
 // workspace turns the paths that a user types into those of package analysis, and back.
@@ -53,6 +54,8 @@ func (w *workspace) project() *analysis.Project {
 	}
 	return w.view
 }
+
+func (w *workspace) files() *project.Project { return w.project().View() }
 
 func (w *workspace) locate(argument string) string {
 	// Reports name files as "~/...", which the shells of Windows pass on as it is.
