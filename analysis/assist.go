@@ -2,7 +2,7 @@ package analysis
 
 import (
 	"mcpconf/analysis/assist"
-	"mcpconf/analysis/rule"
+	"mcpconf/analysis/check"
 )
 
 // Completion is one thing that can be written at the cursor.
@@ -139,7 +139,7 @@ func (p *Project) assisted(path string) *assist.File {
 	}
 	return &assist.File{Document: d, Files: p.files, UserFiles: user, Rules: func() []assist.Rule {
 		var rules []assist.Rule
-		for _, r := range rule.All() {
+		for _, r := range check.Rules() {
 			rules = append(rules, assist.Rule{ID: r.ID, Summary: r.Summary})
 		}
 		return rules

@@ -2,11 +2,10 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/known"
-	"mcpconf/analysis/rule"
 )
 
 // HostInfo describes a host.
@@ -64,10 +63,9 @@ func Hosts() []HostInfo {
 // Rules lists the rules by id.
 func Rules() []RuleInfo {
 	var rules []RuleInfo
-	for _, r := range rule.All() {
+	for _, r := range check.Rules() {
 		rules = append(rules, RuleInfo{ID: r.ID, Summary: r.Summary, Page: r.Page()})
 	}
-	slices.SortFunc(rules, func(a, b RuleInfo) int { return strings.Compare(a.ID, b.ID) })
 	return rules
 }
 

@@ -1,10 +1,8 @@
 package analysis
 
 import (
-	"slices"
-
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
 )
 
@@ -44,12 +42,14 @@ type Fix struct {
 
 // Check returns a file's diagnostics in the order of the text.
 func (p *Project) Check(path string) ([]Diagnostic, error) {
-	d, err := p.load(path)
+	c, err := p.checker()
 	if err != nil {
 		return nil, err
 	}
-	findings := rule.Check(p.files, d, p.ruleOptions())
-	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return !rule.IsAmong(p.options.Rules, f) })
+	findings, err := c.Check(path)
+	if err != nil {
+		return nil, err
+	}
 	diagnostics := make([]Diagnostic, len(findings))
 	for i, f := range findings {
 		diagnostics[i] = exportFinding(f)
@@ -57,18 +57,19 @@ func (p *Project) Check(path string) ([]Diagnostic, error) {
 	return diagnostics, nil
 }
 
-func (p *Project) ruleOptions() rule.Options {
-	options := rule.Options{Local: p.options.Local}
+func (p *Project) checker() (check.Checker, error) {
+	chosen, err := p.chosenHost()
+	c := check.Checker{Files: p.files, Host: chosen, Local: p.options.Local, Rules: p.options.Rules}
 	if p.options.User != nil {
-		options.User = p.options.User.files
+		c.User = p.options.User.files
 	}
-	return options
+	return c, err
 }
 
 func exportFinding(f diag.Finding) Diagnostic {
 	d := Diagnostic{
 		Rule: f.Rule, Brief: f.Brief, Severity: string(f.Severity), Message: f.Message,
-		Span: Span(f.Span), Pointer: secret.Pointer(f.Node), Server: f.Server, MayHaveProjectFix: f.ProjectFix != nil,
+		Span: Span(f.Span), Pointer: secret.Pointer(f.Node), Server: f.Server, MayHaveProjectFix: check.MayHaveProjectFix(f),
 	}
 	for _, related := range f.Related {
 		d.Related = append(d.Related, Related{related.Path, Span(related.Span), related.Message})

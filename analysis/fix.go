@@ -1,22 +1,20 @@
 package analysis
 
 import (
-	"unicode/utf8"
-
-	"github.com/aymanbagabas/go-udiff"
-
-	"mcpconf/analysis/host"
-	"mcpconf/analysis/rule"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/syntax"
 )
 
 // Fix applies the safe fixes, or all of them, until none is left. The change has no edits when there is nothing to fix.
 func (p *Project) Fix(path string, unsafe bool) (Change, error) {
-	d, err := p.load(path)
+	c, err := p.checker()
 	if err != nil {
 		return Change{}, err
 	}
-	after, variables := rule.Fix(p.files, d, host.ByID(p.options.Host), p.ruleOptions(), p.options.Rules, unsafe)
-	return Change{Path: path, Before: d.Tree.Text, After: after, Edits: difference(d.Tree.Text, after), Variables: variables}, nil
+	fixed, err := c.Fix(path, unsafe)
+	change := exportChange(fixed.Change)
+	change.Variables = fixed.Variables
+	return change, err
 }
 
 // ProjectFix is a repair that changes other files too. [Project.Fix] never applies one.
@@ -29,35 +27,14 @@ type ProjectFix struct {
 
 // ProjectFix plans such a repair for a diagnostic of the file. It fails when there is none that can be made.
 func (p *Project) ProjectFix(path string, diagnostic Diagnostic) (ProjectFix, bool) {
-	d, err := p.load(path)
+	c, err := p.checker()
 	if err != nil || !diagnostic.MayHaveProjectFix {
 		return ProjectFix{}, false
 	}
-	for _, f := range rule.Check(p.files, d, p.ruleOptions()) {
-		if f.Rule != diagnostic.Rule || Span(f.Span) != diagnostic.Span || f.ProjectFix == nil {
-			continue
-		}
-		planned, ok := f.ProjectFix()
-		changes, err := p.planner().Fix(d, planned)
-		fix := ProjectFix{Title: planned.Title, Root: d.Root}
-		for _, change := range changes {
-			fix.Changes = append(fix.Changes, exportChange(change))
-		}
-		return fix, ok && err == nil
+	planned, ok := c.ProjectFix(path, diag.Finding{Rule: diagnostic.Rule, Span: syntax.Span(diagnostic.Span)})
+	fix := ProjectFix{Title: planned.Title, Root: planned.Root}
+	for _, change := range planned.Changes {
+		fix.Changes = append(fix.Changes, exportChange(change))
 	}
-	return ProjectFix{}, false
-}
-
-func difference(before, after string) []Edit {
-	if before == after {
-		return nil
-	}
-	if !utf8.ValidString(before) {
-		return []Edit{{Span{0, len(before)}, after}}
-	}
-	var edits []Edit
-	for _, edit := range udiff.Lines(before, after) {
-		edits = append(edits, Edit{Span{edit.Start, edit.End}, edit.New})
-	}
-	return edits
+	return fix, ok
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"mcpconf/analysis/plan"
-	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
 )
 
@@ -113,7 +112,7 @@ func exportPlan(planned plan.Plan, err error) (Plan, error) {
 	return plan, nil
 }
 
-func (p *Project) planner() plan.Planner { return rule.Planner(p.files) }
+func (p *Project) planner() plan.Planner { return plan.Planner{Files: p.files} }
 
 func exportTarget(planned plan.Target) Target {
 	target := Target{

@@ -10,7 +10,6 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
-	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
 )
 
@@ -105,7 +104,9 @@ func (p *Project) List(folder string, options ListOptions) (Listing, error) {
 	return Listing{slices.DeleteFunc(listed, func(h ListedHost) bool { return h.Host == "" }), differences}, nil
 }
 
-func (p *Project) loader() layer.Loader { return rule.Loader(p.files, cmp.Or(p.options.User, p).files) }
+func (p *Project) loader() layer.Loader {
+	return layer.Loader{Files: p.files, User: cmp.Or(p.options.User, p).files}
+}
 
 // listHost also returns what the host makes of each name. Both results are empty for a host that is not in use.
 func listHost(loader layer.Loader, h *host.Host, folder string, always bool) (ListedHost, []layer.Copy) {
@@ -200,7 +201,7 @@ func compareCopies(hosts []ListedHost, copies [][]layer.Copy) []Difference {
 
 // ConfigsAbove returns the nearest folder above this one, within its repository, that has a host's config, and the configs.
 func (p *Project) ConfigsAbove(folder string) (string, []string) {
-	root, inRepository := layer.RootOf(p.files, folder, ".git")
+	root, inRepository := p.files.RootOf(folder, ".git")
 	for inRepository && folder != root {
 		folder = path.Dir(folder)
 		var found []string

@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,6 +95,17 @@ func Quote(text string) string {
 		text = text[:cut] + "…"
 	}
 	return strconv.Quote(text)
+}
+
+// Label names a value in a message, without repeating it.
+func Label(n *syntax.Node) string {
+	switch {
+	case n == nil || n.Parent == nil:
+		return "the file"
+	case n.IsMember():
+		return Quote(n.Key)
+	}
+	return fmt.Sprintf("item %d of %s", n.Index()+1, Label(n.Parent))
 }
 
 // QuoteAll quotes each of some texts.

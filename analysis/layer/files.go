@@ -13,6 +13,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
 )
 
@@ -286,4 +287,4 @@ func (s *Setup) FileOf(n *syntax.Node) *File {
 	return nil
 }
 
-func (s *Setup) findings(f *File) []diag.Finding { return s.loader.Check(f.view, f.Document) }
+func (s *Setup) findings(f *File) []diag.Finding { return rule.CheckAsHost(f.view, f.Document) }

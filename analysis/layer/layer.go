@@ -20,8 +20,6 @@ type Loader struct {
 	// User is the view that the files outside the project are read from. It may be older than Files.
 	// When it is nil they are left out, and the user is taken to have trusted and approved everything.
 	User *project.Project
-	// Check returns the findings of a document by itself.
-	Check func(*project.Project, *project.Document) []diag.Finding
 	// Open takes the place of the file with its path. It may be nil.
 	Open *project.Document
 	// ForCheck gives what the host loads once the folder is trusted and nothing stops it, and skips what only a listing needs.

@@ -45,23 +45,9 @@ func (s *Setup) findRoot() {
 			markers = texts(list)
 		}
 	}
-	if root, ok := RootOf(cmp.Or(s.loader.User, s.loader.Files), s.folder, markers...); ok {
+	if root, ok := cmp.Or(s.loader.User, s.loader.Files).RootOf(s.folder, markers...); ok {
 		s.root, s.inRepository = root, true
 	}
-}
-
-// RootOf returns the nearest folder, from this one up, that holds one of the markers.
-func RootOf(files *project.Project, folder string, markers ...string) (string, bool) {
-	type key struct{ folder, markers string }
-	root := project.Remember(files, key{folder, strings.Join(markers, "/")}, func() string {
-		for _, above := range upwards(folder, ".") {
-			if slices.ContainsFunc(markers, func(marker string) bool { return files.Exists(path.Join(above, marker)) }) {
-				return above
-			}
-		}
-		return ""
-	})
-	return root, root != ""
 }
 
 // upwards lists the folders from one up to another.

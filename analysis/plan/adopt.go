@@ -183,7 +183,7 @@ func (m *merger) pendingChanges() map[string]string {
 		if m.stillStarts(s) {
 			changes[s.spec.Name] = "it is disabled in the source, and on in " + m.host.Name
 		} else if s.have != nil && len(s.operations) > 0 {
-			changes[s.spec.Name] = "its copy in " + m.host.Name + " differs in its " + cmp.Or(describe(s.differing), "settings")
+			changes[s.spec.Name] = "its copy in " + m.host.Name + " differs in its " + cmp.Or(DescribeRoles(s.differing), "settings")
 		}
 	}
 	return changes

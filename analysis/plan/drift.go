@@ -2,28 +2,45 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
-	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
 )
 
-const outOfSync = "out-of-sync"
+// Drift is a server of a file that generating would change.
+type Drift struct {
+	Server string
+	Kind   DriftKind
+	// Source is what the file is generated from.
+	Source *project.Document
+	// Entry is the server as the file has it. It is nil for one that the file lacks.
+	Entry *model.Server
+	// Differing holds the fields that are not as in the source.
+	Differing model.Role
+	// Edits bring this server in step. There are none where that takes more than editing the file.
+	Edits []syntax.Edit
+}
 
-// Drift returns one finding for each server of d that generating from the source in the settings would change.
+// DriftKind is the way in which a file is out of step.
+type DriftKind uint8
+
+// The kinds of drift.
+const (
+	EntryDiffers DriftKind = iota
+	EntryMissing
+	EntryExtra       // the source has no such server
+	EntryStillStarts // the source disables it, and the host has no switch for that
+)
+
+// Drift returns the servers of d that generating from the source in the settings would change.
 // A source that is missing or wrong gives none: it has its own findings.
-func (p Planner) Drift(d *project.Document, lasting *project.Project) []diag.Finding {
+func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	name := d.Settings.Sync().From
-	if name == d.Path {
-		return p.missingTargets(d)
-	}
-	if name == "" || d.File.Path == "" || len(d.Tree.Problems) > 0 {
+	if name == "" || name == d.Path || d.File.Path == "" || len(d.Tree.Problems) > 0 {
 		return nil
 	}
 	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
@@ -48,11 +65,29 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []diag.Fin
 	} else {
 		m.unsaved = d
 	}
-	var findings []diag.Finding
+	var drifts []Drift
 	for _, s := range changed()[d.Path] {
-		findings = append(findings, s.drift(project.Relative(d.Settings.Folder, name), p.command(from.Document)))
+		drifts = append(drifts, s.drift(from.Document))
 	}
-	return findings
+	return drifts
+}
+
+func (s *step) drift(source *project.Document) Drift {
+	drift := Drift{Server: s.name, Source: source, Entry: s.have, Differing: s.differing}
+	switch {
+	case s.spec == nil:
+		drift.Kind = EntryExtra
+	case s.entry.Skipped:
+		drift.Kind = EntryStillStarts
+	case s.have == nil:
+		drift.Kind = EntryMissing
+	}
+	if patch := applyAll(s.file.before.Tree, []*step{s}); !patch.deletes {
+		if edits, err := patch.edits(); err == nil {
+			drift.Edits = edits
+		}
+	}
+	return drift
 }
 
 // syncSource reads the source once for all targets, and keeps it in the lasting view until its text or the settings change.
@@ -115,8 +150,8 @@ func (m *merger) skipInvalidEntries(f *file) {
 	}
 }
 
-// missingTargets is only advice, as a project may keep its generated files out of git.
-func (p Planner) missingTargets(source *project.Document) []diag.Finding {
+// MissingTargets names the files that generating from the source in the settings would create.
+func (p Planner) MissingTargets(source *project.Document) []string {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
@@ -124,70 +159,7 @@ func (p Planner) missingTargets(source *project.Document) []diag.Finding {
 			missing = append(missing, r.File.String())
 		}
 	}
-	if len(missing) == 0 || len(source.Servers) == 0 {
-		return nil
-	}
-	return []diag.Finding{{
-		Rule: "out-of-sync", Severity: diag.Info, Node: source.Container, Span: source.RootKey(),
-		Message: "there is no " + diag.List(missing, "or") + ` yet; run "` + p.command(source) + `"`,
-	}}
-}
-
-// command returns the one that generates from a sync source, when it is run in the working folder.
-func (p Planner) command(source *project.Document) string {
-	here, settings, command := p.Files.WorkingFolder, source.Settings, "mcpconf generate"
-	switch {
-	case p.Files.AtHome(source) && here != "" && here != settings.Folder:
-		return command + " --user ~/" + project.Relative(p.Files.Home(), source.Path)
-	case p.Files.AtHome(source):
-		return command + " --user"
-	case here == "" || p.Files.Settings(here).Path == settings.Path:
-		return command
-	case project.Contains(here, settings.Folder):
-		return command + " --recursive"
-	}
-	up := ""
-	for ; !project.Contains(here, settings.Folder); here = path.Dir(here) {
-		up += "../"
-	}
-	name := up + project.Relative(here, settings.Sync().From)
-	if strings.ContainsAny(name, " $&;()*?") {
-		name = "'" + name + "'"
-	}
-	return command + " " + name
-}
-
-func (s *step) drift(from, command string) diag.Finding {
-	d, name := s.file.before, diag.Quote(s.name)
-	f := diag.Finding{Rule: outOfSync, Severity: diag.Warning, Server: s.name, Node: d.Container, Span: d.RootKey()}
-	if s.have != nil {
-		f.Node, f.Span = s.have.Node, s.have.NameSpan
-	}
-	var title string
-	switch {
-	case s.spec == nil:
-		f.Brief = "also has"
-		f.Message, title = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from), "Remove "+name
-	case s.entry.Skipped:
-		f.Brief = "still starts"
-		f.Message = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
-			name, from, d.Host.Name, command)
-		title = "Remove " + name
-	case s.have == nil:
-		f.Brief = "lacks"
-		f.Message, title = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command), "Add "+name+" from "+from
-	default:
-		f.Brief = "differs in"
-		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, describe(s.differing), command)
-		title = "Update " + name + " from " + from
-	}
-	f.Message = secret.Redact(f.Message)
-	if patch := applyAll(d.Tree, []*step{s}); !patch.deletes {
-		if edits, err := patch.edits(); err == nil && len(edits) > 0 {
-			f.Fixes = []diag.Fix{{Title: title, Edits: edits}}
-		}
-	}
-	return f
+	return missing
 }
 
 var roleWords = []struct {
@@ -200,7 +172,8 @@ var roleWords = []struct {
 	{model.Enabled, "switch"}, {model.Description, "description"},
 }
 
-func describe(roles model.Role) string {
+// DescribeRoles names some fields of a server for a message, as in "command and arguments".
+func DescribeRoles(roles model.Role) string {
 	var words []string
 	for _, role := range roleWords {
 		if roles.Has(role.roles) {

@@ -21,8 +21,6 @@ import (
 // Planner plans over one view of the files.
 type Planner struct {
 	Files *project.Project
-	// Check returns the findings of a document, without those of [Planner.Drift].
-	Check func(*project.Document) []diag.Finding
 }
 
 // Options are those of analysis.GenerateOptions, which describes them.

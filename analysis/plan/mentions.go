@@ -120,8 +120,7 @@ func (p Planner) mentionsIn(chosen func(*host.Host) bool, root string, user bool
 // usersMentions returns the places in the user's own files that switch a project's server off or name its tools.
 // A change to the project leaves them as they are.
 func (p Planner) usersMentions(m *merger, name, root string) (mentions []Mention) {
-	check := func(_ *project.Project, d *project.Document) []diag.Finding { return p.Check(d) }
-	for _, server := range (layer.Loader{Files: p.Files, User: p.Files, Check: check}).Load(m.host, root).Servers {
+	for _, server := range (layer.Loader{Files: p.Files, User: p.Files}).Load(m.host, root).Servers {
 		switch cause := server.Cause; {
 		case server.Name != name:
 		case !project.Contains(root, server.File.Path):

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
-	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
@@ -187,9 +186,8 @@ func (m *merger) stillStarts(s *step) bool {
 		return false
 	}
 	// The host may have its switch in another of the project's files.
-	check := func(_ *project.Project, d *project.Document) []diag.Finding { return m.Check(d) }
 	d := s.file.before.Document
-	loaded := layer.Loader{Files: m.Files, Check: check, Open: d, ForCheck: true}.Load(m.dialect, d.Root).ServerAt(s.have.Node)
+	loaded := layer.Loader{Files: m.Files, Open: d, ForCheck: true}.Load(m.dialect, d.Root).ServerAt(s.have.Node)
 	return loaded == nil || loaded.State != layer.Off
 }
 

@@ -21,13 +21,13 @@ type patternIndex struct {
 	root  *syntax.Node
 	names []string
 	// own holds the patterns by the longest prefix of a server that they start with, and wide by what precedes their first wildcard.
-	own, wide map[string][]rule
+	own, wide map[string][]toolRule
 	// shared holds the prefixes with which another server's starts.
 	shared map[string]bool
 }
 
-// rule is a pattern over one server's own names for its tools.
-type rule struct {
+// toolRule is a pattern over one server's own names for its tools.
+type toolRule struct {
 	codec.Pattern
 	order int
 	own   bool
@@ -38,7 +38,7 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 	if d.Host.Tools.Patterns == nil {
 		return nil
 	}
-	x := &patternIndex{tools: d.Host.Tools, root: d.Tree.Root, names: more, own: map[string][]rule{}, wide: map[string][]rule{}, shared: map[string]bool{}}
+	x := &patternIndex{tools: d.Host.Tools, root: d.Tree.Root, names: more, own: map[string][]toolRule{}, wide: map[string][]toolRule{}, shared: map[string]bool{}}
 	prefixes := map[string]bool{}
 	for _, name := range more {
 		prefixes[x.prefix(name)] = true
@@ -57,7 +57,7 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 		if pattern.OneAgent {
 			continue
 		}
-		r := rule{Pattern: pattern, order: order}
+		r := toolRule{Pattern: pattern, order: order}
 		if wildcard := strings.IndexAny(pattern.Glob, "*?"); wildcard >= 0 {
 			x.wide[pattern.Glob[:wildcard]] = append(x.wide[pattern.Glob[:wildcard]], r)
 		}
@@ -85,7 +85,7 @@ func (x *patternIndex) prefix(server string) string {
 }
 
 // rules returns the patterns that can match a tool of the server; the last that does wins.
-func (x *patternIndex) rules(server string) []rule {
+func (x *patternIndex) rules(server string) []toolRule {
 	if x == nil {
 		return nil
 	}
@@ -101,23 +101,23 @@ func (x *patternIndex) rules(server string) []rule {
 			rules = append(rules, r)
 		}
 	}
-	slices.SortFunc(rules, func(a, b rule) int { return cmp.Compare(a.order, b.order) })
+	slices.SortFunc(rules, func(a, b toolRule) int { return cmp.Compare(a.order, b.order) })
 	return rules
 }
 
 // filter is a run of patterns as an allow-list and a deny-list. Where those cannot say the same, they hide more.
 type filter struct {
 	// limit is the pattern that hides all but the allowed tools, if there is one.
-	limit       *rule
-	allow, deny []rule
+	limit       *toolRule
+	allow, deny []toolRule
 }
 
 func (x *patternIndex) filterOf(server string) filter { return filterFrom(x.rules(server)) }
 
-func filterFrom(rules []rule) filter {
+func filterFrom(rules []toolRule) filter {
 	var f filter
 	for _, r := range rules {
-		same := func(other rule) bool { return other.Glob == r.Glob }
+		same := func(other toolRule) bool { return other.Glob == r.Glob }
 		f.allow, f.deny = slices.DeleteFunc(f.allow, same), slices.DeleteFunc(f.deny, same)
 		switch {
 		case r.Glob == "*" && r.Shows:
@@ -144,7 +144,7 @@ func (f filter) settings() []codec.Setting {
 	return settings
 }
 
-func itemsOf(rules []rule) []codec.Item {
+func itemsOf(rules []toolRule) []codec.Item {
 	items := make([]codec.Item, len(rules))
 	for i, r := range rules {
 		items[i] = codec.FilterItem(host.Glob(r.Glob), r.Node)
@@ -153,8 +153,8 @@ func itemsOf(rules []rule) []codec.Item {
 }
 
 func (f filter) hides(glob string) bool {
-	denied := slices.ContainsFunc(f.deny, func(r rule) bool { return r.Glob == glob })
-	return denied || f.limit != nil && !slices.ContainsFunc(f.allow, func(r rule) bool { return r.Glob == glob || strings.ContainsAny(r.Glob+glob, "*?") })
+	denied := slices.ContainsFunc(f.deny, func(r toolRule) bool { return r.Glob == glob })
+	return denied || f.limit != nil && !slices.ContainsFunc(f.allow, func(r toolRule) bool { return r.Glob == glob || strings.ContainsAny(r.Glob+glob, "*?") })
 }
 
 // mergePatterns adds the patterns that the server needs, or says why they would not hold.
@@ -164,27 +164,27 @@ func (c *comparison) mergePatterns() string {
 	if len(c.step.entry.Patterns) == 0 {
 		return ""
 	}
-	var wanted []rule
+	var wanted []toolRule
 	for _, pattern := range c.step.entry.Patterns {
-		wanted = append(wanted, rule{Pattern: pattern})
+		wanted = append(wanted, toolRule{Pattern: pattern})
 	}
 	rules, prefix := x.rules(server), x.prefix(server)
 	have, want := filterFrom(rules), filterFrom(wanted)
 	if want.limit == nil || have.limit != nil && slices.Equal(meanings(itemsOf(have.allow)), meanings(itemsOf(want.allow))) {
-		wanted = slices.DeleteFunc(want.deny, func(r rule) bool { return have.hides(r.Glob) })
+		wanted = slices.DeleteFunc(want.deny, func(r toolRule) bool { return have.hides(r.Glob) })
 	}
 	if len(wanted) == 0 {
 		return ""
 	}
-	if i := slices.IndexFunc(rules, func(r rule) bool { return r.Shows && r.Setting() != x.tools.PatternKey }); i >= 0 {
+	if i := slices.IndexFunc(rules, func(r toolRule) bool { return r.Shows && r.Setting() != x.tools.PatternKey }); i >= 0 {
 		return fmt.Sprintf("the target's %q would overrule the server's tool filter; deny the tools there by hand", rules[i].Setting())
 	}
-	if x.shared[prefix] && slices.ContainsFunc(wanted, func(r rule) bool { return strings.HasPrefix(r.Glob, "*") }) {
+	if x.shared[prefix] && slices.ContainsFunc(wanted, func(r toolRule) bool { return strings.HasPrefix(r.Glob, "*") }) {
 		return "the server's tool filter would also match another server, whose name starts like its own; rename one of them"
 	}
 	c.do(model.DenyTools, func(p *patch) {
 		for _, r := range rules {
-			replaced := wanted[0].Glob == "*" || slices.ContainsFunc(wanted, func(w rule) bool { return w.Glob == r.Glob })
+			replaced := wanted[0].Glob == "*" || slices.ContainsFunc(wanted, func(w toolRule) bool { return w.Glob == r.Glob })
 			if r.own && replaced && r.Node.Parent.Key == x.tools.PatternKey {
 				p.remove(r.Node)
 			}

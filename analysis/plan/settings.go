@@ -9,6 +9,7 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
 )
 
@@ -37,9 +38,9 @@ func (p Planner) SetUpSync(d *project.Document) (Change, error) {
 }
 
 // Ignore returns the change to the settings that silences a rule in a document, or for one of its servers.
-func (p Planner) Ignore(d *project.Document, rule, server string) (Change, error) {
+func (p Planner) Ignore(d *project.Document, ruleID, server string) (Change, error) {
 	return p.changeSettings(d, func(settings *patch, root *syntax.Node, folder string) {
-		entry := syntax.Members{{Key: "rule", Value: rule}, {Key: "path", Value: project.EscapeGlob(project.Relative(folder, d.Path))}}
+		entry := syntax.Members{{Key: "rule", Value: ruleID}, {Key: "path", Value: project.EscapeGlob(project.Relative(folder, d.Path))}}
 		if server != "" {
 			entry = append(entry, syntax.Member{Key: "server", Value: server})
 		}
@@ -83,7 +84,7 @@ func (p Planner) SyncError(settings *project.Settings) error {
 		return err
 	}
 	fault := syntaxFault(d.Tree)
-	for _, f := range p.Check(d) {
+	for _, f := range rule.CheckFile(p.Files, d, rule.Options{}) {
 		serious := f.Severity == diag.Error || f.Severity == diag.Warning
 		if fault == "" && serious && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
 			fault = atLine(d.Tree, f.Span, f.Message)

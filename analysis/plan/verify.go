@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -142,7 +143,7 @@ func newClash(s *step, result *model.Server, h *host.Host) string {
 }
 
 func (p Planner) errors(d *project.Document) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(p.Check(d)), func(f diag.Finding) bool { return f.Severity != diag.Error })
+	return slices.DeleteFunc(slices.Clone(rule.CheckFile(p.Files, d, rule.Options{})), func(f diag.Finding) bool { return f.Severity != diag.Error })
 }
 
 // errorKey tells one error from another across an edit.

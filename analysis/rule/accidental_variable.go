@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 )
@@ -24,7 +25,7 @@ var accidentalVariable = &Rule{
 				if p.Host.Vars.Shell {
 					advice = `write "\\$" for the sign itself`
 				}
-				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, label(value.Node)).Advise("%s", advice)
+				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, diag.Label(value.Node)).Advise("%s", advice)
 			}
 		}
 	},

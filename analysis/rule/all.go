@@ -27,8 +27,6 @@ func All() []*Rule {
 		// What a server says it offers.
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.
-		missingProgram, missingFile, unsetVariable, invalidSetting, misspelledServer, sharedFile, outOfSync,
-		// Across files.
-		emptyAllowList, conflictingEntries, inheritedCredential, inactiveServer,
+		missingProgram, missingFile, invalidSetting,
 	}
 }

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
@@ -19,7 +20,7 @@ var commandWithArguments = &Rule{
 		if effect := p.Host.Process.Start.BadCommand(); effect.Fatal() {
 			r = p.Report(command.Node, effect, "the whole of this text is taken for the name of a program")
 		} else {
-			r = p.Warn(command.Node, "%s holds arguments, and %s is not documented to split it", label(command.Node), p.Host.Name)
+			r = p.Warn(command.Node, "%s holds arguments, and %s is not documented to split it", diag.Label(command.Node), p.Host.Name)
 		}
 		words := model.Split(command.Text)
 		if model.IsAssignment(command.Text) {

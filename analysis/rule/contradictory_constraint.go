@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -58,12 +59,12 @@ func (p *Pass) checkConstraints(parameter *syntax.Node) {
 	}
 	for member := range parameter.Members() {
 		if fits, ok := constraintFits[member.Key]; ok && !slices.Contains(fits, typeName) && !p.Claimed(member) {
-			p.Warn(member, "%s does not apply to the type %q", label(member), typeName).OnKey().Remove(Unsafe)
+			p.Warn(member, "%s does not apply to the type %q", diag.Label(member), typeName).OnKey().Remove(Unsafe)
 		}
 	}
 	for _, bounds := range [][2]string{{"minimum", "maximum"}, {"minLength", "maxLength"}} {
 		if low, high := parameter.Get(bounds[0]), parameter.Get(bounds[1]); exceeds(low, high) {
-			p.Warn(low, "%s is above %s, so no value is valid", label(low), label(high))
+			p.Warn(low, "%s is above %s, so no value is valid", diag.Label(low), diag.Label(high))
 		}
 	}
 	choices, fallback := parameter.Get("enum"), parameter.Get("default")
@@ -72,7 +73,7 @@ func (p *Pass) checkConstraints(parameter *syntax.Node) {
 	}
 	for _, value := range append(slices.Clone(choices.Items()), fallback) {
 		if value != nil && value.Kind != kind {
-			p.Warn(value, "%s is not of the type %q", label(value), typeName)
+			p.Warn(value, "%s is not of the type %q", diag.Label(value), typeName)
 		}
 	}
 	switch {
@@ -85,7 +86,7 @@ func (p *Pass) checkConstraints(parameter *syntax.Node) {
 		p.Note(fallback, `"default" is never used, as the parameter is required`)
 	}
 	if name := parameter.Get("name"); parameter.Parent.Key == "properties" && name.Is(syntax.String) && name.Text != parameter.Key {
-		p.Note(name, `"name" differs from the property's key, %s`, label(parameter))
+		p.Note(name, `"name" differs from the property's key, %s`, diag.Label(parameter))
 	}
 }
 

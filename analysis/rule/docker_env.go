@@ -31,7 +31,7 @@ var dockerEnv = &Rule{
 		mentioned := mentionedNames(s)
 		for value := range p.values(s, model.Env) {
 			if name := value.Name; !mentioned[name] && model.IsName(name) && !isForWrapper(name) {
-				p.Warn(value.Node, "%s is set for docker, and does not reach the container without \"-e\"", label(value.Node)).OnKey().
+				p.Warn(value.Node, "%s is set for docker, and does not reach the container without \"-e\"", diag.Label(value.Node)).OnKey().
 					FixLine(Unsafe, fmt.Sprintf(`Add "-e", %q`, name), func(e *lineEditor) { e.insertBefore(c.Operand, "-e", name) })
 			}
 		}

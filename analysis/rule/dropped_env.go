@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 )
 
@@ -13,7 +14,7 @@ var droppedEnv = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.Env) {
 			if slices.ContainsFunc(p.Host.Process.DroppedEnv, func(name string) bool { return strings.EqualFold(name, value.Name) }) {
-				p.Warn(value.Node, "%s does not pass %s to a server", p.Host.Name, label(value.Node)).OnKey().Advise("set it in a wrapper script")
+				p.Warn(value.Node, "%s does not pass %s to a server", p.Host.Name, diag.Label(value.Node)).OnKey().Advise("set it in a wrapper script")
 			}
 		}
 	},

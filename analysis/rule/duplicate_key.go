@@ -19,7 +19,7 @@ var duplicateKey = &Rule{
 			if p.Host.On.UnknownKey == diag.Ignores {
 				outcome = p.Host.Name + " reads only the last"
 			}
-			r := p.Warn(lost, "%s comes again below, and %s", label(lost), outcome).OnKey()
+			r := p.Warn(lost, "%s comes again below, and %s", diag.Label(lost), outcome).OnKey()
 			if r.pass == nil {
 				continue
 			}

@@ -44,7 +44,7 @@ func (p *Pass) reportRepeats(items []*syntax.Node, key string) {
 	for _, item := range items {
 		name := item.Get(key)
 		if earlier := first[name.Str()]; earlier != nil {
-			p.Warn(name, "%s is already the %s of another item of %s", diag.Quote(name.Text), key, label(item.Parent)).See(earlier.Span, "the other")
+			p.Warn(name, "%s is already the %s of another item of %s", diag.Quote(name.Text), key, diag.Label(item.Parent)).See(earlier.Span, "the other")
 		} else if name.Str() != "" {
 			first[name.Text] = name
 		}

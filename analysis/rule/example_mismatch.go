@@ -32,7 +32,7 @@ func (p *Pass) checkExample(given *syntax.Node, parameters []*syntax.Node) {
 	}
 	for member := range given.Members() {
 		if !declared[member.Key] {
-			p.Warn(member, "%s is not a parameter of the tool", label(member)).OnKey()
+			p.Warn(member, "%s is not a parameter of the tool", diag.Label(member)).OnKey()
 		}
 	}
 }

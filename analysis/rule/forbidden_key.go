@@ -16,10 +16,10 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 		n, s := fault.Node, p.entry.server
 		p.Claim(n)
 		if s != nil && p.otherVariant().Property(n.Key) != nil && !p.otherVariant().Property(n.Key).Forbidden {
-			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", label(n), kindOf(s)).OnKey().Remove(Safety(n.IsEmpty()))
+			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", diag.Label(n), kindOf(s)).OnKey().Remove(Safety(n.IsEmpty()))
 			continue
 		}
-		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", label(n)).OnKey(), v.schema.At(v.base, n.Parent)
+		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", diag.Label(n)).OnKey(), v.schema.At(v.base, n.Parent)
 		if meant := nearestAbsent(n, in); meant != "" {
 			r.Advise("use %s", diag.Quote(meant)).Rename(Unsafe, meant)
 		} else if key, ok := p.Host.Key(model.TokenName); ok && strings.HasPrefix(key.Path, n.Key) {

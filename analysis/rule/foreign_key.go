@@ -47,17 +47,17 @@ var foreignKey = &Rule{
 func (p *Pass) unread(n *syntax.Node, where string) string {
 	switch {
 	case where != "":
-		return p.Host.Name + " reads " + label(n) + " only " + where
+		return p.Host.Name + " reads " + diag.Label(n) + " only " + where
 	case p.Host.On.UnknownKey == diag.Unverified:
-		return p.Host.Name + " does not document " + label(n)
+		return p.Host.Name + " does not document " + diag.Label(n)
 	}
-	return p.Host.Name + " ignores " + label(n)
+	return p.Host.Name + " ignores " + diag.Label(n)
 }
 
 func (p *Pass) reportForeignKey(n *syntax.Node, where string, theirs host.Key) *Report {
 	switch effect := p.Host.On.UnknownKey; {
 	case effect.Fatal():
-		return p.Report(n, effect, "%s is another tool's key", label(n)).OnKey()
+		return p.Report(n, effect, "%s is another tool's key", diag.Label(n)).OnKey()
 	case theirs.Role == model.Enabled && effect == diag.Ignores:
 		return p.Warn(n, "%s and starts the server", p.unread(n, where)).OnKey()
 	}
@@ -113,7 +113,7 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, th
 	var r *Report
 	switch {
 	case needed:
-		r = p.Report(n, effect, "there is %s but no %s", label(n), diag.Quote(last)).OnKey()
+		r = p.Report(n, effect, "there is %s but no %s", diag.Label(n), diag.Quote(last)).OnKey()
 	case p.changesNothing(s, n, theirs):
 		p.reportHarmless(n, where, theirs)
 		return

@@ -48,14 +48,14 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 	vars, name, text := &p.Host.Vars, p.Host.Name, written(value, v)
 	outcome := vars.Fate(v, value.Role)
 	if outcome == host.Unknown {
-		return p.Warn(value.Node, "%s is not a variable that %s documents for %s", text, name, label(s.Field(value.Role).Node))
+		return p.Warn(value.Node, "%s is not a variable that %s documents for %s", text, name, diag.Label(s.Field(value.Role).Node))
 	}
 	if outcome == host.CutShort {
 		return p.Warn(value.Node, `%s ends %s at its first "}", so the rest is added to the value`, name, text)
 	}
 	what := text + " is " + syntaxOf(v.Form)
 	if vars.Expands(v.Form, model.AnyRole) {
-		what = text + " is not expanded in " + label(s.Field(value.Role).Node)
+		what = text + " is not expanded in " + diag.Label(s.Field(value.Role).Node)
 	}
 	if outcome == host.Fails || !p.neverStarts() && isEssential(value, v, outcome) {
 		p.Claim(value.Node)

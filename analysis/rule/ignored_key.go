@@ -33,19 +33,19 @@ var ignoredKey = &Rule{
 
 func (p *Pass) reportOtherKind(s *model.Server, n *syntax.Node) {
 	p.Claim(n)
-	what := label(n) + " is not for a " + kindOf(s) + " server"
+	what := diag.Label(n) + " is not for a " + kindOf(s) + " server"
 	target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
 	switch {
 	case s.Transport == model.NoTransport && s.Guessed: // it has nothing to run
 	case s.Transport == model.NoTransport:
-		p.reportIgnored(n, label(n)+" is in an entry that only switches a server")
+		p.reportIgnored(n, diag.Label(n)+" is in an entry that only switches a server")
 	case n.IsEmpty():
 		p.Hint(n, "%s", what).OnKey().Remove(Safe)
 	case target != nil && p.isTargetKey(n.Key):
 		if args := n.Parent.Get("args"); args != nil && s.Transport.Remote() {
 			p.Claim(args)
 		}
-		p.reportIgnored(n, label(n)+" stands beside "+label(target.Node)).Advise("keep one of the two")
+		p.reportIgnored(n, diag.Label(n)+" stands beside "+diag.Label(target.Node)).Advise("keep one of the two")
 	default:
 		r := p.reportIgnored(n, what)
 		if key, ok := p.Host.Key(model.Headers); ok && strings.HasPrefix(n.Key, "env") {

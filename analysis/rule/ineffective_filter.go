@@ -12,14 +12,13 @@ import (
 var ineffectiveFilter = &Rule{
 	ID:      "ineffective-filter",
 	Summary: "A tool filter, a permission or a hook does not match what it is meant to.",
-	Project: (*Pass).checkPatterns,
 	Server: func(p *Pass, s *model.Server) {
 		tools := p.Host.Tools
 		if tools.Matching == host.Presumed {
 			return
 		}
 		if allowed := s.Field(model.AllowTools); allowed != nil && allowed.Node.Kind == syntax.Array && allowed.Node.IsEmpty() {
-			p.Warn(allowed.Node, "%s is empty, so %s hides every tool of server %s", label(allowed.Node), p.Host.Name, diag.Quote(s.Name)).Remove(Unsafe)
+			p.Warn(allowed.Node, "%s is empty, so %s hides every tool of server %s", diag.Label(allowed.Node), p.Host.Name, diag.Quote(s.Name)).Remove(Unsafe)
 		}
 		for value := range p.values(s, model.AllowTools|model.DenyTools) {
 			if tools.Matching == host.Regexp {
@@ -27,7 +26,7 @@ var ineffectiveFilter = &Rule{
 			} else if filter := tools.Read(value.Text, value.Role); filter.Match == host.ByName && strings.Contains(filter.Text, "*") {
 				r := p.Warn(value.Node, "%s takes exact names here, so %s matches no tool", p.Host.Name, diag.Quote(value.Text))
 				if list := value.Node.Parent; value.Text == "*" && value.Role == model.AllowTools {
-					r.Advise("to allow all, leave %s out", label(list)).Fix(Unsafe, "Remove "+label(list), func(e *syntax.Editor) { e.Remove(list) })
+					r.Advise("to allow all, leave %s out", diag.Label(list)).Fix(Unsafe, "Remove "+diag.Label(list), func(e *syntax.Editor) { e.Remove(list) })
 				}
 			}
 		}
@@ -42,17 +41,5 @@ func (p *Pass) checkFilterExpression(s *model.Server, value *model.Value) {
 	} else if stem, ok := strings.CutSuffix(value.Text, "_*"); ok {
 		p.Hint(value.Node, "this is a regular expression, so it matches every name that starts with %s", diag.Quote(stem)).
 			Set(Unsafe, "Change to "+diag.Quote(stem+"_.*"), stem+"_.*")
-	}
-}
-
-// checkPatterns looks only at the texts that name a known server: others may be for tools from elsewhere.
-func (p *Pass) checkPatterns() {
-	for _, m := range p.mentions() {
-		if m.Wildcard {
-			p.Warn(m.Node, "%s takes exact names here, so %s matches no server", p.Host.Name, diag.Quote(m.Text()))
-		} else if m.Meant != "" && !m.Slip {
-			r := p.Warn(m.Node, "as it is written, %s never matches server %s", diag.Quote(m.Text()), diag.Quote(m.Server))
-			p.offerMeant(r, m, "use %s")
-		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -37,7 +38,7 @@ func (p *Pass) checkAuth(s *model.Server) {
 	case credential == nil && (kind == "bearer" || kind == "api_key"):
 		p.Warn(auth, `%q needs a "secretRef" or a "token"`, kind)
 	case credential != nil && (kind == "none" || auth.Get("type") == nil):
-		p.Warn(credential, `%s is not sent while the "type" of "auth" is "none"`, label(credential)).OnKey()
+		p.Warn(credential, `%s is not sent while the "type" of "auth" is "none"`, diag.Label(credential)).OnKey()
 	}
 }
 
@@ -55,7 +56,7 @@ func (p *Pass) checkOperation(server *syntax.Node) {
 	}
 	for _, n := range []*syntax.Node{health.Get("timeout"), health.Get("interval"), server.Get("transport", "retryDelay"), server.Get("streaming", "heartbeatIntervalMs")} {
 		if n.Is(syntax.Number) && n.Float() < 100 && !p.Claimed(n) {
-			p.Note(n, "%s is in milliseconds; were seconds meant?", label(n))
+			p.Note(n, "%s is in milliseconds; were seconds meant?", diag.Label(n))
 		}
 	}
 	if approval.Get("requireApproval").IsTrue() && approval.Get("approvalStrategy").Str() == "auto_approve" {

@@ -18,7 +18,7 @@ var invalidHeader = &Rule{
 			switch name := header.Name; {
 			case strings.Contains(name, "{") && p.mayExpandHeaderName(name):
 			case name == "" || host.Replace(name, punctuation, -1) != name:
-				r := p.Report(header.Node, p.failure(), "%s is not a valid name for a header", label(header.Node)).OnKey()
+				r := p.Report(header.Node, p.failure(), "%s is not a valid name for a header", diag.Label(header.Node)).OnKey()
 				if valid := strings.ReplaceAll(strings.Trim(name, " :"), " ", "-"); valid != "" && host.Replace(valid, punctuation, -1) == valid {
 					r.Rename(Unsafe, valid)
 				}

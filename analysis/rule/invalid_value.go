@@ -19,7 +19,7 @@ var invalidValue = everywhere("invalid-value", "A value is outside what the host
 			continue // it has nothing to run
 		}
 		p.Claim(n)
-		r := p.Report(n, p.effectAt(n), "%s must be %s", label(n), fault.Expect)
+		r := p.Report(n, p.effectAt(n), "%s must be %s", diag.Label(n), fault.Expect)
 		if fault.Kind == shape.OutOfRange {
 			if number, ok := inRange(n.Float(), fault.Schema); ok {
 				r.Set(Unsafe, fmt.Sprintf("Change to %v", number), number)

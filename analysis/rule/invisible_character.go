@@ -30,7 +30,7 @@ var invisibleCharacter = &Rule{
 			}
 			p.Claim(value.Node)
 			r, size := utf8.DecodeRuneInString(value.Text[at:])
-			p.Report(value.Node, effect, "%s holds an invisible character (%U)", label(value.Node), r).Within(at, at+size).
+			p.Report(value.Node, effect, "%s holds an invisible character (%U)", diag.Label(value.Node), r).Within(at, at+size).
 				Set(Safety(value.Role.Has(model.Command|model.URL)), "Remove the invisible characters", visible)
 		}
 	},

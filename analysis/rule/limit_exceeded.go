@@ -6,7 +6,7 @@ import (
 )
 
 var limitExceeded = &Rule{
-	ID:      "limit-exceeded",
+	ID:      LimitExceeded,
 	Summary: "The file is too large or too deep to check, or has more findings than are shown.",
 	File: func(p *Pass) {
 		for _, problem := range p.Tree.Problems {

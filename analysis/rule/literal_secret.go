@@ -17,7 +17,7 @@ var literalSecret = &Rule{
 	File: func(p *Pass) {
 		for _, input := range p.InputList.Items() {
 			if fallback := input.Get("default"); len(secret.In(fallback)) > 0 {
-				p.reportSecret(fallback, label(fallback), "a credential").Remove(Unsafe)
+				p.reportSecret(fallback, diag.Label(fallback), "a credential").Remove(Unsafe)
 			}
 		}
 		for _, comment := range p.Tree.Comments {
@@ -38,7 +38,7 @@ var literalSecret = &Rule{
 						values[value.Node] = value
 					}
 				}
-				r := p.reportSecret(n, label(n), match.Kind).Within(match.Start, match.End)
+				r := p.reportSecret(n, diag.Label(n), match.Kind).Within(match.Start, match.End)
 				if value := values[n]; value != nil && r.pass != nil && !p.entry.explained {
 					p.offerVariable(r, s, value, match)
 				}

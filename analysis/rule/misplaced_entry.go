@@ -21,15 +21,15 @@ var misplacedEntry = &Rule{
 		switch before := p.serverBefore(entry); {
 		case before != nil && before.Get(entry.Key) == nil && isServerKey(p, entry):
 			p.entry.explained = true
-			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", label(entry), label(before)).OnKey().
-				Fix(Unsafe, "Move it into "+label(before), func(e *syntax.Editor) {
+			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", diag.Label(entry), diag.Label(before)).OnKey().
+				Fix(Unsafe, "Move it into "+diag.Label(before), func(e *syntax.Editor) {
 					e.Add(before, entry.Key, entry)
 					e.Remove(entry)
 				})
 		case entry.Kind != syntax.Object:
 			p.entry.explained = true
 			if effect := p.Host.On.NonObject; effect != diag.Accepts {
-				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", label(entry)).Remove(Unsafe)
+				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", diag.Label(entry)).Remove(Unsafe)
 			}
 		default:
 			p.reportNestedServers(entry)
@@ -64,7 +64,7 @@ func (p *Pass) reportNestedServers(entry *syntax.Node) {
 		return
 	}
 	p.entry.explained = true
-	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", label(entry))
+	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", diag.Label(entry))
 	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
 	switch {
 	case p.Tree.TOML && !codec.IsRootKey(inner.Key):

@@ -25,7 +25,7 @@ var misplacedKey = &Rule{
 			if len(keys) > 1 {
 				where = "inside " + diag.Quote(strings.Join(keys[:len(keys)-1], "."))
 			}
-			what := label(key.Node) + " is not " + where
+			what := diag.Label(key.Node) + " is not " + where
 			var r *Report
 			if effect, needed := p.absorbMissing(cmp.Or(s.Node.Get(keys[:len(keys)-1]...), s.Node), key.Key); needed {
 				r = p.Report(key.Node, effect, "%s", what).OnKey()

@@ -37,7 +37,7 @@ var misplacedSwitch = &Rule{
 			if place == "" || obeyed[n.Key] != nil || n == p.Container || n.IsEmpty() || codec.LooksLikeServer(n) || !p.Claim(n) {
 				continue
 			}
-			r := p.Warn(n, "%s ignores %s here", p.Host.Name, label(n)).OnKey().Advise("it counts in %s", place)
+			r := p.Warn(n, "%s ignores %s here", p.Host.Name, diag.Label(n)).OnKey().Advise("it counts in %s", place)
 			for key, setting := range obeyed {
 				if setting.Does == host.Rejects && strings.HasPrefix(n.Key, "disabled") && n.Is(syntax.Array) && n.Parent.Get(key) == nil {
 					r.Advise("to reject the project's servers, use %s", diag.Quote(key)).Rename(Unsafe, key)

@@ -27,7 +27,7 @@ var missingKey = everywhere("missing-key", "A key that the host requires is miss
 		missing[fault.Node] = append(missing[fault.Node], fault.Key)
 	}
 	for _, object := range objects {
-		r := p.Report(object, p.effectAt(object), "%s lacks %s", label(object), diag.List(diag.QuoteAll(missing[object]), "and"))
+		r := p.Report(object, p.effectAt(object), "%s lacks %s", diag.Label(object), diag.List(diag.QuoteAll(missing[object]), "and"))
 		if id := object.Get("id"); id.Is(syntax.String) && slices.Equal(missing[object], []string{"description"}) {
 			r.Fix(Unsafe, `Add a "description"`, func(e *syntax.Editor) { e.Add(object, "description", id.Text) })
 		}

@@ -18,7 +18,7 @@ var missingProgram = &Rule{
 				if p.isMissing(s, command) {
 					p.Note(command.Node, "there is no such program on this machine")
 				}
-			case has != nil && !command.Dynamic() && s.Named(model.Env, "PATH") == nil && p.isFirst(command.Text) && !has(command.Text):
+			case has != nil && !command.Dynamic() && s.Named(model.Env, "PATH") == nil && p.IsFirst(command.Text) && !has(command.Text):
 				p.Note(command.Node, "%s is not on this machine's PATH", diag.Quote(command.Text))
 			}
 		}

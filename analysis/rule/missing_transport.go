@@ -26,7 +26,7 @@ var missingTransport = &Rule{
 		var r *Report
 		switch {
 		case s.Guessed:
-			r = p.Report(s.Node, p.Host.On.BadServer.OrUnusable(), "there is %s but no %s", label(target.Node), diag.Quote(key.Path))
+			r = p.Report(s.Node, p.Host.On.BadServer.OrUnusable(), "there is %s but no %s", diag.Label(target.Node), diag.Quote(key.Path))
 		case s.Transport == model.SSE && !s.URLEndsIn("/sse"):
 			meant = model.HTTP
 			p.Claim(target.Node)

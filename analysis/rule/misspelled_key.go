@@ -38,9 +38,9 @@ var misspelledKey = everywhere("misspelled-key", "A key is one slip away from on
 		p.Claim(key.Node)
 		var r *Report
 		if effect, needed := p.absorbMissing(key.Parent, meant); needed {
-			r = p.Report(key.Node, effect, "%s is unknown and there is no %s", label(key.Node), diag.Quote(meant)).OnKey()
+			r = p.Report(key.Node, effect, "%s is unknown and there is no %s", diag.Label(key.Node), diag.Quote(meant)).OnKey()
 		} else {
-			r = p.reportIgnored(key.Node, label(key.Node)+" is unknown")
+			r = p.reportIgnored(key.Node, diag.Label(key.Node)+" is unknown")
 		}
 		r.Advise("did you mean %s?", diag.Quote(meant)).Rename(Safety(certain && !approves), meant)
 	}

@@ -25,7 +25,7 @@ var nothingToRun = &Rule{
 		case target.Invalid, p.Claimed(target.Node), strings.TrimSpace(s.Text(target.Role)) != "":
 		case target.Role == model.URL && p.Host.URLs.EmptyIsOpen:
 			p.Claim(target.Node)
-			p.Note(target.Node, "%s is empty, so server %s is not configured yet", label(target.Node), diag.Quote(s.Name))
+			p.Note(target.Node, "%s is empty, so server %s is not configured yet", diag.Label(target.Node), diag.Quote(s.Name))
 		default:
 			effect := p.failure()
 			if s.Disabled() {
@@ -35,41 +35,15 @@ var nothingToRun = &Rule{
 				effect = p.effectAt(target.Node).OrUnusable()
 			}
 			p.Claim(target.Node)
-			p.Report(target.Node, effect, "%s is empty", label(target.Node))
-		}
-	},
-	Project: func(p *Pass) {
-		for _, s := range p.Servers {
-			if p.mayBePartial(s) && !s.Node.Broken && !p.hasError(s) {
-				p.judgePartial(s)
-			}
+			p.Report(target.Node, effect, "%s is empty", diag.Label(target.Node))
 		}
 	},
 }
 
-// mayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
-func (p *Pass) mayBePartial(s *model.Server) bool {
+// MayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
+func (p *Pass) MayBePartial(s *model.Server) bool {
 	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Transport == model.NoTransport &&
 		s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
-}
-
-func (p *Pass) judgePartial(s *model.Server) {
-	entry := p.layers()[0].ServerAt(s.Node)
-	if entry != nil && entry.Winner.Merged.Transport != model.NoTransport {
-		return
-	}
-	p.entry.server = s
-	defer func() { p.entry.server = nil }()
-	const lacks = `there is no "command" or "url"`
-	then := p.consequence(p.noTarget(), "server "+diag.Quote(s.Name))
-	switch other := usualUserFile(p.Host); {
-	case entry != nil && p.userFiles() != nil:
-		p.Report(s.Node, p.noTarget(), "%s, here or in %s", lacks, other).Advise("add one, or remove the entry").Remove(Unsafe)
-	case len(s.Node.Children) == 1 && s.Field(model.Enabled) != nil:
-		p.Note(s.Node, "this entry is only a switch%s for anyone whose %s does not define the server", then, other)
-	default:
-		p.Warn(s.Node, "%s%s unless %s defines the server", lacks, then, other)
-	}
 }
 
 func (p *Pass) isHalfTyped(s *model.Server) bool {
@@ -87,10 +61,10 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 	if typed := s.Field(model.Type); typed != nil {
 		at = typed.Node.Parent
 	}
-	if p.mayBePartial(s) {
+	if p.MayBePartial(s) {
 		return
 	}
-	r := p.Report(at, p.noTarget(), "there is no %s", diag.List(wanted, "or"))
+	r := p.Report(at, p.NoTarget(), "there is no %s", diag.List(wanted, "or"))
 	// Where a lone switch is an entry, this may be one in the wrong spelling.
 	own, _ := p.Host.Key(model.Enabled)
 	isLoneSwitch := func(pick host.Pick) bool {
@@ -117,7 +91,8 @@ func (p *Pass) isTargetKey(name string) bool {
 	})
 }
 
-func (p *Pass) noTarget() diag.Effect {
+// NoTarget is the effect of an entry that has neither a command nor a URL.
+func (p *Pass) NoTarget() diag.Effect {
 	if p.neverStarts() {
 		return diag.Unverified
 	}

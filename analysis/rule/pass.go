@@ -1,15 +1,12 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
-	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/shape"
 	"mcpconf/analysis/syntax"
@@ -18,15 +15,11 @@ import (
 // Pass is one check of one file.
 type Pass struct {
 	*project.Document
-	Files *project.Project
-	// planner is set for the rules about the project.
-	planner  plan.Planner
-	loader   layer.Loader
+	Files    *project.Project
 	options  Options
 	settings *project.Settings
 
-	// known lists every rule, and rules holds those that run.
-	known    func() []*Rule
+	// rules holds those that run.
 	rules    []*Rule
 	rule     *Rule
 	entry    entry
@@ -39,8 +32,6 @@ type Pass struct {
 	omitted diag.Severity
 
 	// Worked out once, when a rule first asks.
-	setups     []*layer.Setup
-	failed     map[string]bool
 	outside    validation
 	usedInputs map[string]bool
 	asked      map[[2]string]bool
@@ -85,8 +76,8 @@ func (p *Pass) Claimed(n *syntax.Node) bool {
 	return false
 }
 
-// isFirst reports whether this is the first time that the rule in hand asks about a name: one missing program is one finding.
-func (p *Pass) isFirst(name string) bool {
+// IsFirst reports whether this is the first time that the rule in hand asks about a name: one missing program is one finding.
+func (p *Pass) IsFirst(name string) bool {
 	key := [2]string{p.rule.ID, name}
 	if p.asked == nil {
 		p.asked = map[[2]string]bool{}
@@ -96,8 +87,8 @@ func (p *Pass) isFirst(name string) bool {
 	return first
 }
 
-// lasting is the view that an editor keeps from one save to the next, for answers that typing in this file does not change.
-func (p *Pass) lasting() *project.Project { return cmp.Or(p.options.User, p.Files) }
+// SetServer names the server that the findings from here on are about. Nil stands for none.
+func (p *Pass) SetServer(s *model.Server) { p.entry.server = s }
 
 // Variant returns the schema of the server in hand.
 func (p *Pass) Variant() *shape.Schema { return p.entry.variant }
@@ -120,13 +111,14 @@ func (p *Pass) reportAsIs(n *syntax.Node, effect diag.Effect, format string, arg
 			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
 		}
 	}
-	consequence := p.consequence(effect, subject)
+	consequence := p.Consequence(effect, subject)
 	r := p.add(n, effect.Severity(), p.word(format+"%s", append(args, consequence)...))
 	r.finding.Effect, r.finding.Consequence = effect, consequence
 	return r
 }
 
-func (p *Pass) consequence(effect diag.Effect, subject string) string {
+// Consequence words what the host does to a subject, such as `server "db"`.
+func (p *Pass) Consequence(effect diag.Effect, subject string) string {
 	switch s := p.entry.server; {
 	case p.Host == host.Generic && effect.LosesFile():
 		return ", so no host can read this file"
@@ -142,6 +134,11 @@ func (p *Pass) consequence(effect diag.Effect, subject string) string {
 		return ", so " + p.Host.Name + " cannot connect to " + subject
 	}
 	return effect.Consequence(p.Host.Name, subject)
+}
+
+// Error adds an error whose message is complete.
+func (p *Pass) Error(n *syntax.Node, format string, args ...any) *Report {
+	return p.add(n, diag.Error, p.word(format, args...))
 }
 
 // Warn adds a warning whose message is complete.
@@ -160,22 +157,23 @@ func (p *Pass) Hint(n *syntax.Node, format string, args ...any) *Report {
 }
 
 func (p *Pass) add(n *syntax.Node, severity diag.Severity, message string) *Report {
-	f := &diag.Finding{Rule: p.rule.ID, Severity: severity, Message: message, Node: n, Span: p.spanOf(n)}
+	f := &diag.Finding{Severity: severity, Message: message, Node: n, Span: p.spanOf(n)}
 	if s := p.entry.server; s != nil {
 		f.Server = s.Name
 	}
-	return p.keep(f)
+	return p.Keep(f)
 }
 
-// keep applies the settings and the limit to a finding.
-func (p *Pass) keep(f *diag.Finding) *Report {
+// Keep adds a finding of the rule in hand, as far as the settings and the limit allow.
+func (p *Pass) Keep(f *diag.Finding) *Report {
+	f.Rule = p.rule.ID
 	p.raised++
 	if severity := p.settings.Severity(f.Rule); severity != "" {
 		f.Severity = severity
 	}
 	switch {
 	case f.Severity == diag.Off || p.settings.Ignores(f.Rule, p.Path, f.Server):
-	case p.isFull():
+	case p.IsFull():
 		p.omitted = diag.Worse(p.omitted, f.Severity)
 	default:
 		p.findings = append(p.findings, f)
@@ -184,14 +182,15 @@ func (p *Pass) keep(f *diag.Finding) *Report {
 	return &Report{finding: f}
 }
 
-func (p *Pass) isFull() bool { return len(p.findings) >= MostFindings && !p.options.forFixing }
+// IsFull reports whether further findings are only counted.
+func (p *Pass) IsFull() bool { return len(p.findings) >= MostFindings && !p.options.ForFixing }
 
 // isDone reports whether no further finding can change the result.
 func (p *Pass) isDone() bool { return p.omitted == diag.Error }
 
 // word formats a message, unless nobody will read it.
 func (p *Pass) word(format string, args ...any) string {
-	if p.options.forFixing || p.isFull() {
+	if p.options.ForFixing || p.IsFull() {
 		return ""
 	}
 	return fmt.Sprintf(format, args...)

@@ -36,7 +36,7 @@ var pluginPath = &Rule{
 					r = p.Warn(value.Node, "%s replaces only the exact %s, so the server gets the default", p.Host.Name, spelt)
 				case v.Form == model.Braced && strings.HasSuffix(v.Name, "PLUGIN_ROOT"):
 					r = p.Warn(value.Node, "%s does not set %s for a plugin", p.Host.Name, written(value, v))
-				case v.Name == own && p.isProjectFileToo() && p.isFirst(own):
+				case v.Name == own && p.isProjectFileToo() && p.IsFirst(own):
 					p.Note(value.Node, "started in this folder, %s also loads the file as the project's, where %s stays as written",
 						p.Host.Name, spelt).Within(v.Start, v.End)
 				}

@@ -6,7 +6,6 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -42,7 +41,7 @@ func (p *Pass) checkProjectKey(section *syntax.Node) {
 	case path.Clean(written) != written && !strings.HasPrefix(written, "//") && !strings.HasSuffix(written, ":/"):
 		how, meant = "by its exact path, with no slash at the end", path.Clean(written)
 	case p.options.Local && !isWindows && strings.HasPrefix(written, "/") && written != "/":
-		root, _ := layer.RootOf(p.Files, written[1:], ".git")
+		root, _ := p.Files.RootOf(written[1:], ".git")
 		if root == "" || root == written[1:] {
 			return
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -43,7 +42,7 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 			effect := p.Host.Vars.Refuses(v.Form, inHeader)
 			if !effect.Fatal() && v.Source == model.FromFile && p.Host.Vars.OwnFilesOnly && p.leavesProject(v.Name) && p.Claim(n) {
 				p.reportAsIs(n, diag.RejectsFile, "%s is outside the project", diag.Quote(v.Name)).Within(v.Start, v.End).
-					Advise("it works in %s", usualUserFile(p.Host))
+					Advise("it works in %s", UsualUserFile(p.Host))
 			}
 			if !effect.Fatal() || !p.Claim(n) {
 				continue
@@ -53,7 +52,7 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 			if s != nil && s.Named(model.Env, v.Name) != nil && s.Named(model.Env, v.Name).Node == n {
 				p.offerByName(r, s, s.Named(model.Env, v.Name), syntax.Span{Start: v.Start, End: v.End}, v.Name)
 			} else {
-				r.Advise("it works in %s", usualUserFile(p.Host))
+				r.Advise("it works in %s", UsualUserFile(p.Host))
 			}
 		}
 	}
@@ -61,7 +60,7 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 
 // leavesProject reports whether a path that the file names lies outside its repository.
 func (p *Pass) leavesProject(written string) bool {
-	repository, _ := layer.RootOf(p.Files, p.Root, ".git")
+	repository, _ := p.Files.RootOf(p.Root, ".git")
 	root, name := cmp.Or(repository, p.Root), path.Join(path.Dir(p.Path), model.Slashed(written))
 	if rest, ok := strings.CutPrefix(written, "~/"); ok {
 		// On most machines, such a path can lead into a project only if that is in the home folder.

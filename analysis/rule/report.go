@@ -50,8 +50,14 @@ func (r *Report) Advise(format string, args ...any) *Report {
 // See links another place in the same file.
 func (r *Report) See(span syntax.Span, message string) *Report {
 	if r.pass != nil {
-		r.finding.Related = append(r.finding.Related, diag.Related{Path: r.pass.Path, Span: span, Message: message})
+		r.SeeIn(r.pass.Path, span, message)
 	}
+	return r
+}
+
+// SeeIn links a place in any file.
+func (r *Report) SeeIn(path string, span syntax.Span, message string) *Report {
+	r.finding.Related = append(r.finding.Related, diag.Related{Path: path, Span: span, Message: message})
 	return r
 }
 
@@ -120,23 +126,12 @@ func (r *Report) Replace(safety Safety, title, text string) *Report {
 // Remove offers to take the node at fault out of the file.
 func (r *Report) Remove(safety Safety) *Report {
 	n := r.finding.Node
-	return r.Fix(safety, "Remove "+label(n), func(e *syntax.Editor) { e.Remove(n) })
+	return r.Fix(safety, "Remove "+diag.Label(n), func(e *syntax.Editor) { e.Remove(n) })
 }
 
 // Rename offers another key for the node at fault.
 func (r *Report) Rename(safety Safety, key string) *Report {
 	return r.Fix(safety, "Rename to "+diag.Quote(key), func(e *syntax.Editor) { e.Rename(r.finding.Node, key) })
-}
-
-// label names a value in a message, without repeating it.
-func label(n *syntax.Node) string {
-	switch {
-	case n == nil || n.Parent == nil:
-		return "the file"
-	case n.IsMember():
-		return diag.Quote(n.Key)
-	}
-	return fmt.Sprintf("item %d of %s", n.Index()+1, label(n.Parent))
 }
 
 // losesComment reports whether the edits remove a comment that they do not write again.

@@ -1,9 +1,10 @@
-// Package rule finds the mistakes in a config. A rule has no state and names no
+// Package rule finds the mistakes in one config by itself. A rule has no state and names no
 // host: what the host does about a mistake sets the severity and words the consequence.
 package rule
 
 import (
 	"cmp"
+	"embed"
 	"fmt"
 	"slices"
 
@@ -11,12 +12,18 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
-	"mcpconf/analysis/paste"
-	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
+
+// Examples holds each rule's example, as examples/<ID>.txtar.
+//
+//go:embed examples
+var Examples embed.FS
+
+// LimitExceeded is the id of the finding that says that a file was not checked in full.
+const LimitExceeded = "limit-exceeded"
 
 // Rule is one kind of mistake. Its example, examples/<ID>.txtar, is both a test and its page.
 type Rule struct {
@@ -33,8 +40,6 @@ type Rule struct {
 	// File runs once. Server runs for each entry that parses, in the order of the list of rules.
 	File   func(p *Pass)
 	Server func(p *Pass, s *model.Server)
-	// Project runs after those, and may compare the file with others and use their findings.
-	Project func(p *Pass)
 }
 
 // MostFindings is how many findings of one file are reported.
@@ -44,12 +49,10 @@ const MostFindings = 1000
 type Options struct {
 	// Local turns on the rules about this machine.
 	Local bool
-	// User is the view that the user's files are read from, when they count. With Local they always do.
-	User *project.Project
 	// AsHost leaves out our own settings, which change what is reported and not what the host does.
 	AsHost bool
-	// forFixing keeps every finding, and words none.
-	forFixing bool
+	// ForFixing keeps every finding, and words none.
+	ForFixing bool
 }
 
 // CheckFile returns the findings of a file by itself, in the order of the text. The result must not be changed.
@@ -58,9 +61,9 @@ func CheckFile(files *project.Project, d *project.Document, options Options) []d
 		if len(d.Host.Versions) > 0 && d.Stray == nil {
 			return checkVersions(files, d, options)
 		}
-		p := newPass(files, d, options)
+		p := NewPass(files, d, options)
 		p.checkFile()
-		return p.results()
+		return p.Results()
 	}
 	if options != (Options{}) {
 		return check()
@@ -68,41 +71,21 @@ func CheckFile(files *project.Project, d *project.Document, options Options) []d
 	return d.Findings(check)
 }
 
-// Check returns the findings of a file in its project, in the order of the text.
-func Check(files *project.Project, d *project.Document, options Options) []diag.Finding {
-	if d.Silent() {
-		return nil
+// CheckAsHost returns the findings that say what the host does with a file, whatever our settings silence.
+func CheckAsHost(files *project.Project, d *project.Document) []diag.Finding {
+	if !d.Settings.ChangesFindings() {
+		return CheckFile(files, d, Options{})
 	}
-	p := newPass(files, d, options)
-	p.planner = Planner(files)
-	options.User = nil // only the rules about the project use it
-	for _, p.rule = range p.rules {
-		if p.rule.Project != nil {
-			p.rule.Project(p)
-		}
-	}
-	findings := CheckFile(files, d, options)
-	if len(p.findings) > 0 || !options.forFixing { // those that are remembered must not be changed
-		findings = inOrder(slices.Concat(findings, p.results()))
-	}
-	if !options.forFixing && d.Stray == nil {
-		paste.OfferConversion(d.PasteFile(), findings)
-	}
-	p.dropFixesThatHarmLinked(findings)
-	return findings
+	type key struct{ *project.Document }
+	return project.Remember(files, key{d}, func() []diag.Finding { return CheckFile(files, d, Options{AsHost: true}) })
 }
 
-// Planner plans with the rules as its judge.
-func Planner(files *project.Project) plan.Planner {
-	return plan.Planner{Files: files, Check: func(d *project.Document) []diag.Finding { return CheckFile(files, d, Options{}) }}
-}
-
-func newPass(files *project.Project, d *project.Document, options Options) *Pass {
-	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings, known: All, loader: Loader(files, nil)}
+// NewPass starts a check of a file.
+func NewPass(files *project.Project, d *project.Document, options Options) *Pass {
+	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings}
 	if options.AsHost {
 		p.settings = &project.Settings{}
 	}
-	p.rules = slices.DeleteFunc(All(), func(r *Rule) bool { return !p.runs(r) })
 	return p
 }
 
@@ -116,7 +99,14 @@ func (p *Pass) runs(r *Rule) bool {
 	return r.For == nil || r.For(p.Host)
 }
 
+// Begin gives the findings from here on to a rule, and reports whether that rule applies to the file.
+func (p *Pass) Begin(r *Rule) bool {
+	p.rule = r
+	return p.runs(r)
+}
+
 func (p *Pass) checkFile() {
+	p.rules = slices.DeleteFunc(All(), func(r *Rule) bool { return !p.runs(r) })
 	for _, p.rule = range p.rules {
 		if p.rule.File != nil {
 			p.rule.File(p)
@@ -145,11 +135,12 @@ func (p *Pass) checkServer(s *model.Server, loaded bool) {
 	p.entry = entry{}
 }
 
-func (p *Pass) results() []diag.Finding {
+// Results returns the findings, in the order of the text.
+func (p *Pass) Results() []diag.Finding {
 	findings := make([]diag.Finding, len(p.findings))
 	for i, f := range p.findings {
 		findings[i] = *f
-		if p.options.forFixing {
+		if p.options.ForFixing {
 			continue
 		}
 		findings[i].Message, findings[i].Consequence = secret.Redact(f.Message), secret.Redact(f.Consequence)
@@ -163,17 +154,13 @@ func (p *Pass) results() []diag.Finding {
 			Message: fmt.Sprintf("only the first %d findings are shown", MostFindings),
 		})
 	}
-	return inOrder(findings)
+	return InOrder(findings)
 }
 
-func inOrder(findings []diag.Finding) []diag.Finding {
+// InOrder sorts findings by their place in the text.
+func InOrder(findings []diag.Finding) []diag.Finding {
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return findings
 }
 
 func listsOffers(h *host.Host) bool { return h.ListsOffers }
-
-// IsAmong reports whether a finding is of one of some rules, if any are named. A file past a limit may hide theirs, so that always counts.
-func IsAmong(rules []string, f diag.Finding) bool {
-	return len(rules) == 0 || f.Rule == limitExceeded.ID || slices.Contains(rules, f.Rule)
-}

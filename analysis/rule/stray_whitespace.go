@@ -23,7 +23,7 @@ var strayWhitespace = &Rule{
 				effect = p.Host.Process.Start.BadCommand()
 			}
 			p.Claim(value.Node)
-			p.Report(value.Node, effect, "%s starts or ends with white space, which counts as part of it", label(value.Node)).
+			p.Report(value.Node, effect, "%s starts or ends with white space, which counts as part of it", diag.Label(value.Node)).
 				Set(Safety(value.Role.Has(model.Command|model.URL) || model.IsBareOption(trimmed)), "Remove the white space", trimmed)
 		}
 	},

@@ -55,7 +55,7 @@ func (p *Pass) thenWhat(r *Report) *Report {
 }
 
 func (p *Pass) enclosing(span syntax.Span) *syntax.Node {
-	if p.isFull() {
+	if p.IsFull() {
 		return nil
 	}
 	n := p.Tree.At(span.Start)

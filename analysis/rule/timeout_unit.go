@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -24,11 +25,11 @@ var timeoutUnit = &Rule{
 				p.reportTooShort(field, amount)
 			case field.Unit == time.Second && field.Duration > time.Hour && math.Mod(amount, 1000) == 0:
 				p.Claim(n)
-				p.Warn(n, "%s is in seconds, so this is %.1f hours", label(n), field.Duration.Hours()).
+				p.Warn(n, "%s is in seconds, so this is %.1f hours", diag.Label(n), field.Duration.Hours()).
 					Advise("for %g seconds use %g", amount/1000, amount/1000).Set(Unsafe, fmt.Sprintf("Change to %g", amount/1000), amount/1000)
 			case on.TimeoutCeiling != 0 && field.Duration > on.TimeoutCeiling:
 				p.Claim(n)
-				p.Warn(n, "%s cuts %s down to %g seconds", p.Host.Name, label(n), on.TimeoutCeiling.Seconds())
+				p.Warn(n, "%s cuts %s down to %g seconds", p.Host.Name, diag.Label(n), on.TimeoutCeiling.Seconds())
 			}
 		}
 	},
@@ -48,6 +49,6 @@ func (p *Pass) reportTooShort(field model.Field, amount float64) {
 	if field.Node.Kind == syntax.String {
 		meant = fmt.Sprint(meant)
 	}
-	report(field.Node, "%s is in milliseconds, and %s", label(field.Node), outcome).
+	report(field.Node, "%s is in milliseconds, and %s", diag.Label(field.Node), outcome).
 		Advise("for %g seconds use %.0f", amount, amount*1000).Set(Unsafe, fmt.Sprintf("Change to %.0f", amount*1000), meant)
 }

@@ -15,11 +15,11 @@ var unknownKey = everywhere("unknown-key", "A key is not among those that the ho
 		switch {
 		case codec.IsMarked(key.Key): // a note to the reader, or a setting that is parked
 		case p.isFilter(key.Parent):
-			p.reportIgnored(key.Node, label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))
+			p.reportIgnored(key.Node, diag.Label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))
 		case p.Host == host.Settings:
-			p.Report(key.Node, diag.Ignores, "%s is not a setting", label(key.Node)).OnKey()
+			p.Report(key.Node, diag.Ignores, "%s is not a setting", diag.Label(key.Node)).OnKey()
 		default: // it may be newer than the schema
-			p.Hint(key.Node, "%s is not a key that %s is known to read", label(key.Node), p.Host.Name).OnKey()
+			p.Hint(key.Node, "%s is not a key that %s is known to read", diag.Label(key.Node), p.Host.Name).OnKey()
 		}
 	}
 })

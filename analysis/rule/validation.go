@@ -129,7 +129,7 @@ func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool
 	}
 	if s := p.entry.server; s != nil && !p.entry.targetExplained && lacksTarget(s) && p.isTargetKey(key) {
 		p.entry.targetExplained = true
-		return p.noTarget(), true
+		return p.NoTarget(), true
 	}
 	return p.effectAt(object), i >= 0
 }

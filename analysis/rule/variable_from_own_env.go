@@ -3,6 +3,7 @@ package rule
 import (
 	"slices"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 )
@@ -28,7 +29,7 @@ var variableFromOwnEnv = &Rule{
 				if unset == host.AsWritten && selfExpanded[i].Has(v.Form) {
 					continue
 				}
-				p.Warn(arg.Node, "%s expands %s from its own environment, and not from this entry's %s", p.Host.Name, written(&arg, v), label(own.Node.Parent)).
+				p.Warn(arg.Node, "%s expands %s from its own environment, and not from this entry's %s", p.Host.Name, written(&arg, v), diag.Label(own.Node.Parent)).
 					Within(v.Start, v.End).See(own.Node.KeySpan, "set here, for the server only")
 			}
 		}

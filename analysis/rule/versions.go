@@ -52,7 +52,7 @@ func checkVersions(files *project.Project, d *project.Document, options Options)
 			keep(v.named(f), older.lost[f.Server] && newer.lost[f.Server])
 		}
 	}
-	return inOrder(findings)
+	return InOrder(findings)
 }
 
 // pair takes the findings that have the same key out of two verdicts, and hands them to found.

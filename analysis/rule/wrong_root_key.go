@@ -20,14 +20,14 @@ var wrongRootKey = &Rule{
 		found, key := p.Misplaced, p.Host.Layout.Key
 		switch {
 		case found == nil && p.Outside != nil:
-			p.Warn(p.Outside, "%s is not known to look for servers under %s", p.Host.Name, label(p.Outside)).OnKey().
+			p.Warn(p.Outside, "%s is not known to look for servers under %s", p.Host.Name, diag.Label(p.Outside)).OnKey().
 				Advise("nest them in %s", strings.Join(diag.QuoteAll(p.Host.Layout.Path(key)), " > "))
 		case found == nil || p.Stray != nil || p.Host.IsSettingsFile():
 		case p.Host.Layout.Shape == host.Single:
 			p.reportWrappedDefinition()
 		case found == p.Top:
 			first := p.Unloaded[0].Node
-			p.Report(first, p.lostRoot(), "server %s is not inside %s", label(first), diag.Quote(key)).
+			p.Report(first, p.lostRoot(), "server %s is not inside %s", diag.Label(first), diag.Quote(key)).
 				Fix(Safety(!p.startsParked(found)), "Wrap the servers in "+diag.Quote(key), func(e *syntax.Editor) {
 					var servers syntax.Members
 					for _, s := range p.Unloaded {
@@ -60,10 +60,10 @@ func (p *Pass) reportOtherRoot() {
 	p.Claim(top)
 	what := "the servers are under " + diag.Quote(strings.ReplaceAll(found.Pointer()[1:], "/", "."))
 	if codec.At(p.Top, key) == found {
-		what = label(found) + " is inside " + label(top) + ", and not one key with it"
+		what = diag.Label(found) + " is inside " + diag.Label(top) + ", and not one key with it"
 	}
 	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
-		what = label(found) + " is " + host.All[owner].Name + "'s root key"
+		what = diag.Label(found) + " is " + host.All[owner].Name + "'s root key"
 	}
 	r, safety := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key)), p.safetyOfMoving()
 	if other := p.otherReader(); other != nil {
@@ -143,14 +143,14 @@ func (p *Pass) reportSecondRoot() {
 	repeated := slices.ContainsFunc(p.Unloaded, func(s *model.Server) bool { return p.Container.Get(s.Name) != nil })
 	if !repeated && p.otherReader() == nil {
 		key := diag.Quote(p.Host.Layout.Key)
-		p.Warn(p.Misplaced, "%s reads servers only from %s, so those under %s are not loaded", p.Host.Name, key, label(p.Misplaced)).
+		p.Warn(p.Misplaced, "%s reads servers only from %s, so those under %s are not loaded", p.Host.Name, key, diag.Label(p.Misplaced)).
 			Fix(Unsafe, "Move the servers to "+key, p.moveToRootKey)
 	}
 }
 
 func (p *Pass) reportWrappedDefinition() {
 	top := p.outermost()
-	r := p.Report(top, diag.LoadsNothing, "the root of the file must be the server itself, with no %s around it", label(top))
+	r := p.Report(top, diag.LoadsNothing, "the root of the file must be the server itself, with no %s around it", diag.Label(top))
 	if len(p.Unloaded) != 1 || len(p.Misplaced.Children) != 1 || len(top.Parent.Children) != 1 {
 		r.Advise("give each server a file of its own")
 		return

@@ -35,9 +35,9 @@ var wrongTransport = &Rule{
 		case !valid:
 			r = p.Report(typed, p.effectAt(typed), "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
 		case !agrees && s.Guessed:
-			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), "%s is %s, but the entry is that of a %s server", label(typed), diag.Quote(typed.Text), kindOf(s))
+			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), "%s is %s, but the entry is that of a %s server", diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
 		case !agrees:
-			r = p.Warn(typed, "%s is %s, but the entry is that of a %s server", label(typed), diag.Quote(typed.Text), kindOf(s))
+			r = p.Warn(typed, "%s is %s, but the entry is that of a %s server", diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
 		default:
 			p.hintAtEndpoint(s, typed)
 			return

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/shape"
 	"mcpconf/analysis/syntax"
@@ -12,7 +13,7 @@ var wrongType = everywhere("wrong-type", "A value is of another type than the ho
 		if list := v.schema.At(v.base, n.Parent); n.Parent.Is(syntax.Array) && list != nil && list.Hidden {
 			// The same key is a plain list in another host, and nobody means this one's.
 			p.Claim(n.Parent)
-			p.Report(n.Parent, p.effectAt(n), "%s must be %s", label(n.Parent), list.TypeWords()).Remove(Unsafe)
+			p.Report(n.Parent, p.effectAt(n), "%s must be %s", diag.Label(n.Parent), list.TypeWords()).Remove(Unsafe)
 			continue
 		}
 		p.Claim(n)
@@ -22,7 +23,7 @@ var wrongType = everywhere("wrong-type", "A value is of another type than the ho
 		if isTarget {
 			effect = effect.OrUnusable()
 		}
-		r := p.Report(n, effect, "%s must be %s", label(n), fault.Expect)
+		r := p.Report(n, effect, "%s must be %s", diag.Label(n), fault.Expect)
 		if isTarget && n.Key == "command" {
 			p.repairCommand(r, n, fault.Schema)
 		} else if value, safety, ok := converted(n, fault.Schema); ok {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -42,7 +43,7 @@ var wslEnv = &Rule{
 			return
 		}
 		names := strings.Join(lost, ":")
-		p.Warn(first.Node, `wsl passes on only the variables that "WSLENV" names, so %s does not reach the server`, label(first.Node)).OnKey().
+		p.Warn(first.Node, `wsl passes on only the variables that "WSLENV" names, so %s does not reach the server`, diag.Label(first.Node)).OnKey().
 			Fix(Unsafe, `Name them in "WSLENV"`, func(e *syntax.Editor) {
 				if list == nil {
 					e.Add(first.Node.Parent, "WSLENV", names)

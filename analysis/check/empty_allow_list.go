@@ -1,4 +1,4 @@
-package rule
+package check
 
 import (
 	"slices"
@@ -10,10 +10,10 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-var emptyAllowList = &Rule{
+var emptyAllowList = &projectRule{
 	ID:      "empty-allow-list",
 	Summary: "The list of allowed servers comes out empty, which allows them all.",
-	Project: func(p *Pass) {
+	Run: func(p *pass) {
 		for _, setting := range host.LayersOf(p.Host).Beside() {
 			list := codec.At(p.Tree.Root, setting.Key)
 			if setting.Does != host.Restricts || !list.Is(syntax.Array) || list.Broken {
@@ -26,8 +26,9 @@ var emptyAllowList = &Rule{
 			}
 			lists := p.layers()[0].EmptyLimit()
 			if i := slices.IndexFunc(lists, func(other layer.Place) bool { return other.Node != list }); i >= 0 && len(lists) > 1 {
-				p.Warn(list, "%s has no name in common with the one in %s, which %s takes for no limit, so every server starts",
-					diag.Quote(setting.Key), lists[i].File.Name, p.Host.Name).Advise("put a name in both").SeeIn(lists[i], "the other list")
+				r := p.Warn(list, "%s has no name in common with the one in %s, which %s takes for no limit, so every server starts",
+					diag.Quote(setting.Key), lists[i].File.Name, p.Host.Name).Advise("put a name in both")
+				seeIn(r, lists[i], "the other list")
 			}
 		}
 	},

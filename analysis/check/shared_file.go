@@ -1,4 +1,4 @@
-package rule
+package check
 
 import (
 	"cmp"
@@ -8,20 +8,21 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 )
 
-var sharedFile = &Rule{
+var sharedFile = &projectRule{
 	ID:      "shared-file",
 	Summary: "Another host that the project uses reads this file too, and loses a server of it.",
-	Project: func(p *Pass) {
+	Run: func(p *pass) {
 		var faults []diag.Finding
 		for _, reader := range p.otherReaders() {
 			isHidden, used := p.ownEntries(host.ByID(reader.ID))
 			if !used || !slices.ContainsFunc(p.Servers, func(s *model.Server) bool { return !isHidden(s.Name) }) {
 				continue
 			}
-			for _, f := range p.loader.Check(p.Files, p.Files.As(p.Document, reader)) {
-				if f.Severity == diag.Error && !isHidden(f.Server) && !p.hasError(&model.Server{Name: f.Server}) {
+			for _, f := range rule.CheckAsHost(p.Files, p.Files.As(p.Document, reader)) {
+				if f.Severity == diag.Error && !isHidden(f.Server) && !p.hasError(f.Server) {
 					f.Message = reader.Name + " reads this file too: " + f.Message
 					faults = append(faults, f)
 				}
@@ -31,14 +32,14 @@ var sharedFile = &Rule{
 		slices.SortStableFunc(faults, func(a, b diag.Finding) int { return cmp.Compare(b.Effect, a.Effect) })
 		for _, f := range faults {
 			if p.Claim(f.Node) { // a fix for the other host could harm this one, so none is offered
-				p.keep(&diag.Finding{Rule: p.rule.ID, Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server, Message: f.Message})
+				p.Keep(&diag.Finding{Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server, Message: f.Message})
 			}
 		}
 	},
 }
 
 // otherReaders returns the other hosts that read the file, and have a file of their own in the project.
-func (p *Pass) otherReaders() []*host.Host {
+func (p *pass) otherReaders() []*host.Host {
 	type key struct {
 		host *host.Host
 		path string
@@ -52,7 +53,7 @@ func (p *Pass) otherReaders() []*host.Host {
 }
 
 // ownEntries says which names a host takes from its own files instead, and whether the project has any of those.
-func (p *Pass) ownEntries(h *host.Host) (has func(name string) bool, used bool) {
+func (p *pass) ownEntries(h *host.Host) (has func(name string) bool, used bool) {
 	fold := host.LayersOf(h).Fold
 	if fold == nil {
 		fold = func(name string) string { return name }

@@ -1,32 +1,33 @@
-package rule
+package check
 
 import (
 	"slices"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/mention"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
 )
 
-var misspelledServer = &Rule{
+var misspelledServer = &projectRule{
 	ID:      "misspelled-server",
 	Summary: "An approval, a permission, a hook or a tool pattern has a name that is one slip from a server's.",
-	Project: func(p *Pass) {
+	Run: func(p *pass) {
 		for _, m := range p.mentions() {
 			// A list with both names is evidently about two servers.
-			if !m.Slip || p.isFull() || m.Meant == m.Server && hasSibling(m) {
+			if !m.Slip || p.IsFull() || m.Meant == m.Server && hasSibling(m) {
 				continue
 			}
 			report := p.Warn
 			if p.User { // it may be for a server of any project
 				report = p.Note
 			}
-			p.offerMeant(report(m.Node, "%s names no server that is defined here", diag.Quote(m.Text())), m, "did you mean %s?")
+			offerMeant(report(m.Node, "%s names no server that is defined here", diag.Quote(m.Text())), m, "did you mean %s?")
 		}
 	},
 }
 
-func (p *Pass) mentions() []mention.Mention {
+func (p *pass) mentions() []mention.Mention {
 	return mention.In(p.Files, p.Document, func() (names []string) {
 		for _, setup := range p.layers() {
 			for _, s := range setup.Servers {
@@ -38,13 +39,13 @@ func (p *Pass) mentions() []mention.Mention {
 }
 
 // offerMeant is never safe, since the setting would start to allow or to block something.
-func (p *Pass) offerMeant(r *Report, m mention.Mention, advice string) {
+func offerMeant(r *rule.Report, m mention.Mention, advice string) {
 	r.Advise(advice, diag.Quote(m.Meant))
 	switch {
 	case !m.InKey:
-		r.Set(Unsafe, "Change to "+diag.Quote(m.Meant), m.Meant)
+		r.Set(rule.Unsafe, "Change to "+diag.Quote(m.Meant), m.Meant)
 	case m.Node.Parent.Get(m.Meant) == nil:
-		r.OnKey().Rename(Unsafe, m.Meant)
+		r.OnKey().Rename(rule.Unsafe, m.Meant)
 	default:
 		r.OnKey()
 	}

@@ -1,17 +1,18 @@
-package rule
+package check
 
 import (
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 )
 
-var inheritedCredential = &Rule{
+var inheritedCredential = &projectRule{
 	ID:      "inherited-credential",
 	Summary: "The project gives one of the user's servers another address, and the user's token is sent there.",
-	Project: func(p *Pass) {
+	Run: func(p *pass) {
 		for setup, entry := range p.layered() {
 			if entry.File.Personal || len(entry.Parts) < 2 || entry.State == layer.Invalid {
 				continue
@@ -26,9 +27,10 @@ var inheritedCredential = &Rule{
 					continue
 				}
 				if credential := credentialFrom(part, entry.Merged); credential != nil && p.Claim(url.Node) {
-					p.Warn(url.Node, "%s merges this entry with the one in %s, so the %s that is meant for another address is sent to this one",
-						setup.Host.Name, part.File.Name, label(credential.Node)).Advise("give the server another name").
-						SeeIn(layer.Place{File: part.File, Node: credential.Node}, "this is inherited").offerOwnName(entry)
+					r := p.Warn(url.Node, "%s merges this entry with the one in %s, so the %s that is meant for another address is sent to this one",
+						setup.Host.Name, part.File.Name, diag.Label(credential.Node)).Advise("give the server another name")
+					seeIn(r, layer.Place{File: part.File, Node: credential.Node}, "this is inherited")
+					offerOwnName(r, entry)
 				}
 			}
 		}

@@ -1,7 +1,6 @@
-package rule
+package check
 
 import (
-	"embed"
 	"fmt"
 	"path"
 	"strings"
@@ -9,20 +8,17 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-//go:embed examples
-var examples embed.FS
-
 // Page documents the rule in Markdown, from its example.
-func (r *Rule) Page() string {
+func (r Rule) Page() string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "## %s\n\n%s\n", r.ID, r.Summary)
-	if r.Off {
+	if r.off {
 		page.WriteString("Off unless the settings give it a severity.\n")
 	}
-	if r.Local {
+	if r.local {
 		page.WriteString("Runs in an editor, and with `--local`.\n")
 	}
-	data, _ := examples.ReadFile("examples/" + r.ID + ".txtar") // a test sees to it that each rule has one
+	data, _ := r.examples.ReadFile("examples/" + r.ID + ".txtar") // a test sees to it that each rule has one
 	example := txtar.Parse(data)
 	fmt.Fprintf(&page, "\n%s", example.Comment)
 	for _, file := range example.Files {

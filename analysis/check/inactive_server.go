@@ -1,4 +1,4 @@
-package rule
+package check
 
 import (
 	"slices"
@@ -8,10 +8,10 @@ import (
 	"mcpconf/analysis/layer"
 )
 
-var inactiveServer = &Rule{
+var inactiveServer = &projectRule{
 	ID:      "inactive-server",
 	Summary: "Another file switches the server off or replaces it, or it waits for approval.",
-	Project: func(p *Pass) {
+	Run: func(p *pass) {
 		for setup, entry := range p.layered() {
 			n, name := entry.Entry.Node, diag.Quote(entry.Name)
 			isOffElsewhere := entry.State == layer.Off && (entry.Cause.File == nil || entry.Cause.File.Location != p.Path)
@@ -22,11 +22,12 @@ var inactiveServer = &Rule{
 			case p.Claimed(n):
 			case isOffElsewhere:
 				p.Claim(n)
-				p.Note(n, "%s does not start server %s: %s", setup.Host.Name, name, entry.Reason).SeeIn(entry.Cause, "it is switched off here")
+				r := p.Note(n, "%s does not start server %s: %s", setup.Host.Name, name, entry.Reason)
+				seeIn(r, entry.Cause, "it is switched off here")
 			case entry.State == layer.Shadowed && entry.Winner.File.Location != p.Path && isReplaced(entry):
 				p.Claim(n)
-				p.Note(n, "%s does not use this entry of %s: %s", setup.Host.Name, name, entry.Reason).
-					SeeIn(entry.Winner.Place(), "this entry is used")
+				r := p.Note(n, "%s does not use this entry of %s: %s", setup.Host.Name, name, entry.Reason)
+				seeIn(r, entry.Winner.Place(), "this entry is used")
 			case isUsed && mayStart && entry.File.WaitsForTrust:
 				p.Claim(n)
 				p.Hint(n, "%s does not start server %s, as this folder is not trusted", setup.Host.Name, name).Advise("%s", setup.TrustAdvice())

@@ -1,0 +1,58 @@
+// Package check judges a config in its project. To the findings of package rule it adds
+// those that take other files to see, and it applies the fixes.
+package check
+
+import (
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/paste"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
+	"slices"
+)
+
+// Checker checks and fixes over one view of the files.
+type Checker struct {
+	Files *project.Project
+	// User is the view that the user's files are read from, when they count. With Local they always do.
+	// It may be older than Files, and may be nil.
+	User *project.Project
+	// Host is the one that reads the files. When it is nil, each file's path says.
+	Host *host.Host
+	// Local turns on the rules about this machine.
+	Local bool
+	// Rules limits findings and fixes to the rules with these ids, if there are any.
+	Rules []string
+}
+
+// Check returns the findings of a file in its project, in the order of the text.
+func (c Checker) Check(path string) ([]diag.Finding, error) {
+	d, err := c.Files.Load(path, c.Host)
+	if err != nil {
+		return nil, err
+	}
+	return c.findings(d, rule.Options{Local: c.Local}), nil
+}
+
+func (c Checker) findings(d *project.Document, options rule.Options) []diag.Finding {
+	if d.Silent() {
+		return nil
+	}
+	p := &pass{Pass: rule.NewPass(c.Files, d, options), checker: c, own: rule.CheckFile(c.Files, d, options), ruleIDs: ruleIDs}
+	for _, r := range projectRules {
+		if p.Begin(&rule.Rule{ID: r.ID, Local: r.Local}) {
+			r.Run(p)
+		}
+	}
+	findings := rule.InOrder(slices.Concat(p.own, p.Results()))
+	if !options.ForFixing && d.Stray == nil {
+		paste.OfferConversion(d.PasteFile(), findings)
+	}
+	p.dropFixesThatHarmLinked(findings)
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })
+}
+
+// wants reports whether a finding is of one of the rules asked for. A file past a limit may hide theirs, so that always counts.
+func (c Checker) wants(f diag.Finding) bool {
+	return len(c.Rules) == 0 || f.Rule == rule.LimitExceeded || slices.Contains(c.Rules, f.Rule)
+}

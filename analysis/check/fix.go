@@ -1,0 +1,105 @@
+package check
+
+import (
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"cmp"
+	"slices"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
+	"mcpconf/analysis/syntax"
+)
+
+// A fix can uncover the next mistake, as a renamed root key does with the servers under it, and fixes that
+// touch take a round each. The rounds end when they have read this much, though never before the third.
+const (
+	mostBytesFixed = 32 << 20
+	mostRounds     = 1000
+)
+
+// Fixed is a file after its fixes. It has no edits when there was nothing to fix.
+type Fixed struct {
+	plan.Change
+	// Variables are those that the user now has to set.
+	Variables []string
+}
+
+// Fix applies the safe fixes of a file, or all of them, until none is left.
+func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
+	d, err := c.Files.Load(path, c.Host)
+	if err != nil {
+		return Fixed{}, err
+	}
+	before := d.Tree.Text
+	var variables []string
+	for round := 0; mayGoOn(round, d); round++ {
+		var fixes [][]syntax.Edit
+		for _, f := range c.findings(d, rule.Options{Local: c.Local, ForFixing: true}) {
+			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 {
+				fixes = append(fixes, f.Fixes[i].Edits)
+				variables = append(variables, f.Fixes[i].Variables...)
+			}
+		}
+		fixed := c.apply(d, fixes)
+		if fixed.Tree.Text == d.Tree.Text {
+			break
+		}
+		d = fixed
+	}
+	slices.Sort(variables)
+	change := plan.Change{Path: path, Before: before, After: d.Tree.Text, Edits: difference(before, d.Tree.Text)}
+	return Fixed{change, slices.Compact(variables)}, nil
+}
+
+func mayGoOn(round int, d *project.Document) bool {
+	isAffordable := round < mostRounds && round*len(d.Tree.Text) < mostBytesFixed
+	return round < 3 || isAffordable
+}
+
+// apply returns the document after one round of fixes, or as it is when they would break its syntax.
+func (c Checker) apply(d *project.Document, fixes [][]syntax.Edit) *project.Document {
+	if len(fixes) == 0 {
+		return d
+	}
+	breaks := func(fixed *project.Document) bool { return len(d.Tree.Problems) == 0 && len(fixed.Tree.Problems) > 0 }
+	fixed := c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes), c.Host)
+	if breaks(fixed) { // two fixes have each taken a comma that the other counted on
+		fixed = c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes[:1]), c.Host)
+	}
+	if breaks(fixed) {
+		return d
+	}
+	return fixed
+}
+
+// applyFixes leaves out the fixes that come near an earlier one.
+func applyFixes(text string, fixes [][]syntax.Edit) string {
+	slices.SortStableFunc(fixes, func(a, b []syntax.Edit) int { return cmp.Compare(a[0].Span.Start, b[0].Span.Start) })
+	var edits []syntax.Edit
+	for _, fix := range fixes {
+		if len(edits) == 0 || edits[len(edits)-1].Span.End < fix[0].Span.Start {
+			edits = append(edits, fix...)
+		}
+	}
+	return syntax.Apply(text, edits)
+}
+
+// difference returns the edits, of whole lines, that turn one text into another.
+func difference(before, after string) []syntax.Edit {
+	if before == after {
+		return nil
+	}
+	if !utf8.ValidString(before) {
+		return []syntax.Edit{{Span: syntax.Span{End: len(before)}, Text: after}}
+	}
+	var edits []syntax.Edit
+	for _, edit := range udiff.Lines(before, after) {
+		edits = append(edits, syntax.Edit{Span: syntax.Span{Start: edit.Start, End: edit.End}, Text: edit.New})
+	}
+	return edits
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"fmt"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
+	"path"
+	"strings"
+)
+
+var outOfSync = &projectRule{
+	ID:      "out-of-sync",
+	Summary: `Generating from the source that "sync" names would change a server of this file.`,
+	Run: func(p *pass) {
+		planner := plan.Planner{Files: p.Files}
+		for _, drift := range planner.Drift(p.Document, p.lasting()) {
+			reportDrift(p, drift)
+		}
+		if p.Path != p.Settings.Sync().From || len(p.Servers) == 0 {
+			return
+		}
+		// This is only advice, as a project may keep its generated files out of git.
+		if missing := planner.MissingTargets(p.Document); len(missing) > 0 {
+			p.Note(p.Container, `there is no %s yet; run "%s"`, diag.List(missing, "or"), generateCommand(p.Files, p.Document)).At(p.RootKey())
+		}
+	},
+}
+
+func reportDrift(p *pass, drift plan.Drift) {
+	name := diag.Quote(drift.Server)
+	from := project.Relative(p.Settings.Folder, p.Settings.Sync().From)
+	command := generateCommand(p.Files, drift.Source)
+	f := &diag.Finding{Severity: diag.Warning, Server: drift.Server, Node: p.Container, Span: p.RootKey()}
+	if drift.Entry != nil {
+		f.Node = drift.Entry.Node
+		f.Span = drift.Entry.NameSpan
+	}
+	title := "Remove " + name
+	switch drift.Kind {
+	case plan.EntryExtra:
+		f.Brief = "also has"
+		f.Message = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from)
+	case plan.EntryStillStarts:
+		f.Brief = "still starts"
+		f.Message = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
+			name, from, p.Host.Name, command)
+	case plan.EntryMissing:
+		f.Brief = "lacks"
+		f.Message = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command)
+		title = "Add " + name + " from " + from
+	case plan.EntryDiffers:
+		f.Brief = "differs in"
+		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, plan.DescribeRoles(drift.Differing), command)
+		title = "Update " + name + " from " + from
+	}
+	p.Keep(f).Edits(rule.Unsafe, title, drift.Edits...)
+}
+
+// generateCommand returns the one that generates from a sync source, when it is run in the working folder.
+func generateCommand(files *project.Project, source *project.Document) string {
+	const command = "mcpconf generate"
+	here := files.WorkingFolder
+	settings := source.Settings
+	switch {
+	case files.AtHome(source) && here != "" && here != settings.Folder:
+		return command + " --user ~/" + project.Relative(files.Home(), source.Path)
+	case files.AtHome(source):
+		return command + " --user"
+	case here == "" || files.Settings(here).Path == settings.Path:
+		return command
+	case project.Contains(here, settings.Folder):
+		return command + " --recursive"
+	}
+	up := ""
+	for ; !project.Contains(here, settings.Folder); here = path.Dir(here) {
+		up += "../"
+	}
+	name := up + project.Relative(here, settings.Sync().From)
+	if strings.ContainsAny(name, " $&;()*?") {
+		name = "'" + name + "'"
+	}
+	return command + " " + name
+}

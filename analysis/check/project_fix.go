@@ -1,0 +1,36 @@
+package check
+
+import (
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/rule"
+)
+
+// ProjectFix is a repair that changes other files too. Only an editor offers one, and [Checker.Fix] never applies it.
+type ProjectFix struct {
+	Title string
+	// Root is the folder that no change leads out of.
+	Root    string
+	Changes []plan.Change
+}
+
+// MayHaveProjectFix reports whether [Checker.ProjectFix] is worth asking about a finding.
+func MayHaveProjectFix(f diag.Finding) bool { return f.ProjectFix != nil }
+
+// ProjectFix plans such a repair for the finding that a file has now with the same rule and span as this one.
+// It fails when there is none that can be made.
+func (c Checker) ProjectFix(path string, finding diag.Finding) (ProjectFix, bool) {
+	d, err := c.Files.Load(path, c.Host)
+	if err != nil {
+		return ProjectFix{}, false
+	}
+	for _, f := range rule.CheckFile(c.Files, d, rule.Options{Local: c.Local}) {
+		if f.Rule != finding.Rule || f.Span != finding.Span || !MayHaveProjectFix(f) {
+			continue
+		}
+		planned, ok := f.ProjectFix()
+		changes, err := plan.Planner{Files: c.Files}.Fix(d, planned)
+		return ProjectFix{Title: planned.Title, Root: d.Root, Changes: changes}, ok && err == nil
+	}
+	return ProjectFix{}, false
+}

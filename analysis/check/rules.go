@@ -1,0 +1,54 @@
+package check
+
+import (
+	"embed"
+	"mcpconf/analysis/rule"
+	"slices"
+	"strings"
+)
+
+// A projectRule is a kind of mistake that takes other files to see. Its example, examples/<ID>.txtar, is both a test and its page.
+// One without a Summary is the other half of the rule with that id in package rule.
+type projectRule struct {
+	ID, Summary string
+	// Local is set on a rule about this machine.
+	Local bool
+	Run   func(p *pass)
+}
+
+// projectRules is in the order in which they run. An earlier rule claims what it reports.
+var projectRules = []*projectRule{
+	partialEntry, ineffectivePattern, unknownRule,
+	unsetVariable, misspelledServer, sharedFile, outOfSync,
+	emptyAllowList, conflictingEntries, inheritedCredential, inactiveServer,
+}
+
+// Rule describes one kind of mistake.
+type Rule struct {
+	ID, Summary string
+	off, local  bool
+	examples    embed.FS
+}
+
+// Rules lists every rule, by id.
+func Rules() []Rule {
+	var rules []Rule
+	for _, r := range rule.All() {
+		rules = append(rules, Rule{ID: r.ID, Summary: r.Summary, off: r.Off, local: r.Local, examples: rule.Examples})
+	}
+	for _, r := range projectRules {
+		if r.Summary != "" {
+			rules = append(rules, Rule{ID: r.ID, Summary: r.Summary, local: r.Local, examples: rule.Examples})
+		}
+	}
+	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
+	return rules
+}
+
+func ruleIDs() []string {
+	var ids []string
+	for _, r := range Rules() {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}

@@ -1,0 +1,70 @@
+package check
+
+import (
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+)
+
+var unsetVariable = &projectRule{
+	ID:      "unset-variable",
+	Summary: "A variable that the entry uses is not set in this environment.",
+	Local:   true,
+	Run: func(p *pass) {
+		if p.Files.Machine.HasVariable == nil {
+			return
+		}
+		defer p.SetServer(nil)
+		for _, s := range p.Servers {
+			if s.Disabled() || s.Node.Broken {
+				continue
+			}
+			p.SetServer(s)
+			for value := range s.Strings(model.Expandable) {
+				if !p.isAtFault(s, value) {
+					reportUnset(p, s, value)
+				}
+			}
+		}
+	},
+}
+
+func reportUnset(p *pass, s *model.Server, value *model.Value) {
+	if value.Role.Has(model.Naming) && model.IsName(value.Text) && p.IsFirst(value.Text) && !isSet(p, value.Text) {
+		p.Note(value.Node, "%s is not set in this environment", value.Text)
+	}
+	vars := p.Host.Vars
+	for _, v := range value.Vars {
+		isNeeded := v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !v.Doubtful && model.IsName(v.Name) &&
+			vars.Supplier(s, v, value.Role) == nil
+		if !isNeeded || vars.Fate(v, value.Role) == host.Withheld || !p.IsFirst(v.Name) || isSet(p, v.Name) {
+			continue
+		}
+		r := p.Note(value.Node, "%s is not set in this environment", v.Name).Within(v.Start, v.End)
+		if then := whenUnset(p.Host, vars.Unset(v.Form, value.Role)); then != "" {
+			r.Advise("started from here, %s would %s", p.Host.Name, then)
+		}
+	}
+}
+
+// isSet reports whether the host gets a variable from this environment, its settings or its environment file.
+func isSet(p *pass, name string) bool {
+	if p.Files.Machine.HasVariable(name) {
+		return true
+	}
+	_, ok := p.layers()[0].Variables()[name]
+	return ok
+}
+
+func whenUnset(h *host.Host, outcome host.Outcome) string {
+	switch {
+	case outcome == host.AsWritten:
+		return "pass it on as written"
+	case outcome == host.Empty:
+		return "make it empty"
+	case outcome == host.Fails && h.On.BadServer.LosesFile():
+		return "fail to load the file"
+	case outcome == host.Fails:
+		return "not start the server"
+	}
+	return ""
+}
