@@ -107,7 +107,8 @@ func Bindings(h *host.Host, variant string) []Binding {
 		for _, name := range b.Keys {
 			b.Schema = b.Schema.Property(name)
 		}
-		if b.Schema != nil && !b.Schema.Forbidden || h.On.UnknownKey == diag.Accepts {
+		inSchema := b.Schema != nil && !b.Schema.Forbidden
+		if inSchema || h.On.UnknownKey == diag.Accepts {
 			list = append(list, b)
 		}
 	}
@@ -125,11 +126,13 @@ func appendField(fields []model.Field, b Binding, n *syntax.Node) []model.Field 
 		field.On = n.IsTrue() != b.Negated
 		field.Invalid = n.Kind != syntax.Bool
 		if b.On != "" {
-			field.On, field.Invalid = n.Text != b.Off, n.Kind != syntax.String
+			field.On = n.Text != b.Off
+			field.Invalid = n.Kind != syntax.String
 		}
 	case b.Unit != 0:
 		amount, err := strconv.ParseFloat(n.Text, 64)
-		field.Invalid = err != nil || !(amount >= 0 && amount*float64(b.Unit) < float64(longestTimeout))
+		inRange := amount >= 0 && amount*float64(b.Unit) < float64(longestTimeout)
+		field.Invalid = err != nil || !inRange
 		if !field.Invalid {
 			field.Duration = time.Duration(amount * float64(b.Unit))
 		}
@@ -141,10 +144,10 @@ func appendField(fields []model.Field, b Binding, n *syntax.Node) []model.Field 
 		all[0].Role = model.Command
 		field.Values = all[:1]
 		return append(fields, field, model.Field{Role: model.Args, Node: n, Values: all[1:]})
+	case fitsRole(n, b.Role):
+		field.Values = valuesOf(n, b.Role)
 	default:
-		if field.Invalid = !fitsRole(n, b.Role); !field.Invalid {
-			field.Values = valuesOf(n, b.Role)
-		}
+		field.Invalid = true
 	}
 	return append(fields, field)
 }
@@ -191,7 +194,9 @@ func valuesOf(n *syntax.Node, role model.Role) []model.Value {
 
 // markVariables finds the variables in a server's strings, and decides who expands each.
 func markVariables(s *model.Server, h *host.Host) {
-	vars, anyHost, foreignArgs := &h.Vars, h == host.Generic, false
+	vars := &h.Vars
+	anyHost := h == host.Generic
+	foreignArgs := false
 	for value := range s.Strings(model.Expandable) {
 		value.Vars = slices.DeleteFunc(vars.Scan(value.Text), func(v model.Var) bool {
 			return v.Doubtful && !vars.Expands(v.Form, value.Role)
@@ -202,7 +207,10 @@ func markVariables(s *model.Server, h *host.Host) {
 		for i := range value.Vars {
 			v := &value.Vars[i]
 			v.Foreign = !vars.Reads(v.Form, value.Role)
-			foreignArgs = foreignArgs || value.Role == model.Args && (v.Foreign || anyHost)
+			mayBeForeign := v.Foreign || anyHost
+			if value.Role == model.Args && mayBeForeign {
+				foreignArgs = true
+			}
 		}
 	}
 	if !foreignArgs {
@@ -214,8 +222,10 @@ func markVariables(s *model.Server, h *host.Host) {
 			v := &args[i].Vars[j]
 			// With no host known, a script's $NAME is taken for the shell's.
 			isShells := anyHost && !v.Form.Has(model.Braced|model.BracedDefault|model.EnvColon)
-			if forms.Has(v.Form) && (v.Foreign || isShells) {
-				v.Foreign, v.Delegated = false, true
+			passesHost := v.Foreign || isShells
+			if passesHost && forms.Has(v.Form) {
+				v.Foreign = false
+				v.Delegated = true
 			}
 		}
 	}

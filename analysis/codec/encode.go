@@ -22,6 +22,8 @@ type EncodeOptions struct {
 	LeavesProject bool
 	// Patterns is set by a caller that will write Entry.Patterns, for a host that filters tools outside the entry.
 	Patterns bool
+	// Pasted is set when the server comes from text in the target itself, so that advice names no source.
+	Pasted bool
 	// Name replaces the name that the server would get by itself. See [NameServers].
 	Name string
 	// Parent is the object that the entry goes into, for a host with more than one layout. It may be nil.
@@ -111,11 +113,23 @@ func (e *encoder) skip(n *syntax.Node, format string, args ...any) {
 	e.Skipped = true
 }
 
+// inSource ends a piece of advice with where to follow it.
+func (e *encoder) inSource() string {
+	if e.options.Pasted {
+		return ""
+	}
+	return " in the source"
+}
+
 // binding returns the key that a role is written under in this kind of entry.
 func (e *encoder) binding(role model.Role) (Binding, bool) {
 	var found Binding
 	for i := range e.bindings {
-		if b := &e.bindings[i]; b.Role == role && !b.ReadOnly && (found.Role == 0 || b.Path == e.pick.Has) {
+		b := &e.bindings[i]
+		if b.Role != role || b.ReadOnly {
+			continue
+		}
+		if found.Role == 0 || b.Path == e.pick.Has {
 			found = *b
 		}
 	}
@@ -128,7 +142,8 @@ func (e *encoder) put(keys []string, value any) { e.Members = Put(e.Members, key
 func Put(members syntax.Members, keys []string, value any) syntax.Members {
 	i := slices.IndexFunc(members, func(member syntax.Member) bool { return member.Key == keys[0] })
 	if i < 0 {
-		i, members = len(members), append(members, syntax.Member{Key: keys[0]})
+		i = len(members)
+		members = append(members, syntax.Member{Key: keys[0]})
 	}
 	if len(keys) > 1 {
 		inner, _ := members[i].Value.(syntax.Members)
@@ -139,7 +154,8 @@ func Put(members syntax.Members, keys []string, value any) syntax.Members {
 }
 
 func (e *encoder) identify() {
-	if e.Name = e.options.Name; e.Name == "" {
+	e.Name = e.options.Name
+	if e.Name == "" {
 		e.Name = fitName(e.spec.Name, e.host.Names)
 	}
 	if e.Name != e.spec.Name {
@@ -160,16 +176,18 @@ func (e *encoder) transport() bool {
 		target = e.spec.Items(model.URL)
 	}
 	if e.spec.Transport == model.NoTransport || len(target) == 0 || target[0].Value.String() == "" {
-		e.skip(nil, "the entry has no command or URL of its own; give it one in the source")
+		e.skip(nil, "the entry has no command or URL of its own; give it one%s", e.inSource())
 		return false
 	}
-	if scheme, _, ok := strings.Cut(target[0].Value[0].Text, "://"); ok && e.spec.From != nil && e.spec.Transport == model.HTTP &&
-		slices.Contains(e.spec.From.URLs.Schemes, scheme) && !slices.Contains(e.host.URLs.Schemes, scheme) {
+	scheme, _, hasScheme := strings.Cut(target[0].Value[0].Text, "://")
+	isSourcesOwn := hasScheme && e.spec.From != nil && slices.Contains(e.spec.From.URLs.Schemes, scheme)
+	if isSourcesOwn && e.spec.Transport == model.HTTP && !slices.Contains(e.host.URLs.Schemes, scheme) {
 		e.skip(target[0].Node, "%s cannot reach a %s:// URL; serve it over HTTP", e.host.Name, scheme)
 		return false
 	}
 	pick, ok := e.host.Writer(e.spec.Transport)
-	if !ok && (e.spec.Transport == model.HTTP || e.spec.Transport == model.SSE) {
+	canBridge := e.spec.Transport == model.HTTP || e.spec.Transport == model.SSE
+	if !ok && canBridge {
 		e.bridge()
 		pick, ok = e.host.Writer(model.Stdio)
 	}
@@ -177,7 +195,8 @@ func (e *encoder) transport() bool {
 		e.skip(nil, "%s has no %s transport; serve it over HTTP", e.host.Name, e.spec.Transport)
 		return false
 	}
-	e.pick, e.variant = pick, VariantIn(e.host, e.options.Parent, VariantOf(pick))
+	e.pick = pick
+	e.variant = VariantIn(e.host, e.options.Parent, VariantOf(pick))
 	e.bindings = Bindings(e.host, e.variant)
 	if e.spec.TransportByURL && pick.Is == model.SSE {
 		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
@@ -206,14 +225,16 @@ func (e *encoder) setting(role model.Role) {
 		e.filter(setting)
 	case role.Has(model.Timeouts):
 		e.timeout(setting, b, bound)
-	case !bound && role.Has(model.OAuth) && slices.ContainsFunc(e.host.Keys, func(key host.Key) bool { return key.Role == role && key.ReadOnly }):
+	case !bound && role.Has(model.OAuth) && e.onlyReads(role):
 		e.lose(Dropped, setting.Node, "%s is not written for %s; add it there by hand", e.spec.label(setting.Node), e.host.Name)
 	case !bound:
 		e.lose(Dropped, setting.Node, "%s has no counterpart in %s%s", e.spec.label(setting.Node), e.host.Name, advice[role])
 	case role.Has(model.OAuth) && e.spec.Transport == e.host.NoOAuthOver:
-		e.lose(Dropped, setting.Node, "%s cannot be used over %s in %s; serve it over HTTP", e.spec.label(setting.Node), strings.ToUpper(string(e.spec.Transport)), e.host.Name)
+		e.lose(Dropped, setting.Node, "%s cannot be used over %s in %s; serve it over HTTP",
+			e.spec.label(setting.Node), strings.ToUpper(string(e.spec.Transport)), e.host.Name)
 	case role.Has(model.OAuth) && !e.complete(b):
-		e.lose(Dropped, setting.Node, "%s is of no use to %s without the rest of the OAuth client; complete it in the source", e.spec.label(setting.Node), e.host.Name)
+		e.lose(Dropped, setting.Node, "%s is of no use to %s without the rest of the OAuth client; complete it in the source",
+			e.spec.label(setting.Node), e.host.Name)
 	case role == model.Env:
 		e.environment(setting, b)
 	case role == model.Headers:
@@ -233,6 +254,11 @@ var advice = map[model.Role]string{
 	model.ClientID:      signIn, model.ClientSecret: signIn, model.Scopes: signIn, model.CallbackPort: signIn, model.RedirectURI: signIn,
 }
 
+// onlyReads reports whether the host has a key for a role that is never written.
+func (e *encoder) onlyReads(role model.Role) bool {
+	return slices.ContainsFunc(e.host.Keys, func(key host.Key) bool { return key.Role == role && key.ReadOnly })
+}
+
 func (e *encoder) joinsArgs() bool {
 	command, _ := e.binding(model.Command)
 	return command.Joined
@@ -248,7 +274,8 @@ func (e *encoder) complete(b Binding) bool {
 	}
 	required := Variant(e.host, e.variant).Property(b.Keys[0]).Required
 	return !slices.ContainsFunc(e.bindings, func(other Binding) bool {
-		return len(other.Keys) == 2 && other.Keys[0] == b.Keys[0] && slices.Contains(required, other.Keys[1]) && e.spec.Setting(other.Role) == nil
+		isSibling := len(other.Keys) == 2 && other.Keys[0] == b.Keys[0]
+		return isSibling && slices.Contains(required, other.Keys[1]) && e.spec.Setting(other.Role) == nil
 	})
 }
 

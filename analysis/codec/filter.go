@@ -32,7 +32,9 @@ func (e *encoder) filter(setting *Setting) {
 			ok = host.Glob(name) == item.filter()
 		}
 		// An author who writes a bare word in a list of patterns most likely means the tool of that name.
-		if word := item.Node.Str(); !ok && setting.Role == model.AllowTools && item.Value.String() == word+"*" && !strings.Contains(word, "?") {
+		word := item.Node.Str()
+		isBareWord := item.Value.String() == word+"*" && !strings.Contains(word, "?")
+		if !ok && setting.Role == model.AllowTools && isBareWord {
 			name, ok = word, true
 			e.lose(Approximated, item.Node, "%s allows only the tool named %q, and not those that start so; list any others", e.host.Name, word)
 		}
@@ -43,16 +45,16 @@ func (e *encoder) filter(setting *Setting) {
 		}
 		names = append(names, name)
 	}
-	switch {
-	case listed:
+	if listed {
 		e.put(b.Keys, names)
-	case setting.Role == model.AllowTools:
+		return
+	}
+	allows := setting.Role == model.AllowTools
+	if allows {
 		e.Patterns = append(e.Patterns, Pattern{Glob: "*"})
-		fallthrough
-	default:
-		for _, name := range names {
-			e.Patterns = append(e.Patterns, Pattern{Glob: host.Replace(name, e.host.Tools.Keep+"*?", '_'), Shows: setting.Role == model.AllowTools})
-		}
+	}
+	for _, name := range names {
+		e.Patterns = append(e.Patterns, Pattern{Glob: host.Replace(name, e.host.Tools.Keep+"*?", '_'), Shows: allows})
 	}
 }
 
@@ -70,7 +72,11 @@ func (r *reader) readFilter(field model.Field, tools *host.Tools) {
 		r.use(value.Node)
 	}
 	allowsAll := slices.ContainsFunc(items, func(item Item) bool { return item.filter() == host.Glob("*") })
-	if field.Role == model.AllowTools && !allowsAll || field.Role == model.DenyTools && len(items) > 0 {
+	hidesTools := len(items) > 0
+	if field.Role == model.AllowTools {
+		hidesTools = !allowsAll
+	}
+	if hidesTools {
 		r.add(field.Role, field.Node, items...)
 	}
 }

@@ -29,10 +29,12 @@ func (r *reader) readOtherHostsKeys(roles model.Role) {
 			fields := appendField(nil, Binding{Key: key}, n)
 			field := fields[0]
 			isList := n.Kind == syntax.Array && len(field.Values) == len(n.Children)
-			switch allowsAll := key.Role == model.AllowTools && Holds(n, []string{"*"}); {
+			allowsAll := key.Role == model.AllowTools && Holds(n, []string{"*"})
+			inForce := r.From == host.Generic || allowsAll
+			switch {
 			case key.Role == model.Approve:
 				r.readField(field)
-			case key.Role.Has(filters) && isList && (r.From == host.Generic || allowsAll):
+			case key.Role.Has(filters) && isList && inForce:
 				r.readFilter(field, &h.Tools)
 			case key.Role.Has(roles) && r.isFree(field) && hasKindOf(n, key):
 				markVariables(model.WithFields(fields), r.From)

@@ -14,7 +14,8 @@ func IsRootKey(key string) bool {
 	key = diag.Fold(host.Replace(key, "", -1))
 	return slices.ContainsFunc(host.RootKeys(), func(root string) bool {
 		// Short words that are one letter apart are other words, such as "server".
-		return key == diag.Fold(host.Replace(root, "", -1)) || key == root+"s" || len(root) > len("servers") && diag.Nearest(key, []string{root}) != ""
+		isSlip := len(root) > len("servers") && diag.Nearest(key, []string{root}) != ""
+		return isSlip || key == diag.Fold(host.Replace(root, "", -1)) || key == root+"s"
 	})
 }
 
@@ -27,7 +28,8 @@ func IsMarked(key string) bool {
 
 // IsParked reports whether the name of a server, or of a group of them, says that it is not in use.
 func IsParked(key string) bool {
-	return IsMarked(key) || slices.ContainsFunc(strings.Split(model.NameFor(key), "_"), func(word string) bool { return slices.Contains(parkingWords, word) })
+	isParkingWord := func(word string) bool { return slices.Contains(parkingWords, word) }
+	return IsMarked(key) || slices.ContainsFunc(strings.Split(model.NameFor(key), "_"), isParkingWord)
 }
 
 // IsMeantOff reports whether the author has parked an entry, or switched it off in any host's spelling.

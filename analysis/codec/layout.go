@@ -63,7 +63,8 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 	for i, entry := range entries {
 		s := DecodeServer(entry, h)
 		if h.Layout.NameKey != "" {
-			s.Name, s.NameSpan = stem, syntax.Span{Start: entry.Span.Start, End: entry.Span.Start + 1}
+			s.Name = stem
+			s.NameSpan = syntax.Span{Start: entry.Span.Start, End: entry.Span.Start + 1}
 			if name := entry.Get(h.Layout.NameKey); name.Is(syntax.String) || name.Is(syntax.Number) {
 				s.Name, s.NameSpan = name.Text, name.Span
 			}
@@ -83,8 +84,12 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 func outside(n *syntax.Node, way []string) *syntax.Node {
 	for _, step := range way {
 		for member := range n.Members() {
-			named := IsRootKey(member.Key) && !strings.Contains(member.Key, ".") || isEditorSetting(member.Key)
-			if named && member.Key != step && !IsParked(member.Key) && (HoldsServers(member) || wrapper(member, nil, true) != nil) {
+			isPlainRootKey := IsRootKey(member.Key) && !strings.Contains(member.Key, ".")
+			named := isPlainRootKey || isEditorSetting(member.Key)
+			if !named || member.Key == step || IsParked(member.Key) {
+				continue
+			}
+			if HoldsServers(member) || wrapper(member, nil, true) != nil {
 				return member
 			}
 		}
@@ -96,7 +101,8 @@ func outside(n *syntax.Node, way []string) *syntax.Node {
 // isEditorSetting knows the paths to servers that an editor's settings spell as one key. Under another prefix, they are an extension's own.
 func isEditorSetting(key string) bool {
 	prefix, ok := strings.CutSuffix(key, "mcp.servers")
-	return ok && (prefix == "" || prefix == "chat." || strings.HasPrefix(prefix, "github.copilot."))
+	isEditors := prefix == "" || prefix == "chat." || strings.HasPrefix(prefix, "github.copilot.")
+	return ok && isEditors
 }
 
 func entriesOf(container *syntax.Node, h *host.Host) []*syntax.Node {
@@ -123,7 +129,8 @@ func entriesOf(container *syntax.Node, h *host.Host) []*syntax.Node {
 func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node) {
 	layout := h.Layout
 	if layout.Shape == host.Single {
-		if misplaced = wrapper(root, nil, true); misplaced != nil && !LooksLikeServer(root) {
+		misplaced = wrapper(root, nil, true)
+		if misplaced != nil && !LooksLikeServer(root) {
 			return nil, misplaced
 		}
 		return root, nil
@@ -148,7 +155,7 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 	switch {
 	case container != nil || misplaced != nil:
 		return container, misplaced
-	case layout.Flat && (!layout.Shared || isBareMap(root)):
+	case layout.Flat && !layout.Shared, layout.Flat && isBareMap(root):
 		return root, nil
 	case layout.Flat, layout.Shared && !slices.ContainsFunc(root.Children, isCertainlyServer):
 		return nil, nil // other settings have a "url" or a "command" too
@@ -162,7 +169,8 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 func wrapper(root, own *syntax.Node, byName bool) *syntax.Node {
 	for member := range root.Members() {
 		named := IsRootKey(member.Key)
-		mayWrap := named || !byName && !LooksLikeServer(member)
+		isOtherGroup := !byName && !LooksLikeServer(member)
+		mayWrap := named || isOtherGroup
 		if member == own || !mayWrap || IsParked(member.Key) {
 			continue
 		}
@@ -189,7 +197,8 @@ func LooksLikeServer(n *syntax.Node) bool {
 
 func isCertainlyServer(n *syntax.Node) bool {
 	isTyped := model.TransportNamed(n.Get("type").Str()) != model.NoTransport
-	return hasTarget(n) && (isTyped || n.Get("args") != nil)
+	hasMore := isTyped || n.Get("args") != nil
+	return hasMore && hasTarget(n)
 }
 
 func hasTarget(n *syntax.Node) bool {

@@ -38,7 +38,8 @@ func (e *encoder) environment(setting *Setting, b Binding) {
 
 // leaveOut lets the server inherit a variable, from a host that would pass on the variable's name and not its value.
 func (e *encoder) leaveOut(item Item, b Binding) {
-	part, how := item.Value[0], "set it in the host's environment"
+	part := item.Value[0]
+	how := "set it in the host's environment"
 	if part.Var != nil && part.Var.Source == model.FromEnv && part.Var.Name != item.Name {
 		how += " to the value of " + shown(part)
 	}
@@ -48,7 +49,8 @@ func (e *encoder) leaveOut(item Item, b Binding) {
 
 // inherited reports the variables that docker is told to take from an environment which the target does not pass on.
 func (e *encoder) inherited() {
-	inherits, container := e.host.Process.Inherits, e.line.Container()
+	inherits := e.host.Process.Inherits
+	container := e.line.Container()
 	if container == nil || inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll {
 		return
 	}
@@ -67,7 +69,10 @@ func (e *encoder) inherited() {
 // passable reports whether an item is one variable that can go by the item's own name.
 func (e *encoder) passable(item Item) bool {
 	name := e.variableOf(item.Value)
-	return name != "" && model.IsName(item.Name) && (name == item.Name || e.options.Variables.canHold(item.Name, item.Value[0]))
+	if name == "" || !model.IsName(item.Name) {
+		return false
+	}
+	return name == item.Name || e.options.Variables.canHold(item.Name, item.Value[0])
 }
 
 // headers writes a server's headers. A host that expands no variables may still take the name of one.
@@ -98,10 +103,14 @@ func (e *encoder) headers(setting *Setting, b Binding) {
 
 // variableOf names the environment variable that is, or can stand for, the whole of a template. It returns "" if there is none.
 func (e *encoder) variableOf(t Template) string {
-	if len(t) != 1 || t[0].Var == nil && e.options.CopySecrets {
+	if len(t) != 1 {
 		return ""
 	}
-	if v := t[0].Var; v != nil && v.Source == model.FromEnv && model.IsName(v.Name) {
+	v := t[0].Var
+	if v == nil && e.options.CopySecrets {
+		return ""
+	}
+	if v != nil && v.Source == model.FromEnv && model.IsName(v.Name) {
 		return v.Name
 	}
 	return e.options.Variables.standIn(t[0])

@@ -82,7 +82,8 @@ func (r *reader) readField(field model.Field) {
 		}
 		r.use(field.Node)
 	case field.Role == model.Approve:
-		if r.use(field.Node); len(field.Values) > 0 && field.Node.Text != "false" {
+		r.use(field.Node)
+		if len(field.Values) > 0 && field.Node.Text != "false" {
 			r.add(field.Role, field.Node)
 		}
 	case field.Role.Has(model.AllowTools | model.DenyTools):
@@ -98,9 +99,11 @@ func (r *reader) readValues(field model.Field) {
 		selfExpanded = r.server.SelfExpanded()
 	}
 	for i, value := range field.Values {
-		role, item := field.Role, Item{Name: value.Name, Option: value.Option, Node: value.Node, Role: field.Role}
+		role := field.Role
+		item := Item{Name: value.Name, Option: value.Option, Node: value.Node, Role: field.Role}
 		value.Vars = slices.DeleteFunc(slices.Clone(value.Vars), func(v model.Var) bool {
-			return r.isText(v, role) || selfExpanded != nil && selfExpanded[i].Has(v.Form) && r.leftForProgram(v)
+			programExpands := selfExpanded != nil && selfExpanded[i].Has(v.Form) && r.leftForProgram(v)
+			return programExpands || r.isText(v, role)
 		})
 		item.Value = templateOf(r.Name, &value, r.secrets(&value))
 		for i, part := range item.Value {
@@ -114,21 +117,28 @@ func (r *reader) readValues(field model.Field) {
 
 		switch role {
 		case model.EnvNames:
-			role, item.Name, item.Value = model.Env, value.Text, Variable(value.Text)
+			role = model.Env
+			item.Name = value.Text
 			if whole := value.Whole(); whole != nil {
-				item.Name, item.Value = whole.Name, Variable(whole.Name)
+				item.Name = whole.Name
 			}
+			item.Value = Variable(item.Name)
 		case model.HeaderNames:
-			role, item.Value = model.Headers, named(item.Value)
+			role = model.Headers
+			item.Value = named(item.Value)
 		case model.TokenName:
-			role, item.Name, item.Value = model.Headers, "Authorization", append(Text("Bearer "), named(item.Value)...)
+			role = model.Headers
+			item.Name = "Authorization"
+			item.Value = append(Text("Bearer "), named(item.Value)...)
 		case model.Token:
 			header, scheme, from := r.From.TokenHeader(value.Node)
 			if header == "" {
 				continue
 			}
 			r.use(from...)
-			role, item.Name, item.Value = model.Headers, header, append(Text(scheme), item.Value...)
+			role = model.Headers
+			item.Name = header
+			item.Value = append(Text(scheme), item.Value...)
 		case model.Scopes:
 			for _, scope := range item.Value.words() {
 				r.add(role, field.Node, Item{Value: scope, Node: value.Node, Role: role})
@@ -206,7 +216,8 @@ func (r *reader) readTransport() {
 		}
 	}
 	if r.Fallback && r.Transport == model.HTTP && r.server.URLEndsIn("/sse") {
-		r.Transport, r.TransportByURL = model.SSE, true
+		r.Transport = model.SSE
+		r.TransportByURL = true
 	}
 }
 
@@ -217,7 +228,7 @@ func (r *reader) readSwitches() {
 	}
 	for _, key := range []string{"enabled", "disabled"} {
 		n := r.Node.Get(key)
-		if n == nil || r.used[n] || n.Text != "true" && n.Text != "false" {
+		if n == nil || r.used[n] || !slices.Contains([]string{"true", "false"}, n.Text) {
 			continue
 		}
 		off := (n.Text == "true") == (key == "disabled")

@@ -3,6 +3,7 @@ package codec
 import (
 	"iter"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +30,7 @@ func NameVariables(specs, others []Spec) *Variables {
 	for _, name := range systemVariables {
 		v.note(name, Variable(name).Meaning())
 	}
-	for _, spec := range append(others[:len(others):len(others)], specs...) {
+	for _, spec := range slices.Concat(others, specs) {
 		for part := range spec.Parts() {
 			if part.Var != nil && part.Var.Source == model.FromEnv {
 				v.note(part.Var.Name, identity(part))
@@ -45,28 +46,41 @@ func NameVariables(specs, others []Spec) *Variables {
 	}
 	numbers := numbering{}
 	for _, spec := range specs {
-		for part := range spec.Parts() {
-			name, id := suggestion(part), identity(part)
-			if name == "" || v.names[id] != "" {
-				continue
-			}
-			if prefix := model.NameFor(spec.Name) + "_"; v.meanings[name] != id && !strings.HasPrefix(name, prefix) {
-				name = prefix + name
-			}
-			// A name that two secrets ask for goes to neither, since a target may already use it for one of them.
-			name = numbers.unique(name, func(name string) bool { return v.meanings[name] == "" || v.meanings[name] == id })
-			v.names[id], v.meanings[name] = name, id
-		}
+		v.nameStandIns(spec, numbers)
 	}
-	// A host that can only pass a variable on reads it under the key's name.
 	for _, spec := range specs {
-		for _, item := range spec.Items(model.Env) {
-			if len(item.Value) == 1 && (item.Value[0].Var != nil || item.Value[0].Secret != "") {
-				v.note(item.Name, identity(item.Value[0]))
-			}
-		}
+		v.notePassedOn(spec)
 	}
 	return v
+}
+
+// nameStandIns gives a name to each part of a server that needs a variable, and has none yet.
+func (v *Variables) nameStandIns(spec Spec, numbers numbering) {
+	for part := range spec.Parts() {
+		name, id := suggestion(part), identity(part)
+		if name == "" || v.names[id] != "" {
+			continue
+		}
+		if prefix := model.NameFor(spec.Name) + "_"; v.meanings[name] != id && !strings.HasPrefix(name, prefix) {
+			name = prefix + name
+		}
+		// A name that two secrets ask for goes to neither, since a target may already use it for one of them.
+		name = numbers.unique(name, func(name string) bool { return v.meanings[name] == "" || v.meanings[name] == id })
+		v.names[id] = name
+		v.meanings[name] = id
+	}
+}
+
+// notePassedOn notes the keys of a server's environment: Codex can only pass a variable on, so it reads one under the key's name.
+func (v *Variables) notePassedOn(spec Spec) {
+	for _, item := range spec.Items(model.Env) {
+		if len(item.Value) != 1 {
+			continue
+		}
+		if part := item.Value[0]; part.Var != nil || part.Secret != "" {
+			v.note(item.Name, identity(part))
+		}
+	}
 }
 
 func (v *Variables) note(name, meaning string) {
@@ -156,10 +170,12 @@ func NameServers(names []string, h *host.Host) []string {
 	if fold == nil {
 		fold = func(name string) string { return name }
 	}
-	given, taken := make([]string, len(names)), map[string]bool{}
+	given := make([]string, len(names))
+	taken := map[string]bool{}
 	var changed []int
 	for i, name := range names {
-		if given[i] = fitName(name, h.Names); given[i] == name && !taken[fold(name)] {
+		given[i] = fitName(name, h.Names)
+		if given[i] == name && !taken[fold(name)] {
 			taken[fold(name)] = true
 		} else {
 			changed = append(changed, i)
@@ -180,7 +196,8 @@ func fitName(name string, rules host.Names) string {
 	if rules.Fault == nil || rules.Fault(name) == "" {
 		return name
 	}
-	if name = host.Replace(name, "_-", '_'); rules.Fault(name) != "" {
+	name = host.Replace(name, "_-", '_')
+	if rules.Fault(name) != "" {
 		return name + "_mcp"
 	}
 	return name

@@ -16,11 +16,15 @@ func (e *encoder) base(role model.Role) model.Base {
 
 // startsInProject reports whether "." in that field is the project folder.
 func (e *encoder) startsInProject(role model.Role) bool {
-	if e.options.User || e.base(role) != model.CwdBase {
-		return !e.options.User && e.base(role) == model.ProjectBase
+	if e.options.User {
+		return false
+	}
+	if base := e.base(role); base != model.CwdBase {
+		return base == model.ProjectBase
 	}
 	folder := e.spec.Items(model.Cwd)[0].Value
-	return folder.String() == "." || len(folder) == 1 && folder[0].Var != nil && folder[0].Var.Source == model.ProjectFolder
+	isProjectVariable := len(folder) == 1 && folder[0].Var != nil && folder[0].Var.Source == model.ProjectFolder
+	return isProjectVariable || folder.String() == "."
 }
 
 // anchor ties a relative path to the project, for a host that would start it somewhere else, or says that it cannot.
@@ -29,7 +33,8 @@ func (e *encoder) anchor(item Item, role model.Role) Template {
 	if text == "" || item.Value[0].Var != nil || model.IsAbsolute(text) {
 		return item.Value
 	}
-	unanchored := e.host.Process.Unanchored.Has(role) && (e.spec.From == nil || !e.spec.From.Process.Unanchored.Has(role))
+	sourceUnanchored := e.spec.From != nil && e.spec.From.Process.Unanchored.Has(role)
+	unanchored := e.host.Process.Unanchored.Has(role) && !sourceUnanchored
 	project := model.Var{Form: model.Workspace, Source: model.ProjectFolder}
 	if _, ok := e.host.Vars.Spell(project, role); ok && unanchored {
 		first := Part{Text: "/" + strings.TrimPrefix(item.Value[0].Text, "./")}
@@ -37,7 +42,7 @@ func (e *encoder) anchor(item Item, role model.Role) Template {
 	}
 	var why string
 	switch {
-	case unanchored && (text == "." || e.isPath(item, role)):
+	case unanchored && text == ".", unanchored && e.isPath(item, role):
 		why = e.host.Name + " does not start in the project"
 	case e.options.LeavesProject && e.isPath(item, role) && e.base(role) != model.CwdBase:
 		why = "this file serves every project"
@@ -46,7 +51,8 @@ func (e *encoder) anchor(item Item, role model.Role) Template {
 	}
 	loss := e.lose(Approximated, item.Node, "%s holds a relative path, and %s; make it absolute", e.spec.label(item.Node), why)
 	if len(item.Value) == 1 && item.Value[0].Secret == "" {
-		loss.Written, e.RelativePaths = "\n"+text+"\n", append(e.RelativePaths, text)
+		loss.Written = "\n" + text + "\n"
+		e.RelativePaths = append(e.RelativePaths, text)
 	}
 	return item.Value
 }
@@ -55,7 +61,10 @@ func (e *encoder) anchor(item Item, role model.Role) Template {
 func (e *encoder) isPath(item Item, role model.Role) bool {
 	text := model.Slashed(item.Value.String())
 	isDotted := strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../")
-	return isDotted && role.Has(model.Args|model.Env) || e.line.IsPath(&model.Value{Role: role, Text: item.Value.String(), Node: item.Node})
+	if isDotted && role.Has(model.Args|model.Env) {
+		return true
+	}
+	return e.line.IsPath(&model.Value{Role: role, Text: item.Value.String(), Node: item.Node})
 }
 
 // MadeAbsolute reports whether text is what a user would make of one of the entry's relative paths.

@@ -19,10 +19,11 @@ type Pattern struct {
 	OneAgent bool
 }
 
-// readSettings decodes what stands beside the servers and bears on them.
+// readSettings decodes what stands beside the servers and affects them.
 func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 	if key := h.Layout.Inputs; key != "" {
-		c.InputList, c.Inputs = root.Get(key), map[string]*syntax.Node{}
+		c.InputList = root.Get(key)
+		c.Inputs = map[string]*syntax.Node{}
 		for _, input := range c.InputList.Items() {
 			if id := input.Get("id"); id.Is(syntax.String) {
 				c.Inputs[id.Text] = input
@@ -42,14 +43,14 @@ func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 		return
 	}
 	for _, n := range h.Tools.Patterns(root) {
-		c.Patterns = append(c.Patterns, Pattern{n.Key, shows(n), n, n.Parent.Parent != root})
+		c.Patterns = append(c.Patterns, Pattern{Glob: n.Key, Shows: shows(n), Node: n, OneAgent: n.Parent.Parent != root})
 	}
 	if n := root.Get(h.Tools.Overruling); n.Is(syntax.String) { // one action for every tool
 		c.Patterns = append(c.Patterns, Pattern{Glob: "*", Shows: shows(n), Node: n})
 	}
 	if h.Tools.Rules != nil {
 		for _, rule := range h.Tools.Rules(root) {
-			c.Patterns = append(c.Patterns, Pattern{rule.Glob.Text, shows(rule.Action), rule.Glob, rule.OneAgent})
+			c.Patterns = append(c.Patterns, Pattern{Glob: rule.Glob.Text, Shows: shows(rule.Action), Node: rule.Glob, OneAgent: rule.OneAgent})
 		}
 	}
 }
@@ -87,7 +88,8 @@ func NewInput(id string, password bool) syntax.Members {
 func (c *Config) ServerOf(pattern Pattern) (found *model.Server) {
 	text := host.Replace(strings.TrimPrefix(pattern.Glob, "mcp__"), "-", '_') + "_"
 	for _, s := range c.Servers {
-		if strings.HasPrefix(text, host.Replace(s.Name, "-", '_')+"_") && (found == nil || len(s.Name) > len(found.Name)) {
+		isLongest := found == nil || len(s.Name) > len(found.Name)
+		if isLongest && strings.HasPrefix(text, host.Replace(s.Name, "-", '_')+"_") {
 			found = s
 		}
 	}

@@ -53,9 +53,12 @@ func (e *encoder) spellInURL(item Item, part Part, before string) string {
 	inHost := !strings.ContainsAny(authority, "/?#") && part.Secret == ""
 	inPort := inHost && strings.HasSuffix(authority, ":") && !strings.Contains(item.Value.String(), "@")
 	_, expands := e.host.Vars.Spell(model.Var{Source: model.FromEnv, Name: "X"}, model.URL)
-	unparsable := inHost && (urls.Validated || urls.Strict) // with a placeholder there
+	checksURL := urls.Validated || urls.Strict
+	unparsable := inHost && checksURL // with a placeholder there
 	if expands {
-		unparsable = urls.ParsedFirst.Fatal() && (!hasScheme || inPort && urls.PortVariable)
+		breaksPort := inPort && urls.PortVariable
+		breaksURL := !hasScheme || breaksPort
+		unparsable = urls.ParsedFirst.Fatal() && breaksURL
 	}
 	switch {
 	case !unparsable:
@@ -63,7 +66,7 @@ func (e *encoder) spellInURL(item Item, part Part, before string) string {
 	case e.usableDefault(part) && part.Var.Default != "":
 		return e.useDefault(item, part)
 	}
-	e.skip(item.Node, "%s needs a URL that is valid as written, and cannot take %s in it; write that part out in the source", e.host.Name, shown(part))
+	e.skip(item.Node, "%s needs a URL that is valid as written, and cannot take %s in it; write that part out%s", e.host.Name, shown(part), e.inSource())
 	return ""
 }
 
@@ -94,7 +97,9 @@ func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool)
 	case model.Separator:
 		return "/"
 	case model.HomeFolder:
-		if leading && vars.Expands(model.Tilde, role) || v.Form == model.Tilde && !e.sourceExpands(v, item.Role) {
+		hostExpands := leading && vars.Expands(model.Tilde, role)
+		leftForServer := v.Form == model.Tilde && !e.sourceExpands(v, item.Role)
+		if hostExpands || leftForServer {
 			return "~"
 		}
 		return e.placeholder(item, part, "HOME")
@@ -115,7 +120,8 @@ func (e *encoder) spellPart(item Item, part Part, role model.Role, leading bool)
 
 // spellExactly writes a variable if the host has one that means the same.
 func (e *encoder) spellExactly(part Part, role model.Role) (string, bool) {
-	v, vars := part.Var, &e.host.Vars
+	v := part.Var
+	vars := &e.host.Vars
 	switch {
 	case v == nil, e.withholds(part), v.Source == model.FromEnv && vars.Withholds(v.Name, role):
 		return "", false
@@ -197,7 +203,8 @@ func shown(part Part) string {
 
 // reportNuance covers a variable that has its counterpart, and still may not behave the same.
 func (e *encoder) reportNuance(item Item, part Part, role model.Role, text string) {
-	v, label := part.Var, e.spec.label(item.Node)
+	v := part.Var
+	label := e.spec.label(item.Node)
 	if v.Source == model.FromInput && !slices.Contains(e.Inputs, v.Name) {
 		e.Inputs = append(e.Inputs, v.Name)
 	}
@@ -209,7 +216,8 @@ func (e *encoder) reportNuance(item Item, part Part, role model.Role, text strin
 	case v.Source == model.HomeFolder && !e.host.Vars.Expands(model.UserHome, role):
 		e.lose(Approximated, item.Node, "%s in %s becomes %s; on Windows, set HOME", shown(part), label, text)
 	case e.spec.From != nil && e.spec.From.Vars.Fate(*v, item.Role) == host.Withheld:
-		e.lose(Approximated, item.Node, "%s keeps %s out of %s, but %s will send it; check that the server may have it", e.spec.From.Name, v.Name, label, e.host.Name)
+		e.lose(Approximated, item.Node, "%s keeps %s out of %s, but %s will send it; check that the server may have it",
+			e.spec.From.Name, v.Name, label, e.host.Name)
 	}
 }
 
@@ -228,7 +236,8 @@ func (e *encoder) reportDefault(item Item, part Part, written string) {
 		// An unset variable is empty there anyway.
 	default:
 		loss := e.lose(Approximated, item.Node, "%s in %s loses its default; set %s", shown(part), e.spec.label(item.Node), v.Name)
-		loss.Written, loss.Variable = written, v.Name
+		loss.Written = written
+		loss.Variable = v.Name
 	}
 }
 
@@ -244,7 +253,8 @@ func (e *encoder) reportStandIn(item Item, part Part, name, written string) {
 	default:
 		loss = e.lose(Approximated, item.Node, "%s in %s becomes a variable; set %s", shown(part), label, name)
 	}
-	loss.Written, loss.Variable = written, name
+	loss.Written = written
+	loss.Variable = name
 	if part.Var == nil || part.Var.Source != model.FromEnv {
 		e.StandIns = append(e.StandIns, name)
 	}
@@ -258,7 +268,8 @@ func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours 
 	}
 	for _, v := range vars.Scan(text) {
 		fate := vars.Fate(v, role)
-		if _, meant := slices.BinarySearch(ours, v.Start); meant || fate == host.AsWritten || fate == host.Unknown || fate == host.Tolerated {
+		_, meant := slices.BinarySearch(ours, v.Start)
+		if meant || fate == host.AsWritten || fate == host.Unknown || fate == host.Tolerated {
 			continue
 		}
 		what := shown(Part{Text: text[v.Start:v.End], Var: &v})
@@ -271,7 +282,8 @@ func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours 
 	}
 	isName := model.IsName(text) && text == strings.ToUpper(text) && strings.Contains(text, "_")
 	sourceDoesToo := e.spec.From != nil && e.spec.From.Vars.WholeName.Has(role)
-	if vars.WholeName.Has(role) && !sourceDoesToo && (isName || slices.Contains(systemVariables, text)) {
+	mayBeSet := isName || slices.Contains(systemVariables, text)
+	if vars.WholeName.Has(role) && !sourceDoesToo && mayBeSet {
 		e.lose(Approximated, item.Node, "%s replaces %s if a variable is named like its value; check that none is", e.host.Name, diag.Quote(item.Name))
 	}
 }

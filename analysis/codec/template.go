@@ -72,7 +72,8 @@ func (p Part) Meaning() string {
 	case model.Separator:
 		return "/"
 	case model.FromEnv:
-		if meaning = "env " + v.Name; v.HasDefault {
+		meaning = "env " + v.Name
+		if v.HasDefault {
 			meaning += " or " + v.Default
 		}
 	case model.FromInput:
@@ -100,7 +101,9 @@ func templateOf(server string, value *model.Value, secrets []secret.Match) Templ
 		if done < place.Start {
 			t = append(t, Part{Text: text[done:place.Start]})
 		}
-		if part.Text, done = text[place.Start:place.End], place.End; part.Text != "" {
+		done = place.End
+		part.Text = text[place.Start:place.End]
+		if part.Text != "" {
 			t = append(t, part)
 		}
 	}
@@ -129,11 +132,13 @@ func SecretPart(server string, value *model.Value, match secret.Match) (Part, sy
 	i, _ := slices.BinarySearchFunc(value.Vars, match.Start+1, func(v model.Var, at int) int { return v.End - at })
 	if i < len(value.Vars) && value.Vars[i].Start <= match.Start && match.End <= value.Vars[i].End {
 		v := value.Vars[i]
-		if match.Start, match.End = v.Start, v.End; v.HasDefault && secret.Redact(v.Name) == v.Name {
+		match.Start, match.End = v.Start, v.End
+		if v.HasDefault && secret.Redact(v.Name) == v.Name {
 			return Part{Text: value.Text[v.Start:v.End], Var: &v, Secret: v.Name}, syntax.Span{Start: v.Start, End: v.End}
 		}
 	}
-	return Part{Text: value.Text[match.Start:match.End], Secret: secret.Variable(server, value, match)}, syntax.Span{Start: match.Start, End: match.End}
+	part := Part{Text: value.Text[match.Start:match.End], Secret: secret.Variable(server, value, match)}
+	return part, syntax.Span{Start: match.Start, End: match.End}
 }
 
 // words splits a template at the spaces in its text.

@@ -11,7 +11,8 @@ var limited = map[model.Role]string{model.StartupTimeout: "start-up", model.Call
 
 // timeout writes one of the two limits. Either host may have one key for both, a key for each, or a key for only one.
 func (e *encoder) timeout(setting *Setting, b Binding, bound bool) {
-	label, otherRole := e.spec.label(setting.Node), model.Timeouts&^setting.Role
+	label := e.spec.label(setting.Node)
+	otherRole := model.Timeouts &^ setting.Role
 	other := e.spec.Setting(otherRole)
 	otherKey, otherBound := e.binding(otherRole)
 	oneInSource := other != nil && other.Node == setting.Node

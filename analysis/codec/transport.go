@@ -58,25 +58,30 @@ func pickTransport(s *model.Server, h *host.Host) {
 	nestedType := typed != nil && typed.Parent != s.Node
 	hasCommand := s.Node.Get("command") != nil
 	hasURL := slices.ContainsFunc(host.URLKeys(), func(key string) bool { return s.Node.Get(key) != nil })
+	hasTarget := hasCommand || hasURL
 	for _, pick := range h.Picks {
-		if !pick.FitsType(typed) || pick.Has != "" && At(s.Node, pick.Has) == nil {
+		lacksKey := pick.Has != "" && At(s.Node, pick.Has) == nil
+		if lacksKey || !pick.FitsType(typed) {
 			continue
 		}
-		moreThanSwitch := pick.IsSwitch() && (hasCommand || hasURL)
+		moreThanSwitch := pick.IsSwitch() && hasTarget
 		byTypeAlone := pick.Is != model.NoTransport && pick.Has == "" && !nestedType
-		contradicted := hasCommand != hasURL && hasCommand != (pick.Is == model.Stdio)
-		if moreThanSwitch || byTypeAlone && contradicted {
+		contradicted := byTypeAlone && hasCommand != hasURL && hasCommand != (pick.Is == model.Stdio)
+		if moreThanSwitch || contradicted {
 			break
 		}
 		if Variant(h, VariantIn(h, s.Node.Parent, VariantOf(pick))) == nil {
 			continue // this layout has no such entry
 		}
-		s.Transport, s.Fallback, s.Variant = pick.Is, pick.Fallback, VariantOf(pick)
+		s.Transport = pick.Is
+		s.Fallback = pick.Fallback
+		s.Variant = VariantOf(pick)
 		return
 	}
 	meant := model.TransportNamed(typed.Str())
+	saysRemote := hasURL && meant.Remote()
 	switch {
-	case hasCommand && (!hasURL || !meant.Remote()):
+	case hasCommand && !saysRemote:
 		meant = model.Stdio
 	case hasURL && !meant.Remote():
 		meant = model.HTTP
@@ -84,7 +89,9 @@ func pickTransport(s *model.Server, h *host.Host) {
 			meant = hint
 		}
 	}
-	s.Transport, s.Guessed, s.Variant = meant, true, VariantOf(host.Pick{Is: meant})
+	s.Transport = meant
+	s.Guessed = true
+	s.Variant = VariantOf(host.Pick{Is: meant})
 	if pick, ok := h.Writer(meant); ok {
 		s.Variant = VariantOf(pick)
 	}
