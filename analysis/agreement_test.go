@@ -10,6 +10,7 @@ import (
 	"mcpconf/analysis"
 	"mcpconf/analysis/fixture"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -29,9 +30,13 @@ func eachConfig(t *testing.T, test func(project fixture.Project, path string)) {
 	}
 }
 
-func launchesOf(project fixture.Project, path string, variables ...string) []analysis.Launch {
-	launches, _ := project.Open().Resolve(path, analysis.Environment{Root: "/project", Home: "/home", Variables: variables})
-	return launches
+func launchesOf(project fixture.Project, path string, variables ...string) []launch.Launch {
+	p := project.Open()
+	d, err := p.Load(path)
+	if err != nil {
+		return nil
+	}
+	return p.Loader().Launches(d, launch.Environment{Root: "/project", Home: "/home", Variables: variables})
 }
 
 func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
@@ -137,7 +142,7 @@ func checkFate(t *testing.T, project fixture.Project, path string, n *syntax.Nod
 		return d.Pointer == n.Pointer() && denies(d.Message) && d.Rule != "unset-variable"
 	})
 	hoverAffirms := strings.Contains(hover.Markdown, "takes it from its own environment")
-	runs := !slices.ContainsFunc(launchesOf(project, path), func(l analysis.Launch) bool { return l.Skip != "" || l.Failure != "" })
+	runs := !slices.ContainsFunc(launchesOf(project, path), func(l launch.Launch) bool { return l.Skip != "" || l.Failure != "" })
 	switch got := arrives(v.Name+"="+value) > 0; {
 	case checkDenies && !denies(hover.Markdown), got && (checkDenies || denies(hover.Markdown)):
 		t.Errorf("%s in %s: arrives %t, check %+v, hover %q", v.Name, project.Text(path), got, found, hover.Markdown)

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -150,6 +151,21 @@ func (p *Project) Describe(path string) (File, error) {
 		file.Servers[i] = Server{Name: s.Name, Span: Span(d.Tree.Extent(s.Node)), NameSpan: Span(s.NameSpan)}
 	}
 	return file, nil
+}
+
+// Load reads a file as the host of [Options] does, or else as its own.
+func (p *Project) Load(path string) (*project.Document, error) { return p.load(path) }
+
+// Loader works out what a host loads from this view and the user's files.
+func (p *Project) Loader() layer.Loader { return p.loader() }
+
+// config loads a file that some host reads, or returns nil.
+func (p *Project) config(path string) *project.Document {
+	d, err := p.load(path)
+	if err != nil || d.Host == nil || d.Stray != nil {
+		return nil
+	}
+	return d
 }
 
 // load reads a file that is named in a call.

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 // hostFile is a file that is read as one host, with nothing around it.
@@ -190,16 +191,18 @@ func (f hostFile) exercise(t *testing.T, text string, from, to int) {
 			t.Fatalf("%s: %s has the span %v in %q", f.host, what, span, text)
 		}
 	}
-	for _, symbol := range p.Outline(f.path) {
-		inBounds("a symbol", symbol.Span)
-		p.SwitchTransport(f.path, symbol.Name, "sse")
-		p.Expose(f.path, map[string][]string{symbol.Name: {"tool"}})
-	}
-	p.Links(f.path)
-	p.Inputs(f.path)
-	if _, err := p.Resolve(f.path, analysis.Environment{}); err != nil {
+	d, err := p.Load(f.path)
+	if err != nil {
 		t.Fatal(err)
 	}
+	for _, symbol := range p.Outline(f.path) {
+		inBounds("a symbol", symbol.Span)
+		launch.Switch(d, symbol.Name, "sse")
+		launch.Expose(d, map[string][]string{symbol.Name: {"tool"}})
+	}
+	p.Links(f.path)
+	launch.Inputs(d)
+	p.Loader().Launches(d, launch.Environment{})
 	for offset := from; offset <= to; offset++ {
 		for _, item := range p.Complete(f.path, offset, nil) {
 			inBounds(item.Label, item.Span)

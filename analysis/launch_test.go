@@ -9,13 +9,16 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
 )
 
 // environmentOf takes the host's variables from the fixture's ".environment", and mounts its files at /p.
-func environmentOf(c question) analysis.Environment {
+func environmentOf(c question) launch.Environment {
 	variables, _ := fs.ReadFile(c.files, ".environment")
-	return analysis.Environment{
+	return launch.Environment{
 		Variables: strings.Fields(string(variables)),
 		Inputs:    map[string]string{"token": "typed-in"},
 		Root:      "/p", Home: "/home/me",
@@ -24,7 +27,7 @@ func environmentOf(c question) analysis.Environment {
 }
 
 // launchLines shows a launch, and of its environment only what differs from the host's.
-func launchLines(l analysis.Launch, around analysis.Environment) []string {
+func launchLines(l launch.Launch, around launch.Environment) []string {
 	lines := []string{l.Name + ": " + l.Summary}
 	add := func(label string, value any) {
 		if text := fmt.Sprintf("%q", value); text != `""` && text != "[]" && text != "map[]" {
@@ -34,8 +37,11 @@ func launchLines(l analysis.Launch, around analysis.Environment) []string {
 	without := func(all, others []string) []string {
 		return slices.DeleteFunc(slices.Clone(all), func(v string) bool { return slices.Contains(others, v) })
 	}
-	if l.Skip != "" || l.Failure != "" {
-		return append(lines, fmt.Sprintf("  %s: %s", map[bool]string{true: "skipped", false: "fails"}[l.Skip != ""], l.Skip+l.Failure))
+	if l.Skip != "" {
+		return append(lines, "  skipped: "+l.Skip+l.Failure)
+	}
+	if l.Failure != "" {
+		return append(lines, "  fails: "+l.Failure)
 	}
 	lines = append(lines, fmt.Sprintf("  %s, fallback %v, limit %v, in %s", l.Transport, l.Fallback, l.Timeout, l.Dir))
 	add("command", l.Command)
@@ -56,13 +62,16 @@ func TestLaunchFixtures(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fixtures spell paths as Unix does")
 	}
+	load := func(c question) *project.Document {
+		d, err := c.Load(c.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
 	answerFixtures(t, "launch/*.txtar", map[string]func(question) []string{
 		"resolve": func(c question) (lines []string) {
-			launches, err := c.Resolve(c.path, environmentOf(c))
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, l := range launches {
+			for _, l := range c.Loader().Launches(load(c), environmentOf(c)) {
 				lines = append(lines, launchLines(l, environmentOf(c))...)
 				for _, secret := range l.Secrets {
 					if strings.Contains(l.Summary+l.Skip+l.Failure, secret) {
@@ -73,25 +82,29 @@ func TestLaunchFixtures(t *testing.T) {
 			return lines
 		},
 		"inputs": func(c question) (lines []string) {
-			for _, input := range c.Inputs(c.path) {
+			for _, input := range launch.Inputs(load(c)) {
 				lines = append(lines, fmt.Sprintf("%+v", input))
 			}
 			return lines
 		},
 		"expose": func(c question) (lines []string) {
-			exposures := c.Expose(c.path, c.tools())
+			exposures := launch.Expose(load(c), c.tools())
 			for _, server := range slices.Sorted(maps.Keys(exposures)) {
 				line := server + ":"
 				for _, tool := range exposures[server].Tools {
-					line += map[bool]string{true: " +", false: " -"}[tool.Allowed] + tool.ExposedAs
+					sign := " -"
+					if tool.Allowed {
+						sign = " +"
+					}
+					line += sign + tool.ExposedAs
 				}
 				lines = append(append(lines, line), exposures[server].Notes...)
 			}
 			return lines
 		},
 		"switch": func(c question) []string {
-			if fix, ok := c.SwitchTransport(c.path, "api", c.argument); ok {
-				return []string{fix.Title, applyFix(c.text, fix)}
+			if edits, title := launch.Switch(load(c), "api", model.Transport(c.argument)); len(edits) > 0 {
+				return []string{title, syntax.Apply(c.text, edits)}
 			}
 			return []string{"no fix"}
 		},

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 // codeActions is asked on every move of the cursor, so whatever takes planning is offered as a command.
@@ -134,12 +135,19 @@ func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fi
 	if finding.Rule != testRule {
 		return finding.Fixes
 	}
-	if transport := s.workspace.tests[d.name()][finding.Server].workingTransport; transport != "" {
-		if fix, ok := s.workspace.project(d).SwitchTransport(d.path, finding.Server, transport); ok {
-			return []analysis.Fix{fix}
-		}
+	config, err := s.workspace.project(d).Load(d.path)
+	if err != nil {
+		return nil
 	}
-	return nil
+	edits, title := launch.Switch(config, finding.Server, s.workspace.tests[d.name()][finding.Server].workingTransport)
+	if len(edits) == 0 {
+		return nil
+	}
+	fix := analysis.Fix{Title: title}
+	for _, edit := range edits {
+		fix.Edits = append(fix.Edits, analysis.Edit{Span: analysis.Span(edit.Span), Text: edit.Text})
+	}
+	return []analysis.Fix{fix}
 }
 
 // fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 )
 
 // methodInput asks one of our plug-ins for the value of an input. Null means that the user gave up.
@@ -21,91 +24,91 @@ type inputParams struct {
 
 // agreeOnLaunches asks before returning any launch that would start or contact something. Only, if set, names the one server.
 func (s *server) agreeOnLaunches(
-	ctx context.Context, environment analysis.Environment, project *analysis.Project, file analysis.File, only *string,
-) ([]analysis.Launch, error) {
-	if len(file.Servers) == 0 {
-		return nil, errors.New("there is no server to test")
-	}
-	resolve := func() ([]analysis.Launch, error) {
-		launches, err := project.Resolve(file.Path, environment)
-		last := map[string]analysis.Launch{}
-		for _, launch := range launches {
-			last[launch.Name] = launch
-		}
-		launches = nil
-		for _, entry := range file.Servers {
-			if launch, ok := last[entry.Name]; ok && (only == nil || *only == entry.Name) {
-				launches = append(launches, launch)
-				delete(last, entry.Name)
-			}
-		}
-		if err == nil && launches == nil {
-			err = errors.New("nothing was tested: the entry has gone, or has errors that keep the host from loading it")
-		}
-		return launches, err
-	}
-
+	ctx context.Context, loader layer.Loader, config *project.Document, around launch.Environment, only *string,
+) ([]launch.Launch, error) {
 	// The question comes before the prompts, and shows inputs as they are written.
-	inputs := project.Inputs(file.Path)
-	environment.Inputs = map[string]string{}
+	inputs := launch.Inputs(config)
+	around.Inputs = map[string]string{}
 	for _, input := range inputs {
-		environment.Inputs[input.ID] = "pending"
+		around.Inputs[input.ID] = "pending"
 	}
-	launches, err := resolve()
-	if err != nil {
-		return nil, err
+	launches := chosenLaunches(loader.Launches(config, around), config, only)
+	if len(launches) == 0 {
+		return nil, errors.New("nothing was tested: the entry has gone, or has errors that keep the host from loading it")
 	}
-	starting := slices.DeleteFunc(slices.Clone(launches), func(launch analysis.Launch) bool {
-		mayChange := slices.ContainsFunc(inputs, func(input analysis.Input) bool { return slices.Contains(input.Servers, launch.Name) })
-		return launch.Skip != "" || launch.Failure != "" && !mayChange
-	})
+	var starting []launch.Launch
+	agreed := map[string]bool{}
+	for _, l := range launches {
+		usesInput := slices.ContainsFunc(inputs, func(input launch.Input) bool { return slices.Contains(input.Servers, l.Name) })
+		mayStartOnceAnswered := l.Skip == "" && usesInput
+		if l.Starts() || mayStartOnceAnswered {
+			starting = append(starting, l)
+			agreed[l.Name] = true
+		}
+	}
 	for _, question := range testQuestions(starting) {
 		if err := s.confirm(ctx, question, "Test"); err != nil {
 			return nil, err
 		}
 	}
-	asked := false
+
 	for _, input := range inputs {
-		if slices.ContainsFunc(starting, func(launch analysis.Launch) bool { return slices.Contains(input.Servers, launch.Name) }) {
-			if environment.Inputs[input.ID], err = s.askForInput(ctx, input); err != nil {
-				return nil, err
-			}
-			asked = true
+		if !slices.ContainsFunc(input.Servers, func(name string) bool { return agreed[name] }) {
+			continue
+		}
+		answer, err := s.askForInput(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		around.Inputs[input.ID] = answer
+	}
+	for i, l := range chosenLaunches(loader.Launches(config, around), config, only) {
+		if agreed[l.Name] { // one that was not asked about stays as it was, and so starts nothing
+			launches[i] = l
 		}
 	}
-	if !asked {
-		return launches, nil
-	}
-	resolved, err := resolve()
-	for i, launch := range resolved { // one that was not asked about stays as it was, and so starts nothing
-		if slices.ContainsFunc(starting, func(agreed analysis.Launch) bool { return agreed.Name == launch.Name }) {
-			launches[i] = launch
+	return launches, nil
+}
+
+// chosenLaunches keeps one launch for each name: of two entries the last counts, as in JSON parsers.
+func chosenLaunches(all []launch.Launch, config *project.Document, only *string) []launch.Launch {
+	var chosen []launch.Launch
+	index := map[string]int{}
+	for _, l := range all[:min(len(all), len(config.Servers))] { // the rest are written where the host does not look
+		if only != nil && *only != l.Name {
+			continue
+		}
+		if i, seen := index[l.Name]; seen {
+			chosen[i] = l
+		} else {
+			index[l.Name] = len(chosen)
+			chosen = append(chosen, l)
 		}
 	}
-	return launches, err
+	return chosen
 }
 
 // testQuestions is one question, or as many as it takes for none to be cut short: VS Code shows 1,000 characters.
-func testQuestions(launches []analysis.Launch) []string {
+func testQuestions(launches []launch.Launch) []string {
 	var questions []string
-	for _, launch := range launches {
+	for _, l := range launches {
 		verb := "contact"
-		if launch.Transport == "stdio" {
+		if l.Transport == model.Stdio {
 			verb = "run"
 		}
 		if len(launches) == 1 {
-			return []string{fmt.Sprintf("Test server %q as %s would? This will %s:\n%s", launch.Name, launch.HostName, verb, plain(launch.Summary))}
+			return []string{fmt.Sprintf("Test server %q as %s would? This will %s:\n%s", l.Name, l.HostName, verb, plain(l.Summary))}
 		}
-		line := fmt.Sprintf("\n%q will %s: %s", launch.Name, verb, plain(launch.Summary))
+		line := fmt.Sprintf("\n%q will %s: %s", l.Name, verb, plain(l.Summary))
 		if len(questions) == 0 || len(questions[len(questions)-1])+len(line) > 1000 {
-			questions = append(questions, "Test these servers as "+launch.HostName+" would?")
+			questions = append(questions, "Test these servers as "+l.HostName+" would?")
 		}
 		questions[len(questions)-1] += line
 	}
 	return questions
 }
 
-func (s *server) askForInput(ctx context.Context, input analysis.Input) (string, error) {
+func (s *server) askForInput(ctx context.Context, input launch.Input) (string, error) {
 	prompt := plain(input.ID)
 	if input.Description != "" {
 		prompt = plain(input.Description)

@@ -29,10 +29,8 @@ const patience = time.Minute
 var binary string
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 3 && os.Args[1] == "leave-mark" { // the test binary, standing in for a configured server
-		if os.WriteFile(os.Args[2], nil, 0o600) != nil {
-			os.Exit(1)
-		}
+	if len(os.Args) > 2 && standIns[os.Args[1]] != nil {
+		standIns[os.Args[1]](os.Args[2:])
 		return
 	}
 	folder, err := os.MkdirTemp("", "mcpconf-lsp-")

@@ -25,28 +25,11 @@ type Options struct {
 	// Write makes all of the changes or none, and refuses any that leads out of
 	// root, unless root is "". The root and the path of each change are absolute, as the system spells them.
 	Write func(root string, changes []analysis.Change) error
-	// Environment returns what a host started in root would find around it.
-	Environment func(root string) analysis.Environment
-	// Probe starts or dials one server. It is called only after the user has agreed.
-	Probe func(ctx context.Context, launch analysis.Launch) ProbeResult
 	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
 	Keep func(name, text string) (osPath string, err error)
 	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.
 	IsRunning     func(id int) bool
 	ClientProcess int
-}
-
-// ProbeResult is what came of starting or dialling a server.
-type ProbeResult struct {
-	// Status is "ok", "failed", "needs-auth" or "skipped".
-	Status string
-	// Message says what happened, in plain text with no secret in it.
-	Message string
-	Tools   []string
-	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
-	WorkingTransport string
-	// ContextTokens estimates what the definition of each tool, by name, costs in every prompt.
-	ContextTokens map[string]int
 }
 
 // Serve talks to one client until it exits or ctx ends. The error is for a

@@ -3,14 +3,18 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/live/probe"
+	"mcpconf/analysis/model"
 )
 
 // testRule is the code under which the result of a test is shown.
@@ -23,67 +27,82 @@ type testResult struct {
 	brief, message, details string
 	// needsWork is set when the result is also a warning on the entry.
 	needsWork        bool
-	workingTransport string
+	workingTransport model.Transport
 }
 
 // test works from one view of the file throughout, so that what runs is what the user was asked about.
 func (s *server) test(ctx context.Context, d *document, args arguments) error {
-	project := s.workspace.project(d)
 	file := s.workspace.fileToTest(d)
-	launches, err := s.agreeOnLaunches(ctx, s.options.Environment(d.osPath(file.Root)), project, file, args.Server)
+	if len(file.Servers) == 0 {
+		return errors.New("there is no server to test")
+	}
+	view := s.workspace.project(d)
+	config, err := view.Load(file.Path)
 	if err != nil {
 		return err
 	}
-	results := make([]ProbeResult, len(launches))
+	launches, err := s.agreeOnLaunches(ctx, view.Loader(), config, disk.Environment(d.osPath(file.Root)), args.Server)
+	if err != nil {
+		return err
+	}
 	title := "Testing " + count(len(launches), "server")
 	if len(launches) == 1 {
 		title = "Testing " + launches[0].Name
 	}
+	var trials []probe.Trial
 	err = s.withProgress(ctx, title, func(ctx context.Context) {
-		var running errgroup.Group
-		running.SetLimit(4)
-		for i, launch := range launches {
-			running.Go(func() error { results[i] = s.probe(ctx, launch); return nil })
-		}
-		_ = running.Wait() // the errors are in the results
+		trials = probe.RunAll(ctx, launches, probe.Options{Version: s.options.Version})
 	})
 	if err != nil {
 		return err
 	}
+	s.keepResults(d, file, trials)
+	s.tellResults(trials)
+	return nil
+}
 
+// keepResults puts each result on its entry.
+func (s *server) keepResults(d *document, file analysis.File, trials []probe.Trial) {
 	name := d.osPath(file.Path)
 	open := s.workspace.documents[name]
 	if s.workspace.tests[name] == nil {
 		s.workspace.tests[name] = map[string]testResult{}
 	}
-	kind, working := protocol.MessageTypeInfo, 0
-	var tested testResult
-	var details []string
-	for i, result := range results {
-		entry := findServer(file, launches[i].Name)
-		var exposure analysis.Exposure
-		if result.Status == "ok" {
-			working++
-			exposure = project.Expose(file.Path, map[string][]string{entry.Name: result.Tools})[entry.Name]
-			cmp.Or(open, d).tools[entry.Name] = result.Tools
+	for _, trial := range trials {
+		entry := findServer(file, trial.Launch.Name)
+		if trial.Status == probe.OK {
+			cmp.Or(open, d).tools[entry.Name] = trial.Tools
 		}
-		tested = describeResult(entry.Name, result, exposure)
+		tested := describeTrial(trial)
 		tested.entry = strings.Clone(file.Text[entry.Span.Start:entry.Span.End])
 		s.workspace.tests[name][entry.Name] = tested
-		if details = append(details, tested.message+"\n"+tested.details); tested.needsWork {
-			kind = protocol.MessageTypeWarning
-		}
 	}
 	if open != nil {
 		s.publishIfChanged(open)
 	}
 	s.refreshLenses()
 	s.recheckClosed(name) // for a plug-in's list
-	if len(results) > 1 {
-		tested.message, tested.details = fmt.Sprintf("%d of %d servers work.", working, len(results)), strings.Join(details, "\n")
+}
+
+func (s *server) tellResults(trials []probe.Trial) {
+	kind := protocol.MessageTypeInfo
+	working := 0
+	var details []string
+	for _, trial := range trials {
+		tested := describeTrial(trial)
+		if tested.needsWork {
+			kind = protocol.MessageTypeWarning
+		}
+		if len(trials) == 1 {
+			s.tell(kind, tested.message, tested.details)
+			return
+		}
+		if trial.Status == probe.OK {
+			working++
+		}
+		details = append(details, tested.message+"\n"+tested.details)
 	}
-	s.tell(kind, tested.message, tested.details)
-	return nil
+	s.tell(kind, fmt.Sprintf("%d of %d servers work.", working, len(trials)), strings.Join(details, "\n"))
 }
 
 // fileToTest takes, for a folder, its sync source or else its config with most servers.
@@ -108,58 +127,60 @@ func (w *workspace) fileToTest(d *document) analysis.File {
 	return best
 }
 
-func (s *server) probe(ctx context.Context, launch analysis.Launch) ProbeResult {
-	switch {
-	case launch.Skip != "" || ctx.Err() != nil:
-		return ProbeResult{Status: "skipped", Message: launch.Skip}
-	case launch.Failure != "":
-		return ProbeResult{Status: "failed", Message: launch.Failure}
-	}
-	return s.options.Probe(ctx, launch)
-}
-
-func describeResult(name string, result ProbeResult, exposure analysis.Exposure) testResult {
-	tested := testResult{needsWork: true, workingTransport: result.WorkingTransport}
-	cause, rest, _ := strings.Cut(result.Message, "\n")
+func describeTrial(trial probe.Trial) testResult {
+	tested := testResult{workingTransport: trial.WorkingTransport}
+	cause, rest, _ := strings.Cut(trial.Message, "\n")
 	var verdict string
-	switch result.Status {
-	case "ok":
-		tested.brief, tested.details = describeTools(exposure.Tools, result.ContextTokens)
-		tested.needsWork = len(exposure.Notes) > 0
-		verdict, cause, rest = "works", tested.brief, strings.Join(append(exposure.Notes, result.Message), "\n")
-		if tested.needsWork {
-			cause += "; but " + exposure.Notes[0]
+	switch trial.Status {
+	case probe.OK:
+		notes := trial.Exposure.Notes
+		verdict = "works"
+		tested.brief, tested.details = describeTools(trial.Exposure.Tools, trial.ContextTokens)
+		cause = tested.brief
+		rest = strings.Join(notes, "\n") + "\n" + trial.Message
+		if len(notes) > 0 {
+			tested.needsWork = true
+			cause += "; but " + notes[0]
 		}
-	case "skipped":
-		verdict, tested.brief, tested.needsWork = "was not tested", "skipped", false
-	case "needs-auth":
-		verdict, tested.brief = "needs authorization", "needs authorization"
+	case probe.Skipped:
+		verdict = "was not tested"
+		tested.brief = "skipped"
+	case probe.NeedsAuth:
+		verdict = "needs authorization"
+		tested.brief = verdict
+		tested.needsWork = true
 	default:
-		verdict, tested.brief = "failed", "test failed"
+		verdict = "failed"
+		tested.brief = "test failed"
+		tested.needsWork = true
 	}
 	const widest = 250
 	if len(cause) > widest {
 		rest = cause + "\n" + rest
 	}
-	tested.message = sentence(strings.TrimRight(fmt.Sprintf("Server %q %s: %s", name, verdict, shorten(cause, widest)), ": "))
-	if rest = strings.TrimSpace(rest); rest != "" {
+	tested.message = sentence(plain(fmt.Sprintf("Server %q %s: %s", trial.Launch.Name, verdict, shorten(cause, widest))))
+	rest = strings.TrimSpace(rest)
+	if rest != "" {
 		tested.details = capital(rest) + "\n" + tested.details
 	}
 	return tested
 }
 
 // describeTools counts the tools that the host would offer, and lists them all.
-func describeTools(tools []analysis.Tool, tokens map[string]int) (brief, list string) {
+func describeTools(tools []launch.Tool, tokens map[string]int) (brief, list string) {
 	var lines strings.Builder
-	allowed, total := 0, 0
+	var allowed, total int
 	for _, tool := range tools {
 		cost := "filtered out"
 		if tool.Allowed {
-			allowed, total, cost = allowed+1, total+tokens[tool.Name], count(tokens[tool.Name], "token")
+			allowed++
+			total += tokens[tool.Name]
+			cost = count(tokens[tool.Name], "token")
 		}
 		fmt.Fprintf(&lines, "  %s (%s)\n", plain(tool.Name), cost)
 	}
-	switch brief = count(allowed, "tool"); {
+	brief = count(allowed, "tool")
+	switch {
 	case total >= 1000:
 		brief += fmt.Sprintf(", about %dk tokens", (total+500)/1000)
 	case total > 0:

@@ -3,22 +3,52 @@ package lsp
 import (
 	"context"
 	"encoding/json"
-	"slices"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
-
-	"mcpconf/analysis"
 )
 
-func editorWithProbe(t *testing.T, experimental object, probe func(context.Context, analysis.Launch) ProbeResult) *editor {
-	e := connect(startInProcess(t, Options{
-		Environment: func(root string) analysis.Environment {
-			return analysis.Environment{Root: root, ReadFile: func(string) ([]byte, error) { return nil, nil }}
-		},
-		Probe: probe,
-	}), experimental)
+// standIns are what the test binary does as a configured server, by its first argument.
+var standIns = map[string]func(args []string){
+	"leave-mark": func(args []string) { _ = os.WriteFile(args[0], nil, 0o600) },
+	// It writes the value of a variable to the file "seen" and to its log, and answers nothing.
+	"show-variable": func(args []string) {
+		_ = os.WriteFile("seen", []byte(os.Getenv(args[0])), 0o600)
+		fmt.Fprintln(os.Stderr, "the value is", os.Getenv(args[0]))
+		os.Exit(1)
+	},
+	// It offers a tool for each NAME=TOKENS, with a description that makes it cost that much.
+	"offer": func(args []string) {
+		server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+		for _, arg := range args {
+			name, cost, _ := strings.Cut(arg, "=")
+			tokens, _ := strconv.Atoi(cost)
+			rest := len(`{"name":"` + name + `","description":"","inputSchema":{"type":"object"}}`)
+			server.AddTool(&mcp.Tool{Name: name, Description: strings.Repeat("x", tokens*9/2-rest), InputSchema: object{"type": "object"}}, nil)
+		}
+		_ = server.Run(context.Background(), &mcp.StdioTransport{})
+	},
+}
+
+// standIn returns the keys of an entry that runs one of the standIns.
+func standIn(t *testing.T, args ...string) string {
+	self, err := os.Executable()
+	must(t, err)
+	return fmt.Sprintf(`"command": %q, "args": ["%s"]`, filepath.ToSlash(self), strings.Join(args, `", "`))
+}
+
+func editorThatAgrees(t *testing.T, experimental object) *editor {
+	e := connect(startBinary(t), experimental)
 	e.answer = "Test"
 	return e
 }
@@ -29,14 +59,12 @@ func (e *editor) testResult(u string) gjson.Result {
 }
 
 func TestResultStaysUntilItsEntryIsEdited(t *testing.T) {
-	e := editorWithProbe(t, nil, func(context.Context, analysis.Launch) ProbeResult {
-		tokens := map[string]int{"find_note": 40, "add_note": 60}
-		return ProbeResult{Status: "ok", Tools: []string{"find_note", "add_note"}, ContextTokens: tokens}
-	})
-	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "uvx"}, "notes": {"command": "npx", "args": ["notes-mcp"]}}}`)
-	e.perform(e.action(u, "npx", "Test server notes"))
-	contains(t, "question", e.questions[0], "npx notes-mcp")
-	equal(t, "message", e.allShown(), `Server "notes" works: 2 tools, about 100 tokens.`)
+	e := editorThatAgrees(t, nil)
+	notes := standIn(t, "offer", "find_note=40", "add_note=60")
+	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "uvx"}, "notes": {`+notes+`}}}`)
+	e.perform(e.action(u, "offer", "Test server notes"))
+	contains(t, "question", e.questions[0], " offer find_note=40")
+	contains(t, "message", e.allShown(), `Server "notes" works: 2 tools, about 100 tokens.`)
 	equal(t, "a squiggle", e.testResult(u).Exists(), false)
 
 	e.replace(u, `"a"`, "\n"+`"another"`)
@@ -48,10 +76,11 @@ func TestResultStaysUntilItsEntryIsEdited(t *testing.T) {
 }
 
 func TestTransportMismatchHasAFix(t *testing.T) {
-	e := editorWithProbe(t, nil, func(context.Context, analysis.Launch) ProbeResult {
-		return ProbeResult{Status: "failed", Message: "it speaks streamable HTTP", WorkingTransport: "http"}
-	})
-	u := e.open(".mcp.json", `{"mcpServers": {"api": {"type": "sse", "url": "http://127.0.0.1:8000/events"}}}`)
+	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	remote := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	defer remote.Close()
+	e := editorThatAgrees(t, nil)
+	u := e.open(".mcp.json", `{"mcpServers": {"api": {"type": "sse", "url": "`+remote.URL+`/events"}}}`)
 	e.perform(e.action(u, "url", "Test server api"))
 	equal(t, "severity", e.testResult(u).Get("severity").Int(), 2)
 	e.perform(e.call("textDocument/codeAction", e.at(u, "api")).Get(`#(diagnostics.0.code=="probe")`))
@@ -59,20 +88,12 @@ func TestTransportMismatchHasAFix(t *testing.T) {
 }
 
 func TestWhatRunsIsWhatWasAskedAbout(t *testing.T) {
-	launched := make(chan analysis.Launch, 1)
-	e := editorWithProbe(t, plugIn, func(_ context.Context, launch analysis.Launch) ProbeResult {
-		launched <- launch
-		return ProbeResult{Status: "ok"}
-	})
-	u := e.open(".vscode/mcp.json", withInput)
-	e.whileAsking = func() { e.replace(u, "npx", "something-else") }
-	e.perform(e.action(u, "npx", "Test server a"))
-	if len(launched) == 0 {
-		t.Fatalf("nothing was launched: %q", e.shown)
-	}
-	launch := <-launched
-	equal(t, "command", launch.Command, "npx")
-	equal(t, "input passed on", slices.Contains(launch.Env, "A=typed-by-the-user"), true)
+	e := editorThatAgrees(t, plugIn)
+	e.put(".env", "")
+	u := e.open(".vscode/mcp.json", strings.Replace(withInput, `"command": "npx"`, standIn(t, "show-variable", "A"), 1))
+	e.whileAsking = func() { e.replace(u, "show-variable", "leave-mark") }
+	e.perform(e.action(u, "show-variable", "Test server a"))
+	equal(t, "input passed on", e.onDisk("seen"), "typed-by-the-user")
 	equal(t, "result on the changed entry", e.testResult(u).Exists(), false)
 }
 
@@ -93,40 +114,44 @@ func TestSlowProbeLeavesTypingAloneAndCanBeStopped(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			started, stopped := make(chan struct{}), make(chan struct{}, 1)
-			e := editorWithProbe(t, nil, func(ctx context.Context, _ analysis.Launch) ProbeResult {
+			started, stopped := make(chan struct{}), make(chan struct{})
+			remote := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+				_, _ = io.ReadAll(request.Body) // only then is a closed connection noticed
 				close(started)
-				<-ctx.Done()
-				stopped <- struct{}{}
-				return ProbeResult{Status: "failed"}
-			})
-			u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}}}`)
-			id := e.begin("workspace/executeCommand", json.RawMessage(e.action(u, "npx", "Test server").Get("command").Raw))
+				<-request.Context().Done()
+				close(stopped)
+			}))
+			t.Cleanup(remote.Close)
+			e := editorThatAgrees(t, nil)
+			// Gemini CLI waits for ten minutes, which is longer than the test does.
+			u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"httpUrl": "`+remote.URL+`"}}}`)
+			id := e.begin("workspace/executeCommand", json.RawMessage(e.action(u, "httpUrl", "Test server").Get("command").Raw))
 			token := e.untilMethod("$/progress").Get("params.token").Value()
 			<-started
-			e.replace(u, "command", "comand")
+			e.replace(u, "httpUrl", "htpUrl")
 			e.wantProblems(u, 1)
 
 			stop(e, id, token)
-			equal(t, "probes stopped", len(stopped), 1)
+			select {
+			case <-stopped:
+			case <-time.After(patience):
+				t.Error("the probe goes on")
+			}
 			equal(t, "messages", e.allShown(), "")
 		})
 	}
 }
 
 func TestAllOfAClosedFileWithOneQuestion(t *testing.T) {
-	e := editorWithProbe(t, nil, func(_ context.Context, launch analysis.Launch) ProbeResult {
-		if launch.Name == "b" {
-			return ProbeResult{Status: "failed", Message: "it exited\n  at main.js:1"}
-		}
-		return ProbeResult{Status: "ok", Tools: []string{"find"}, ContextTokens: map[string]int{"find": 4200}}
-	})
-	e.put(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`)
+	e := editorThatAgrees(t, nil)
+	e.put(".mcp.json", `{"mcpServers": {"a": {`+standIn(t, "offer", "find=4200")+`}, "b": {"command": "uvx"}}}`)
 	folder := object{"uri": e.uri("")}
 	e.run(commandTest, folder)
-	equal(t, "questions", strings.Join(e.questions, "|"), "Test these servers as Claude Code would?\n\"a\" will run: npx\n\"b\" will run: uvx")
-	equal(t, "message", e.allShown(), "1 of 2 servers work.")
+	equal(t, "questions", len(e.questions), 1)
+	contains(t, "question", e.questions[0], "Test these servers as Claude Code would?\n\"a\" will run: ")
+	contains(t, "question", e.questions[0], " offer find=4200\n\"b\" will run: uvx")
+	contains(t, "message", e.allShown(), "1 of 2 servers work.")
 	equal(t, "list", titles(e.call(methodList, folder).Get("hosts.0.servers.#.test")), "1 tool, about 4k tokens | test failed")
 	u := e.open(".mcp.json", e.onDisk(".mcp.json"))
-	equal(t, "on the entry", e.testResult(u).Get("message").Str, `Server "b" failed: it exited.`)
+	equal(t, "on the entry", e.testResult(u).Get("message").Str, `Server "b" failed: program "uvx" was not found on PATH.`)
 }

@@ -27,7 +27,8 @@ func ParseEnvFile(text string, multiline bool) map[string]string {
 		}
 		value, _ = cutOutsideQuotes(value, "#")
 		name = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(name), "export "))
-		values[name], text = unquote(strings.TrimSpace(value)), rest
+		values[name] = unquote(strings.TrimSpace(value))
+		text = rest
 	}
 	return values
 }

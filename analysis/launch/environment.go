@@ -26,9 +26,9 @@ func fold(name string) string {
 	return name
 }
 
-func variablesOf(around Environment) variables {
+func variablesOf(list []string) variables {
 	v := variables{}
-	for _, variable := range around.Variables {
+	for _, variable := range list {
 		name, value, _ := strings.Cut(variable, "=")
 		v.set(name, value)
 	}
@@ -46,34 +46,34 @@ func (v variables) lookup(name string) (string, bool) {
 	return value, ok
 }
 
-func (v variables) value(name string) string {
-	value, _ := v.lookup(name)
-	return value
-}
-
 func (v variables) list() []string { return slices.Sorted(maps.Values(v)) }
+
+func (v variables) inherited(inheritance host.Inheritance) variables {
+	env := maps.Clone(v)
+	maps.DeleteFunc(env, func(name, _ string) bool { return !inheritance.Passes(name) })
+	return env
+}
 
 // scope is what the servers of one file share.
 type scope struct {
 	*project.Document
 	around    Environment
 	variables variables
-	// dotEnv holds what the host reads from a file when the environment lacks it.
-	dotEnv map[string]string
+	// fromFiles are those of the variables that have their value from the host's own files.
+	fromFiles variables
 	// inheritedSecrets are those in the environment, which a server may print although its entry does not name them.
 	inheritedSecrets []string
 }
 
 func newScope(d *project.Document, around Environment) *scope {
-	s := &scope{Document: d, around: around, variables: variablesOf(around)}
-	for _, variable := range around.Variables {
+	s := &scope{Document: d, around: around, variables: variablesOf(around.Variables), fromFiles: variablesOf(around.FromFiles)}
+	if !around.BeatsShell {
+		maps.DeleteFunc(s.fromFiles, func(name, _ string) bool { return s.variables[name] != "" })
+	}
+	maps.Copy(s.variables, s.fromFiles)
+	for _, variable := range s.variables.list() {
 		name, value, _ := strings.Cut(variable, "=")
 		s.inheritedSecrets = append(s.inheritedSecrets, secret.Suspects(name, value)...)
-	}
-	if name := d.Host.Vars.DotEnv; name != "" {
-		if text, err := s.read(within(around.Root, name)); err == nil {
-			s.dotEnv = ParseEnvFile(text, !d.Host.Process.OneLineEnvValues)
-		}
 	}
 	return s
 }
@@ -92,10 +92,22 @@ func (s *scope) ownFolder() string {
 	return filepath.Join(s.around.Root, relative)
 }
 
-func (v variables) inherited(inheritance host.Inheritance) variables {
-	env := maps.Clone(v)
-	maps.DeleteFunc(env, func(name, _ string) bool { return !inheritance.Passes(name) })
-	return env
+// setEnv gives the server its environment.
+func (r *resolver) setEnv(env variables) {
+	r.Env = env.list()
+	for name, variable := range r.fromFiles {
+		if env[name] == variable {
+			r.noteUse(name)
+		}
+	}
+}
+
+// noteUse has a variable named in the summary and its value masked, if it comes from the host's own files.
+func (r *resolver) noteUse(name string) {
+	if value, ok := r.fromFiles.lookup(name); ok {
+		r.usedFromFiles[fold(name)] = r.fromFiles[fold(name)]
+		r.conceal(value)
+	}
 }
 
 func (r *resolver) serverEnvironment() variables {
@@ -110,13 +122,15 @@ func (r *resolver) serverEnvironment() variables {
 		r.conceal(value)
 	}
 	for _, entry := range r.server.Values(model.Env) {
-		name, value := r.expandKey(&entry), r.expand(&entry)
+		name := r.expandKey(&entry)
+		value := r.expand(&entry)
 		if r.Host.Vars.WholeName.Has(model.Env) {
 			if named, ok := r.variable(entry.Text); ok {
 				value = named
 			}
 		}
 		if inherited, ok := r.variables.lookup(name); ok && process.AppendsPath && fold(name) == "PATH" {
+			r.noteUse(name)
 			value = inherited + string(filepath.ListSeparator) + value
 		}
 		if !slices.Contains(process.DroppedEnv, strings.ToUpper(name)) {
@@ -158,7 +172,8 @@ func (r *resolver) envFile() map[string]string {
 }
 
 func (r *resolver) helperEnvironment() variables {
-	helper, inheritance := r.Host.Process.Helper, r.Host.Process.Inherits
+	helper := r.Host.Process.Helper
+	inheritance := r.Host.Process.Inherits
 	if helper.NoSecrets {
 		inheritance = host.InheritsNoSecrets
 	}
@@ -177,8 +192,7 @@ func (r *resolver) helperEnvironment() variables {
 func (r *resolver) unsetVariables() []string {
 	needs, _ := Needs(r.server, model.Expandable&^model.OAuth)
 	return slices.DeleteFunc(needs, func(name string) bool {
-		_, inEnvironment := r.variables.lookup(name)
-		_, inFile := r.dotEnv[name]
-		return inEnvironment || inFile || !model.IsName(name)
+		_, isSet := r.variables.lookup(name)
+		return isSet || !model.IsName(name)
 	})
 }

@@ -47,7 +47,8 @@ const presumed = model.EnvColon | model.Prompt | model.Workspace | model.UserHom
 
 func (r *resolver) replacement(v model.Var, written string, role model.Role) string {
 	vars := &r.Host.Vars
-	likely := v.Form.Has(presumed) || v.Form == model.Percent && runtime.GOOS == "windows"
+	isWindowsForm := v.Form == model.Percent && runtime.GOOS == "windows"
+	likely := v.Form.Has(presumed) || isWindowsForm
 	fate := vars.Fate(v, role)
 	switch {
 	case fate == host.Delegated:
@@ -63,7 +64,8 @@ func (r *resolver) replacement(v model.Var, written string, role model.Role) str
 	case fate == host.CutShort:
 		// The host's default ends at the first brace, and the rest is text.
 		end := strings.IndexByte(written, '}')
-		v.Form, v.Default = model.BracedDefault, written[len("${"+v.Name+":-"):end]
+		v.Form = model.BracedDefault
+		v.Default = written[len("${"+v.Name+":-"):end]
 		return r.fromEnvironment(v, written, role) + written[end+1:]
 	case written == "${"+v.Name+"}" && model.IsName(v.Name) && vars.Expands(model.Braced, role):
 		// Another host's built-in is an ordinary variable here.
@@ -123,9 +125,7 @@ func (r *resolver) valueOf(v model.Var, written string, role model.Role) string 
 // variable looks a name up, and keeps its value out of every output.
 func (r *resolver) variable(name string) (string, bool) {
 	value, ok := r.variables.lookup(name)
-	if !ok {
-		value, ok = r.dotEnv[name]
-	}
+	r.noteUse(name)
 	r.conceal(value)
 	return value, ok
 }
@@ -139,8 +139,9 @@ func (r *resolver) conceal(value string) {
 func (r *resolver) fromEnvironment(v model.Var, written string, role model.Role) string {
 	vars := &r.Host.Vars
 	value, ok := r.variable(v.Name)
+	countsAsUnset := value == "" && vars.DefaultIfEmpty
 	switch {
-	case v.HasDefault && (!ok || value == "" && vars.DefaultIfEmpty):
+	case v.HasDefault && !ok, v.HasDefault && countsAsUnset:
 		return v.Default
 	case !ok:
 		return r.unset(v, written, role, "the variable "+quoted(v.Name)+" is not set")

@@ -15,6 +15,7 @@ import (
 // Exposure is how a host presents the tools of one server to its model.
 type Exposure struct {
 	Tools []Tool
+	// Notes name tools that collide or are too long, and filters that match nothing.
 	Notes []string
 }
 
@@ -28,11 +29,20 @@ func (e *Exposure) note(format string, args ...any) {
 	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 }
 
-// Expose names and filters the tools that the servers offer. Both maps are by server name.
+// Unchanged is the exposure of tools that no config names or filters.
+func Unchanged(tools []string) Exposure {
+	var e Exposure
+	for _, name := range tools {
+		e.Tools = append(e.Tools, Tool{Name: name, ExposedAs: name, Allowed: true})
+	}
+	return e
+}
+
+// Expose applies a file's prefixes and filters to the tools that its servers offer. Both maps are by server name.
 func Expose(d *project.Document, offered map[string][]string) map[string]*Exposure {
 	exposures := map[string]*Exposure{}
-	type owner struct{ server, tool string }
-	taken, deadline := map[string]owner{}, time.Now().Add(matchLimit)
+	taken := map[string]toolOwner{}
+	deadline := time.Now().Add(matchLimit)
 	for _, s := range d.Servers {
 		names, ok := offered[s.Name]
 		if !ok || exposures[s.Name] != nil {
@@ -41,25 +51,34 @@ func Expose(d *project.Document, offered map[string][]string) map[string]*Exposu
 		e := &Exposure{}
 		exposures[s.Name] = e
 		for _, name := range names {
-			e.Tools = append(e.Tools, Tool{name, ExposedName(d.Host, s, name), true})
+			e.Tools = append(e.Tools, Tool{Name: name, ExposedAs: ExposedName(d.Host, s, name), Allowed: true})
 		}
 		e.applyLists(s, &d.Host.Tools, deadline)
 		e.applyPatterns(d, s, deadline)
-		for _, tool := range e.Tools {
-			// Where the host's way of naming is not known, nothing can be said about the names.
-			if !tool.Allowed || d.Host.Tools.Name == "" && !d.Host.Tools.Strict {
-				continue
-			}
-			key := e.checkName(d.Host, s, tool.ExposedAs)
-			if first, collides := taken[key]; collides {
-				const message = "tool %s and tool %s of server %s collide as %s"
-				e.note(message, diag.Quote(tool.Name), diag.Quote(first.tool), quoted(first.server), diag.Quote(tool.ExposedAs))
-			} else {
-				taken[key] = owner{s.Name, tool.Name}
-			}
+		if knowsNaming := d.Host.Tools.Name != "" || d.Host.Tools.Strict; knowsNaming {
+			e.checkNames(d.Host, s, taken)
 		}
 	}
 	return exposures
+}
+
+// toolOwner is the first tool to be exposed under some name.
+type toolOwner struct{ server, tool string }
+
+// checkNames notes the names that the host dislikes or that are taken, and takes the others.
+func (e *Exposure) checkNames(h *host.Host, s *model.Server, taken map[string]toolOwner) {
+	for _, tool := range e.Tools {
+		if !tool.Allowed {
+			continue
+		}
+		key := e.checkName(h, s, tool.ExposedAs)
+		if first, collides := taken[key]; collides {
+			const message = "tool %s and tool %s of server %s collide as %s"
+			e.note(message, diag.Quote(tool.Name), diag.Quote(first.tool), quoted(first.server), diag.Quote(tool.ExposedAs))
+		} else {
+			taken[key] = toolOwner{s.Name, tool.Name}
+		}
+	}
 }
 
 // ExposedName is the name under which a host's model sees a tool.

@@ -34,8 +34,12 @@ func (e *Exposure) applyLists(s *model.Server, rules *host.Tools, deadline time.
 				listed[i] = true
 			}
 		}
-		for i := range e.Tools {
-			e.Tools[i].Allowed = e.Tools[i].Allowed && listed[i] == (role == model.AllowTools)
+		for i, isListed := range listed {
+			isDenied := isListed && role == model.DenyTools
+			isLeftOut := !isListed && role == model.AllowTools
+			if isDenied || isLeftOut {
+				e.Tools[i].Allowed = false
+			}
 		}
 	}
 }

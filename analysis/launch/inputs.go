@@ -13,7 +13,9 @@ import (
 type Input struct {
 	ID, Description, Default string
 	Password                 bool
-	Options, Servers         []string
+	Options                  []string
+	// Servers are those that use it.
+	Servers []string
 }
 
 // Inputs lists the prompts that the enabled servers use, in the order of their first use.

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -15,35 +16,61 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Environment is what a host would find around it. The facade's type of this name documents the fields.
+// Environment is what a host would find around it when it starts a server.
 type Environment struct {
-	Variables  []string
-	Inputs     map[string]string
+	// Variables are the host's own, as NAME=value.
+	Variables []string
+	// FromFiles are those of the host's settings and environment file, which package layer fills in.
+	// BeatsShell is set when they win over Variables.
+	FromFiles  []string
+	BeatsShell bool
+	// Inputs are the answers to a file's prompts, by id.
+	Inputs map[string]string
+	// Root is the project folder and Home the home folder, as the system spells them.
 	Root, Home string
-	ReadFile   func(name string) ([]byte, error)
+	// ReadFile reads an absolute path, as the system spells it.
+	ReadFile func(name string) ([]byte, error)
 }
 
-// Launch is one server as its host would start or dial it. The facade's type of this name documents the fields.
+// Launch is one server as its host would start or dial it.
 type Launch struct {
-	Name, HostName, Summary string
-	Skip, Failure           string
+	Name string
+	// File holds the entry. It is nil for a server that is in no file.
+	File *project.Document
+	// HostName is the host's name for a person.
+	HostName string
+	// Summary is what will be run or contacted, with variables as written and secrets masked.
+	Summary string
+	// Skip says why the server is left out, and Failure why the host fails before starting anything.
+	Skip, Failure string
 
-	Transport string
+	// With Fallback, the host tries SSE when HTTP fails.
+	Transport model.Transport
 	Fallback  bool
-	Timeout   time.Duration
-	Client    host.Client
+	// Timeout is the host's limit for starting, or zero when that is not known.
+	Timeout time.Duration
+	// Client is what the host demands of the server.
+	Client host.Client
 
-	Command   string
-	Args, Env []string
-	Dir       string
+	Command string
+	Args    []string
+	// Env is the server's whole environment, as NAME=value.
+	Env []string
+	Dir string
 
-	URL           string
-	Headers       map[string]string
+	URL     string
+	Headers map[string]string
+	// HeadersHelper is a shell command, to be run in Dir with Env, that prints more headers as a JSON object.
 	HeadersHelper string
 
+	// Secrets are the values that no output may repeat.
 	Secrets []string
-	Unset   []string
+	// Unset names the variables that the entry uses and that have neither a value nor a default.
+	Unset []string
 }
+
+// Starts reports whether anything will be run or contacted.
+func (l Launch) Starts() bool { return l.Skip == "" && l.Failure == "" }
 
 // Resolve gives the variables of each server their values. The errors among findings become failures.
 func Resolve(d *project.Document, around Environment, findings []diag.Finding) []Launch {
@@ -51,21 +78,19 @@ func Resolve(d *project.Document, around Environment, findings []diag.Finding) [
 	scope := newScope(d, around)
 	var launches []Launch
 	for _, s := range d.Servers {
-		r := &resolver{scope: scope, server: s, Launch: Launch{Failure: failures[s.Name]}}
+		r := &resolver{scope: scope, server: s, Launch: Launch{Failure: failures[s.Name]}, usedFromFiles: variables{}}
 		r.resolve()
-		if r.rejection != "" && fileFailure == "" {
-			fileFailure = r.rejection
-		}
+		fileFailure = cmp.Or(fileFailure, r.rejection)
 		launches = append(launches, r.Launch)
 	}
 	for i := range launches {
-		if l := &launches[i]; l.Skip == "" && l.Failure == "" {
-			l.Failure = fileFailure
+		if launches[i].Starts() {
+			launches[i].Failure = fileFailure
 		}
 	}
 	for _, s := range d.Unloaded {
 		failure := d.Host.Name + " does not look for servers where this one is written"
-		launches = append(launches, Launch{Name: s.Name, HostName: d.Host.Name, Summary: Summary(s), Failure: failure})
+		launches = append(launches, Launch{Name: s.Name, File: d, HostName: d.Host.Name, Summary: Summary(s), Failure: failure})
 	}
 	return launches
 }
@@ -97,21 +122,27 @@ type resolver struct {
 	server *model.Server
 	// rejection is set when a variable of this server costs the whole file.
 	rejection string
+	// usedFromFiles are the variables of the host's own files that the entry reads or the server inherits.
+	usedFromFiles variables
 }
 
 func (r *resolver) resolve() {
-	s, process := r.server, &r.Host.Process
-	r.Name, r.HostName, r.Summary = s.Name, r.Host.Name, Summary(s)
-	r.Transport, r.Fallback = string(s.Transport), s.Fallback
-	if process.HTTPFirst && s.Transport == model.SSE {
-		r.Transport, r.Fallback = string(model.HTTP), true
+	s := r.server
+	r.Name = s.Name
+	r.Launch.File = r.Document
+	r.HostName = r.Host.Name
+	r.Transport, r.Fallback = s.Transport, s.Fallback
+	if r.Host.Process.HTTPFirst && s.Transport == model.SSE {
+		r.Transport, r.Fallback = model.HTTP, true
 	}
+	r.Client = clientOf(r.Host, s)
 	r.Secrets = append(literalSecrets(s, model.AnyRole&^model.Naming), r.inheritedSecrets...)
-	r.Client, r.Unset = clientOf(r.Host, s), r.unsetVariables()
+	r.Unset = r.unsetVariables()
 	r.Skip = r.reasonToSkip()
 	// A host that substitutes before it parses trips over the variables of a disabled server too.
 	if r.Skip == "" || r.Host.Syntax.Substitutes {
-		r.Timeout, r.Dir = r.startLimit(), r.workingFolder()
+		r.Timeout = r.startLimit()
+		r.Dir = r.workingFolder()
 		if s.Transport.Remote() {
 			r.remote()
 		} else {
@@ -121,6 +152,7 @@ func (r *resolver) resolve() {
 	if r.Skip != "" {
 		r.Failure = ""
 	}
+	r.Summary = Summary(s) + filesClause(r.usedFromFiles)
 }
 
 func clientOf(h *host.Host, s *model.Server) host.Client {
@@ -170,7 +202,8 @@ func (r *resolver) startLimit() time.Duration {
 			return field.Duration
 		}
 	}
-	if amount, err := strconv.Atoi(r.variables.value(r.Host.Process.StartLimitVariable)); err == nil && amount > 0 {
+	limit, _ := r.variables.lookup(r.Host.Process.StartLimitVariable)
+	if amount, err := strconv.Atoi(limit); err == nil && amount > 0 {
 		return time.Duration(amount) * time.Millisecond
 	}
 	return r.Host.Process.StartLimit
@@ -192,7 +225,7 @@ func (r *resolver) local() {
 	for _, arg := range r.server.Values(model.Args) {
 		r.Args = append(r.Args, r.expand(&arg))
 	}
-	r.Env = r.serverEnvironment().list()
+	r.setEnv(r.serverEnvironment())
 	if r.Command == "" {
 		r.fail("its command is empty")
 	}
@@ -200,7 +233,8 @@ func (r *resolver) local() {
 
 func (r *resolver) remote() {
 	s := r.server
-	r.URL, r.Headers = r.expand(s.Value(model.URL)), map[string]string{}
+	r.URL = r.expand(s.Value(model.URL))
+	r.Headers = map[string]string{}
 	for _, header := range s.Values(model.Headers) {
 		r.Headers[r.expandKey(&header)] = r.expand(&header)
 	}
@@ -221,8 +255,9 @@ func (r *resolver) remote() {
 			r.Headers[header] = scheme + token.Text
 		}
 	}
-	if r.HeadersHelper = s.Text(model.HeadersHelper); r.HeadersHelper != "" {
-		r.Env = r.helperEnvironment().list()
+	r.HeadersHelper = s.Text(model.HeadersHelper)
+	if r.HeadersHelper != "" {
+		r.setEnv(r.helperEnvironment())
 	}
 	if r.URL == "" {
 		r.fail("its URL is empty")
@@ -243,7 +278,8 @@ func (r *resolver) reject(format string, args ...any) {
 	if on.BadServerIn != nil && !r.Host.Syntax.Substitutes {
 		effect = on.BadServerIn(r.server, effect)
 	}
-	fault, subject := fmt.Sprintf(format, args...), "server "+quoted(r.Name)
+	fault := fmt.Sprintf(format, args...)
+	subject := "server " + quoted(r.Name)
 	consequence := effect.Consequence(r.Host.Name, subject)
 	r.fail("%s", fault+consequence)
 	if effect.LosesFile() && r.rejection == "" {

@@ -64,6 +64,24 @@ func Summary(s *model.Server) string {
 	return Target(s) + " (" + strings.Join(clauses, "; ") + ")"
 }
 
+// filesClause names the variables that a server gets from its host's files.
+// The entry does not show them, yet one such as NODE_OPTIONS decides what is run.
+func filesClause(used variables) string {
+	if len(used) == 0 {
+		return ""
+	}
+	var names []string
+	for _, variable := range used.list() {
+		name, value, _ := strings.Cut(variable, "=")
+		// The last line of an unquoted key in Base64, such as "dGhlIGVuZA==", reads as a name without a value.
+		if strings.Trim(value, "=") == "" {
+			name = usualName(name)
+		}
+		names = append(names, word(secret.Redact(name)))
+	}
+	return " (the host's own files set " + strings.Join(names, ", ") + ")"
+}
+
 // texts lists the keys of the maps among some fields, and the values of the others.
 func texts(s *model.Server, roles model.Role) []string {
 	var all []string
@@ -106,11 +124,13 @@ func Needs(s *model.Server, roles model.Role) (needs, optional []string) {
 }
 
 // NameIn returns the variable that a field names. People also put the secret itself there, so only a usual name is shown.
-func NameIn(value *model.Value) string {
-	if !model.IsName(value.Text) || value.Text != strings.ToUpper(value.Text) {
-		return secret.Hide("token", value.Text)
+func NameIn(value *model.Value) string { return usualName(value.Text) }
+
+func usualName(text string) string {
+	if !model.IsName(text) || text != strings.ToUpper(text) {
+		return secret.Hide("token", text)
 	}
-	return secret.Redact(value.Text)
+	return secret.Redact(text)
 }
 
 // values yields the values of some fields, whatever their type.

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"fmt"
 	"slices"
 
 	"mcpconf/analysis/codec"
@@ -9,12 +10,15 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Switch returns the edits that make a remote server use another transport, and how the host spells that.
+// Switch returns the edits that make a remote server use another transport, and a title for them.
 // There are none where the file has no say in it.
-func Switch(d *project.Document, name string, to model.Transport) (edits []syntax.Edit, spelling string) {
+func Switch(d *project.Document, name string, to model.Transport) (edits []syntax.Edit, title string) {
 	index := slices.IndexFunc(d.Servers, func(s *model.Server) bool { return s.Name == name })
+	if index < 0 {
+		return nil, ""
+	}
 	pick, ok := d.Host.Writer(to)
-	if index < 0 || !ok || pick.Is != to || !to.Remote() || !pick.Typed() {
+	if !ok || pick.Is != to || !to.Remote() || !pick.Typed() {
 		return nil, ""
 	}
 	s := d.Servers[index]
@@ -40,5 +44,5 @@ func Switch(d *project.Document, name string, to model.Transport) (edits []synta
 	if len(after) != len(d.Servers) || after[index].Transport != to {
 		return nil, ""
 	}
-	return edits, pick.Type
+	return edits, fmt.Sprintf("Switch to the %q transport", pick.Type)
 }

@@ -1,29 +1,35 @@
 package layer
 
 import (
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
-	"mcpconf/analysis/secret"
 )
+
+// Launches returns what the host runs or dials for each entry of one file, once the folder is trusted and the entry approved.
+func (l Loader) Launches(d *project.Document, around launch.Environment) []launch.Launch {
+	if d.Silent() {
+		return nil
+	}
+	folder := d.Root
+	if d.User {
+		folder = ""
+	}
+	l.Open = d
+	l.ForCheck = true
+	version, _ := l.Version(cmp.Or(host.ByID(d.Host.ID), d.Host), folder)
+	s := l.Load(version, folder)
+	return launch.Resolve(d, s.environment(around), s.findings(&File{Document: d, view: l.Files}))
+}
 
 // Launches returns what the host runs or dials for each name, or why it does not.
 func (s *Setup) Launches(around launch.Environment) []launch.Launch {
-	var fromFiles []string
-	for name, value := range s.Variables() {
-		fromFiles = append(fromFiles, name+"="+value)
-	}
-	if s.Layers.BeatsShell { // of two with one name, the last counts
-		around.Variables = slices.Concat(around.Variables, fromFiles)
-	} else {
-		around.Variables = slices.Concat(fromFiles, around.Variables)
-	}
-
+	around = s.environment(around)
 	var launches []launch.Launch
 	for _, server := range s.Servers {
 		if server.Winner != server {
@@ -33,25 +39,48 @@ func (s *Setup) Launches(around launch.Environment) []launch.Launch {
 		switch server.State {
 		case Active:
 			l = launch.Resolve(s.alone(server), around, nil)[0]
-			if names := slices.Sorted(maps.Keys(s.Variables())); len(names) > 0 && l.Command != "" { // they can decide what is run
-				l.Summary += " (the host's own files set " + secret.Redact(strings.Join(names, ", ")) + ")"
-			}
 		case Invalid:
 			l.Failure = server.Reason
 		default:
 			l.Skip = server.Reason
 		}
+		l.File = server.File.Document
 		launches = append(launches, l)
 	}
 	return launches
+}
+
+// Inputs lists the prompts of the files that have an active server.
+func (s *Setup) Inputs() []launch.Input {
+	var inputs []launch.Input
+	seen := map[*File]bool{}
+	for _, server := range s.Servers {
+		if server.State == Active && !seen[server.File] {
+			seen[server.File] = true
+			inputs = append(inputs, launch.Inputs(server.File.Document)...)
+		}
+	}
+	return inputs
+}
+
+// environment adds the variables of the host's own files to those of the shell.
+func (s *Setup) environment(around launch.Environment) launch.Environment {
+	for name, value := range s.Variables() {
+		around.FromFiles = append(around.FromFiles, name+"="+value)
+	}
+	slices.Sort(around.FromFiles)
+	around.BeatsShell = s.Layers.BeatsShell
+	return around
 }
 
 // alone returns a server's file as if it held just the merged entry, and lay in the start folder's project.
 func (s *Setup) alone(server *Server) *project.Document {
 	f := server.File
 	entry := codec.DecodeServer(server.Merged.Node, f.Host) // without what its own file's lists say of it
-	entry.Name, entry.HasFile = server.Name, server.Entry.HasFile
+	entry.Name = server.Name
+	entry.HasFile = server.Entry.HasFile
 	d := &project.Document{Path: f.Path, Root: s.folder, Host: f.Host, Tree: f.Tree, Config: f.Config, Settings: f.Settings}
-	d.Servers, d.Unloaded = []*model.Server{entry}, nil
+	d.Servers = []*model.Server{entry}
+	d.Unloaded = nil
 	return d
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -57,7 +57,7 @@ func (d *dialogue) agrees(question string) bool {
 	return err == nil && (answer == "y" || answer == "yes")
 }
 
-func (d *dialogue) input(input analysis.Input) (string, error) {
+func (d *dialogue) input(input launch.Input) (string, error) {
 	// The id comes first, so that a file's own words cannot pass for a question of ours or of the system.
 	prompt := fmt.Sprintf("Input %q", input.ID)
 	if input.Description != "" {

@@ -5,15 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
-	"mcpconf/analysis/live/probe"
-	"mcpconf/cmd/mcpconf/internal/report"
 	"mcpconf/lsp"
 )
 
@@ -42,9 +38,6 @@ func serve(ctx context.Context, client int) error {
 	defer os.RemoveAll(kept) //nolint:errcheck // only a temporary folder
 
 	session, end := untilInterrupted(ctx)
-	// Each probe holds a read lock, so that the program cannot end before the servers that it started.
-	var probing sync.RWMutex
-	defer probing.Lock()
 	defer end()
 
 	return lsp.Serve(session, os.Stdin, os.Stdout, lsp.Options{
@@ -54,7 +47,6 @@ func serve(ctx context.Context, client int) error {
 			return disk.FS{}, disk.Name(osPath), disk.Machine()
 		},
 		Write:         disk.Write,
-		Environment:   disk.Environment,
 		IsRunning:     isRunning,
 		ClientProcess: client,
 		Keep: func(name, text string) (string, error) {
@@ -64,26 +56,5 @@ func serve(ctx context.Context, client int) error {
 			name = filepath.Join(kept, name)
 			return name, os.WriteFile(name, []byte(text), 0o600)
 		},
-		Probe: func(ctx context.Context, launch analysis.Launch) lsp.ProbeResult {
-			if !probing.TryRLock() {
-				return lsp.ProbeResult{Status: probe.Skipped, Message: "the language server is shutting down"}
-			}
-			defer probing.RUnlock()
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			defer context.AfterFunc(session, cancel)()
-			return forEditor(probe.Run(ctx, launch, probe.Options{Version: currentVersion()}))
-		},
 	})
-}
-
-func forEditor(result probe.Result) lsp.ProbeResult {
-	lines := strings.Split(result.Message, "\n")
-	for i, line := range lines {
-		lines[i] = report.Plain(line)
-	}
-	return lsp.ProbeResult{
-		Status: result.Status, Message: strings.Join(lines, "\n"),
-		Tools: result.Tools, ContextTokens: result.ContextTokens, WorkingTransport: result.WorkingTransport,
-	}
 }

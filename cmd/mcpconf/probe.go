@@ -5,23 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/live/probe"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
-
-const serversAtOnce = 8
 
 // prober is one run of "probe".
 type prober struct {
@@ -35,13 +33,6 @@ type prober struct {
 
 	dialogue *dialogue // nil without a terminal
 	answers  map[string]string
-}
-
-// trial is one server and what came of it.
-type trial struct {
-	file   string // empty for a server that is in no file
-	launch analysis.Launch
-	result probe.Result
 }
 
 func newProbeCommand(c *console) *cobra.Command {
@@ -105,99 +96,132 @@ func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	if p.host != "" && len(args) == 0 {
-		if trials, err := p.prepareHost(); err != nil {
-			return err
-		} else if trials != nil {
-			return p.try(ctx, trials)
+		here := p.locate(".")
+		loader := p.project().Loader()
+		version, _ := loader.Version(host.ByID(p.host), here)
+		setup := loader.Load(version, here)
+		if len(setup.Servers) > 0 {
+			return p.probeSetup(ctx, setup, here)
+		}
+		if setup.Fatal != "" {
+			return fmt.Errorf("%s does not start: %s", setup.Host.Name, setup.Fatal)
 		}
 	}
 	source, err := p.source(args, true)
 	if err != nil {
 		return err
 	}
-	trials, err := p.prepare(source)
+	launches, err := p.launchesIn(source)
 	if err != nil {
 		return err
 	}
-	if len(trials) == 0 && p.format == "text" {
+	launches, err = p.choose(launches, p.name(source), "")
+	if err != nil {
+		return err
+	}
+	if len(launches) == 0 && p.format == "text" {
 		fmt.Fprintf(p.out, "%s has no servers.\n", report.Plain(p.name(source)))
 		if !namesConfig([]string{disk.OSPath(source)}) {
 			fmt.Fprintln(p.out, `To try a program as a server, put its command after "--".`)
 		}
 		return nil
 	}
-	return p.try(ctx, trials)
+	return p.try(ctx, launches)
+}
+
+// probeSetup probes what a host loads in a folder.
+func (p *prober) probeSetup(ctx context.Context, setup *layer.Setup, folder string) error {
+	launches, err := p.withInputs(setup.Inputs(), folder, setup.Launches)
+	if err != nil {
+		return err
+	}
+	launches, err = p.choose(launches, setup.Host.Name, " here")
+	if err != nil {
+		return err
+	}
+	return p.try(ctx, launches)
 }
 
 // try asks, probes and reports.
-func (p *prober) try(ctx context.Context, trials []*trial) error {
-	if err := p.confirm(trials); err != nil {
+func (p *prober) try(ctx context.Context, launches []launch.Launch) error {
+	if err := p.confirm(launches); err != nil {
 		return err
 	}
 
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	p.probeAll(ctx, trials)
+	options := probe.Options{Timeout: p.timeout, Version: currentVersion()}
+	if takesEscapes(os.Stderr) {
+		options.Progress = func(done int) { showProgress(done, len(launches)) }
+		options.Progress(0)
+	}
+	trials := probe.RunAll(ctx, launches, options)
 
 	if p.format == "json" {
-		report.ProbeJSON(p.out, p.outcomes(trials))
+		report.ProbeJSON(p.out, trials)
 	} else {
-		p.style.ProbeText(p.out, p.outcomes(trials))
+		p.style.ProbeText(p.out, trials)
 	}
-	failed := func(t *trial) bool { return t.result.Status == probe.Failed || t.result.Status == probe.NeedsAuth }
+	failed := func(t probe.Trial) bool { return t.Status == probe.Failed || t.Status == probe.NeedsAuth }
 	if ctx.Err() != nil || slices.ContainsFunc(trials, failed) {
 		return exitStatus(statusFindings)
 	}
 	return nil
 }
 
-// prepare resolves the chosen servers of a file, or of the files in a folder.
-func (p *prober) prepare(source string) ([]*trial, error) {
+func showProgress(done, total int) {
+	const eraseLine = "\r\x1b[K"
+	fmt.Fprint(os.Stderr, eraseLine)
+	if done < total {
+		fmt.Fprintf(os.Stderr, "Probing: %d of %d done", done, total)
+	}
+}
+
+// launchesIn resolves the servers of a file, or of the files in a folder.
+func (p *prober) launchesIn(source string) ([]launch.Launch, error) {
 	files, err := p.expand(disk.OSPath(source))
 	if err != nil {
 		return nil, err
 	}
-	var trials []*trial
-	var names []string
+	var all []launch.Launch
 	for _, file := range files {
-		launches, err := p.resolve(file)
+		d, err := p.project().Load(file)
 		if err != nil {
 			return nil, err
 		}
-		for _, launch := range launches {
-			names = append(names, launch.Name)
-			if p.chosen(launch.Name) {
-				trials = append(trials, &trial{file: file, launch: launch})
-			}
+		launches, err := p.withInputs(launch.Inputs(d), d.Root, func(around launch.Environment) []launch.Launch {
+			return p.project().Loader().Launches(d, around)
+		})
+		if err != nil {
+			return nil, err
 		}
+		all = append(all, launches...)
+	}
+	return all, nil
+}
+
+// choose keeps the servers of --server. Owner and where word the error for a name that is not among them.
+func (p *prober) choose(launches []launch.Launch, owner, where string) ([]launch.Launch, error) {
+	var names []string
+	for _, l := range launches {
+		names = append(names, l.Name)
 	}
 	for _, name := range p.servers {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no server %q; it has %s", p.name(source), name, cmp.Or(strings.Join(names, ", "), "none"))
+			return nil, fmt.Errorf("%s has no server %q%s; it has %s", owner, name, where, cmp.Or(strings.Join(names, ", "), "none"))
 		}
 	}
-	return trials, nil
+	return slices.DeleteFunc(launches, func(l launch.Launch) bool { return !p.chosen(l.Name) }), nil
 }
 
 func (p *prober) chosen(server string) bool {
 	return len(p.servers) == 0 || slices.Contains(p.servers, server)
 }
 
-func (p *prober) resolve(file string) ([]analysis.Launch, error) {
-	project := p.project()
-	described, err := project.Describe(file)
-	if err != nil {
-		return nil, err
-	}
-	return p.withInputs(project.Inputs(file), described.Root, func(environment analysis.Environment) ([]analysis.Launch, error) {
-		return project.Resolve(file, environment)
-	})
-}
-
 // withInputs asks for the inputs, and then resolves as a host that is started in root does.
 func (p *prober) withInputs(
-	inputs []analysis.Input, root string, resolve func(analysis.Environment) ([]analysis.Launch, error),
-) (_ []analysis.Launch, err error) {
+	inputs []launch.Input, root string, resolve func(launch.Environment) []launch.Launch,
+) (_ []launch.Launch, err error) {
 	unanswered := map[string]string{}
 	for _, input := range inputs {
 		_, given := p.answers[input.ID]
@@ -218,21 +242,21 @@ func (p *prober) withInputs(
 
 	environment := disk.Environment(disk.OSPath(root))
 	environment.Inputs = p.answers
-	launches, err := resolve(environment)
-	for i, launch := range launches {
-		if id, ok := unanswered[launch.Name]; ok && launch.Skip == "" {
+	launches := resolve(environment)
+	for i, l := range launches {
+		if id, ok := unanswered[l.Name]; ok && l.Skip == "" {
 			launches[i].Failure = fmt.Sprintf("it needs the input %q; pass --input %s=VALUE", id, id)
 		}
 	}
-	return launches, err
+	return launches, nil
 }
 
 // confirm shows what will be run or contacted, and returns an error unless the user agrees.
-func (p *prober) confirm(trials []*trial) error {
+func (p *prober) confirm(launches []launch.Launch) error {
 	var list strings.Builder
-	for _, t := range trials {
-		if t.launch.Skip == "" && t.launch.Failure == "" {
-			fmt.Fprintf(&list, "  %s: %s\n", report.Plain(t.launch.Name), report.Plain(t.launch.Summary))
+	for _, l := range launches {
+		if l.Starts() {
+			fmt.Fprintf(&list, "  %s: %s\n", report.Plain(l.Name), report.Plain(l.Summary))
 		}
 	}
 	if list.Len() == 0 {
@@ -253,81 +277,4 @@ func (p *prober) confirm(trials []*trial) error {
 func (p *prober) declined() error {
 	fmt.Fprintln(p.stderr, "Nothing was started.")
 	return exitStatus(statusFindings)
-}
-
-func (p *prober) probeAll(ctx context.Context, trials []*trial) {
-	var mutex sync.Mutex
-	done, live := 0, takesEscapes(os.Stderr)
-	progress := func(finished int) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		const eraseLine = "\r\x1b[K"
-		if done += finished; live && done < len(trials) {
-			fmt.Fprintf(os.Stderr, "%sProbing: %d of %d done", eraseLine, done, len(trials))
-		} else if live {
-			fmt.Fprint(os.Stderr, eraseLine)
-		}
-	}
-	progress(0)
-
-	var group errgroup.Group
-	group.SetLimit(serversAtOnce)
-	for _, t := range trials {
-		group.Go(func() error {
-			t.result = probe.Run(ctx, t.launch, probe.Options{Timeout: p.timeout, Version: currentVersion()})
-			progress(1)
-			return nil
-		})
-	}
-	_ = group.Wait()
-}
-
-// outcomes puts each tool under the name that its host gives it.
-func (p *prober) outcomes(trials []*trial) []report.Probed {
-	tools := map[string]map[string][]string{}
-	for _, t := range trials {
-		if tools[t.file] == nil {
-			tools[t.file] = map[string][]string{}
-		}
-		// A server that listed nothing because it failed must not make its filters look idle.
-		if t.result.Status == probe.OK || len(t.result.Tools) > 0 {
-			tools[t.file][t.launch.Name] = t.result.Tools
-		}
-	}
-	exposures := map[string]map[string]analysis.Exposure{}
-	for file, offered := range tools {
-		exposures[file] = p.expose(file, offered)
-	}
-
-	var servers []report.Probed
-	for _, t := range trials {
-		server := report.Probed{
-			Name: t.launch.Name, HostName: t.launch.HostName, Limit: t.launch.Timeout,
-			Status: t.result.Status, Message: t.result.Message, Startup: t.result.Startup, WorkingTransport: t.result.WorkingTransport,
-			Exposure: exposures[t.file][t.launch.Name], ContextTokens: t.result.ContextTokens, Prompts: t.result.Prompts,
-		}
-		for _, resource := range t.result.Resources {
-			server.Resources = append(server.Resources, report.Resource(resource))
-		}
-		servers = append(servers, server)
-	}
-	return servers
-}
-
-func (p *prober) expose(file string, offered map[string][]string) map[string]analysis.Exposure {
-	exposures := map[string]analysis.Exposure{}
-	if file != "" {
-		maps.Copy(exposures, p.project().Expose(file, offered))
-	}
-	for server, names := range offered {
-		if _, known := exposures[server]; known {
-			continue
-		}
-		var tools []analysis.Tool
-		for _, name := range names {
-			tools = append(tools, analysis.Tool{Name: name, ExposedAs: name, Allowed: true})
-		}
-		exposures[server] = analysis.Exposure{Tools: tools}
-	}
-	return exposures
 }

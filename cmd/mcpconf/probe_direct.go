@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
 	"mcpconf/analysis/live/disk"
 )
 
@@ -21,14 +24,14 @@ var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
 
 // directServer returns the URL or the command that the arguments give, or nil if they name a config or nothing.
 // No error repeats an argument, which may hold a secret.
-func (p *prober) directServer(command *cobra.Command, args []string) (*analysis.Launch, error) {
+func (p *prober) directServer(command *cobra.Command, args []string) (*launch.Launch, error) {
 	dash := command.ArgsLenAtDash()
-	var server *analysis.Launch
+	var server *launch.Launch
 	switch {
 	case len(args) == 1 && urlStart.MatchString(args[0]):
-		server = &analysis.Launch{URL: args[0], Headers: map[string]string{}}
+		server = &launch.Launch{URL: args[0], Headers: map[string]string{}}
 	case dash == 0 && len(args) > 0 && !namesConfig(args):
-		server = &analysis.Launch{Command: args[0], Args: args[1:]}
+		server = &launch.Launch{Command: args[0], Args: args[1:]}
 	case len(args) > 1:
 		return nil, errors.New(`probe takes one file or URL; a command goes after "--", as in: mcpconf probe -- npx -y PACKAGE`)
 	}
@@ -60,13 +63,10 @@ func namesConfig(args []string) bool {
 	return slices.Contains([]string{".json", ".jsonc", ".toml"}, filepath.Ext(args[0]))
 }
 
-func (p *prober) probeDirect(ctx context.Context, server analysis.Launch) (err error) {
+func (p *prober) probeDirect(ctx context.Context, server launch.Launch) (err error) {
 	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}); err != nil {
 		return err
 	}
-	launch, err := p.project().ResolveDirect(server, disk.Environment(p.folder))
-	if err != nil {
-		return err
-	}
-	return p.try(ctx, []*trial{{launch: launch}})
+	h := cmp.Or(host.ByID(p.host), host.Generic)
+	return p.try(ctx, []launch.Launch{launch.Direct(h, server, disk.Environment(p.folder))})
 }

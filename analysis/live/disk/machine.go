@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 // Machine describes this computer, with the names of [FS].
@@ -56,8 +57,8 @@ func folder(variable string) string {
 }
 
 // Environment returns what a host started in root would find around it.
-func Environment(root string) analysis.Environment {
-	return analysis.Environment{Variables: os.Environ(), Root: root, Home: home(), ReadFile: readFile}
+func Environment(root string) launch.Environment {
+	return launch.Environment{Variables: os.Environ(), Root: root, Home: home(), ReadFile: readFile}
 }
 
 func home() string {

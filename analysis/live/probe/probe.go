@@ -1,4 +1,4 @@
-// Package probe starts or dials one MCP server, lists what it offers, and says why it fails. It never calls a tool.
+// Package probe starts or dials MCP servers, lists what they offer, and says why one fails. It never calls a tool.
 package probe
 
 import (
@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
 )
 
 // The statuses of a [Result].
@@ -30,6 +31,8 @@ type Options struct {
 	Timeout time.Duration
 	// Version is mcpconf's own, which the server is told.
 	Version string
+	// Progress, which may be nil, is told by [RunAll] how many servers are done. The calls do not overlap.
+	Progress func(done int)
 }
 
 // Result is what came of a probe. Secrets are masked in all of it, but a server's text may hold control characters.
@@ -44,7 +47,7 @@ type Result struct {
 	// ContextTokens estimates what the definition of each tool, by name, costs in every prompt.
 	ContextTokens map[string]int
 	// WorkingTransport is "http" or "sse" when that one answers and the configured one does not.
-	WorkingTransport string
+	WorkingTransport model.Transport
 }
 
 // Resource is one resource of a server.
@@ -62,7 +65,7 @@ func (r *Result) fail(format string, args ...any) {
 }
 
 type prober struct {
-	analysis.Launch
+	launch.Launch
 	version string
 	limit   time.Duration
 	began   time.Time
@@ -72,10 +75,10 @@ type prober struct {
 var errTimeout = errors.New("timed out")
 
 // Run probes one server. When it returns, every process that it started has ended.
-func Run(ctx context.Context, launch analysis.Launch, options Options) Result {
-	result := run(ctx, launch, options)
+func Run(ctx context.Context, server launch.Launch, options Options) Result {
+	result := run(ctx, server, options)
 	if result.Status == Failed || result.Status == NeedsAuth {
-		result.nameUnset(launch.Unset)
+		result.nameUnset(server.Unset)
 	}
 	return result
 }
@@ -94,19 +97,19 @@ func (r *Result) nameUnset(names []string) {
 	}
 }
 
-func run(ctx context.Context, launch analysis.Launch, options Options) Result {
+func run(ctx context.Context, server launch.Launch, options Options) Result {
 	switch {
-	case launch.Skip != "":
-		return Result{Status: Skipped, Message: launch.Skip}
-	case launch.Failure != "":
-		return Result{Status: Failed, Message: launch.Failure}
+	case server.Skip != "":
+		return Result{Status: Skipped, Message: server.Skip}
+	case server.Failure != "":
+		return Result{Status: Failed, Message: server.Failure}
 	}
 	p := &prober{
-		Launch:  launch,
+		Launch:  server,
 		version: options.Version,
-		limit:   cmp.Or(options.Timeout, launch.Timeout, defaultTimeout),
+		limit:   cmp.Or(options.Timeout, server.Timeout, defaultTimeout),
 		began:   time.Now(),
-		secrets: secretsOf(launch),
+		secrets: secretsOf(server),
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, p.limit, errTimeout)
 	defer cancel()
@@ -114,18 +117,18 @@ func run(ctx context.Context, launch analysis.Launch, options Options) Result {
 	var result Result
 	switch {
 	case ctx.Err() != nil:
-	case launch.Transport == "stdio":
+	case server.Transport == model.Stdio:
 		result = p.stdio(limited)
-	case launch.Transport == "http", launch.Transport == "sse":
+	case server.Transport == model.HTTP, server.Transport == model.SSE:
 		result = p.remote(limited)
 	default:
-		return Result{Status: Skipped, Message: fmt.Sprintf("the %s transport cannot be probed", launch.Transport)}
+		return Result{Status: Skipped, Message: fmt.Sprintf("the %s transport cannot be probed", server.Transport)}
 	}
 	if ctx.Err() != nil && result.Status != OK {
 		return Result{Status: Skipped, Message: "the probe was cancelled"}
 	}
-	if result.Status == OK && launch.Timeout > 0 && result.Startup > launch.Timeout {
-		result.fail("it took %v to start, but %s gives up after %v", result.Startup.Round(time.Millisecond), launch.HostName, launch.Timeout)
+	if result.Status == OK && server.Timeout > 0 && result.Startup > server.Timeout {
+		result.fail("it took %v to start, but %s gives up after %v", result.Startup.Round(time.Millisecond), server.HostName, server.Timeout)
 	}
 	return result
 }

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 func detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
@@ -35,7 +35,7 @@ func TestMissingInterpreter(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "run"), []byte("#!/no/such/python\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, Run(t.Context(), analysis.Launch{Transport: "stdio", Command: "./run", Dir: folder}, Options{}), Failed, "interpreter")
+	expect(t, Run(t.Context(), launch.Launch{Transport: "stdio", Command: "./run", Dir: folder}, Options{}), Failed, "interpreter")
 }
 
 func TestHeadersHelper(t *testing.T) {
@@ -52,7 +52,7 @@ func TestHeadersHelper(t *testing.T) {
 		`echo locked >&2; exit 7`:        {Failed, "(exit status 7)\nits stderr ends with:\n  locked"},
 		`while :; do sleep 1; done`:      {Failed, "did not finish"},
 	} {
-		launch := analysis.Launch{
+		launch := launch.Launch{
 			Transport: "http", URL: address, Headers: map[string]string{"X-KEY": "static"},
 			HeadersHelper: helper, Env: []string{"VALUE=from-helper", "PATH=" + os.Getenv("PATH")},
 		}

@@ -8,22 +8,25 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
+	"mcpconf/analysis/model"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 var (
-	otherTransport = map[string]string{"http": "sse", "sse": "http"}
-	transportNames = map[string]string{"http": "streamable HTTP", "sse": "SSE"}
+	otherTransport = map[model.Transport]model.Transport{model.HTTP: model.SSE, model.SSE: model.HTTP}
+	transportNames = map[model.Transport]string{model.HTTP: "streamable HTTP", model.SSE: "SSE"}
 )
 
 func (p *prober) remote(ctx context.Context) Result {
 	address, err := url.Parse(p.URL)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+	if err != nil || !slices.Contains([]string{"http", "https"}, address.Scheme) || address.Host == "" {
 		return Result{Status: Failed, Message: "its URL is not a valid http or https address"}
 	}
 	if p.HeadersHelper != "" {
@@ -42,14 +45,14 @@ func (p *prober) remote(ctx context.Context) Result {
 		return result
 	}
 
-	fallsBack := p.Fallback && p.Transport == "http" && ctx.Err() == nil
+	fallsBack := p.Fallback && p.Transport == model.HTTP && ctx.Err() == nil
 	second := tryOther()
 	switch {
 	case fallsBack && second.Status == OK:
 		second.WorkingTransport = other
 		second.say("it speaks SSE, which %s falls back to after streamable HTTP fails", p.HostName)
 		return second
-	case fallsBack && (second.Status == NeedsAuth || second.Startup > 0):
+	case fallsBack && second.Status == NeedsAuth, fallsBack && second.Startup > 0:
 		return second
 	case second.Startup > 0:
 		result.WorkingTransport = other
@@ -59,7 +62,7 @@ func (p *prober) remote(ctx context.Context) Result {
 }
 
 // dial tries one transport.
-func (p *prober) dial(ctx context.Context, address *url.URL, kind string) Result {
+func (p *prober) dial(ctx context.Context, address *url.URL, kind model.Transport) Result {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	wire := newWire(ctx, address, p.Headers, &budget{stop: cancel})
@@ -67,7 +70,7 @@ func (p *prober) dial(ctx context.Context, address *url.URL, kind string) Result
 	client := &http.Client{Transport: wire, CheckRedirect: fewRedirects}
 
 	var transport mcp.Transport = &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}
-	if kind == "http" {
+	if kind == model.HTTP {
 		transport = &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
 	}
 	session := &session{prober: p, onVersion: wire.setVersion}
@@ -122,8 +125,11 @@ func fewRedirects(_ *http.Request, via []*http.Request) error {
 }
 
 func isRefused(err error) bool {
-	const refusedOnWindows = syscall.Errno(10061)
-	return errors.Is(err, syscall.ECONNREFUSED) || runtime.GOOS == "windows" && errors.Is(err, refusedOnWindows)
+	if runtime.GOOS == "windows" {
+		const refused = syscall.Errno(10061) // WSAECONNREFUSED
+		return errors.Is(err, refused)
+	}
+	return errors.Is(err, syscall.ECONNREFUSED)
 }
 
 // withoutAddress drops what a URL with variables in it resolved to.

@@ -10,9 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
 
-	"mcpconf/analysis"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 var (
@@ -91,11 +92,11 @@ func TestRemote(t *testing.T) {
 		http.Redirect(w, r, r.RequestURI, http.StatusTemporaryRedirect)
 	}
 	for name, test := range map[string]struct {
-		handler                 http.HandlerFunc
-		transport               string
-		fallback                bool
-		limit                   time.Duration
-		status, phrase, working string
+		handler            http.HandlerFunc
+		transport, working model.Transport
+		fallback           bool
+		limit              time.Duration
+		status, phrase     string
 	}{
 		"http":                 {handler: streamable.ServeHTTP, transport: "http", status: OK},
 		"sse":                  {handler: sse.ServeHTTP, transport: "sse", status: OK},
@@ -126,7 +127,7 @@ func TestRemote(t *testing.T) {
 				}
 				test.handler(w, r)
 			})
-			result := Run(t.Context(), analysis.Launch{
+			result := Run(t.Context(), launch.Launch{
 				HostName: "Acme", Transport: test.transport, Fallback: test.fallback, URL: address + "/mcp?key=" + secret,
 				Headers: map[string]string{"authorization": "Bearer " + secret}, Secrets: []string{secret},
 			}, Options{Timeout: test.limit})
@@ -142,7 +143,7 @@ func TestUnreachable(t *testing.T) {
 	closed := httptest.NewServer(status(200))
 	closed.Close()
 	for address, phrase := range map[string]string{closed.URL: "connection refused", "${BASE}/mcp": "not a valid"} {
-		expect(t, Run(t.Context(), analysis.Launch{Transport: "http", URL: address}, Options{}), Failed, phrase)
+		expect(t, Run(t.Context(), launch.Launch{Transport: "http", URL: address}, Options{}), Failed, phrase)
 	}
 }
 
@@ -159,7 +160,7 @@ func TestKeepsToItsOrigin(t *testing.T) {
 		}
 	})
 	for _, test := range [][2]string{{"http", redirect}, {"sse", redirect}, {"sse", endpoint}} {
-		launch := analysis.Launch{Transport: test[0], URL: test[1], Headers: map[string]string{"X-Key": secret}}
+		launch := launch.Launch{Transport: model.Transport(test[0]), URL: test[1], Headers: map[string]string{"X-Key": secret}}
 		expect(t, Run(t.Context(), launch, Options{}), Failed, "another origin")
 	}
 }

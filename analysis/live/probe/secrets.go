@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 const (
@@ -19,9 +21,9 @@ const (
 // secrets holds every spelling of the values that no output may repeat.
 type secrets []string
 
-func secretsOf(launch analysis.Launch) secrets {
+func secretsOf(server launch.Launch) secrets {
 	var s secrets
-	for _, value := range launch.Secrets {
+	for _, value := range server.Secrets {
 		s.add(value)
 	}
 	return s
@@ -57,7 +59,8 @@ func (s secrets) mask(text string, from, to int) string {
 			}
 			at += found
 			end := at + len(secret)
-			if len(secret) < shortSecret && (inWord(text, at-1) || inWord(text, end)) {
+			isPartOfWord := inWord(text, at-1) || inWord(text, end)
+			if len(secret) < shortSecret && isPartOfWord {
 				continue
 			}
 			for i := max(at, from); i < min(end, to); i++ {
@@ -80,8 +83,9 @@ func inWord(text string, i int) bool {
 	if i < 0 || i >= len(text) {
 		return false
 	}
-	b := text[i]
-	return b == '_' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+	r := rune(text[i])
+	isWordCharacter := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	return r < utf8.RuneSelf && isWordCharacter
 }
 
 // line makes one short line of a server's text.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 // The test binary is also the server: PROBE_TEST_SERVER names what it does.
@@ -26,13 +26,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func launchOf(t *testing.T, behaviour string, env ...string) analysis.Launch {
+func launchOf(t *testing.T, behaviour string, env ...string) launch.Launch {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return analysis.Launch{
+	return launch.Launch{
 		Name: "test", HostName: "Acme", Transport: "stdio", Command: self, Dir: t.TempDir(),
 		Env: append(env, "PROBE_TEST_SERVER="+behaviour, "GORACE=atexit_sleep_ms=0"),
 	}

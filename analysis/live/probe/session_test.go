@@ -8,9 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
 
-	"mcpconf/analysis"
+	"github.com/tidwall/gjson"
 )
 
 // scripted answers each method, with " CURSOR" after it if there is one, with the given result, and refuses any other.
@@ -40,12 +41,12 @@ func TestJudgesAsTheHostDoes(t *testing.T) {
 		paged  = `{"tools":[` + valid + `],"nextCursor":""}`
 	)
 	var (
-		unknown = analysis.Client{}
-		strict  = analysis.Client{Protocol: "2025-11-25", ChecksHandshake: true, FailsOnInvalidTool: true, FollowsEmptyCursor: true}
-		lenient = analysis.Client{Protocol: discoverVersion, DropsInvalidTools: true, RepairsTools: true}
+		unknown = host.Client{}
+		strict  = host.Client{Protocol: "2025-11-25", ChecksHandshake: true, FailsOnInvalidTool: true, FollowsEmptyCursor: true}
+		lenient = host.Client{Protocol: discoverVersion, DropsInvalidTools: true, RepairsTools: true}
 	)
 	for name, test := range map[string]struct {
-		client                analysis.Client
+		client                host.Client
 		handshake, list       string
 		discovers             bool
 		status, phrase, tools string
@@ -85,7 +86,7 @@ func TestJudgesAsTheHostDoes(t *testing.T) {
 			if test.discovers {
 				results["initialize"], results[discoverMethod] = "", `{"supportedVersions":["2026-07-28"],`+offers+`}`
 			}
-			launch := analysis.Launch{HostName: "Acme", Client: test.client, Transport: "http", URL: listen(t, scripted(results))}
+			launch := launch.Launch{HostName: "Acme", Client: test.client, Transport: "http", URL: listen(t, scripted(results))}
 			result := Run(t.Context(), launch, Options{})
 			expect(t, result, test.status, test.phrase)
 			if got := strings.Join(result.Tools, " "); got != test.tools {

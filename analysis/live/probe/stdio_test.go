@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
 )
 
 const (
@@ -135,7 +135,7 @@ func TestNoProgram(t *testing.T) {
 	if err := os.WriteFile(program, []byte("text\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, Run(t.Context(), analysis.Launch{Transport: "stdio", Command: program}, Options{}), Failed, "is not a program")
+	expect(t, Run(t.Context(), launch.Launch{Transport: "stdio", Command: program}, Options{}), Failed, "is not a program")
 }
 
 func TestNeverStarted(t *testing.T) {
@@ -143,7 +143,7 @@ func TestNeverStarted(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "data.txt"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for phrase, launch := range map[string]analysis.Launch{
+	for phrase, launch := range map[string]launch.Launch{
 		`"no-such-program" was not found on PATH`: {Command: "no-such-program"},
 		`"./***" was not found`:                   {Command: "./" + secret, Dir: folder, Secrets: []string{secret}},
 		"working folder does not exist":           {Command: "go", Dir: filepath.Join(folder, "missing")},
@@ -152,8 +152,8 @@ func TestNeverStarted(t *testing.T) {
 		launch.Transport = "stdio"
 		expect(t, Run(t.Context(), launch, Options{}), Failed, phrase)
 	}
-	expect(t, Run(t.Context(), analysis.Launch{Transport: "stdio", Command: "./data.txt", Dir: folder}, Options{}), Failed, `"./data.txt"`)
-	expect(t, Run(t.Context(), analysis.Launch{Transport: "stdio", Command: "go", Skip: "it is disabled"}, Options{}), Skipped, "disabled")
+	expect(t, Run(t.Context(), launch.Launch{Transport: "stdio", Command: "./data.txt", Dir: folder}, Options{}), Failed, `"./data.txt"`)
+	expect(t, Run(t.Context(), launch.Launch{Transport: "stdio", Command: "go", Skip: "it is disabled"}, Options{}), Skipped, "disabled")
 }
 
 func TestMask(t *testing.T) {

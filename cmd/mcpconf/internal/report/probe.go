@@ -7,70 +7,53 @@ import (
 	"strings"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/live/probe"
 )
 
-// Probed is one server after a probe.
-type Probed struct {
-	Name, Status, Message string
-	// Startup is zero if the server never answered, and Limit if the host's is not known.
-	Startup, Limit   time.Duration
-	HostName         string
-	WorkingTransport string
-	analysis.Exposure
-	// ContextTokens has an estimate for each tool, by name.
-	ContextTokens map[string]int
-	Prompts       []string
-	Resources     []Resource
-}
-
 // costliest returns the tools that the host gives to its model, costliest first, and what they cost together.
-func (p Probed) costliest() (tools []analysis.Tool, tokens int) {
-	for _, tool := range p.Tools {
+func costliest(t probe.Trial) (tools []launch.Tool, tokens int) {
+	for _, tool := range t.Exposure.Tools {
 		if tool.Allowed {
-			tools, tokens = append(tools, tool), tokens+p.ContextTokens[tool.Name]
+			tools = append(tools, tool)
+			tokens += t.ContextTokens[tool.Name]
 		}
 	}
-	slices.SortStableFunc(tools, func(a, b analysis.Tool) int { return p.ContextTokens[b.Name] - p.ContextTokens[a.Name] })
+	slices.SortStableFunc(tools, func(a, b launch.Tool) int { return t.ContextTokens[b.Name] - t.ContextTokens[a.Name] })
 	return tools, tokens
 }
 
-// Resource is one resource of a server.
-type Resource struct {
-	Name string `json:"name"`
-	URI  string `json:"uri"`
-}
-
-var statusColors = map[string]string{"ok": green, "failed": red, "needs-auth": yellow, "skipped": dim}
+var statusColors = map[string]string{probe.OK: green, probe.Failed: red, probe.NeedsAuth: yellow, probe.Skipped: dim}
 
 // ProbeText writes each server's outcome and what it offers, and a closing count.
-func (s Style) ProbeText(w io.Writer, servers []Probed) {
-	counts, total := map[string]int{}, 0
+func (s Style) ProbeText(w io.Writer, servers []probe.Trial) {
+	counts := map[string]int{}
+	total := 0
 	for _, server := range servers {
-		_, tokens := server.costliest()
+		_, tokens := costliest(server)
 		total += tokens
 		counts[server.Status]++
 		s.probed(w, server)
 		fmt.Fprintln(w)
 	}
 	var parts []string
-	for _, status := range []string{"ok", "failed", "needs-auth", "skipped"} {
+	for _, status := range []string{probe.OK, probe.Failed, probe.NeedsAuth, probe.Skipped} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprint(counts[status], " ", status))
 		}
 	}
 	fmt.Fprintf(w, "Probed %s: %s.\n", Count(len(servers), "server"), strings.Join(parts, ", "))
-	if counts["ok"] > 1 && total > 0 {
+	if counts[probe.OK] > 1 && total > 0 {
 		fmt.Fprintf(w, "Their tools take an estimated %s of context.\n", Count(total, "token"))
 	}
 }
 
-func (s Style) probed(w io.Writer, server Probed) {
-	fmt.Fprintf(w, "%s: %s", s.paint(bold, Plain(server.Name)), s.paint(statusColors[server.Status], server.Status))
+func (s Style) probed(w io.Writer, server probe.Trial) {
+	fmt.Fprintf(w, "%s: %s", s.paint(bold, Plain(server.Launch.Name)), s.paint(statusColors[server.Status], server.Status))
 	if server.Startup > 0 {
 		fmt.Fprintf(w, ", started in %v", max(server.Startup.Round(time.Millisecond), time.Millisecond))
-		if server.Limit > 0 {
-			fmt.Fprintf(w, " (%s allows %v)", server.HostName, server.Limit)
+		if server.Launch.Timeout > 0 {
+			fmt.Fprintf(w, " (%s allows %v)", server.Launch.HostName, server.Launch.Timeout)
 		}
 	}
 	fmt.Fprintln(w)
@@ -79,7 +62,7 @@ func (s Style) probed(w io.Writer, server Probed) {
 	}
 
 	var tools, resources []string
-	for _, tool := range server.Tools {
+	for _, tool := range server.Exposure.Tools {
 		switch {
 		case !tool.Allowed:
 			tools = append(tools, tool.Name+" (filtered out)")
@@ -92,7 +75,7 @@ func (s Style) probed(w io.Writer, server Probed) {
 	for _, resource := range server.Resources {
 		resources = append(resources, resource.URI)
 	}
-	if server.Status == "ok" && tools == nil {
+	if server.Status == probe.OK && tools == nil {
 		fmt.Fprintln(w, "  no tools")
 	}
 	offers(w, "tool", tools, len(tools))
@@ -100,14 +83,14 @@ func (s Style) probed(w io.Writer, server Probed) {
 	const most = 20 // some servers list every file that they can reach
 	offers(w, "prompt", server.Prompts, most)
 	offers(w, "resource", resources, most)
-	for _, note := range server.Notes {
+	for _, note := range server.Exposure.Notes {
 		fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, "note:"), Plain(note))
 	}
 }
 
-func contextCost(w io.Writer, server Probed) {
+func contextCost(w io.Writer, server probe.Trial) {
 	const most = 3
-	tools, tokens := server.costliest()
+	tools, tokens := costliest(server)
 	if tokens == 0 {
 		return
 	}
@@ -136,7 +119,7 @@ func offers(w io.Writer, noun string, items []string, most int) {
 }
 
 // ProbeJSON writes the JSON report of "probe".
-func ProbeJSON(w io.Writer, servers []Probed) {
+func ProbeJSON(w io.Writer, servers []probe.Trial) {
 	type tool struct {
 		Name          string `json:"name"`
 		ExposedAs     string `json:"exposedAs"`
@@ -144,31 +127,34 @@ func ProbeJSON(w io.Writer, servers []Probed) {
 		ContextTokens int    `json:"contextTokens"`
 	}
 	type server struct {
-		Name             string     `json:"name"`
-		Status           string     `json:"status"`
-		Message          string     `json:"message"`
-		StartupMs        int64      `json:"startupMs"`
-		LimitMs          int64      `json:"limitMs"`
-		WorkingTransport string     `json:"workingTransport,omitempty"`
-		ContextTokens    int        `json:"contextTokens"`
-		Tools            []tool     `json:"tools"`
-		Prompts          []object   `json:"prompts"`
-		Resources        []Resource `json:"resources"`
-		Notes            []string   `json:"notes"`
+		Name             string   `json:"name"`
+		Status           string   `json:"status"`
+		Message          string   `json:"message"`
+		StartupMs        int64    `json:"startupMs"`
+		LimitMs          int64    `json:"limitMs"`
+		WorkingTransport string   `json:"workingTransport,omitempty"`
+		ContextTokens    int      `json:"contextTokens"`
+		Tools            []tool   `json:"tools"`
+		Prompts          []object `json:"prompts"`
+		Resources        []object `json:"resources"`
+		Notes            []string `json:"notes"`
 	}
 	out := []server{}
 	for _, p := range servers {
 		s := server{
-			Name: p.Name, Status: p.Status, Message: p.Message, WorkingTransport: p.WorkingTransport,
-			StartupMs: (p.Startup + time.Millisecond - 1).Milliseconds(), LimitMs: p.Limit.Milliseconds(),
-			Tools: []tool{}, Prompts: []object{}, Resources: list(p.Resources), Notes: list(p.Notes),
+			Name: p.Launch.Name, Status: p.Status, Message: p.Message, WorkingTransport: string(p.WorkingTransport),
+			StartupMs: (p.Startup + time.Millisecond - 1).Milliseconds(), LimitMs: p.Launch.Timeout.Milliseconds(),
+			Tools: []tool{}, Prompts: []object{}, Resources: []object{}, Notes: list(p.Exposure.Notes),
 		}
-		_, s.ContextTokens = p.costliest()
-		for _, t := range p.Tools {
+		_, s.ContextTokens = costliest(p)
+		for _, t := range p.Exposure.Tools {
 			s.Tools = append(s.Tools, tool{t.Name, t.ExposedAs, t.Allowed, p.ContextTokens[t.Name]})
 		}
 		for _, name := range p.Prompts {
 			s.Prompts = append(s.Prompts, object{"name": name})
+		}
+		for _, resource := range p.Resources {
+			s.Resources = append(s.Resources, object{"name": resource.Name, "uri": resource.URI})
 		}
 		out = append(out, s)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/live/probe"
 )
 
 func fileWith(path, text string, found ...analysis.Diagnostic) []File {
@@ -86,8 +88,11 @@ func TestForeignTextStaysText(t *testing.T) {
 	}}}
 	generation.Name, generation.Mentions = path.Clean, []analysis.Mention{{Path: nasty}}
 	generation.Conflicts = []analysis.Conflict{{Server: nasty, Message: nasty, Excepted: []string{"cursor"}}}
-	probed := []Probed{{Name: nasty, Message: nasty, Prompts: []string{nasty}, Resources: []Resource{{nasty, nasty}},
-		Exposure: analysis.Exposure{Tools: []analysis.Tool{{Name: nasty, ExposedAs: nasty + "2", Allowed: true}}, Notes: []string{nasty}}}}
+	probed := []probe.Trial{{
+		Launch:   launch.Launch{Name: nasty},
+		Result:   probe.Result{Message: nasty, Prompts: []string{nasty}, Resources: []probe.Resource{{Name: nasty, URI: nasty}}},
+		Exposure: launch.Exposure{Tools: []launch.Tool{{Name: nasty, ExposedAs: nasty + "2", Allowed: true}}, Notes: []string{nasty}},
+	}}
 	for name, write := range map[string]func(io.Writer){
 		"text":   func(w io.Writer) { Style{}.CheckText(w, files, true) },
 		"json":   func(w io.Writer) { CheckJSON(w, files, nil) },
