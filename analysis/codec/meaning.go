@@ -251,7 +251,8 @@ func (r *reader) splitCommand() {
 		return
 	}
 	words, text := command[0].Value.words(), command[0].Value.String()
-	if len(words) < 2 || model.IsAssignment(text) || !slices.Equal(model.Split(text), model.Fields(text)) {
+	splitsAtSpaces := slices.EqualFunc(words, model.Split(text), func(word Template, lexed string) bool { return word.String() == lexed })
+	if len(words) < 2 || model.IsAssignment(text) || !splitsAtSpaces {
 		return // it needs a shell
 	}
 	n := command[0].Node

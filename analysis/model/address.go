@@ -13,7 +13,11 @@ func IsLoopback(address string) bool {
 
 // BridgeRefuses reports whether mcp-remote needs "--allow-http" for a URL. It knows this machine by two names only.
 func BridgeRefuses(address string) bool {
-	return strings.HasPrefix(address, "http://") && (!IsLoopback(address) || hostname(address) == "::1")
+	if !strings.HasPrefix(address, "http://") {
+		return false
+	}
+	name := hostname(address)
+	return name != "localhost" && name != "127.0.0.1"
 }
 
 func hostname(address string) string {

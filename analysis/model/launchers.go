@@ -82,7 +82,8 @@ func (l *Launcher) Knows(option string) bool {
 
 func listed(options []string, option string) bool {
 	return slices.ContainsFunc(options, func(own string) bool {
-		return own == option || len(option) > len("--name") && strings.HasPrefix(own, option)
+		abbreviates := len(option) > len("--name") && strings.HasPrefix(own, option)
+		return own == option || abbreviates
 	})
 }
 
@@ -92,7 +93,10 @@ func (l *Launcher) listsValued(option string) bool {
 
 // TakesValue reports whether the word after an option is its value.
 func (l *Launcher) TakesValue(option string) bool {
-	return !slices.Contains(l.switches, option) && (l.Unlisted == Valued || l.listsValued(option))
+	if slices.Contains(l.switches, option) {
+		return false
+	}
+	return l.Unlisted == Valued || l.listsValued(option)
 }
 
 // LauncherNamed passes over a version in the name, as in "python3.12".
@@ -156,16 +160,29 @@ func nodeLaunchers() commands {
 	}
 	npx := new(*npm)
 	npx.About = "Fetches an npm package and runs it. All that follows the package goes to the server."
-	npx.Starts, npx.Unlisted, npx.packageOptions, npx.lineOptions = NPM, Dropped, words("-p --package"), words("-c --call")
-	exec, bunx, dlx := new(*npx), new(*npx), new(*npx)
-	exec.About, exec.Interleaved = "Fetches an npm package and runs it. Only what follows `--` goes to the server.", true
-	bunx.Unlisted, bunx.switches = Refused, slices.Concat(npx.switches, words("-b --bun"))
-	dlx.Unlisted, dlx.lineOptions = Refused, words("-c --shell-mode")
+	npx.Starts = NPM
+	npx.Unlisted = Dropped
+	npx.packageOptions = words("-p --package")
+	npx.lineOptions = words("-c --call")
+
+	exec := new(*npx)
+	exec.About = "Fetches an npm package and runs it. Only what follows `--` goes to the server."
+	exec.Interleaved = true
+
+	bunx := new(*npx)
+	bunx.Unlisted = Refused
+	bunx.switches = slices.Concat(npx.switches, words("-b --bun"))
+
+	dlx := new(*npx)
+	dlx.Unlisted = Refused
+	dlx.lineOptions = words("-c --shell-mode")
 	dlx.valued = slices.Concat(npx.valued, words("--allow-build --reporter --dir --store-dir --filter"))
 	dlx.switches = slices.Concat(npx.switches, words("--use-stderr --ignore-workspace --stream --aggregate-output"))
-	pnpm, yarn := new(*dlx), new(*npx)
+
+	yarn := new(*npx)
 	yarn.Unlisted = Uncertain
-	pnpm.Starts, pnpm.Unlisted, pnpm.About = 0, Uncertain, ""
+
+	pnpm := &Launcher{valued: dlx.valued, switches: dlx.switches, packageOptions: dlx.packageOptions, lineOptions: dlx.lineOptions}
 	pnpm.Subcommands = commands{"dlx": dlx, "add": installs, "install": installs, "i": installs}
 
 	npm.Subcommands = commands{"exec": exec, "x": exec, "install": installs, "i": installs, "add": installs, "ci": installs}
@@ -193,10 +210,15 @@ func pythonLaunchers() commands {
 			--managed-python --allow-python-downloads --compile-bytecode --lfs --pre --preview --binary --build --build-isolation
 			--no-binary --no-build --no-build-isolation --no-sources --no-editable --show-resolution -h --help -V --version`),
 	}
-	uvx, run := new(*uv), new(*uv)
+	uvx := new(*uv)
 	uvx.About = "Fetches a Python package and runs it. All that follows the package goes to the server."
-	uvx.Starts, uvx.Unlisted, uvx.packageOptions = PyPI, Refused, words("--from")
-	run.About, run.Starts = "Runs a script, a module or a program in a Python project.", Program
+	uvx.Starts = PyPI
+	uvx.Unlisted = Refused
+	uvx.packageOptions = words("--from")
+
+	run := new(*uv)
+	run.About = "Runs a script, a module or a program in a Python project."
+	run.Starts = Program
 	run.switches = slices.Concat(uv.switches, words("-m --module -s --script --frozen --locked --active --exact --dev --all-extras"))
 	pip := &Launcher{Subcommands: commands{"install": installs}}
 	uv.Subcommands = commands{"run": run, "pip": pip, "add": installs, "sync": installs, "tool": {
@@ -247,7 +269,8 @@ func containerLaunchers() commands {
 		Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": {Subcommands: commands{"run": run, "exec": exec}}},
 		valued:      words("-H --host -c --context --config -l --log-level --connection --url"), switches: words("-D --debug --tls --tlsverify --remote"),
 	}
-	podman, podmanExec := new(*docker), new(*exec)
+	podman := new(*docker)
+	podmanExec := new(*exec)
 	podmanExec.Unlisted = Uncertain // it has more options, and with "--latest" takes no container
 	podman.Subcommands = commands{"run": run, "exec": podmanExec, "compose": compose, "pull": installs}
 	podman.Subcommands["container"] = &Launcher{Subcommands: commands{"run": run, "exec": podmanExec}}

@@ -33,6 +33,8 @@ type Call struct {
 	EndedOptions bool
 	// Inner is set when Operand is a whole command line, which the next call comes from.
 	Inner bool
+	// Steps are the commands that it hands to a shell: those of its script, or of arguments with "&&" or a redirection among them.
+	Steps []Step
 }
 
 // Option is one of a launcher's own options, or an assignment before a program. Short ones are taken out of their cluster.
@@ -70,6 +72,7 @@ func ParseLine(command *Value, args []Value) Line {
 		if launcher, ok := LauncherNamed(call.Program); ok {
 			call.Name = call.Program
 			call.read(launcher)
+			call.Steps = call.readSteps()
 		}
 		line = append(line, call)
 		command, args = call.next()
@@ -81,13 +84,8 @@ func ParseLine(command *Value, args []Value) Line {
 func (c *Call) next() (*Value, []Value) {
 	words := c.Args
 	switch {
-	case c.Inner:
-		words = scriptWords(c.Operand)
-		if c.Starts == Program { // a shell keeps the rest for itself
-			words = lastCommand(append(words, c.Args...))
-		}
-	case c.hasShell && slices.ContainsFunc(words, isOperatorWord):
-		words = lastCommand(words)
+	case c.Inner, c.Steps != nil:
+		words = lastWords(c.Steps)
 	case c.Starts == Program, c.Starts == NPM && c.Operand != nil && c.Operand.Text == "npx":
 		return c.Operand, c.Args
 	case c.Starts != Container:
@@ -107,7 +105,10 @@ func (c *Call) read(launcher *Launcher) {
 		c.Args = c.Args[1:]
 		switch inner, isSubcommand := c.Subcommands[word.Text]; {
 		case isSubcommand:
-			c.Launcher, c.Subcommand, c.Options, c.Name = inner, word, nil, c.Name+" "+word.Text
+			c.Launcher = inner
+			c.Subcommand = word
+			c.Options = nil
+			c.Name += " " + word.Text
 		case word.Text == "--" && !c.EndedOptions:
 			c.EndedOptions = true
 		case c.Program == "env" && IsAssignment(word.Text) && !slices.Contains(c.lineOptions, word.Option):
@@ -137,16 +138,19 @@ func (c *Call) readOption(word *Value) bool {
 	for c.clusters && len(name) > 2 && name[1] != '-' {
 		if c.TakesValue(name[:2]) {
 			_, value, _ = strings.Cut(word.Text, name[1:2])
-			name, hasValue = name[:2], true
+			name = name[:2]
+			hasValue = true
 			break
 		}
-		c.Options, name = append(c.Options, Option{Name: name[:2], Word: word}), "-"+name[2:]
+		c.Options = append(c.Options, Option{Name: name[:2], Word: word})
+		name = "-" + name[2:]
 	}
 	option := Option{Name: name, Word: word}
 	if hasValue {
 		option.Value, option.ValueWord = value, word
 	} else if c.TakesValue(name) && len(c.Args) > 0 {
-		option.Value, option.ValueWord, c.Args = c.Args[0].Text, &c.Args[0], c.Args[1:]
+		option.Value, option.ValueWord = c.Args[0].Text, &c.Args[0]
+		c.Args = c.Args[1:]
 	}
 	c.Options = append(c.Options, option)
 	return c.Unlisted != Uncertain || c.Knows(name) || hasValue || c.optionMark != ""
@@ -190,7 +194,10 @@ func (l Line) Container() *Call {
 
 // mayHoldOptions is true of several arguments in one, and of a variable that an image or a container may still follow.
 func (v *Value) mayHoldOptions(c *Call) bool {
-	return strings.Contains(v.Text, " ") || v.Dynamic() && len(c.Args) > 0
+	if strings.Contains(v.Text, " ") {
+		return true
+	}
+	return v.Dynamic() && len(c.Args) > 0
 }
 
 // Detach returns the option that leaves a call's container running in the background, or nil.
@@ -211,11 +218,12 @@ func (c *Call) Passed() []Option {
 // Script returns the file that an interpreter is told to run from the entry's own folder, or nil.
 func (l Line) Script() *Value {
 	c := l.Last()
-	moves := func(w Call) bool { return !w.keepsFolder || w.Inner || slices.ContainsFunc(w.Args, isOperatorWord) }
+	moves := func(w Call) bool { return !w.keepsFolder || w.Inner || w.Steps != nil }
 	if c.Starts != Script || c.Operand == nil || c.Inner || slices.ContainsFunc(l[:len(l)-1], moves) {
 		return nil
 	}
-	if c.hasCommands && (path.Ext(c.Operand.Text) == "" || strings.Contains(c.Operand.Text, " ")) {
+	looksLikeFile := path.Ext(c.Operand.Text) != "" && !strings.Contains(c.Operand.Text, " ")
+	if c.hasCommands && !looksLikeFile {
 		return nil
 	}
 	return c.Operand

@@ -22,12 +22,14 @@ type Package struct {
 func (l Line) Package() Package {
 	c := l.Last()
 	pkg := Package{Registry: c.Starts, Word: c.Operand, Args: c.Args}
+	fromRegistry := c.Starts == NPM || c.Starts == PyPI
 	switch option := c.Option(c.packageOptions...); {
 	case c.Unclear || c.Inner:
 		return Package{}
 	case option != nil && option.ValueWord != nil:
-		pkg.Name, pkg.Word, pkg.Program = option.Value, option.ValueWord, c.Operand
-	case c.Operand != nil && (c.Starts == NPM || c.Starts == PyPI), c.Starts == Image && l.Container() == c:
+		pkg.Name, pkg.Word = option.Value, option.ValueWord
+		pkg.Program = c.Operand
+	case fromRegistry && c.Operand != nil, c.Starts == Image && l.Container() == c:
 		pkg.Name = c.Operand.Text
 	default:
 		return Package{}

@@ -9,7 +9,10 @@ func IsAbsolute(name string) bool {
 
 // HasDrive reports whether a path starts at a Windows drive, even if its first backslash was read as an escape.
 func HasDrive(name string) bool {
-	return len(name) > 2 && isLower(name[0]|0x20) && name[1] == ':' && (HasSeparator(name[2:3]) || name[2] < ' ')
+	if len(name) <= 2 || !isLetter(name[0]) || name[1] != ':' {
+		return false
+	}
+	return HasSeparator(name[2:3]) || name[2] < ' ' // JSON reads the "\t" of "C:\tools" as a tab
 }
 
 // HasSeparator reports whether text has a slash or a backslash.

@@ -28,22 +28,18 @@ func Variables(text string) iter.Seq[Var] {
 		}
 		s := scanner{text: text}
 		for i := 0; i < len(text); i++ {
-			var v Var
-			switch text[i] {
-			case '$':
-				v = s.dollar(i)
-			case '{':
-				v = s.curly(i)
-			case '%':
-				v = s.percent(i)
-			default:
+			if c := text[i]; c != '$' && c != '{' && c != '%' { // spares most characters a call
 				continue
 			}
-			if v.Form != 0 {
-				if v.Start, i = i, v.End-1; !yield(v) {
-					return
-				}
+			v := s.at(i)
+			if v.Form == 0 {
+				continue
 			}
+			v.Start = i
+			if !yield(v) {
+				return
+			}
+			i = v.End - 1
 		}
 	}
 }
@@ -52,6 +48,19 @@ func Variables(text string) iter.Seq[Var] {
 type scanner struct {
 	text           string
 	brace, bracket int
+}
+
+// at returns the variable that starts at an offset, without its Start. Its Form is 0 if there is none.
+func (s *scanner) at(offset int) Var {
+	switch s.text[offset] {
+	case '$':
+		return s.dollar(offset)
+	case '{':
+		return s.curly(offset)
+	case '%':
+		return s.percent(offset)
+	}
+	return Var{}
 }
 
 // closer returns the offset of the next c after from, or the length of the text.
@@ -83,7 +92,7 @@ func (s *scanner) dollar(at int) Var {
 	end := at + 1 + len(name)
 	if source, ok := prefixes[name]; ok && strings.HasPrefix(s.text[end:], ":") {
 		id := s.text[end+1:]
-		if n := strings.IndexFunc(id, func(r rune) bool { return r > 'z' || r != '-' && r != '_' && !isAlphanumeric(byte(r)) }); n >= 0 {
+		if n := strings.IndexFunc(id, func(r rune) bool { return !isIDCharacter(r) }); n >= 0 {
 			id = id[:n]
 		}
 		return Var{Form: Garbled, Source: source, Name: id, End: end + 1 + len(id)}
@@ -91,12 +100,19 @@ func (s *scanner) dollar(at int) Var {
 	if known := builtIn[name]; known.Form == Plugin {
 		return Var{Form: Bare, Source: known.Source, Name: name, End: end}
 	}
-	standsAlone := (at == 0 || strings.IndexByte(" =:/\"',;@", s.text[at-1]) >= 0) &&
-		(end == len(s.text) || strings.IndexByte(" :/\\\"',;@&-", s.text[end]) >= 0)
+	startsWord := at == 0 || strings.IndexByte(" =:/\"',;@", s.text[at-1]) >= 0
+	endsWord := end == len(s.text) || strings.IndexByte(" :/\\\"',;@&-", s.text[end]) >= 0
 	return Var{
 		Form: Bare, Source: FromEnv, Name: name, End: end,
-		Doubtful: !standsAlone || len(name) < 3 || name != strings.ToUpper(name),
+		Doubtful: !startsWord || !endsWord || len(name) < 3 || name != strings.ToUpper(name),
 	}
+}
+
+func isIDCharacter(r rune) bool {
+	if r > 'z' {
+		return false
+	}
+	return r == '-' || r == '_' || isAlphanumeric(byte(r))
 }
 
 var prefixes = map[string]Source{"env": FromEnv, "input": FromInput}
@@ -105,8 +121,8 @@ func (s *scanner) braced(at int) Var {
 	end := s.closer('}', &s.brace, at)
 	body := s.text[at+2 : end]
 	if end == len(s.text) {
-		if body = strings.TrimPrefix(body, "env:"); IsName(body) {
-			return Var{Form: Garbled, Source: FromEnv, Name: body, End: end}
+		if name := strings.TrimPrefix(body, "env:"); IsName(name) {
+			return Var{Form: Garbled, Source: FromEnv, Name: name, End: end}
 		}
 		return Var{}
 	}
@@ -216,7 +232,8 @@ func shellLike(name, rest string) Var {
 	v := Var{Form: Shell, Name: name}
 	switch operator[0] {
 	case '-', '=':
-		v.Source, v.Default, v.HasDefault = FromEnv, operator[1:], true
+		v.Source = FromEnv
+		v.Default, v.HasDefault = operator[1:], true
 	case '?':
 		v.Source = FromEnv
 	}
@@ -252,20 +269,24 @@ func (s *scanner) curly(at int) Var {
 	v := Var{Name: argument, End: end + 1}
 	switch {
 	case body == "workspaceFolder" || body == "userHome":
-		v.Form, v.Source, v.Name = Garbled, builtIn[body].Source, body
+		return Var{Form: Garbled, Source: builtIn[body].Source, Name: body, End: v.End}
 	case !hasArgument || argument == "":
 		return Var{}
 	case kind == "env":
 		v.Form, v.Source = Curly, FromEnv
 		name, fallback, hasDefault := strings.Cut(argument, ":")
-		if name = strings.TrimSpace(name); name != argument {
-			v.Form, v.Name, v.Default, v.HasDefault = CurlyDefault, name, strings.TrimPrefix(fallback, "-"), hasDefault
+		name = strings.TrimSpace(name)
+		if name != argument {
+			v.Form = CurlyDefault
+			v.Name = name
+			v.Default, v.HasDefault = strings.TrimPrefix(fallback, "-"), hasDefault
 		}
 	case kind == "file":
 		v.Form, v.Source = CurlyFile, FromFile
 		if strings.Contains(argument, "{env:") {
 			if outer := s.closer('}', &s.brace, end); outer < len(s.text) {
-				v.Name, v.End = s.text[at+len("{file:"):outer], outer+1
+				v.Name = s.text[at+len("{file:") : outer]
+				v.End = outer + 1
 			}
 		}
 	case kind == "ENV":
@@ -279,9 +300,11 @@ func (s *scanner) curly(at int) Var {
 func (s *scanner) percent(at int) Var {
 	rest := s.text[at+1:]
 	name := rest[:nameLength(rest)]
+	if len(name) < 3 || !strings.HasPrefix(rest[len(name):], "%") || name != strings.ToUpper(name) {
+		return Var{}
+	}
 	// Two hex digits are a URL's escape, as in %C3%A9.
-	if len(name) < 3 || !strings.HasPrefix(rest[len(name):], "%") || name != strings.ToUpper(name) ||
-		strings.Trim(name[:2], "0123456789ABCDEF") == "" && !strings.Contains(name, "_") {
+	if strings.Trim(name[:2], "0123456789ABCDEF") == "" && !strings.Contains(name, "_") {
 		return Var{}
 	}
 	return Var{Form: Percent, Source: FromEnv, Name: name, End: at + len(name) + 2}

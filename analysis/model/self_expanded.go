@@ -17,7 +17,8 @@ func (s *Server) SelfExpanded() []Form {
 		}
 	}
 	// A shell may stand anywhere: after docker run, env or another wrapper.
-	program, restMarked := ProgramName(s.Text(Command)), false
+	program := ProgramName(s.Text(Command))
+	restMarked := false
 	for i, arg := range args {
 		if set := expandsAllArguments[program]; set != 0 && !restMarked {
 			mark(i, len(args), set)
@@ -30,12 +31,14 @@ func (s *Server) SelfExpanded() []Form {
 		if script < len(args) {
 			mark(script, script+1, scriptForms(program, arg.Text, args[script].Text))
 		}
-		if !strings.HasPrefix(arg.Text, "-") && (i == 0 || args[i-1].Text != "-o") {
+		isShellSetting := i > 0 && args[i-1].Text == "-o" // bash -o pipefail
+		if !strings.HasPrefix(arg.Text, "-") && !isShellSetting {
 			program = ProgramName(arg.Text)
 		}
 	}
-	if bridged, ok := s.Line().Bridge(); ok {
-		for i := len(args) - len(bridged); i < len(args); i++ {
+	if bridged, ok := s.Line().Bridge(); ok && len(bridged) > 0 && !bridged[0].InScript {
+		first := slices.IndexFunc(args, func(arg Value) bool { return arg.Node == bridged[0].Node })
+		for i := max(first, 0); i < len(args); i++ {
 			if args[i].Text == "--header" {
 				mark(i+1, i+2, Braced)
 			}

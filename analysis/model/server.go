@@ -170,12 +170,13 @@ func (s *Server) URLEndsIn(element string) bool {
 // Disabled reports whether the file switches the server off in a way that its host obeys.
 func (s *Server) Disabled() bool {
 	field := s.Field(Enabled)
-	return s.Excluded || field != nil && !field.Invalid && !field.On
+	switchedOff := field != nil && !field.Invalid && !field.On
+	return s.Excluded || switchedOff
 }
 
 // Dynamic reports whether the value holds a variable other than a leading "~", whoever expands it.
 func (v *Value) Dynamic() bool {
-	return len(v.Vars) > 1 || len(v.Vars) == 1 && v.Vars[0].Form != Tilde
+	return slices.ContainsFunc(v.Vars, func(variable Var) bool { return variable.Form != Tilde })
 }
 
 // Whole returns the variable that is the whole of the value, or nil.

@@ -82,7 +82,8 @@ func NameFor(words string) string {
 	name := make([]byte, 0, len(words)+4)
 	for i := range len(words) {
 		c := words[i]
-		boundary := !isAlphanumeric(c) || isUpper(c) && i > 0 && isLower(words[i-1])
+		startsHump := isUpper(c) && i > 0 && isLower(words[i-1])
+		boundary := startsHump || !isAlphanumeric(c)
 		if boundary && len(name) > 0 && name[len(name)-1] != '_' {
 			name = append(name, '_')
 		}
@@ -103,8 +104,11 @@ func NameFor(words string) string {
 }
 
 func nameLength(text string) int {
+	if text != "" && isDigit(text[0]) {
+		return 0
+	}
 	for i := range len(text) {
-		if c := text[i]; c != '_' && !isAlphanumeric(c) || i == 0 && isDigit(c) {
+		if c := text[i]; c != '_' && !isAlphanumeric(c) {
 			return i
 		}
 	}
@@ -114,4 +118,5 @@ func nameLength(text string) int {
 func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
-func isAlphanumeric(c byte) bool { return isUpper(c) || isLower(c) || isDigit(c) }
+func isLetter(c byte) bool       { return isUpper(c) || isLower(c) }
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }

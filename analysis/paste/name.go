@@ -15,7 +15,7 @@ import (
 func nameFor(s *model.Server) string {
 	line, address := s.Line(), s.Text(model.URL)
 	if s.HoldsCommandLine() {
-		line = parseLine(model.Fields(s.Text(model.Command)))
+		line = parseLine(model.Texts(model.Lex(s.Text(model.Command), model.Loose)))
 	}
 	if args, ok := line.Bridge(); ok {
 		if i := slices.IndexFunc(args, func(arg model.Value) bool { return isURL(arg.Text) }); i >= 0 {

@@ -5,13 +5,11 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"mcpconf/analysis/model"
 )
 
-// command is the first command of some text, as a README writes it for a shell. Unlike a string in a config,
-// which model.Split divides, it has a prompt, continued lines, escapes and a comment, and where it ends is to be found out.
+// command is the first command of some text, as a README writes it for a shell.
 type command struct {
 	words   []string
 	comment string
@@ -19,10 +17,8 @@ type command struct {
 	err     error
 }
 
-var patterns = sync.OnceValue(func() (p struct{ prompt, continuation, whole, variable, member, pair, resumes *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ prompt, variable, member, pair, resumes *regexp.Regexp }) {
 	p.prompt = regexp.MustCompile(`^(?:[$>%❯]|PS[^>\n]{0,80}>) +`)
-	p.continuation = regexp.MustCompile("^[\\\\`^][ \t]*(?:\r\n?|\n)")
-	p.whole = regexp.MustCompile(`^(?:<[A-Za-z][^<>\n"']{0,60}>|\$\{[^{}\n]{0,200}\}|\$\([^()\n]{0,200}\))`)
 	p.variable = regexp.MustCompile(`^\$(?:env:)?([A-Za-z_]\w*)`)
 	p.member = regexp.MustCompile(`^"[^"\n]{0,200}"\s*:`)
 	p.pair = regexp.MustCompile(`^(?:[\w."-]+[ \t]+=|mcp_servers\b)`)
@@ -33,103 +29,81 @@ var patterns = sync.OnceValue(func() (p struct{ prompt, continuation, whole, var
 func startsMember(text string) bool { return patterns().member.MatchString(text) }
 func startsPair(text string) bool   { return patterns().pair.MatchString(text) }
 
-var closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’'}
-
 // scanCommand reads to the end of the command's line. With inJSON, it also stops where the JSON around it goes on.
-func scanCommand(text string, inJSON bool) (c command) {
-	var word strings.Builder
-	var quote rune // the one that will close the word
-	inWord, depth := false, 0
-	endWord := func() {
-		if inWord {
-			c.words = append(c.words, word.String())
+func scanCommand(text string, inJSON bool) command {
+	var c command
+	for {
+		c.readLine(text, inJSON)
+		// Lines of "export NAME=value" belong to the command after them.
+		_, program := cutAssignments(c.words)
+		onlyExports := len(program) == 0 && len(c.words) > 0 && c.words[0] == "export"
+		atLineBreak := c.end < len(text) && lineLength(text[c.end:]) == 0
+		if c.err != nil || !onlyExports || !atLineBreak {
+			return c
 		}
-		word.Reset()
-		inWord = false
+		c.end++
 	}
-	for c.end = len(patterns().prompt.FindString(text)); c.end < len(text); {
-		rest := text[c.end:]
-		r, size := utf8.DecodeRuneInString(rest)
-		bare, literal := quote == 0, quote == '\'' || quote == '’'
-		written, length := rest[:size], size
-		if !literal {
-			written, length = unescape(rest, size, bare)
-		}
-		closesJSON := depth == 0 && (r == '}' || r == ']') || (r == ',' || r == '"') && patterns().resumes.MatchString(rest)
-		startsComment := !inWord && (r == '#' || strings.HasPrefix(rest, "// "))
-		switch {
-		case length > size: // several characters that stand for one thing
-			word.WriteString(written)
-			inWord = inWord || written != ""
-		case !bare && r == quote:
-			quote = 0
-		case !bare:
-			word.WriteString(written)
-		case r == '\n' || r == '\r':
-			if endWord(); !onlyExports(c.words) {
-				return c
+}
+
+// readLine takes in the line that starts at c.end, and moves c.end to where it ends.
+func (c *command) readLine(text string, inJSON bool) {
+	start := c.end + len(patterns().prompt.FindString(text[c.end:]))
+	c.end = len(text)
+	lexer := model.Lexer{Dialect: model.Pasted, Respell: respell}
+	if inJSON {
+		var brackets jsonBrackets
+		lexer.EndsAt = func(rest string) bool {
+			resumes := brackets.resumesAt(rest)
+			if resumes {
+				c.end = len(text) - len(rest)
 			}
-			length += len(patterns().prompt.FindString(rest[size:]))
-		case inJSON && closesJSON:
-			endWord()
-			return c
-		case startsComment:
-			length = lineLength(rest)
-			c.comment = strings.TrimSpace(strings.TrimLeft(rest[:length], "#/"))
-		case r == ' ' || r == '\t' || r == '\u00a0':
-			endWord()
-		case closingQuotes[r] != 0:
-			quote, inWord = closingQuotes[r], true
-		case strings.ContainsRune("|;<>`", r), r == '&' && !strings.Contains(word.String(), "://"):
-			c.err = errors.New("the line needs a shell, for a pipe, a redirection or a second command")
-			return c
+			return resumes
+		}
+	}
+	for lexeme := range lexer.Lexemes(text[start:]) {
+		switch {
+		case lexeme.Kind == model.Word:
+			c.words = append(c.words, lexeme.Text)
+		case lexeme.Kind == model.Comment:
+			c.comment = strings.TrimSpace(strings.TrimLeft(lexeme.Text, "#/"))
+		case lexeme.Kind == model.Unclosed:
+			c.err = errors.New("a quote is not closed")
+		case lexeme.Text == "\n", lexeme.Text == "\r":
+			c.end = start + lexeme.Span.Start
+			return
 		default:
-			depth += strings.Count("{[", written) - strings.Count("}]", written)
-			word.WriteString(written)
-			inWord = true
-		}
-		c.end += length
-	}
-	if endWord(); quote != 0 {
-		c.err = errors.New("a quote is not closed")
-	}
-	return c
-}
-
-// onlyExports reports whether the words so far are lines of "export NAME=value", which belong to the command after them.
-func onlyExports(words []string) bool {
-	_, rest := cutAssignments(words)
-	return len(words) > 0 && words[0] == "export" && len(rest) == 0
-}
-
-// unescape returns what the start of rest stands for in a config, and its length. That is its first character, unless it is special.
-func unescape(rest string, size int, bare bool) (written string, length int) {
-	if !strings.ContainsAny(rest[:size], "\\`^$<") {
-		return rest[:size], size
-	}
-	p := patterns()
-	if found := p.continuation.FindString(rest); found != "" && (bare || rest[0] == '\\') {
-		return "", len(found)
-	}
-	// Before any other character, a backslash is more often a Windows path's than an escape.
-	if escaped := rest[1:min(2, len(rest))]; rest[0] == '\\' && (escaped == `"` || escaped == "$" || escaped == " " && bare) {
-		return escaped, 2
-	}
-	found := p.whole.FindString(rest)
-	written = found
-	if match := p.variable.FindStringSubmatch(rest); match != nil {
-		found, written = match[0], match[0]
-		if name := match[1]; model.NameFor(name) == name { // "$word" may be part of a password
-			written = "${" + name + "}"
+			c.err = errors.New("the line needs a shell, for a pipe, a redirection or a second command")
+			return
 		}
 	}
-	switch written {
-	case "":
-		return rest[:size], size
-	case "$(pwd)", "${PWD}":
-		written = "${workspaceFolder}"
+}
+
+// jsonBrackets counts the brackets that a command has opened, to tell its own from those of the file around it.
+type jsonBrackets int
+
+// resumesAt reports whether the file's JSON goes on at the start of rest. It is called for each character in turn.
+func (open *jsonBrackets) resumesAt(rest string) bool {
+	switch rest[0] {
+	case '{', '[':
+		*open++
+	case '}', ']':
+		*open--
+	case ',', '"':
+		return patterns().resumes.MatchString(rest)
 	}
-	return written, len(found)
+	return *open < 0
+}
+
+// respell writes a shell's variable as a config would.
+func respell(variable string) string {
+	// "$word" may be part of a password, so only a name in capitals is taken for a variable's.
+	if match := patterns().variable.FindStringSubmatch(variable); match != nil && model.NameFor(match[1]) == match[1] {
+		variable = "${" + match[1] + "}" + variable[len(match[0]):]
+	}
+	if variable == "$(pwd)" || variable == "${PWD}" {
+		return "${workspaceFolder}"
+	}
+	return variable
 }
 
 func lineLength(text string) int {
