@@ -66,7 +66,11 @@ func offsetOf(n *yaml.Node, lines []string) int {
 
 // items splits a list that is written as one string.
 func items(text string, form host.NameForm) []string {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '\n' || r == ' ' && form.Before != "" })
+	separators := ",\n"
+	if form.Before != "" {
+		separators += " "
+	}
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	for i, part := range parts {
 		parts[i] = strings.TrimSpace(part)
 	}

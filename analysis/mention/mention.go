@@ -179,8 +179,10 @@ func FormAt(d *project.Document, parent *syntax.Node, key string) (host.NameForm
 		if i := strings.LastIndex(last, "."); i >= 0 {
 			above, last = last[:i], last[i+1:]
 		}
-		fits := last == key || last == "*" && parent.Is(syntax.Array)
-		if fits && !place.Keys && hasAction(parent, place) && slices.Contains(nodesAt(d.Tree.Root, host.NamePlace{Path: above, OneKey: place.OneKey}), parent) {
+		isAnyItem := last == "*" && parent.Is(syntax.Array)
+		fits := last == key || isAnyItem
+		parents := host.NamePlace{Path: above, OneKey: place.OneKey}
+		if fits && !place.Keys && hasAction(parent, place) && slices.Contains(nodesAt(d.Tree.Root, parents), parent) {
 			return place.Form, true
 		}
 	}
@@ -196,8 +198,9 @@ func (r *reader) document(d *project.Document) []Mention {
 				text, inner = n.Key, d.Tree.InnerKey
 			}
 			for _, m := range r.read(text, place.Form) {
-				m.Path, m.Node, m.InKey, m.Span = d.Path, n, place.Keys, inner(n, m.Span.Start, m.Span.End)
-				m.Host = d.Host.ID
+				m.Host, m.Path = d.Host.ID, d.Path
+				m.Node, m.InKey = n, place.Keys
+				m.Span = inner(n, m.Span.Start, m.Span.End)
 				all = append(all, m)
 			}
 		}

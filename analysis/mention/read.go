@@ -131,7 +131,9 @@ func (r *reader) readName(text string, form host.NameForm) (Mention, bool) {
 	var ends []int
 	mayStandAlone := form.Alone || !form.Unverified
 	for end := min(len(text), longestText); end > 0; end-- {
-		if tail := text[end:]; tail == "" && mayStandAlone || isTool(tail, form) || isWildcard(tail) {
+		tail := text[end:]
+		standsAlone := tail == "" && mayStandAlone
+		if standsAlone || isTool(tail, form) || isWildcard(tail) {
 			ends = append(ends, end)
 		}
 	}
@@ -143,7 +145,8 @@ func (r *reader) readName(text string, form host.NameForm) (Mention, bool) {
 	for _, end := range ends {
 		// What stands alone, with nothing to mark it as a server's, may be any tool.
 		isMarked := form.Before != "" || form.Separator == ""
-		if tail := text[end:]; !isTool(tail, form) && (tail != "" || !isMarked) {
+		isMarkedName := end == len(text) && isMarked
+		if !isMarkedName && !isTool(text[end:], form) {
 			continue
 		}
 		if form.Stem && !form.Regexp && strings.ContainsAny(text[:end], "*?") {
@@ -168,13 +171,18 @@ func isWildcard(tail string) bool { return slices.Contains([]string{"*", "_*", "
 func (r *reader) mention(server, text string, end int, form host.NameForm) Mention {
 	m := Mention{Span: syntax.Span{End: end}, Server: server, form: form}
 	written, tail := text[:end], text[end:]
-	if form.Stem && isWildcard(tail) || tail == "" && form.Regexp && form.Alone && form.Separator != "" {
+	hasWildcard := form.Stem && isWildcard(tail)
+	isOpenRegexp := tail == "" && form.Regexp && form.Alone && form.Separator != "" // "mcp__db" matches mcp__dbhub__query too
+	if hasWildcard || isOpenRegexp {
 		m.Wide = r.startsOther(form.Spell(server)+strings.TrimRight(tail, ".*"), server, form)
 	}
 	// In a regular expression a dot matches the "_" that it becomes.
 	dotMatches := form.Regexp && host.Replace(written, form.Keep+".", '_') == written
 	rightName := written == form.Spell(server) || form.Either || dotMatches
-	rightTail := isTool(tail, form) || form.Stem && tail != "" || tail == "" && (form.Alone || form.Separator == "")
+	rightTail := isTool(tail, form) || form.Stem
+	if tail == "" {
+		rightTail = form.Alone || form.Separator == ""
+	}
 	switch {
 	case form.Unverified:
 	case !rightTail:
@@ -192,7 +200,8 @@ func (r *reader) readOtherSpelling(text string, form host.NameForm) []Mention {
 	server, known := r.server(name, form)
 	// A host's own tools may have a capital, as Claude Code's do.
 	isBare := !prefixed && tool == "" && strings.IndexFunc(name, unicode.IsUpper) != 0
-	if !known || form.Unverified || !prefixed && !isBare {
+	mayBeServer := prefixed || isBare
+	if !known || form.Unverified || !mayBeServer {
 		return nil
 	}
 	start := len(text) - len(rest)
@@ -210,7 +219,8 @@ func (r *reader) slipFor(written string, form host.NameForm) string {
 	}
 	for _, server := range r.own {
 		spelt := form.Spell(server)
-		if isSlip(written, spelt) && (!form.Unverified || !strings.EqualFold(written, spelt)) {
+		mayMatchAnyCase := form.Unverified && strings.EqualFold(written, spelt)
+		if !mayMatchAnyCase && isSlip(written, spelt) {
 			return server
 		}
 	}
@@ -219,7 +229,8 @@ func (r *reader) slipFor(written string, form host.NameForm) string {
 
 // isSlip is strict, since names that differ in a number or a short word, as "db-ro" and "db-rw" do, are different servers.
 func isSlip(written, name string) bool {
-	if letters := func(text string) string { return diag.Fold(strings.ReplaceAll(text, ".", "")) }; letters(written) == letters(name) {
+	letters := func(text string) string { return diag.Fold(strings.ReplaceAll(text, ".", "")) }
+	if letters(written) == letters(name) {
 		return true
 	}
 	if !diag.OneEditApart(written, name) {

@@ -4,45 +4,20 @@ import "strings"
 
 // assignments finds the named values inside a text: NAME=value, Name: value, "name": "value" and --name value.
 func (s *scanner) assignments() {
-	text := s.text
-	for at := 1; at < len(text); at++ {
-		separator := text[at]
-		if separator != '=' && separator != ':' && separator != ' ' || strings.HasPrefix(text[at:], "://") {
+	for at := 1; at < len(s.text); at++ {
+		if c := s.text[at]; c != '=' && c != ':' && c != ' ' {
 			continue
 		}
-		nameStart, name := nameBefore(text, at)
-		if name == "" || separator == ' ' && !isIntroduction(name) {
+		a, ok := s.assignmentAt(at)
+		if !ok {
 			continue
 		}
-		inAddress := nameStart > 0 && strings.ContainsRune("/:@", rune(text[nameStart-1]))
-		isWindowsOption := text[:nameStart] == "/" && !strings.Contains(text[at:], "/") // and no volume
-		if inAddress && !isWindowsOption && separator == ':' && !strings.HasPrefix(text[at:], ": ") {
-			continue // as in an image's tag, a host's port or an ARN
-		}
-		start := skip(text, at+1, oneOf(" \t"))
-		inQuery := nameStart > 0 && separator == '=' && (text[nameStart-1] == '?' || text[nameStart-1] == '&')
-		naming := namingOf(name)
-		if separator == ' ' && name == "Basic" {
-			naming, name = token, "token"
-		}
-		if naming < user && !s.mayBeUnnamedSecret(start) || separator == ' ' && strings.HasPrefix(text[start:], "-") {
+		start, end, ok := s.assignedValue(a)
+		if !ok {
 			continue
-		}
-		var end int
-		switch quote := openingQuote(text[start:]); {
-		case quote != "":
-			start += len(quote)
-			end = closingQuote(text, start, quote)
-		case inQuery:
-			end = skip(text, start, func(c byte) bool { return !strings.ContainsRune("&#\"' \n", rune(c)) })
-		default:
-			end = s.unquotedEnd(nameStart, name, start)
-			if isProse := separator == ':' && nameStart > 0 && !isWindowsOption; isProse && s.least == certain && !isRandom(text[start:end]) {
-				continue // as in "the password: ask-your-admin"
-			}
 		}
 		before := len(s.found)
-		s.value(name, start, end)
+		s.value(a.name, start, end)
 		// A value that holds no secret itself is searched for more names, but only a short one, or this would be quadratic.
 		if len(s.found) > before || end-start > 4*longestName {
 			at = max(at, end-1)
@@ -50,10 +25,71 @@ func (s *scanner) assignments() {
 	}
 }
 
+// assignment is a name and the separator after it.
+type assignment struct {
+	name                  string
+	nameStart, valueStart int
+	separator             byte
+	isWindowsOption       bool // as in /password:value
+}
+
+// assignmentAt reads the name before a separator, and reports whether a secret may follow.
+func (s *scanner) assignmentAt(at int) (assignment, bool) {
+	text := s.text
+	a := assignment{separator: text[at]}
+	if strings.HasPrefix(text[at:], "://") {
+		return a, false
+	}
+	a.nameStart, a.name = nameBefore(text, at)
+	if a.name == "" {
+		return a, false
+	}
+	switch a.separator {
+	case ' ':
+		if !isIntroduction(a.name) {
+			return a, false
+		}
+		if a.name == "Basic" {
+			a.name = "token"
+		}
+	case ':':
+		a.isWindowsOption = text[:a.nameStart] == "/" && !strings.Contains(text[at:], "/") // a second "/" would make it a volume
+		inAddress := a.nameStart > 0 && strings.ContainsRune("/:@", rune(text[a.nameStart-1]))
+		if inAddress && !a.isWindowsOption && !strings.HasPrefix(text[at:], ": ") {
+			return a, false // as in an image's tag, a host's port or an ARN
+		}
+	}
+	a.valueStart = skip(text, at+1, oneOf(" \t"))
+	if a.separator == ' ' && strings.HasPrefix(text[a.valueStart:], "-") {
+		return a, false // the next option
+	}
+	return a, namingOf(a.name) >= user || s.mayBeUnnamedSecret(a.valueStart)
+}
+
+// assignedValue returns where the value of an assignment stands, without its quotes, and whether it is to be judged.
+func (s *scanner) assignedValue(a assignment) (start, end int, ok bool) {
+	text := s.text
+	start = a.valueStart
+	if quote := openingQuote(text[start:]); quote != "" {
+		start += len(quote)
+		return start, closingQuote(text, start, quote), true
+	}
+	inQuery := a.separator == '=' && a.nameStart > 0 && strings.ContainsRune("?&", rune(text[a.nameStart-1]))
+	if inQuery {
+		return start, skip(text, start, func(c byte) bool { return !strings.ContainsRune("&#\"' \n", rune(c)) }), true
+	}
+	end = s.unquotedEnd(a)
+	mayBeProse := a.separator == ':' && a.nameStart > 0 && !a.isWindowsOption // as in "the password: ask-your-admin"
+	return start, end, !mayBeProse || s.least != certain || isRandom(text[start:end])
+}
+
 // mayBeUnnamedSecret reports whether a word starts here that is long enough to be an encoded secret.
 func (s *scanner) mayBeUnnamedSecret(start int) bool {
 	const length = 24
-	return strings.HasPrefix(s.text[start:], "%7B") || start+length <= len(s.text) && all(s.text[start:start+length], isAlphanumeric)
+	if strings.HasPrefix(s.text[start:], "%7B") { // JSON in a URL
+		return true
+	}
+	return start+length <= len(s.text) && all(s.text[start:start+length], isAlphanumeric)
 }
 
 // isIntroduction reports whether a value follows a word after nothing but a space.
@@ -75,7 +111,7 @@ func nameBefore(text string, separator int) (start int, name string) {
 func openingQuote(text string) string {
 	at := skip(text, 0, oneOf(`\`))
 	switch {
-	case at < len(text) && (text[at] == '"' || text[at] == '\''):
+	case at < len(text) && strings.ContainsRune(`"'`, rune(text[at])):
 		return text[:at+1]
 	case len(text) > 1 && text[0] == '{' && isAlphanumeric(text[1]):
 		return "{"
@@ -99,39 +135,73 @@ func closingQuote(text string, start int, quote string) int {
 }
 
 // unquotedEnd finds the end of a value. Punctuation and spaces are part of it, unless another setting or argument follows them.
-func (s *scanner) unquotedEnd(nameStart int, name string, start int) int {
-	text := s.text
-	opener := byte(0)
-	if nameStart > 0 {
-		opener = text[nameStart-1]
-	}
-	isQuoted := opener == '"' || opener == '\''
-	isOneArgument := nameStart == 0 && !s.isScript()
-	isCookie := strings.EqualFold(name, "cookie")
-	takesSpaces := isCookie && (isOneArgument || isQuoted) || namingOf(name) == password && (isOneArgument || opener == ';')
-	inList := !isCookie && (!isOneArgument || name[0] != '-')
-
-	at := start + schemeLength(name, text[start:schemeWindow(text, start)])
+func (s *scanner) unquotedEnd(a assignment) int {
+	text, start := s.text, a.valueStart
+	value := s.unquotedValueOf(a)
+	at := start + schemeLength(a.name, text[start:schemeWindow(text, start)])
 	for ; at < len(text); at++ {
-		switch c := text[at]; c {
+		switch text[at] {
 		case '\n', '\r':
 			return at
 		case '"', '\'':
-			if !isOneArgument && (c == opener || at+1 == len(text) || !isAlphanumeric(text[at+1])) {
+			if value.endsAtQuote(text[at:]) {
 				return skipBack(text, at, oneOf(`\`))
 			}
 		case ' ', '\t':
-			if !takesSpaces || inList && startsSetting(text[at+1:]) || strings.HasPrefix(text[at+1:], "-") {
+			if value.endsAtSpace(text[at:]) {
 				return at
 			}
 		case ';', '&', ',':
-			endsWord := at+1 == len(text) && c == ';' || strings.HasPrefix(text[at+1:], " ") && !takesSpaces
-			if inList && (endsWord || startsSetting(text[at+1:]) || strings.HasPrefix(text[at:], "&& ")) {
+			if value.endsAtPunctuation(text[at:]) {
 				return at
 			}
 		}
 	}
 	return at
+}
+
+// unquotedValue is what decides where a value without quotes ends. Its methods take the text from the character in question on.
+type unquotedValue struct {
+	opener        byte // the character before the name, or 0
+	isOneArgument bool // no shell splits the text
+	takesSpaces   bool
+	inList        bool // other settings may follow, as in a connection string
+}
+
+func (s *scanner) unquotedValueOf(a assignment) unquotedValue {
+	v := unquotedValue{isOneArgument: a.nameStart == 0 && !s.isScript()}
+	if a.nameStart > 0 {
+		v.opener = s.text[a.nameStart-1]
+	}
+	if strings.EqualFold(a.name, "cookie") {
+		v.takesSpaces = v.isOneArgument || v.opener == '"' || v.opener == '\''
+		return v
+	}
+	if namingOf(a.name) == password {
+		v.takesSpaces = v.isOneArgument || v.opener == ';'
+	}
+	v.inList = !v.isOneArgument || a.name[0] != '-'
+	return v
+}
+
+func (v unquotedValue) endsAtQuote(rest string) bool {
+	isApostrophe := rest[0] != v.opener && len(rest) > 1 && isAlphanumeric(rest[1])
+	return !v.isOneArgument && !isApostrophe
+}
+
+func (v unquotedValue) endsAtSpace(rest string) bool {
+	if !v.takesSpaces || strings.HasPrefix(rest[1:], "-") {
+		return true
+	}
+	return v.inList && startsSetting(rest[1:])
+}
+
+func (v unquotedValue) endsAtPunctuation(rest string) bool {
+	if !v.inList {
+		return false
+	}
+	endsWord := !v.takesSpaces && strings.HasPrefix(rest[1:], " ")
+	return rest == ";" || endsWord || startsSetting(rest[1:]) || strings.HasPrefix(rest, "&& ")
 }
 
 // schemeWindow returns the end of enough text to tell a scheme by: a word, a space and the start of the next.
@@ -156,7 +226,8 @@ func (s *scanner) joinedPassword() {
 			return
 		}
 		start := at + n + len("-p")
-		if at = start; start > len("-p") && s.text[start-len("-p")-1] != ' ' {
+		at = start
+		if start > len("-p") && s.text[start-len("-p")-1] != ' ' {
 			continue
 		}
 		at = skip(s.text, start, func(c byte) bool { return c != ' ' })

@@ -15,7 +15,7 @@ func Mask(text string) string {
 			m.hideIn(tree, n)
 		}
 		if n.IsMember() && !all(n.Key, isWord) {
-			m.hide(n.KeySpan.Start, scan(place{}, text[n.KeySpan.Start:n.KeySpan.End], possible))
+			m.hide(n.KeySpan.Start, scan(origin{}, text[n.KeySpan.Start:n.KeySpan.End], possible))
 		}
 	}
 	// The tree says nothing of comments, and of a broken file it may say the wrong thing.
@@ -34,7 +34,7 @@ func Mask(text string) string {
 // Pointer returns the JSON pointer of a value, or of the object around it if a key on the way holds a secret.
 func Pointer(n *syntax.Node) string {
 	for up := n; up != nil; up = up.Parent {
-		if up.IsMember() && !all(up.Key, isWord) && len(scan(place{}, up.Key, possible)) > 0 {
+		if up.IsMember() && !all(up.Key, isWord) && len(scan(origin{}, up.Key, possible)) > 0 {
 			n = up.Parent
 		}
 	}
@@ -84,13 +84,14 @@ func (m mask) hideLoose(text string, spans []syntax.Span) {
 		for at := span.Start; at < span.End; {
 			end, next := nextQuote(text[:span.End], at)
 			piece := text[at:end]
-			m.hide(at, scan(place{}, piece, possible))
-			if value := strings.Trim(piece, punctuation); value != "" {
+			m.hide(at, scan(origin{}, piece, possible))
+			if trimmed := strings.Trim(piece, punctuation); trimmed != "" {
 				if isKey := strings.HasPrefix(text[next:], ":"); !isKey {
-					value = looseValue(piece, at > 0 && text[at-1] == '"' && text[end:next] == `"`)
-					m.hide(at+strings.Index(piece, value), scan(place{name: name}, value, possible))
+					isQuoted := at > 0 && text[at-1] == '"' && text[end:next] == `"`
+					value := looseValue(piece, isQuoted)
+					m.hide(at+strings.Index(piece, value), scan(origin{name: name}, value, possible))
 				}
-				name = looseName(piece, strings.Trim(piece, punctuation))
+				name = looseName(piece, trimmed)
 			}
 			at = next
 		}
@@ -125,7 +126,7 @@ func nextQuote(text string, at int) (start, end int) {
 		switch c := text[at]; {
 		case c == '\\' && at+1 < len(text) && text[at+1] != '\n':
 			at++
-		case c == '\'' && at > 0 && at+1 < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at+1]):
+		case c == '\'' && at > 0 && at+1 < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at+1]): // an apostrophe
 		case c == '"' || c == '\'' || c == '\n' || c == '\r':
 			return at, at + 1
 		case c == "“"[0] && listed("“", "”", "‘", "’", "„").starts(text[at:]):
@@ -147,7 +148,7 @@ func Redact(text string) string {
 		start := at + 1
 		at = closingQuote(text, start, `"`)
 		quotation, isCut := strings.CutSuffix(text[start:at], "…")
-		for _, match := range scan(place{}, quotation, possible) {
+		for _, match := range scan(origin{}, quotation, possible) {
 			s.add(possible, start+match.Start, start+match.End, match.Kind, match.Name)
 		}
 		// What is left of a token may be too short to tell.
@@ -160,7 +161,7 @@ func Redact(text string) string {
 }
 
 // Hide replaces all that could be a secret in a value that is to be shown. Name is its key or option, or "".
-func Hide(name, text string) string { return Replace(text, scan(place{name: name}, text, possible)) }
+func Hide(name, text string) string { return Replace(text, scan(origin{name: name}, text, possible)) }
 
 // Replace writes "***" for each match.
 func Replace(text string, matches []Match) string {

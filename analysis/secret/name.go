@@ -85,7 +85,9 @@ func namingOf(name string) naming {
 			return token // which has to look random
 		}
 		return password
-	case lastTokenWords.has(last), strings.HasSuffix(last, "KEY"), slices.ContainsFunc(words, tokenWords.ends), slices.ContainsFunc(words, passwordWords.ends):
+	case lastTokenWords.has(last), strings.HasSuffix(last, "KEY"):
+		return token
+	case slices.ContainsFunc(words, tokenWords.ends), slices.ContainsFunc(words, passwordWords.ends):
 		return token
 	}
 	for i, word := range words {
@@ -111,7 +113,8 @@ func wordsOf(name string) []string {
 		}
 		words[i] = word
 	}
-	for last := len(words) - 1; last > 0 && (len(words[last]) < 2 || qualifiers.has(words[last])); last-- {
+	saysNothing := func(word string) bool { return len(word) < 2 || qualifiers.has(word) }
+	for last := len(words) - 1; last > 0 && saysNothing(words[last]); last-- {
 		words = words[:last]
 	}
 	return words

@@ -47,7 +47,8 @@ var placeholders = []struct {
 		`(?i)(?:^|[ =:/])((?:(?:il|la|o|a)[-_ ])?` + yourAbroad + `[-_ ](?:\pL+[-_ ]){0,2}` + askedAbroad + `(?:[-_ ]\pL+)*)(?:$|[@:/&])`)},
 	{strings.Fields("aqu _ici -ici _qui -qui hier buraya"), lazily(
 		`(?i)(?:^|[ =:/])((?:\pL+[-_])*` + askedAbroad + `[-_ ](?:\pL+[-_ ]){0,2}` + hereAbroad + `)(?:$|[@:/&])`)},
-	{strings.Fields("的 请 替 此 这 の ここ 여기 당신 ваш твой"), lazily(`(?i)(?:^|[ =:/_-])(` + yourInScript + `[\pL_ -]{0,16}` + askedInScript + `\pL{0,4})(?:$|[@:/&])`)},
+	{strings.Fields("的 请 替 此 这 の ここ 여기 당신 ваш твой"), lazily(
+		`(?i)(?:^|[ =:/_-])(` + yourInScript + `[\pL_ -]{0,16}` + askedInScript + `\pL{0,4})(?:$|[@:/&])`)},
 }
 
 func lazily(pattern string) func() *regexp.Regexp {

@@ -47,7 +47,9 @@ func isRandom(text string) bool {
 		if isJumble || isHexNumber(text[start:end]) || isUUID(text[start:min(len(text), start+uuidLength)]) {
 			return true
 		}
-		allCount, allPairs, start = allCount+count, allPairs+pairs, end
+		allCount += count
+		allPairs += pairs
+		start = end
 	}
 	return strings.ContainsAny(text, "0123456789") && allCount >= 6 && allCount*5 >= allPairs*2
 }
@@ -57,16 +59,20 @@ func isCounting(text string) bool {
 	var digit, letter byte
 	steps, length := 0, 0
 	for i := range len(text) {
-		c, last := text[i]|0x20, &letter
 		if !isAlphanumeric(text[i]) {
 			continue
-		} else if isDigit(c) {
+		}
+		c := text[i] | 0x20 // in lower case
+		last := &letter
+		if isDigit(c) {
 			last = &digit
 		}
-		if c == *last+1 || c == '0' && *last == '9' {
+		wraps := c == '0' && *last == '9'
+		if wraps || c == *last+1 {
 			steps++
 		}
-		*last, length = c, length+1
+		*last = c
+		length++
 	}
 	return length >= shortestToken && steps*4 >= length*3
 }

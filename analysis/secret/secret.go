@@ -36,7 +36,7 @@ const (
 func In(n *syntax.Node) []Match { return scanNode(n, certain) }
 
 // Found is [In] for a value of a server.
-func Found(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, certain) }
+func Found(value *model.Value) []Match { return scan(originOf(value.Node), value.Text, certain) }
 
 // Covers reports whether a part of a value lies in one of its credentials, and so is not what it looks like.
 func Covers(value *model.Value, start, end int) bool {
@@ -44,7 +44,7 @@ func Covers(value *model.Value, start, end int) bool {
 }
 
 // Hidden returns all that is masked in a value of a server: its credentials, and whatever else could be one.
-func Hidden(value *model.Value) []Match { return scan(placeOf(value.Node), value.Text, possible) }
+func Hidden(value *model.Value) []Match { return scan(originOf(value.Node), value.Text, possible) }
 
 // Suspected reports whether a string holds something that may well be a credential, beside those that [In] returns.
 func Suspected(n *syntax.Node) bool {
@@ -63,11 +63,11 @@ func Within(value *syntax.Node) bool {
 }
 
 // Find is [In] for a text that is not in a tree. Name is the key or the option that it is the value of, or "".
-func Find(name, text string) []Match { return scan(place{name: name}, text, certain) }
+func Find(name, text string) []Match { return scan(origin{name: name}, text, certain) }
 
 // Suspects returns the parts of a named text that are credentials, or may well be.
 func Suspects(name, text string) []string {
-	return slices.DeleteFunc(Texts(text, scan(place{name: name}, text, plausible)), func(part string) bool { return len(part) < shortestFound })
+	return slices.DeleteFunc(Texts(text, scan(origin{name: name}, text, plausible)), func(part string) bool { return len(part) < shortestFound })
 }
 
 // Texts returns what each match holds.
@@ -83,7 +83,7 @@ func scanNode(n *syntax.Node, least certainty) []Match {
 	if n == nil || len(n.Text) < shortest || n.Kind == syntax.Bool {
 		return nil
 	}
-	return scan(placeOf(n), n.Text, least)
+	return scan(originOf(n), n.Text, least)
 }
 
 const (
@@ -97,17 +97,17 @@ const (
 
 // scanner is one search of one text.
 type scanner struct {
-	place
+	origin
 	text  string
 	least certainty
 	found []Match
 }
 
-func scan(at place, text string, least certainty) []Match {
+func scan(at origin, text string, least certainty) []Match {
 	if len(text) < shortest || at.depth > deepest {
 		return nil
 	}
-	s := scanner{place: at, text: text, least: least}
+	s := scanner{origin: at, text: text, least: least}
 	s.keyBlocks()
 	s.words()
 	s.scrambledPassword()
@@ -169,13 +169,15 @@ func (s *scanner) variables() {
 	var text []byte
 	for v := range model.Variables(s.text) {
 		isCommand := v.Form == model.Shell && v.Name == ""
-		inPassword := v.Doubtful && (v.End-v.Start < len(s.text) || isRandom(v.Name))
+		isPart := v.End-v.Start < len(s.text)
+		inPassword := v.Doubtful && (isPart || isRandom(v.Name))                                                                       // as the "$word" of "pa$word"
 		isAssigned := strings.HasPrefix(s.text[v.Start:], "$env:") && strings.HasPrefix(s.text[skip(s.text, v.End, oneOf(" ")):], "=") // in PowerShell
 		if isCommand || inPassword || isAssigned || v.Form == model.Tilde {
 			continue
 		}
 		if end := v.End - 1; v.Default != "" && strings.HasSuffix(s.text[:end], v.Default) {
-			holder, start := s.inside(s.name), end-len(v.Default)
+			holder := s.inside(s.name)
+			start := end - len(v.Default)
 			if IsName(v.Name) {
 				holder.name = v.Name
 			}
@@ -200,7 +202,8 @@ func isLetter(c byte) bool       { return isLower(c) || isUpper(c) }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isWord(c byte) bool         { return isAlphanumeric(c) || c == '_' || c == '-' }
 func isBase64(c byte) bool       { return isWord(c) || c == '+' || c == '/' || c == '=' }
-func isHex(c byte) bool          { return isDigit(c) || isLetter(c) && c|0x20 <= 'f' }
+func isHex(c byte) bool          { return isDigit(c) || isHexLetter(c) }
+func isHexLetter(c byte) bool    { return isLetter(c) && c|0x20 <= 'f' }
 
 // skip returns the offset of the first byte, from at on, that fails a test.
 func skip(text string, at int, test func(byte) bool) int {

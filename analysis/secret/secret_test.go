@@ -141,7 +141,7 @@ func FuzzMask(f *testing.F) {
 		}
 		for _, name := range []string{"", "token", "password", "url"} {
 			end := 0
-			for _, match := range scan(place{name: name}, text, possible) {
+			for _, match := range scan(origin{name: name}, text, possible) {
 				if match.Start < end || match.End <= match.Start || match.End > len(text) {
 					t.Fatalf("%q gives %+v", text, match)
 				}

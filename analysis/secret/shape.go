@@ -58,12 +58,14 @@ func (s *scanner) words() {
 	text := s.text
 	for start := 0; start+shortestMasked <= len(text); start++ {
 		end := skip(text, start, inToken)
-		if word := strings.TrimRight(text[start:end], "."); len(word) >= shortestMasked && (isRandom(word) || endsInLongRun(word)) {
+		if word := strings.TrimRight(text[start:end], "."); len(word) >= shortestMasked && mayBeToken(word) {
 			end = max(end, s.word(start, start+len(word)))
 		}
 		start = end
 	}
 }
+
+func mayBeToken(word string) bool { return isRandom(word) || endsInLongRun(word) }
 
 // endsInLongRun reports whether a word ends as tokens do and names do not. After a telling prefix, that need not look random.
 func endsInLongRun(word string) bool {
@@ -74,15 +76,18 @@ func endsInLongRun(word string) bool {
 // word judges a random word, and returns where it ends with the rest of its Base64.
 func (s *scanner) word(start, end int) int {
 	text := s.text
-	word, kind := text[start:end], shapeOf(text[start:end])
+	word := text[start:end]
+	kind := shapeOf(word)
 	digits := skipBack(text, max(0, start-1), isDigit)
 	switch {
 	case start-digits > 6 && text[start-1] == ':' && len(word) == 35 && word[0] == 'A':
-		start, kind = digits, "a Telegram token"
+		start = digits
+		kind = "a Telegram token"
 	case len(word) == 32 && start >= 35 && text[start-1] == ':' && shapeOf(text[start-35:start-1]) == twilioKey: // the secret after the key's id
 		kind = twilioKey
 	case strings.HasSuffix(text[:start], "1//") && len(word) >= 40 && word[0] == '0':
-		start, kind = start-len("1//"), "a Google token"
+		start -= len("1//")
+		kind = "a Google token"
 	}
 	if before := text[max(0, start-len("/bot")):start]; !strings.Contains(before, "/") {
 		end = skip(text, end, func(c byte) bool { return isBase64(c) || c == '%' })
@@ -93,11 +98,14 @@ func (s *scanner) word(start, end int) int {
 		_, name = nameBefore(text, start-1)
 	}
 	isOpen := isPublic(word) || namingOf(name) == identifier
+	namesIssuer := kind != webToken && kind != aCredential
+	isMeantToBeOpen := isOpen && !namesIssuer // a GitHub token is a secret even under CLIENT_ID
 	switch {
 	case isPin:
 	case kind == "" && strings.HasSuffix(text[:start], "://") && strings.Contains(word, "."): // a host's name
-	case kind == "" && (s.least == certain || !isRandom(word)):
-	case kind != "" && !isPublic(word) && (!isOpen || kind != webToken && kind != aCredential):
+	case kind == "" && s.least == certain: // a word of no known shape is only masked
+	case kind == "" && !isRandom(word):
+	case kind != "" && !isPublic(word) && !isMeantToBeOpen:
 		s.add(certain, start, end, kind, "")
 	case isOpen || isUUID(word) || isPath(text[:min(len(text), longestName)]):
 		s.add(possible, start, end, aCredential, "")
@@ -115,12 +123,24 @@ func shapeOf(word string) string {
 	isDigest := all(word, isHex)
 	for _, shape := range shapes {
 		isStart := func(prefix string) bool {
-			return strings.HasPrefix(word, prefix) && (isRandom(word[len(prefix):]) || shape.kind != anyKey && endsInLongRun(word))
+			rest, ok := strings.CutPrefix(word, prefix)
+			if !ok {
+				return false
+			}
+			if isRandom(rest) {
+				return true
+			}
+			return shape.kind != anyKey && endsInLongRun(word)
 		}
 		if len(word) >= shape.length && !isDigest && slices.ContainsFunc(shape.prefixes, isStart) {
 			return shape.kind
 		}
 	}
+	return shapeByParts(word)
+}
+
+// shapeByParts knows the credentials that a prefix alone does not give away.
+func shapeByParts(word string) string {
 	dotted := strings.SplitN(word, ".", 4)
 	parts := strings.FieldsFunc(word[:min(len(word), 2*longestName)], func(r rune) bool { return r == '_' || r == '-' })
 	labels := parts[:max(0, slices.IndexFunc(parts, func(part string) bool { return len(part) >= 8 }))]
@@ -134,7 +154,7 @@ func shapeOf(word string) string {
 		return "an Azure client secret"
 	case len(dotted) == 3 && dotted[1] == "atlasv1":
 		return "a Terraform token"
-	case len(dotted) == 3 && len(dotted[0]) >= 23 && (len(dotted[1]) == 6 || len(dotted[1]) == 7) && len(dotted[2]) >= 27 && isOpaque(dotted[2]):
+	case len(dotted) == 3 && len(dotted[0]) >= 23 && len(dotted[1]) >= 6 && len(dotted[1]) <= 7 && len(dotted[2]) >= 27 && isOpaque(dotted[2]):
 		return "a Discord token"
 	case len(dotted) == 2 && strings.HasPrefix(word, "pat") && len(dotted[0]) == 17 && isHexNumber(dotted[1]):
 		return "an Airtable token"
@@ -150,6 +170,8 @@ func shapeOf(word string) string {
 	return ""
 }
 
+func inBlockLabel(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' }
+
 // keyBlocks finds private keys in PEM's armour. A key file in JSON counts as a whole, since it is set as a whole.
 func (s *scanner) keyBlocks() {
 	const begin, dashes = "-----BEGIN ", "-----"
@@ -160,7 +182,7 @@ func (s *scanner) keyBlocks() {
 			return
 		}
 		start := at + n
-		at = skip(text, start+len(begin), func(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' })
+		at = skip(text, start+len(begin), inBlockLabel)
 		if !strings.Contains(text[start:at], "PRIVATE KEY") {
 			continue
 		}
@@ -173,7 +195,7 @@ func (s *scanner) keyBlocks() {
 			continue
 		}
 		if strings.HasPrefix(text[at:], dashes+"END") {
-			at = skip(text, skip(text, at+len(dashes), func(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' }), oneOf("-"))
+			at = skip(text, skip(text, at+len(dashes), inBlockLabel), oneOf("-"))
 		}
 		if isKeyFile := strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && s.node != nil; isKeyFile {
 			start, at = 0, len(text)

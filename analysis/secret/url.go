@@ -2,7 +2,10 @@ package secret
 
 import "strings"
 
-func inAddress(c byte) bool { return c > ' ' && c != '"' && c != '<' && c != '>' || c == blank[0] }
+func inAddress(c byte) bool {
+	isDelimiter := c <= ' ' || c == '"' || c == '<' || c == '>'
+	return !isDelimiter || c == blank[0]
+}
 
 // urls searches each URL for a password, and for random text in its path and query. Named parameters are assignments.
 func (s *scanner) urls() {
@@ -53,7 +56,8 @@ func (s *scanner) userInfo(start, end int) int {
 		if n < 0 {
 			break
 		}
-		host, next := address[from+1:from+n], strings.IndexByte(address[from+n:], '@')
+		host := address[from+1 : from+n]
+		next := strings.IndexByte(address[from+n:], '@')
 		if next < 0 || host == "localhost" || strings.ContainsAny(host, ".:"+blank) || strings.ContainsAny(address[from+n:from+n+next], "?;=") {
 			address = address[:from+n]
 			break
@@ -83,7 +87,8 @@ func (s *scanner) userInfo(start, end int) int {
 		}
 	}
 	sure := judgePassword(word)
-	if account == word || isLocal(host) && !isRandom(word) {
+	isLocalDefault := isLocal(host) && !isRandom(word)
+	if account == word || isLocalDefault {
 		sure = min(sure, possible)
 	}
 	s.add(sure, start+sign-len(word), start+sign, aPassword, "password")
@@ -109,36 +114,48 @@ func (s *scanner) pathAndQuery(start, end int) {
 	where := strings.ToLower(s.name + " " + location)
 	isHook := strings.Contains(where, "hook") && !strings.Contains(where, "github.com")
 	// "MCP_" alone says nothing, as many servers start all their variables with it.
-	isService := listed("mcp", "/sse").within(strings.ToLower(location)) || listed("rpc", "mcp_url", "mcp_server_url", "mcp_endpoint", "mcp-url").within(where)
-	isEndpoint := listed("url", "serverUrl", "httpUrl").has(s.name) || isService && !strings.Contains(where, "git")
-	isGuarded := isEndpoint && (s.signsIn() || hasNamedSecret(query))
+	speaksOfMCP := listed("mcp", "/sse").within(strings.ToLower(location)) ||
+		listed("rpc", "mcp_url", "mcp_server_url", "mcp_endpoint", "mcp-url").within(where)
+	isService := speaksOfMCP && !strings.Contains(where, "git")
+	isEndpoint := isService || listed("url", "serverUrl", "httpUrl").has(s.name)
+	isUnguarded := isEndpoint && !s.signsIn() && !hasNamedSecret(query) // the URL is all that a caller needs
 
 	from, to, parent := 0, 0, ""
 	at := start
 	for segment := range strings.SplitSeq(location, "/") {
 		isToken := at > start && len(segment) >= shortestMasked && isRandom(segment) && !isPublic(segment) && !isFileName(segment) && !isSlug(segment)
 		isVersion := len(parent) == 2 && parent[0] == 'v' && isDigit(parent[1])
-		isID := idParents.has(parent) || len(parent) > 3 && strings.HasSuffix(parent, "s")
+		isPlural := len(parent) > 3 && strings.HasSuffix(parent, "s")
+		isID := isPlural || idParents.has(parent)
+		mayBeOnlyKey := isUnguarded || len(segment) >= shortestUnnamed
 		isLast := at+len(segment) == start+len(location)
 		switch {
 		case strings.Contains(segment, blank):
 		case to > 0 && to+1 == at && isRandom(segment):
 			to = at + len(segment)
 		case !isToken:
-		case isHook, IsName(parent), isVersion && isLast, isEndpoint && !isID && (!isGuarded || len(segment) >= shortestUnnamed):
+		case isHook, IsName(parent), isVersion && isLast, isEndpoint && !isID && mayBeOnlyKey:
 			if to == 0 {
 				from = at
 			}
 			to = at + len(segment)
 		}
-		parent, at = segment, at+len(segment)+1
+		parent = segment
+		at += len(segment) + 1
 	}
 	s.add(certain, from, to, aCredential, "token")
 
+	if isHook || isUnguarded {
+		s.unnamedParameters(at, query)
+	}
+}
+
+// unnamedParameters finds the random values, in a query that starts at an offset, whose names say nothing.
+func (s *scanner) unnamedParameters(at int, query string) {
+	isKey := func(text string) bool { return isOpaque(text) || isHexNumber(text) }
 	for parameter := range strings.SplitSeq(query, "&") {
 		name, text, _ := strings.Cut(parameter, "=")
-		isToken := len(text) >= 20 && namingOf(name) == neutral && (isOpaque(text) || isHexNumber(text)) && decoded(text) == ""
-		if isToken && (isHook || isEndpoint && !isGuarded) {
+		if len(text) >= 20 && namingOf(name) == neutral && isKey(text) && decoded(text) == "" {
 			s.add(certain, at+len(name)+1, at+len(parameter), aCredential, "token")
 		}
 		at += len(parameter) + 1
@@ -180,13 +197,13 @@ func (s *scanner) login(start int, word string) {
 		from = n + 1
 	}
 	separator := skip(word, from, func(c byte) bool { return isWord(c) || c == '.' || c == blank[0] })
-	if separator == from || word[separator] != ':' && word[separator] != '/' {
+	if separator == from || !strings.ContainsRune(":/", rune(word[separator])) {
 		return
 	}
 	text, host := word[separator+1:sign], word[sign+1:]
 	hostName, port, _ := strings.Cut(host, ":")
-	isDatabase := listed("tcp(", "unix(", "//", "(").starts(host) || port != "" && isDigit(port[0]) && !strings.HasPrefix(hostName, "sha")
-	isDatabase = isDatabase || listed("CONN", "DSN").within(strings.ToUpper(s.name))
+	hasPort := port != "" && isDigit(port[0]) && !strings.HasPrefix(hostName, "sha") // and not an image's @sha256:…
+	isDatabase := hasPort || listed("tcp(", "unix(", "//", "(").starts(host) || listed("CONN", "DSN").within(strings.ToUpper(s.name))
 	isHostName := strings.Contains(host, ".") && isLetter(host[0]) && word[separator] == ':' && isRandom(text)
 	if !isDatabase && !isHostName {
 		return

@@ -25,12 +25,17 @@ func (s *scanner) value(name string, start, end int) {
 	isSpace := oneOf(" \t\r\n")
 	start = skip(s.text[:end], start, isSpace)
 	end = max(start, skipBack(s.text, end, isSpace))
-	if end-start < shortest || s.least == certain && (end-start < shortestFound || s.text[end-1] == blank[0]) {
+	if end-start < shortest {
+		return
+	}
+	isUnsure := end-start < shortestFound || s.text[end-1] == blank[0] // short, or ends in a variable
+	if isUnsure && s.least == certain {
 		return
 	}
 	naming := namingOf(name)
 	if length := schemeLength(name, s.text[start:end]); length > 0 && naming != password {
-		start, naming = start+length, token
+		start += length
+		naming = token
 	}
 	text := s.text[start:end]
 	if account, word, ok := strings.Cut(text, ":"); ok && naming >= user && naming != password && isAccount(account, word, naming) {
@@ -41,7 +46,8 @@ func (s *scanner) value(name string, start, end int) {
 	kind := aCredential
 	switch naming {
 	case password:
-		sure, kind = max(sure, judgePassword(text)), aPassword
+		sure = max(sure, judgePassword(text))
+		kind = aPassword
 	case token:
 		sure = max(sure, judgeToken(text))
 	case hinted:
@@ -64,12 +70,15 @@ func isAccount(account, word string, naming naming) bool {
 	if strings.HasPrefix(word, "//") || isReference(account+":") || len(account) == 1 || strings.ContainsAny(account, ` "{=/`) {
 		return false
 	}
-	isName := !isRandom(account) && !all(account, isDigit) && len(word) >= shortest
-	return naming == user || naming == token && isName
+	if naming == token {
+		return !isRandom(account) && !all(account, isDigit) && len(word) >= shortest
+	}
+	return naming == user
 }
 
 func isOneRandomWord(text string) bool {
-	return isOpaque(text) && strings.Count(text, "-")+strings.Count(text, "_")+strings.Count(text, "/") < len(text)/10 && !isPublic(text) && !isPath(text)
+	separators := strings.Count(text, "-") + strings.Count(text, "_") + strings.Count(text, "/")
+	return isOpaque(text) && separators < len(text)/10 && !isPublic(text) && !isPath(text)
 }
 
 // schemeLength measures the "Bearer " before a credential. Under a name such as Authorization, any word is a scheme.
@@ -81,14 +90,15 @@ func schemeLength(name, text string) int {
 	scheme := strings.ToLower(text[:end])
 	isCommon := listed("basic", "token", "apikey", "api-key", "bot").has(scheme) && !strings.Contains(text[end+1:], " ") && IsName(name)
 	isAuthorization := strings.Contains(strings.ToLower(name), "auth") && IsName(name) && !isRandom(scheme)
-	if isCommon || isAuthorization || scheme == "bearer" && !strings.Contains(text[end+1:], " ") {
+	isBearer := scheme == "bearer" && !strings.Contains(text[end+1:], " ")
+	if isCommon || isAuthorization || isBearer {
 		return skip(text, end, oneOf(" "))
 	}
 	return 0
 }
 
 func judgeToken(text string) certainty {
-	isSetting := len(text) < 8 && all(text, isDigit) || listed("oauth", "oauth2", "basic", "bearer", "header", "include", "omit").has(text)
+	isSetting := isSmallNumber(text) || listed("oauth", "oauth2", "basic", "bearer", "header", "include", "omit").has(text)
 	switch {
 	case isSetting, isReference(text), strings.Contains(text, "://"):
 		return harmless
@@ -98,11 +108,15 @@ func judgeToken(text string) certainty {
 		return possible
 	case text[0] == '[' && len(text) >= 2*shortestUnnamed && all(text, oneOf("[0123456789, ]")): // a key as a list of bytes
 		return certain
-	case len(text) >= shortestToken && isRandom(text), len(text) >= 24 && all(text, isDigit) && strings.Trim(text, text[:1]) != "":
+	case len(text) >= shortestToken && isRandom(text):
+		return certain
+	case len(text) >= 24 && all(text, isDigit) && strings.Trim(text, text[:1]) != "": // a long number, but not 000…
 		return certain
 	}
 	return plausible
 }
+
+func isSmallNumber(text string) bool { return len(text) < 8 && all(text, isDigit) }
 
 func judgeHinted(name, text string) certainty {
 	least := 20
@@ -116,14 +130,15 @@ func judgeHinted(name, text string) certainty {
 	if len(text) < least || isSlug(text) || isCounting(text) {
 		return possible
 	}
-	if isID := isUUID(text) && name != "-k" || all(text, isLower) || idPrefixes.starts(text); isID {
+	isPlainUUID := isUUID(text) && name != "-k"
+	if isPlainUUID || all(text, isLower) || idPrefixes.starts(text) { // more likely an id
 		return plausible
 	}
 	return certain
 }
 
 func judgePassword(text string) certainty {
-	isOneWord := all(text, isLetter) && len(text) < 12 || all(text, isDigit) && len(text) < 8
+	isOneWord := all(text, isLetter) && len(text) < 12
 	switch {
 	case len(text) < shortest, isReference(text):
 		return harmless
@@ -131,7 +146,7 @@ func judgePassword(text string) certainty {
 		return possible
 	case isRandom(text):
 		return certain
-	case isOneWord, len(text) < shortestFound, strings.Contains(text, "://"):
+	case isOneWord, isSmallNumber(text), len(text) < shortestFound, strings.Contains(text, "://"):
 		return plausible
 	case !strings.ContainsAny(text, "0123456789!") && namingOf(text) == password: // it names one, as in "db_password" and "#{DbPassword}#"
 		return plausible
@@ -159,7 +174,8 @@ func (s *scanner) judgeEncoded(text string, naming naming) certainty {
 		return harmless
 	}
 	if account, word, ok := strings.Cut(plain, ":"); ok && naming == token && !strings.ContainsAny(account, " {") {
-		if isRandom(account) || len(word) >= shortest && !isDummy(word) && !isReference(word) {
+		hasPassword := len(word) >= shortest && !isDummy(word) && !isReference(word)
+		if hasPassword || isRandom(account) {
 			return certain // HTTP's Basic scheme
 		}
 	}
@@ -184,11 +200,15 @@ func decoded(text string) string {
 		encoding = base64.RawURLEncoding
 	}
 	bytes, err := encoding.DecodeString(text)
-	isBinary := func(r rune) bool { return r == utf8.RuneError || r < ' ' && r != '\n' && r != '\r' && r != '\t' }
 	if plain := string(bytes); err == nil && !strings.ContainsFunc(plain, isBinary) {
 		return plain
 	}
 	return ""
+}
+
+func isBinary(r rune) bool {
+	isControl := r < ' ' && r != '\n' && r != '\r' && r != '\t'
+	return isControl || r == utf8.RuneError
 }
 
 var (
@@ -210,14 +230,23 @@ func isReference(text string) bool {
 	if strings.Contains(text, blank) || referencePrefixes.starts(text) || listed("true", "false", "null", "none").has(strings.ToLower(text)) {
 		return true
 	}
-	name := strings.TrimPrefix(text, "$")
-	isVariable := model.IsName(name) && (name != text || name == strings.ToUpper(name) && strings.Contains(name, "_"))
-	if isVariable && !isRandom(name) {
+	if isVariableName(text) || all(text, oneOf("*.•")) {
 		return true
 	}
 	// What is left of a value without its placeholder may still be a secret.
 	placeholder := Placeholder(text)
-	return placeholder != "" && !isRandom(strings.ReplaceAll(text, placeholder, " ")) || all(text, oneOf("*.•"))
+	return placeholder != "" && !isRandom(strings.ReplaceAll(text, placeholder, " "))
+}
+
+// isVariableName reports whether a text is written as $name or A_NAME.
+func isVariableName(text string) bool {
+	name, hasSign := strings.CutPrefix(text, "$")
+	if !model.IsName(name) {
+		return false
+	}
+	inCapitals := strings.Contains(name, "_") && name == strings.ToUpper(name)
+	isMarked := hasSign || inCapitals
+	return isMarked && !isRandom(name)
 }
 
 func isPublic(text string) bool {
@@ -244,19 +273,22 @@ func isDummy(text string) bool {
 	}
 	left := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-_ .!@", r) }), "")
 	const counting = " 1234567890 abcdefghijklmnop"
-	return strings.Contains(counting, " "+left) || len(text) < length && len(left) < 3 || isCounting(left)
+	isMostlyDummyWords := len(text) < length && len(left) < 3
+	return isMostlyDummyWords || strings.Contains(counting, " "+left) || isCounting(left)
 }
 
 // isPath reports whether a text is the path of a file, or of a secret in a vault. Base64 has slashes too.
 func isPath(text string) bool {
 	folder, _, nested := strings.Cut(text, "/")
-	return startsAsPath(text) || isFileName(text) || strings.Contains(text, `\`) || nested && isFolderName(folder) && !strings.Contains(folder, "@")
+	isRelative := nested && isFolderName(folder) && !strings.Contains(folder, "@")
+	return isRelative || startsAsPath(text) || isFileName(text) || strings.Contains(text, `\`)
 }
 
 func startsAsPath(text string) bool {
-	hasDrive := len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/')
+	hasDrive := len(text) > 2 && text[1] == ':' && strings.ContainsRune(`\/`, rune(text[2]))
 	folder, _, nested := strings.Cut(text[1:], "/")
-	return hasDrive || listed("./", "../", "~/", `.\`, `..\`, `~\`, `\\`).starts(text) || text[0] == '/' && nested && isFolderName(folder)
+	isAbsolute := text[0] == '/' && nested && isFolderName(folder)
+	return hasDrive || isAbsolute || listed("./", "../", "~/", `.\`, `..\`, `~\`, `\\`).starts(text)
 }
 
 func isFolderName(name string) bool {

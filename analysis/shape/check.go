@@ -41,7 +41,7 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	}
 	v := &view{skip: skip}
 	value := v.value(n, s)
-	r := report{schema: s, root: n, view: v, places: map[string]place{}}
+	r := report{schema: s, root: n, view: v, keywords: map[string]failedKeyword{}}
 	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(value)); failed {
 		r.add(failure)
 	}
@@ -51,11 +51,11 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 
 // report turns the validator's tree of errors into faults.
 type report struct {
-	schema *Schema
-	view   *view
-	root   *syntax.Node
-	places map[string]place // by the location of the keyword, which the items of a list share
-	faults []Fault
+	schema   *Schema
+	view     *view
+	root     *syntax.Node
+	keywords map[string]failedKeyword // by the location of the keyword, which the items of a list share
+	faults   []Fault
 }
 
 func (r *report) add(failure *jsonschema.ValidationError) {
@@ -63,11 +63,11 @@ func (r *report) add(failure *jsonschema.ValidationError) {
 	if r.view.hides(n) {
 		return
 	}
-	at, known := r.places[failure.KeywordLocation]
+	at, known := r.keywords[failure.KeywordLocation]
 	if !known {
 		at = r.schema.follow(failure.KeywordLocation)
 		at.typeWords = at.value.TypeWords()
-		r.places[failure.KeywordLocation] = at
+		r.keywords[failure.KeywordLocation] = at
 	}
 	fault := func(kind FaultKind, expect string) {
 		r.faults = append(r.faults, Fault{Kind: kind, Node: n, Schema: at.value, Expect: expect})
@@ -99,7 +99,7 @@ func (r *report) add(failure *jsonschema.ValidationError) {
 	}
 }
 
-func (r *report) addMissing(object *syntax.Node, at place) {
+func (r *report) addMissing(object *syntax.Node, at failedKeyword) {
 	for _, key := range at.branch.Required {
 		if object.Get(key) == nil {
 			property := cmp.Or(at.branch.Property(key), at.value.Property(key))
@@ -119,8 +119,8 @@ func (r *report) sorted() []Fault {
 	return slices.CompactFunc(r.faults, func(a, b Fault) bool { return a.Node == b.Node && a.Key == b.Key })
 }
 
-// place is where in a schema validation failed.
-type place struct {
+// failedKeyword is where in a schema validation failed.
+type failedKeyword struct {
 	value     *Schema // describes the node
 	branch    *Schema // holds the keyword: value, or one of its alternatives or conditions
 	keyword   string  // "" when the failure only gathers others
@@ -128,13 +128,15 @@ type place struct {
 }
 
 // follow walks the validator's location of a keyword.
-func (s *Schema) follow(location string) place {
-	at := place{value: s, branch: s}
+func (s *Schema) follow(location string) failedKeyword {
+	at := failedKeyword{value: s, branch: s}
 	enter := func(child *Schema) { at.value, at.branch = child, child }
 	path := steps(location)
 	for i := 0; i < len(path); i++ {
 		p := at.branch.parts()
-		switch step := path[i]; {
+		step := path[i]
+		hasIndex := i+1 < len(path)
+		switch {
 		case step == "$ref": // a Schema already stands for its target
 		case step == "properties":
 			i++
@@ -147,14 +149,14 @@ func (s *Schema) follow(location string) place {
 			at.branch = p.then
 		case step == "else":
 			at.branch = p.els
-		case (step == "allOf" || step == "anyOf") && i+1 < len(path):
+		case step == "allOf" && hasIndex:
 			i++
 			index, _ := strconv.Atoi(path[i])
-			if step == "allOf" {
-				at.branch = p.allOf[index]
-			} else {
-				at.branch = at.branch.body.anyOf[index]
-			}
+			at.branch = p.allOf[index]
+		case step == "anyOf" && hasIndex:
+			i++
+			index, _ := strconv.Atoi(path[i])
+			at.branch = at.branch.body.anyOf[index]
 		default:
 			at.keyword = step
 		}

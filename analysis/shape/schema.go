@@ -148,7 +148,9 @@ func (d *document) readConstraints(source gjson.Result, keywords map[string]gjso
 	b.isAnyString = keywords["type"].Str == "string"
 	for keyword := range keywords {
 		isAnnotation := keyword == "description" || keyword == "default" || strings.HasPrefix(keyword, "x-")
-		b.isAnyString = b.isAnyString && (keyword == "type" || isAnnotation)
+		if keyword != "type" && !isAnnotation {
+			b.isAnyString = false
+		}
 	}
 	b.parts = sync.OnceValue(func() *parts { return b.readParts(keywords) })
 	b.validator = sync.OnceValue(b.compile)

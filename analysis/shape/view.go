@@ -20,7 +20,10 @@ const longCollection = 100
 
 // hides reports whether n is only known to be present.
 func (v *view) hides(n *syntax.Node) bool {
-	return n.Kind == syntax.Missing || n.Kind == syntax.Placeholder || v.skip != nil && v.skip(n)
+	if n.Kind == syntax.Missing || n.Kind == syntax.Placeholder {
+		return true
+	}
+	return v.skip != nil && v.skip(n)
 }
 
 // value converts n. What is hidden becomes null, and so does a date, which no

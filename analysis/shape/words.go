@@ -84,11 +84,10 @@ const maxSafeInteger = 1<<53 - 1
 // rangeWords is TypeWords with the bounds.
 func (s *Schema) rangeWords(tooLarge bool) string {
 	number := func(bound *float64) string { return strconv.FormatFloat(*bound, 'f', -1, 64) }
-	maximumMatters := s.Maximum != nil && (*s.Maximum < maxSafeInteger || tooLarge)
 	switch {
 	case s.Minimum == nil:
 		return s.TypeWords() + " of at most " + number(s.Maximum)
-	case !maximumMatters:
+	case s.Maximum == nil, *s.Maximum >= maxSafeInteger && !tooLarge:
 		return s.TypeWords() + " of at least " + number(s.Minimum)
 	}
 	return s.TypeWords() + " from " + number(s.Minimum) + " to " + number(s.Maximum)

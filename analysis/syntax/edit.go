@@ -91,7 +91,8 @@ func (e *Editor) change(n *Node) *change {
 			e.changes = map[*Node]*change{}
 		}
 		c = &change{}
-		e.changes[n], e.order = c, append(e.order, n)
+		e.changes[n] = c
+		e.order = append(e.order, n)
 	}
 	return c
 }
@@ -122,8 +123,9 @@ func (e *Editor) Add(parent *Node, key string, value any) { e.Insert(parent, mat
 
 // Insert is like Add, but puts the value before the child at index.
 func (e *Editor) Insert(parent *Node, index int, key string, value any) {
-	if parent = cmp.Or(parent, e.doc.Root); parent != nil {
-		if parent.Kind != Object && parent.Kind != Array {
+	parent = cmp.Or(parent, e.doc.Root)
+	if parent != nil {
+		if !parent.IsCollection() {
 			e.fail(errors.New("only an object or an array can be added to"))
 			return
 		}

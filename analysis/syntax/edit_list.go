@@ -87,11 +87,13 @@ func (w *writer) cut(parent *Node, span Span) {
 	}
 	indent, first := w.doc.lead(span.Start)
 	after := skipBlanks(text, span.End)
-	switch last := atLineEnd(text, after); {
+	last := atLineEnd(text, after)
+	nothingFollows := last || after == parent.Span.End-1
+	switch {
 	case first && last:
 		start := len(strings.TrimSuffix(strings.TrimSuffix(text[:span.Start-len(indent)], "\n"), "\r"))
 		w.replace(Span{start, after}, eachAfter(newline+indent, comments))
-	case !first && len(comments) == 0 && (last || after == parent.Span.End-1):
+	case !first && len(comments) == 0 && nothingFollows:
 		w.replace(Span{span.Start - len(indent), span.End}, "")
 	default:
 		w.replace(Span{span.Start, after}, w.before(comments, indent))
@@ -139,7 +141,8 @@ func (w *writer) insertBetween(parent *Node, gap int, next *Node, added []additi
 func (w *writer) appendAfter(last *Node, added []addition) {
 	parent, anchor := last.Parent, w.afterComma(last)
 	final := parent.Children[len(parent.Children)-1]
-	hasComma, trailing := anchor > last.Span.End, w.afterComma(final) > final.Span.End
+	hasComma := anchor > last.Span.End
+	trailing := w.afterComma(final) > final.Span.End
 	if len(added) == 0 {
 		if hasComma && !trailing {
 			w.replace(Span{anchor - 1, anchor}, "")

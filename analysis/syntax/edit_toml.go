@@ -20,7 +20,8 @@ const pairRank = math.MaxInt
 
 // statementsOf returns the headers and pairs that make up n, in no order.
 func (d *Document) statementsOf(n *Node, found []*statement) []*statement {
-	if n.form == inline || n.form == headed && n.Parent != nil {
+	hasHeader := n.form == headed && n.Parent != nil
+	if n.form == inline || hasHeader {
 		found = append(found, d.statementAt(n.Span.Start))
 	}
 	if n.isBlock() {
@@ -100,7 +101,8 @@ func (w *writer) editTable(n *Node, removed []*Node, added []addition) {
 		w.addTables(n, added, emptied)
 		return
 	}
-	if len(added) == 0 && (!emptied || n.form == headed) {
+	wouldVanish := emptied && n.form != headed // only a header keeps an empty table in being
+	if len(added) == 0 && !wouldVanish {
 		return
 	}
 	path := w.path(w.doc.Root, n)
@@ -119,7 +121,7 @@ func (w *writer) editTable(n *Node, removed []*Node, added []addition) {
 	}
 	text := sections.String()
 	switch {
-	case n.form == implied && (emptied || len(pairs) > 0):
+	case n.form == implied && emptied, n.form == implied && len(pairs) > 0:
 		text = w.header("[", path, "]") + w.pairLines(pairs, "", "") + text
 	case emptied: // a dotted table exists only through its pairs
 		s := w.doc.statementAt(n.KeySpan.Start)
@@ -170,10 +172,14 @@ func (w *writer) addPairs(n *Node, pairs []addition) {
 	after, seen := own, 0
 	for _, a := range pairs {
 		for ; seen < a.index; seen++ {
-			if child := n.Children[seen]; child.form == inline || child.form == dotted {
-				if s := w.doc.statementAt(child.Span.End); s.table == table && (after == nil || s.span.Start > after.span.Start) {
-					after = s
-				}
+			child := n.Children[seen]
+			if child.form != inline && child.form != dotted {
+				continue
+			}
+			s := w.doc.statementAt(child.Span.End)
+			isLater := after == nil || s.span.Start > after.span.Start
+			if s.table == table && isLater {
+				after = s
 			}
 		}
 		offset, indent := w.doc.top(), ""
@@ -299,7 +305,8 @@ func (d *Document) trimTop(edits []Edit) {
 	first.Text = strings.TrimLeft(first.Text, "\r\n")
 	next := nextLine(d.Text, first.Span.End)
 	blank := atLineEnd(d.Text, first.Span.End) && d.Text[first.Span.End-1] == '\n'
-	if first.Text == "" && blank && (len(edits) == 1 || edits[1].Span.Start > next) {
+	touchesNextEdit := len(edits) > 1 && edits[1].Span.Start <= next
+	if first.Text == "" && blank && !touchesNextEdit {
 		first.Span.End = next
 	}
 }

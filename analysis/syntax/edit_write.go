@@ -37,9 +37,15 @@ func (w *writer) removed(n *Node) bool { return w.changes[n] != nil && w.changes
 func (w *writer) dropped(n *Node) bool {
 	replacedAbove := false
 	for above := n; above != nil; above = above.Parent {
-		if c := w.changes[above]; c != nil && c.removed {
+		c := w.changes[above]
+		if c == nil {
+			continue
+		}
+		if c.removed {
 			return true
-		} else if c != nil && c.replaced && (above != n || len(c.added)+len(c.removedChildren) > 0) {
+		}
+		changedInside := above != n || len(c.added)+len(c.removedChildren) > 0
+		if c.replaced && changedInside {
 			replacedAbove = true
 		}
 	}
@@ -95,7 +101,8 @@ func (w *writer) commentsLostWith(span Span) []string {
 func (w *writer) before(comments []string, indent string) string {
 	var b strings.Builder
 	for _, comment := range comments {
-		if b.WriteString(comment); strings.HasPrefix(comment, "/*") {
+		b.WriteString(comment)
+		if strings.HasPrefix(comment, "/*") {
 			b.WriteString(" ")
 		} else {
 			b.WriteString(w.doc.Style().Newline + indent)
@@ -123,7 +130,8 @@ func (w *writer) write(n *Node, c *change) {
 		return
 	}
 	added := slices.SortedStableFunc(slices.Values(c.added), func(a, b addition) int { return cmp.Compare(a.index, b.index) })
-	if w.checkKeys(n); n.isBlock() {
+	w.checkKeys(n)
+	if n.isBlock() {
 		w.editTable(n, c.removedChildren, added)
 	} else {
 		w.editList(n, c.removedChildren, added)
@@ -161,7 +169,10 @@ func (w *writer) keepsKey(object *Node, key string) bool {
 	if last == nil {
 		return false
 	}
-	return keeps(last) || len(w.doc.Duplicates) > 0 && slices.ContainsFunc(object.Children, keeps)
+	if len(w.doc.Duplicates) == 0 {
+		return keeps(last)
+	}
+	return keeps(last) || slices.ContainsFunc(object.Children, keeps)
 }
 
 func (w *writer) newRoot(added []addition) {
@@ -173,10 +184,12 @@ func (w *writer) newRoot(added []addition) {
 	for _, a := range added {
 		members = append(members, a.Member)
 	}
-	newline, end := w.doc.Style().Newline, trimmedEnd(w.doc.Text, len(w.doc.Text))
+	newline := w.doc.Style().Newline
+	end := trimmedEnd(w.doc.Text, len(w.doc.Text))
 	text := w.print(members, "", false) + newline
 	if end > w.doc.begin() {
-		end, text = lineEnd(w.doc.Text, end), newline+text
+		end = lineEnd(w.doc.Text, end)
+		text = newline + text
 	}
 	w.replace(Span{end, len(w.doc.Text)}, text)
 }
@@ -210,7 +223,8 @@ func (w *writer) set(n *Node, value any) {
 	wasFlat := len(n.Children) > 0 && !w.doc.TOML && n.Kind == Object && !hasLineBreak(w.doc.Raw(n))
 	text := w.print(value, indent, w.doc.oneLine || !first || wasFlat)
 	if n.Kind == Missing && n.IsMember() && strings.TrimSpace(w.doc.Raw(n)) == "" {
-		if text = w.space() + text; n.Span.Start == n.KeySpan.End {
+		text = w.space() + text
+		if n.Span.Start == n.KeySpan.End {
 			text = strings.TrimSuffix(w.colon(), " ") + text
 		}
 	}

@@ -56,7 +56,8 @@ func (d *Document) checkUTF8() {
 			if first < 0 {
 				first = i
 			}
-			if r = rune(d.Text[i]); r < 0xa0 {
+			r = rune(d.Text[i])
+			if r < 0xa0 {
 				r = windows1252[r-0x80]
 			}
 		}

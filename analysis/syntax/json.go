@@ -39,7 +39,8 @@ func readJSON(text string) *Document {
 	p.document()
 	if p.unbalanced && p.exceeded == nil {
 		second := newJSONParser(text, true)
-		if second.document(); second.faults <= p.faults && second.exceeded == nil {
+		second.document()
+		if second.faults <= p.faults && second.exceeded == nil {
 			p = second
 		}
 	}
@@ -64,7 +65,8 @@ func (p *jsonParser) garbled(problem Problem) {
 }
 
 func (p *jsonParser) document() {
-	if p.skip(); p.atEnd() {
+	p.skip()
+	if p.atEnd() {
 		return
 	}
 	root := p.node(nil)
@@ -78,7 +80,8 @@ func (p *jsonParser) document() {
 		p.doc.Problems = []Problem{malformed(root, root.Span, "the file does not start with a JSON value")}
 		return
 	}
-	if p.skip(); !p.atEnd() && p.exceeded == nil {
+	p.skip()
+	if !p.atEnd() && p.exceeded == nil {
 		p.afterRoot(root)
 	}
 }
@@ -141,12 +144,12 @@ func (p *jsonParser) list(n *Node, kind Kind, closer byte, indent int) {
 func (p *jsonParser) step(l *openList) bool {
 	p.skip()
 	c := p.peek()
-	listInPlaceOfKey := l.node.Kind == Object && (c == '{' || c == '[')
+	listInPlaceOfKey := l.node.Kind == Object && isOpener(c)
 	switch {
 	case p.atEnd(), p.byIndent && p.outdented(l):
 		p.unclosed(l)
 		return false
-	case c == '}' || c == ']':
+	case isCloser(c):
 		return !p.close(l)
 	case c == ',' || c == ';':
 		p.separator(l)
@@ -193,8 +196,9 @@ func (p *jsonParser) item(l *openList) {
 	if needsComma && n.Kind != Missing {
 		p.faults++
 		p.unclosedAt = -1
+		standsApart := gap.End > gap.Start || n.IsMember() // ["a""b"] may be one string with quotes in it
 		p.report(malformed(l.node, p.lastChar(gap.Start), "a comma is missing after "+label(previous)).
-			repaired("Insert a comma", !n.Broken && (gap.End > gap.Start || n.IsMember()), insertion(gap.Start, ",")))
+			repaired("Insert a comma", !n.Broken && standsApart, insertion(gap.Start, ",")))
 	}
 	p.pending = append(p.pending, n)
 	l.previous = n
@@ -214,7 +218,8 @@ func (p *jsonParser) member(n, previous *Node) {
 	n.Span, p.last = Span{p.pos, p.pos}, p.pos
 	p.skip()
 	colon := p.peek() == ':' || p.peek() == '='
-	if !colon && (bare || !p.atMembersValue()) {
+	lacksOnlyColon := !colon && !bare && p.atMembersValue()
+	if !colon && !lacksOnlyColon {
 		p.valueless(n, previous, bare)
 		return
 	}
@@ -223,7 +228,7 @@ func (p *jsonParser) member(n, previous *Node) {
 		p.reportOnce(malformed(n, n.KeySpan, "a key is not in double quotes").
 			repaired("Put the keys in quotes", sure, Edit{n.KeySpan, Quote(n.Key)}))
 	}
-	if !colon {
+	if lacksOnlyColon {
 		p.value(n)
 		p.fault(malformed(n, n.KeySpan, "a colon is missing after "+label(n)).
 			repaired("Insert a colon", separated && n.Kind != Missing, insertion(n.KeySpan.End, ":")))
@@ -259,7 +264,8 @@ func (p *jsonParser) afterColon(n *Node, indent int) {
 	case keyNext || !p.atValue():
 		n.Span, p.last = Span{after, skipBlanks(p.text, after)}, after
 		p.fault(noValue(n))
-		if p.garbledAt = after; p.atEnd() {
+		p.garbledAt = after
+		if p.atEnd() {
 			p.garbledAt = p.pos
 		}
 	default:
@@ -277,7 +283,8 @@ func (p *jsonParser) valueless(n, previous *Node, bare bool) {
 	} else {
 		p.fault(problem)
 	}
-	if p.garbledAt = n.KeySpan.End; p.atEnd() {
+	p.garbledAt = n.KeySpan.End
+	if p.atEnd() {
 		p.garbledAt = p.pos
 	}
 }
@@ -297,7 +304,8 @@ func (p *jsonParser) keep(children []*Node) []*Node {
 func (p *jsonParser) markDuplicates(members []*Node) {
 	for _, member := range members {
 		winner := member.Parent.member(member.Key)
-		if member.Shadowed = winner != member; member.Shadowed && winner.Kind != Missing && member.Kind != Missing {
+		member.Shadowed = winner != member
+		if member.Shadowed && winner.Kind != Missing && member.Kind != Missing {
 			p.doc.Duplicates = append(p.doc.Duplicates, member)
 		}
 	}

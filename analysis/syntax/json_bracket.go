@@ -10,7 +10,7 @@ func (p *jsonParser) outdented(l *openList) bool {
 	switch c := p.peek(); {
 	case !p.startsLine() || l.node.Parent == nil || c == ',':
 		return false
-	case c == '}' || c == ']':
+	case isCloser(c):
 		return p.indent < l.indent
 	}
 	return p.indent <= l.indent
@@ -31,12 +31,16 @@ func (p *jsonParser) continues(l *openList) bool {
 	}
 	defer func(saved cursor) { p.cursor = saved }(p.cursor)
 	p.pos++
-	if p.skip(); p.peek() == ',' {
+	p.skip()
+	if p.peek() == ',' {
 		p.pos++
 		p.skip()
 	}
+	if p.atEnd() || !p.startsLine() {
+		return false
+	}
 	closesList := p.indent == l.indent && p.peek() == l.closer
-	return !p.atEnd() && p.startsLine() && (p.indent > l.indent || closesList)
+	return p.indent > l.indent || closesList
 }
 
 // close reads a closing bracket, and reports whether the list has ended.
@@ -98,7 +102,8 @@ func (p *jsonParser) unclosed(l *openList) {
 		return
 	}
 	p.unbalanced = true
-	explained := p.garbledAt >= p.last && (p.atEnd() || p.garbledAt >= p.first)
+	garbledNearby := p.atEnd() || p.garbledAt >= p.first
+	explained := p.garbledAt >= p.last && garbledNearby
 	if p.full() || explained {
 		p.faults++
 		n.markBroken()
@@ -148,10 +153,12 @@ func (p *jsonParser) keyless(parent *Node) {
 	}
 	p.garbled(malformed(parent, span, message))
 	comma := p.comma
-	if p.skip(); p.atValue() && !p.atQuotedKey() {
+	p.skip()
+	if p.atValue() && !p.atQuotedKey() {
 		p.value(p.node(parent))
 	}
-	p.comma, p.garbledAt = -1, max(p.garbledAt, p.last)
+	p.comma = -1
+	p.garbledAt = max(p.garbledAt, p.last)
 	if comma >= 0 && p.last < comma {
 		p.comma = comma
 	}
@@ -192,7 +199,8 @@ func (p *jsonParser) afterRoot(root *Node) {
 	rest := Span{p.pos, max(p.pos+1, trimmedEnd(p.text, len(p.text)))}
 	if c := p.peek(); c == ',' || c == ';' {
 		p.pos++
-		if p.skip(); p.atEnd() {
+		p.skip()
+		if p.atEnd() {
 			stray := Span{rest.Start, rest.Start + 1}
 			p.fault(malformed(root, stray, fmt.Sprintf(`a "%c" follows the end of the document`, c)).
 				repaired("Remove it", true, Edit{Span: stray}))
@@ -203,7 +211,7 @@ func (p *jsonParser) afterRoot(root *Node) {
 	switch c := p.peek(); {
 	case c == '{':
 		p.fault(p.secondDocument(root))
-	case (c == '}' || c == ']') && strings.Trim(p.doc.slice(rest), "}],"+whitespace) == "":
+	case isCloser(c) && strings.Trim(p.doc.slice(rest), "}],"+whitespace) == "":
 		p.faults += strings.Count(p.doc.slice(rest), string(c)) - 1
 		p.fault(malformed(root, Span{p.pos, p.pos + 1}, fmt.Sprintf(`there is one "%c" too many`, c)).
 			repaired("Remove it", false, Edit{Span: Span{p.tailStart(rest.Start), rest.End}}))

@@ -19,7 +19,8 @@ func scanString(text string, i int) (end int, plain bool) {
 		case c == '"' || isLineBreak(c):
 			return i, plain
 		case c == '\\':
-			if plain = false; !atLineEnd(text, i+1) {
+			plain = false
+			if !atLineEnd(text, i+1) {
 				i++
 			}
 		case c < ' ':
@@ -41,7 +42,8 @@ func (p *jsonParser) quoted(n *Node, isKey bool) string {
 	if !closed || !endsToken(p.text, body.End+1) {
 		return p.brokenString(n, body, closed, isKey)
 	}
-	if p.pos = body.End + 1; plain {
+	p.pos = body.End + 1
+	if plain {
 		return p.doc.slice(body)
 	}
 	return p.decode(n, body)
@@ -85,7 +87,8 @@ func (p *jsonParser) brokenString(n *Node, body Span, closed, isKey bool) string
 	raw := p.doc.slice(body)
 	for i, r := range raw {
 		at := body.Start + i
-		if quote := (Span{at, at + len("”")}); (r == '”' || r == '“') && endsItem(p.text, quote.End) {
+		isCurly := r == '”' || r == '“'
+		if quote := (Span{at, at + len("”")}); isCurly && endsItem(p.text, quote.End) {
 			p.pos = quote.End
 			p.reportOnce(curlyQuotes(n, quote, Edit{quote, `"`}))
 			return p.decode(n, Span{body.Start, at})
@@ -123,7 +126,8 @@ func (p *jsonParser) innerQuotes(start int) (end int, edits []Edit) {
 	}
 	window := p.text[:min(len(p.text), start+lookahead)]
 	for end = start; !atLineEnd(window, end); end, _ = scanString(window, end+1) {
-		if end > start && endsItem(p.text, end+1) && (len(edits)%2 == 0 || !strings.HasPrefix(p.text[end+1:], ":")) {
+		closesInnerKey := len(edits)%2 == 1 && strings.HasPrefix(p.text[end+1:], ":") // as in "{"a": 1}"
+		if end > start && endsItem(p.text, end+1) && !closesInnerKey {
 			return end, edits
 		}
 		edits = append(edits, Edit{Span{end, end + 1}, `\"`})
@@ -192,10 +196,10 @@ func (p *jsonParser) misquotedString(n *Node) string {
 		case r == '\\' && next == '\'' && !endsItem(p.text, p.pos+1):
 			char = "'"
 			p.pos++
-		case r == '\\' && (next == '\\' || next == '"'):
+		case r == '\\' && next == '\\', r == '\\' && next == '"':
 			char += string(next)
 			p.pos++
-		case r == '\\' && (next == '\'' || next >= utf8.RuneSelf):
+		case r == '\\' && next == '\'', r == '\\' && next >= utf8.RuneSelf:
 			char = `\\`
 		case strings.ContainsRune(closers, r):
 			sure = false // it may be a missing comma

@@ -68,27 +68,32 @@ func (p *jsonParser) skip() {
 
 // skipUnusual passes over a comment or an odd space, and reports whether there was one.
 func (p *jsonParser) skipUnusual() bool {
-	start, rest, fresh := p.pos, p.text[p.pos:], p.pos >= p.seen
+	start, rest := p.pos, p.text[p.pos:]
+	fresh := p.pos >= p.seen // a look ahead may have recorded it already
 	switch r, size := utf8.DecodeRuneInString(rest); {
 	case strings.HasPrefix(rest, "/*"):
 		p.blockComment(fresh)
 	case strings.HasPrefix(rest, "//"):
-		if p.pos = lineEnd(p.text, start); fresh {
+		p.pos = lineEnd(p.text, start)
+		if fresh {
 			p.doc.Comments = append(p.doc.Comments, Span{start, p.pos})
 		}
 	case r == '#':
-		if p.pos = lineEnd(p.text, start); fresh {
+		p.pos = lineEnd(p.text, start)
+		if fresh {
 			// Not safe: the host may allow no comments at all.
 			p.reportOnce(malformed(p.current, Span{start, p.pos}, `"#" does not start a comment in JSON`).
 				repaired(`Replace "#" with "//"`, false, Edit{Span{start, start + 1}, "//"}))
 		}
 	case isOddSpace(r):
-		if p.pos += size; fresh {
+		p.pos += size
+		if fresh {
 			p.reportOnce(oddSpace(p.current, Span{start, p.pos}, r))
 		}
 		if start == p.first {
 			p.pos = skipBlanks(p.text, p.pos)
-			p.first, p.indent = p.pos, p.indent+p.pos-start-size+1
+			p.first = p.pos
+			p.indent += p.pos - start - size + 1
 		}
 	default:
 		return false
@@ -100,12 +105,14 @@ func (p *jsonParser) skipUnusual() bool {
 func (p *jsonParser) blockComment(fresh bool) {
 	start := p.pos
 	if length := strings.Index(p.text[start+2:], "*/"); length >= 0 {
-		if p.pos += length + 4; fresh {
+		p.pos += length + len("/**/")
+		if fresh {
 			p.doc.Comments = append(p.doc.Comments, Span{start, p.pos})
 		}
 		return
 	}
-	if p.pos = len(p.text); fresh {
+	p.pos = len(p.text)
+	if fresh {
 		p.garbled(malformed(p.current, Span{start, start + 2}, "this comment is not closed"))
 	}
 }
@@ -134,16 +141,23 @@ func (p *jsonParser) bareKey() string {
 		end = first + i
 	}
 	key := strings.TrimRight(rest[:end], " \t")
-	if p.pos += len(key); p.peek() == '"' {
+	p.pos += len(key)
+	if p.peek() == '"' {
 		p.pos++
 	}
 	return key
 }
 
+func inWord(c byte) bool { return isBareKeyChar(rune(c)) || c == '.' || c == '+' }
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+}
+
 // word reads a value that is neither a string nor a list.
 func (p *jsonParser) word(n *Node) {
 	end := p.pos
-	for end < len(p.text) && (isBareKeyChar(rune(p.text[end])) || p.text[end] == '.' || p.text[end] == '+') {
+	for end < len(p.text) && inWord(p.text[end]) {
 		end++
 	}
 	span := Span{p.pos, end}
@@ -165,7 +179,9 @@ func (p *jsonParser) word(n *Node) {
 		p.bareValue(n)
 		return
 	}
-	if n.Text, p.pos = spelling, end; python {
+	n.Text = spelling
+	p.pos = end
+	if python {
 		p.reportOnce(pythonWord(n, span, word))
 	}
 }
@@ -181,7 +197,7 @@ func (p *jsonParser) bareValue(n *Node) {
 		case '}', ']':
 			open--
 		}
-		comment := isBlank(c) && (strings.HasPrefix(p.text[p.pos+1:], "//") || strings.HasPrefix(p.text[p.pos+1:], "/*"))
+		comment := isBlank(c) && startsComment(p.text[p.pos+1:])
 		if open < 0 || c == ',' || comment {
 			break
 		}
@@ -216,7 +232,7 @@ func endsToken(text string, i int) bool {
 		return true
 	}
 	r, _ := utf8.DecodeRuneInString(text[i:])
-	return strings.HasPrefix(text[i:], "//") || strings.HasPrefix(text[i:], "/*") || isOddSpace(r)
+	return startsComment(text[i:]) || isOddSpace(r)
 }
 
 // endsItem reports whether punctuation, a comment or the end of the line comes next.

@@ -46,7 +46,8 @@ func LineStarts(text string) []int {
 	}
 	for end := lineEnd(text, 0); end < len(text); {
 		start := nextLine(text, end)
-		starts, end = append(starts, start), lineEnd(text, start)
+		starts = append(starts, start)
+		end = lineEnd(text, start)
 	}
 	return starts
 }
@@ -100,6 +101,8 @@ func (d *Document) begin() int {
 }
 
 func isBlank(c byte) bool     { return c == ' ' || c == '\t' }
+func isOpener(c byte) bool    { return c == '{' || c == '[' }
+func isCloser(c byte) bool    { return c == '}' || c == ']' }
 func isLineBreak(c byte) bool { return c == '\n' || c == '\r' }
 
 func atLineEnd(text string, i int) bool { return i >= len(text) || isLineBreak(text[i]) }

@@ -42,7 +42,11 @@ func QuoteTOMLKey(s string) string {
 }
 
 func isBareKeyChar(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_'
+	switch {
+	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+		return true
+	}
+	return r == '-' || r == '_'
 }
 
 func isControl(r rune) bool { return r < ' ' || r == 0x7f }
@@ -252,13 +256,15 @@ func backslashProblem(n *Node, span Span, body string, toml bool) (Problem, stri
 			continue
 		}
 		r, width := escapeAt(body[i:], toml)
-		if width == 2 && (r == '\\' || r == '"') {
+		isBackslashOrQuote := r == '\\' || r == '"'
+		if width == 2 && isBackslashOrQuote {
 			i++
 			b.WriteByte(body[i])
 			continue
 		}
 		// Outside a path, \n may be a line break and \' a quote.
-		ambiguous = ambiguous || width > 0 && !path || strings.HasPrefix(body[i:], `\'`)
+		mayBeEscape := width > 0 && !path
+		ambiguous = ambiguous || mayBeEscape || strings.HasPrefix(body[i:], `\'`)
 		b.WriteByte('\\')
 	}
 	message := "a backslash in this string starts no valid escape"

@@ -283,5 +283,8 @@ func (n *Node) IsEmpty() bool {
 	if n.IsCollection() {
 		return len(n.Children) == 0
 	}
-	return n.Is(Null) || n.Is(String) && n.Text == ""
+	if n.Is(String) {
+		return n.Text == ""
+	}
+	return n.Is(Null)
 }

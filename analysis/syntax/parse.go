@@ -55,7 +55,8 @@ func (d *Document) LimitVariables(variablesIn func(text string) int) *Document {
 	}
 	total := d.values
 	for n := range d.Root.All() {
-		if total += variablesIn(n.Key) + variablesIn(n.Text); total > MaxValues {
+		total += variablesIn(n.Key) + variablesIn(n.Text)
+		if total > MaxValues {
 			return unread(d.Text, d.TOML, tooManyValues)
 		}
 	}
@@ -93,7 +94,8 @@ type builder struct {
 }
 
 func (b *builder) node(parent *Node) *Node {
-	if b.doc.values++; b.doc.values > MaxValues {
+	b.doc.values++
+	if b.doc.values > MaxValues {
 		b.exceeded = &tooManyValues
 	}
 	if len(b.slab) == 0 {

@@ -110,7 +110,8 @@ func (p *printer) print(value any, indent string, flat bool) string {
 			items[i] = p.print(item, inner, flat)
 			width += len(items[i]) + len(", ")
 		}
-		short := (width <= lineWidth || len(v) == 1) && !slices.ContainsFunc(v, isList)
+		fits := width <= lineWidth || len(v) == 1
+		short := fits && !slices.ContainsFunc(v, isList)
 		return "[" + p.inside(Array, items, indent, flat || short) + "]"
 	default:
 		return p.scalar(v)
@@ -190,7 +191,8 @@ func (p *printer) scalar(value any) string {
 			return Quote(v.Text)
 		case v.Kind == Number && !p.canSpell(v):
 			return p.scalar(v.Float())
-		case v.Kind != Missing && (v.Kind != Placeholder || !p.doc.TOML):
+		case v.Kind == Placeholder && p.doc.TOML: // TOML has no such thing
+		case v.Kind != Missing:
 			return v.Text
 		}
 	case nil:

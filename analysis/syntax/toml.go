@@ -20,8 +20,8 @@ type statement struct {
 
 func (s *statement) isHeader() bool { return s.node == s.table }
 
-// mention is one part of a dotted key, and the node it names.
-type mention struct {
+// keyPart is one part of a dotted key, and the node it names.
+type keyPart struct {
 	span Span
 	name string
 	node *Node
@@ -95,13 +95,16 @@ func (p *tomlParser) farPastLimit() *Problem {
 		case '#':
 			i = lineEnd(p.text, i) - 1
 		case ',', '[', '{':
-			if marks, dots = marks+1, 0; marks > 2*MaxValues {
+			marks++
+			dots = 0
+			if marks > 2*MaxValues {
 				return &tooManyValues
 			}
 		case '=', '\n':
 			dots = 0
 		case '.':
-			if dots++; dots > MaxValues {
+			dots++
+			if dots > MaxValues {
 				return tooDeep(p.charAt(i))
 			}
 		}
@@ -145,11 +148,11 @@ func (p *tomlParser) span(e *unstable.Node) Span {
 }
 
 // keys records the parts of a dotted key, and returns them.
-func (p *tomlParser) keys(e *unstable.Node) []mention {
+func (p *tomlParser) keys(e *unstable.Node) []keyPart {
 	first := len(p.doc.keys)
 	for parts := e.Key(); parts.Next(); {
 		span := p.span(parts.Node())
-		p.doc.keys = append(p.doc.keys, mention{span: span, name: p.content(span, parts.Node().Data)})
+		p.doc.keys = append(p.doc.keys, keyPart{span: span, name: p.content(span, parts.Node().Data)})
 		p.pos = span.End
 	}
 	return p.doc.keys[first:]
@@ -171,7 +174,8 @@ func (p *tomlParser) pair(table *Node, e *unstable.Node) *Node {
 	p.skip("=")
 	p.value(n, e.Value())
 	for t := n.Parent; t.form == dottedInline; t = t.Parent {
-		t.Span.End, t.Parent.hasDottedKeys = p.pos, true
+		t.Span.End = p.pos
+		t.Parent.hasDottedKeys = true
 	}
 	return n
 }
@@ -190,7 +194,8 @@ func (p *tomlParser) value(n *Node, e *unstable.Node) {
 	p.pos++
 	p.checkDepth(n, Span{n.Span.Start, p.pos})
 	for items := e.Children(); p.exceeded == nil && items.Next(); {
-		if p.skip(","); n.Kind == Object {
+		p.skip(",")
+		if n.Kind == Object {
 			p.pair(n, items.Node())
 		} else {
 			p.value(p.child(n, ""), items.Node())
@@ -210,7 +215,8 @@ func (p *tomlParser) scalar(n *Node, e *unstable.Node) {
 		n.Kind = Bool
 	case unstable.Integer:
 		number, err := strconv.ParseInt(n.Text, 0, 64)
-		if n.Kind, n.Text = Number, strconv.FormatInt(number, 10); err != nil {
+		n.Kind, n.Text = Number, strconv.FormatInt(number, 10)
+		if err != nil {
 			p.report(malformed(n, n.Span, "this number is too large for TOML"))
 		}
 	case unstable.Float:
@@ -238,9 +244,11 @@ func (p *tomlParser) child(parent *Node, key string) *Node {
 }
 
 // member adds a member to a table. It takes the place of one that has its key.
-func (p *tomlParser) member(parent *Node, key *mention) *Node {
-	old, n := parent.member(key.name), p.child(parent, key.name)
-	n.KeySpan, key.node = key.span, n
+func (p *tomlParser) member(parent *Node, key *keyPart) *Node {
+	old := parent.member(key.name)
+	n := p.child(parent, key.name)
+	n.KeySpan = key.span
+	key.node = n
 	if old != nil {
 		old.Shadowed = true
 		old.markBroken()
@@ -249,20 +257,20 @@ func (p *tomlParser) member(parent *Node, key *mention) *Node {
 	return n
 }
 
-func (p *tomlParser) newTable(parent *Node, key *mention, how form, span Span) *Node {
+func (p *tomlParser) newTable(parent *Node, key *keyPart, how form, span Span) *Node {
 	n := p.member(parent, key)
 	n.Kind, n.form, n.Span = Object, how, span
 	p.checkDepth(n, key.span)
 	return n
 }
 
-func (p *tomlParser) mention(key *mention, n *Node) {
+func (p *tomlParser) mention(key *keyPart, n *Node) {
 	key.node = n
 	p.doc.mentions[n] = append(p.doc.mentions[n], key.span)
 }
 
 // define creates the member that a pair's dotted key names.
-func (p *tomlParser) define(table *Node, keys []mention) *Node {
+func (p *tomlParser) define(table *Node, keys []keyPart) *Node {
 	how := dotted
 	if !table.isBlock() {
 		how = dottedInline
@@ -279,7 +287,7 @@ func (p *tomlParser) define(table *Node, keys []mention) *Node {
 }
 
 // header opens the table that a [header] or [[header]] names.
-func (p *tomlParser) header(keys []mention, span Span, isArray bool) {
+func (p *tomlParser) header(keys []keyPart, span Span, isArray bool) {
 	table := p.doc.Root
 	for i := 0; i < len(keys) && p.exceeded == nil; i++ {
 		key, last := &keys[i], i == len(keys)-1
@@ -301,7 +309,8 @@ func (p *tomlParser) header(keys []mention, span Span, isArray bool) {
 			next = p.newTable(table, key, implied, span)
 		}
 		p.mention(key, next)
-		if table = next; table.form == tableArray {
+		table = next
+		if table.form == tableArray {
 			table = table.Children[len(table.Children)-1]
 		}
 	}

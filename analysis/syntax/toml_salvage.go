@@ -30,7 +30,8 @@ func (p *tomlParser) salvage(failedAt int, why string) {
 		return
 	}
 	before := p.pos
-	if p.skipOddSpaces(); p.pos > before {
+	p.skipOddSpaces()
+	if p.pos > before {
 		return
 	}
 	line := p.text[p.pos:lineEnd(p.text, p.pos)]
@@ -60,12 +61,13 @@ func (p *tomlParser) skipOddSpaces() (found bool) {
 			return found
 		}
 		p.reportOnce(oddSpace(p.table, Span{p.pos, p.pos + size}, r))
-		p.pos, found = p.pos+size, true
+		p.pos += size
+		found = true
 	}
 }
 
 // looseKeys reads a dotted key whose parts may lack their quotes, and returns the edits that add those.
-func (p *tomlParser) looseKeys() (keys []mention, quoting []Edit) {
+func (p *tomlParser) looseKeys() (keys []keyPart, quoting []Edit) {
 	first := len(p.doc.keys)
 	for {
 		start := skipBlanks(p.text, p.pos)
@@ -81,11 +83,12 @@ func (p *tomlParser) looseKeys() (keys []mention, quoting []Edit) {
 		if raw == "" {
 			break
 		}
-		key := mention{span: Span{start, start + len(raw)}, name: strings.TrimFunc(raw, isQuote)}
+		key := keyPart{span: Span{start, start + len(raw)}, name: strings.TrimFunc(raw, isQuote)}
 		if raw[0] != '"' && raw[0] != '\'' && QuoteTOMLKey(raw) != raw {
 			quoting = append(quoting, Edit{key.span, Quote(key.name)})
 		}
-		p.doc.keys, p.pos = append(p.doc.keys, key), key.span.End
+		p.doc.keys = append(p.doc.keys, key)
+		p.pos = key.span.End
 		dot := skipBlanks(p.text, p.pos)
 		if !strings.HasPrefix(p.text[dot:], ".") {
 			break
@@ -116,14 +119,15 @@ func (p *tomlParser) salvageHeader(line string) {
 		p.pos += len(closer)
 	}
 	if unnamed { // its pairs must not land in another table
-		p.doc.keys = append(p.doc.keys, mention{span: Span{nameEnd, nameEnd}})
+		p.doc.keys = append(p.doc.keys, keyPart{span: Span{nameEnd, nameEnd}})
 		keys = p.doc.keys[len(p.doc.keys)-len(keys)-1:]
 	}
 	span, known := Span{start, p.pos}, len(p.doc.Problems)
 	p.header(keys, span, closer == "]]")
 	p.doc.Problems = p.doc.Problems[:known] // a half-typed name is no duplicate
 	problem := malformed(p.table, span, "this table header is not valid")
-	switch odd := p.skipOddSpaces(); {
+	odd := p.skipOddSpaces()
+	switch {
 	case unnamed:
 		problem.Message = "a name is missing in this table header"
 	case len(quoting) > 0:

@@ -51,7 +51,7 @@ func (p *tomlParser) salvageValue(n *Node, failedAt int, explained bool) {
 		return
 	}
 	end := lineEnd(p.text, start)
-	if c := p.text[start]; c == '[' || c == '{' {
+	if c := p.text[start]; isOpener(c) {
 		// The failure may be on the first line of the next statement.
 		end = p.statementEnd(max(start, strings.LastIndexAny(p.text[:failedAt], "\r\n")))
 	}
@@ -71,9 +71,9 @@ func (p *tomlParser) salvageValue(n *Node, failedAt int, explained bool) {
 		case isBlank(c) || isLineBreak(c):
 			p.pos++
 			continue
-		case c == '[' || c == '{':
+		case isOpener(c):
 			open = append(open, c+2) // its closer
-		case (c == ']' || c == '}') && len(open) > 0:
+		case isCloser(c) && len(open) > 0:
 			open = open[:len(open)-1]
 		}
 		followsString := from > last && strings.IndexByte("\"'", p.text[last-1]) >= 0
@@ -86,7 +86,8 @@ func (p *tomlParser) salvageValue(n *Node, failedAt int, explained bool) {
 		}
 		last = p.pos
 	}
-	if n.Span = (Span{start, last}); !explained {
+	n.Span = Span{start, last}
+	if !explained {
 		p.report(p.invalidValue(n, failedAt, open))
 	}
 }

@@ -49,7 +49,9 @@ func (d *Document) WithPasted(text string, problems []Problem) *Document {
 	for _, problem := range problems {
 		problem.Kind, problem.Node = Pasted, d.Root
 		// In TOML, a table that has keys of its own only happens to stand above.
-		if n := d.Around(problem.Span.Start + 1); n != nil && (!d.TOML || n.IsEmpty()) {
+		n := d.Around(problem.Span.Start + 1)
+		onlyStandsAbove := d.TOML && !n.IsEmpty()
+		if n != nil && !onlyStandsAbove {
 			problem.Node = n
 		}
 		problem.Node.markBroken()
@@ -62,7 +64,8 @@ func (d *Document) WithPasted(text string, problems []Problem) *Document {
 // Around returns the innermost value that an offset is inside of, or nil.
 func (d *Document) Around(offset int) *Node {
 	n := d.At(offset)
-	for n != nil && !d.TOML && (offset <= n.Span.Start || n.Span.End <= offset) {
+	isInside := func(span Span) bool { return span.Start < offset && offset < span.End }
+	for n != nil && !d.TOML && !isInside(n.Span) {
 		n = n.Parent
 	}
 	return n

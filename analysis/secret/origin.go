@@ -9,8 +9,8 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// place is what the surroundings of a text say about it.
-type place struct {
+// origin is where a text comes from, which says something about it.
+type origin struct {
 	// name is the key or the option that the text is the value of.
 	name string
 	// node is nil for a text that is not in a tree.
@@ -18,31 +18,34 @@ type place struct {
 	depth int
 }
 
-// inside is the place of a text that is nested in this one.
-func (p place) inside(name string) place { return place{name: name, node: p.node, depth: p.depth + 1} }
+// inside is the origin of a text that is nested in this one.
+func (o origin) inside(name string) origin {
+	return origin{name: name, node: o.node, depth: o.depth + 1}
+}
 
-func placeOf(n *syntax.Node) place {
+func originOf(n *syntax.Node) origin {
 	if n == nil || n.Parent == nil {
-		return place{node: n}
+		return origin{node: n}
 	}
 	if n.IsMember() {
-		return place{name: memberName(n), node: n}
+		return origin{name: memberName(n), node: n}
 	}
 	items, i := n.Parent.Children, n.Index()
 	if i > 0 && i < len(items) && introduces(items[i-1].Str()) && !strings.HasPrefix(n.Text, "--") {
-		return place{name: items[i-1].Text, node: n}
+		return origin{name: items[i-1].Text, node: n}
 	}
 	// A name and its value may be two arguments, as for mcp-proxy. After docker's "-e NAME" comes an image, which is in lower case.
 	if i > 1 && i < len(items) && model.IsBareOption(items[i-2].Str()) {
 		isHeader := listed("-H", "--header", "--headers").has(items[i-2].Text) && !strings.HasPrefix(n.Text, "-")
-		if name := items[i-1].Str(); (isHeader || isOpaque(n.Text)) && all(name, isWord) && IsName(name) {
-			return place{name: name, node: n}
+		mayBeValue := isHeader || isOpaque(n.Text)
+		if name := items[i-1].Str(); mayBeValue && all(name, isWord) && IsName(name) {
+			return origin{name: name, node: n}
 		}
 	}
 	if IsName(n.Parent.Key) {
-		return place{name: n.Parent.Key, node: n}
+		return origin{name: n.Parent.Key, node: n}
 	}
-	return place{node: n}
+	return origin{node: n}
 }
 
 // introduces reports whether the argument after this one is its value, as after an option or a header that was split at a space.
@@ -55,7 +58,8 @@ func introduces(arg string) bool {
 
 // memberName is the key, but for a value that a sibling names: {"name": "TOKEN", "value": …}, or an input and its default.
 func memberName(n *syntax.Node) string {
-	if n.Key != "value" && n.Key != "default" || len(n.Parent.Children) > mostKeys {
+	isNamedBySibling := n.Key == "value" || n.Key == "default"
+	if !isNamedBySibling || len(n.Parent.Children) > mostKeys {
 		return n.Key
 	}
 	owner := n.Parent
@@ -70,13 +74,13 @@ func memberName(n *syntax.Node) string {
 const mostKeys = 40
 
 // isScript reports whether the text is a command line, in which a space ends a value.
-func (p place) isScript() bool {
-	return listed("-c", "-lc", "-ic", "-ec", "/c", "/C", "-Command", "command", "headersHelper").has(p.name)
+func (o origin) isScript() bool {
+	return listed("-c", "-lc", "-ic", "-ec", "/c", "/C", "-Command", "command", "headersHelper").has(o.name)
 }
 
 // signsIn reports whether the entry has a way to authenticate besides its URL.
-func (p place) signsIn() bool {
-	if p.node == nil || p.node.Parent == nil {
+func (o origin) signsIn() bool {
+	if o.node == nil || o.node.Parent == nil {
 		return false
 	}
 	isCredential := func(n *syntax.Node) bool {
@@ -84,11 +88,15 @@ func (p place) signsIn() bool {
 		if n.IsMember() {
 			header = n.Key
 		}
-		return n != p.node && n.Text != "false" && (IsName(header) || listed("oauth", "headersHelper", "bearer_token_env_var").has(header))
+		if n == o.node || n.Text == "false" {
+			return false
+		}
+		return IsName(header) || listed("oauth", "headersHelper", "bearer_token_env_var").has(header)
 	}
-	for _, sibling := range first(p.node.Parent.Children) {
+	for _, sibling := range first(o.node.Parent.Children) {
 		isHeaders := strings.HasSuffix(strings.ToLower(sibling.Key), "headers")
-		if isCredential(sibling) || isHeaders && slices.ContainsFunc(first(sibling.Children), isCredential) {
+		hasCredentialHeader := isHeaders && slices.ContainsFunc(first(sibling.Children), isCredential)
+		if hasCredentialHeader || isCredential(sibling) {
 			return true
 		}
 	}
