@@ -146,7 +146,7 @@ func BenchmarkTooManyValues(b *testing.B) {
 
 func BenchmarkCheck(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(loads)) {
-		for _, n := range []int{10, 1000, 10000} {
+		for _, n := range []int{10, 900, 9000} {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				l := loads[name]
 				project := l.project(n)
@@ -168,8 +168,8 @@ func BenchmarkGenerate(b *testing.B) {
 		load  load
 		sizes []int
 	}{
-		{"clean servers", loads["clean servers"], []int{10, 700, 7000, 70_000}},
-		{"short servers", load{".mcp.json", inServers, `"s#": {"command": "a"},`, `"z": {"command": "z"}}}`}, []int{15_000, 150_000}},
+		{"clean servers", loads["clean servers"], []int{10, 900, 9000}},
+		{"short servers", load{".mcp.json", inServers, `"s#": {"command": "a"},`, `"z": {"command": "z"}}}`}, []int{900, 9000}},
 		{"arguments", load{".mcp.json", inServer + `"args": [`, `"#",`, `"z"]}}}`}, []int{80_000, 800_000}},
 		{"environment", load{".mcp.json", inServer + `"env": {`, `"A#": "a",`, `"Z": "z"}}}}`}, []int{60_000, 600_000}},
 		{"variables", load{".mcp.json", inServer + `"args": ["`, `${A}`, `"]}}}`}, []int{99_000, 990_000}},
