@@ -12,6 +12,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 )
 
@@ -48,13 +49,13 @@ func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
 		if file.Host == host.Generic.ID { // check cannot know whether an unknown host splits a command
 			return
 		}
-		plan, _ := p.Generate(path, analysis.GenerateOptions{To: []string{"kiro"}, Out: "-"})
-		for _, target := range plan.Targets {
+		planned, _ := p.Planner().Generate(path, plan.Options{To: []string{"kiro"}, Out: "-"})
+		for _, target := range planned.Targets {
 			tried++
 			for _, loss := range target.Losses {
-				flagged := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Pointer == loss.Pointer })
+				flagged := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Pointer == loss.Pointer() })
 				if strings.Contains(loss.Message, "is split") && !flagged {
-					t.Errorf("%s is split, and check says nothing:\n%s", loss.Pointer, file.Text)
+					t.Errorf("%s is split, and check says nothing:\n%s", loss.Pointer(), file.Text)
 				}
 			}
 		}

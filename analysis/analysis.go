@@ -6,13 +6,14 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
-	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
 
@@ -66,20 +67,6 @@ type Span = syntax.Span
 // Edit is [syntax.Edit].
 type Edit = syntax.Edit
 
-// Change is what is to be done to one file.
-type Change struct {
-	Path string
-	// Create is set when the file does not exist yet, and Delete when it is to be removed.
-	Create, Delete bool
-	// Before is the text that Edits apply to, and After is the result.
-	Before, After string
-	Edits         []Edit
-	// Private is set on a new file that gets a secret. Only its owner should be able to read it.
-	Private bool
-	// Variables are those that the user has to set after [Project.Fix], which has taken their values out of the file.
-	Variables []string
-}
-
 // File describes one file.
 type File struct {
 	Path string
@@ -105,12 +92,6 @@ type Server struct {
 	Span, NameSpan Span
 }
 
-// Mask returns the text of a config with all that could be a secret overwritten by as many asterisks as it has bytes.
-func Mask(text string) string { return secret.Mask(text) }
-
-// LineStarts returns the offset at which each line of a text starts. A line ends with LF, CRLF or CR.
-func LineStarts(text string) []int { return syntax.LineStarts(text) }
-
 // Files finds the configs under a folder, in order. An unreadable folder is
 // named in the error, and the rest are still returned.
 func (p *Project) Files(folder string) ([]string, error) {
@@ -119,19 +100,6 @@ func (p *Project) Files(folder string) ([]string, error) {
 		return nil, err
 	}
 	return p.files.Files(folder, chosen)
-}
-
-// UserFiles finds the user-level configs that exist.
-func (p *Project) UserFiles() []string { return p.files.UserFiles() }
-
-// UserFile returns the user-level config of a host on this machine, whether or not it exists, or "" if the host has none.
-func (p *Project) UserFile(id string) string {
-	if h := host.ByID(id); h != nil {
-		if place, ok := p.files.Target(h, "", true); ok {
-			return place.Path
-		}
-	}
-	return ""
 }
 
 // Describe reads a file and says what it is.
@@ -157,7 +125,12 @@ func (p *Project) Describe(path string) (File, error) {
 func (p *Project) Load(path string) (*project.Document, error) { return p.load(path) }
 
 // Loader works out what a host loads from this view and the user's files.
-func (p *Project) Loader() layer.Loader { return p.loader() }
+func (p *Project) Loader() layer.Loader {
+	return layer.Loader{Files: p.files, User: cmp.Or(p.options.User, p).files}
+}
+
+// Planner plans.
+func (p *Project) Planner() plan.Planner { return plan.Planner{Files: p.files} }
 
 // config loads a file that some host reads, or returns nil.
 func (p *Project) config(path string) *project.Document {

@@ -8,7 +8,9 @@ import (
 	"testing/fstest"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/syntax"
 )
 
 // hostFile is a file that is read as one host, with nothing around it.
@@ -20,10 +22,10 @@ func (f hostFile) open(text string) *analysis.Project {
 
 func hostFiles() []hostFile {
 	files := []hostFile{{"generic", "mcp.json"}}
-	for _, h := range analysis.Hosts() {
+	for _, h := range host.All {
 		file := hostFile{h.ID, "config.json"}
-		if len(h.Patterns) > 0 {
-			file.path = strings.ReplaceAll(strings.TrimPrefix(h.Patterns[0], "**/"), "*", "one")
+		if patterns := h.Patterns(); len(patterns) > 0 {
+			file.path = strings.ReplaceAll(strings.TrimPrefix(patterns[0], "**/"), "*", "one")
 		}
 		files = append(files, file)
 	}
@@ -186,7 +188,7 @@ func FuzzEveryFeatureInTruncatedFiles(f *testing.F) {
 // exercise runs every feature, those with a cursor at each offset of a range, and checks the spans that come back.
 func (f hostFile) exercise(t *testing.T, text string, from, to int) {
 	p := f.open(text)
-	inBounds := func(what string, span analysis.Span) {
+	inBounds := func(what string, span syntax.Span) {
 		if span.Start < 0 || span.Start > span.End || span.End > len(text) {
 			t.Fatalf("%s: %s has the span %v in %q", f.host, what, span, text)
 		}

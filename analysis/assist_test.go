@@ -13,6 +13,7 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/syntax"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c question) tools() map[string][]string {
 	return tools
 }
 
-func (c question) slice(span analysis.Span) string { return c.text[span.Start:span.End] }
+func (c question) slice(span syntax.Span) string { return c.text[span.Start:span.End] }
 
 func answerFixtures(t *testing.T, glob string, verbs map[string]func(question) []string) {
 	names, _ := filepath.Glob("../testdata/assist/" + glob)
@@ -76,7 +77,7 @@ func answerFixtures(t *testing.T, glob string, verbs map[string]func(question) [
 }
 
 func accept(text string, c analysis.Completion) string {
-	return applyFix(text, analysis.Fix{Edits: slices.Concat(c.Also, []analysis.Edit{{Span: c.Span, Text: c.Text}})})
+	return applyFix(text, analysis.Fix{Edits: slices.Concat(c.Also, []syntax.Edit{{Span: c.Span, Text: c.Text}})})
 }
 
 func TestAssistFixtures(t *testing.T) {

@@ -59,11 +59,12 @@ running it on Linux, reading its source, or its docs and users' reports. Where t
 		fmt.Fprintf(&page, "| `%s` | [%s](%s) | %s | %s | %s | %s |\n", h.ID, h.Name, h.Docs, root, comments, h.Version, evidence[h.Evidence])
 	}
 	page.WriteString("\n## Files\n\n[Settings](settings.md#which-host-reads-a-file) says how a file's host is chosen.\n\n| Host | In a project | The user's |\n|---|---|---|\n")
-	for _, h := range analysis.Hosts() {
-		if len(h.ProjectFiles)+len(h.UserFiles) == 0 {
+	for _, h := range host.All {
+		projectFiles, userFiles := h.Paths()
+		if len(projectFiles)+len(userFiles) == 0 {
 			fmt.Fprintf(&page, "| %s | any name; known by its content | |\n", h.Name)
 		} else {
-			fmt.Fprintf(&page, "| %s | %s | %s |\n", h.Name, codeLines(h.ProjectFiles), codeLines(h.UserFiles))
+			fmt.Fprintf(&page, "| %s | %s | %s |\n", h.Name, codeLines(projectFiles), codeLines(userFiles))
 		}
 	}
 	page.WriteString("\n## Variables\n\n| Host | Expands | In | When unset |\n|---|---|---|---|\n")

@@ -6,6 +6,8 @@ import (
 	"testing/fstest"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
 )
 
 func TestListAcrossDrives(t *testing.T) {
@@ -20,15 +22,12 @@ func TestListAcrossDrives(t *testing.T) {
 		"E:/tree/.git":     {Data: []byte("gitdir: D:/app/.git/worktrees/tree\n")},
 	}
 	folders := map[string]string{"HOME": "C:/Users/me", "SystemDrive": "C:"}
-	machine := analysis.Machine{OS: "windows", Folder: func(name string) string { return folders[name] }}
+	machine := project.Machine{OS: "windows", Folder: func(name string) string { return folders[name] }}
 	for folder, want := range map[string]string{"C:/app": "on-c", "D:/app": "on-d", "E:/tree": "on-d", `\\nas\code/app`: "on-share"} {
-		listing, err := analysis.New(fsys, analysis.Options{Host: "claude-code", Machine: machine}).List(folder, analysis.ListOptions{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		listing := analysis.New(fsys, analysis.Options{Host: "claude-code", Machine: machine}).Loader().List(folder, host.ByID("claude-code"))
 		var got []string
 		for _, s := range listing.Hosts[0].Servers {
-			got = append(got, s.Name+" "+s.State)
+			got = append(got, s.Name+" "+string(s.State))
 		}
 		for _, f := range listing.Hosts[0].Files {
 			got = append(got, f.Name)

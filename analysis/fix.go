@@ -1,20 +1,19 @@
 package analysis
 
 import (
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 )
 
 // Fix applies the safe fixes, or all of them, until none is left. The change has no edits when there is nothing to fix.
-func (p *Project) Fix(path string, unsafe bool) (Change, error) {
+func (p *Project) Fix(path string, unsafe bool) (check.Fixed, error) {
 	c, err := p.checker()
 	if err != nil {
-		return Change{}, err
+		return check.Fixed{}, err
 	}
-	fixed, err := c.Fix(path, unsafe)
-	change := exportChange(fixed.Change)
-	change.Variables = fixed.Variables
-	return change, err
+	return c.Fix(path, unsafe)
 }
 
 // ProjectFix is a repair that changes other files too. [Project.Fix] never applies one.
@@ -22,7 +21,7 @@ type ProjectFix struct {
 	Title string
 	// Root is the folder that no change leads out of.
 	Root    string
-	Changes []Change
+	Changes []plan.Change
 }
 
 // ProjectFix plans such a repair for a diagnostic of the file. It fails when there is none that can be made.
@@ -34,7 +33,7 @@ func (p *Project) ProjectFix(path string, diagnostic Diagnostic) (ProjectFix, bo
 	planned, ok := c.ProjectFix(path, diag.Finding{Rule: diagnostic.Rule, Span: syntax.Span(diagnostic.Span)})
 	fix := ProjectFix{Title: planned.Title, Root: planned.Root}
 	for _, change := range planned.Changes {
-		fix.Changes = append(fix.Changes, exportChange(change))
+		fix.Changes = append(fix.Changes, change)
 	}
 	return fix, ok
 }

@@ -13,12 +13,15 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/project"
 )
 
 // machineWith has its home folder at /home. A variable that starts with a slash also names a folder.
-func machineWith(variables map[string]string) analysis.Machine {
+func machineWith(variables map[string]string) project.Machine {
 	variables["HOME"] = "/home"
-	return analysis.Machine{
+	return project.Machine{
 		OS:       "linux",
 		Folder:   func(name string) string { return strings.TrimPrefix(variables[name], "/") },
 		Variable: func(name string) string { return variables[name] },
@@ -50,10 +53,7 @@ func TestListAgreesWithTheHosts(t *testing.T) {
 				fsys[name] = &fstest.MapFile{Data: []byte(strings.NewReplacer("<project>", "/"+root, "<home>", "/home").Replace(text))}
 			}
 			options := analysis.Options{Host: c.Host, Machine: machineWith(map[string]string{})}
-			listing, err := analysis.New(fsys, options).List(c.Cwd, analysis.ListOptions{})
-			if err != nil {
-				t.Fatal(err)
-			}
+			listing := analysis.New(fsys, options).Loader().List(c.Cwd, host.ByID(c.Host))
 			got := map[string]answer{}
 			for _, s := range listing.Hosts[0].Servers {
 				if (s.Reason == "") != (s.State == "active") {
@@ -63,7 +63,7 @@ func TestListAgreesWithTheHosts(t *testing.T) {
 					s.Target = c.Expect[s.Name].Target
 				}
 				if s.State != "shadowed" && s.State != "invalid" {
-					got[s.Name] = answer{s.State, s.Path, s.Target}
+					got[s.Name] = answer{string(s.State), s.Path, s.Target}
 				}
 			}
 			if fatal := listing.Hosts[0].Fatal; fmt.Sprint(got) != fmt.Sprint(c.Expect) || (fatal != "") != (len(c.Expect) == 0) {
@@ -105,10 +105,11 @@ func listed(t *testing.T, fsys fstest.MapFS, id, folder string, settings []strin
 	}
 	_, projectOnly := variables["--project"]
 	options := analysis.Options{Host: strings.TrimPrefix(id, "all"), Machine: machineWith(variables)}
-	listing, err := analysis.New(fsys, options).List(folder, analysis.ListOptions{ProjectOnly: projectOnly})
-	if err != nil {
-		t.Fatal(err)
+	loader := analysis.New(fsys, options).Loader()
+	if projectOnly {
+		loader.User = nil
 	}
+	listing := loader.List(folder, host.ByID(id))
 	var text strings.Builder
 	for _, h := range listing.Hosts {
 		if id == "all" || h.Fatal != "" {
@@ -127,7 +128,7 @@ func listed(t *testing.T, fsys fstest.MapFS, id, folder string, settings []strin
 	return text.String()
 }
 
-func noted(s analysis.ListedServer) string {
+func noted(s layer.ListedServer) string {
 	if note := strings.TrimSpace(s.Reason + " " + s.Note); note != "" {
 		return " (" + note + ")"
 	}
@@ -154,8 +155,8 @@ func BenchmarkListAgainstCheck(b *testing.B) {
 	}}
 	b.Run("list", func(b *testing.B) {
 		for b.Loop() {
-			if listing, err := project.Open().List("project", analysis.ListOptions{}); err != nil || len(listing.Hosts) != 5 {
-				b.Fatal(listing, err)
+			if listing := project.Open().Loader().List("project", nil); len(listing.Hosts) != 5 {
+				b.Fatal(listing)
 			}
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"mcpconf/analysis/plan"
 )
 
 func TestAKeystrokeParsesEachFileOnce(t *testing.T) {
@@ -62,11 +64,11 @@ func TestAResultPastTheLimitIsRefused(t *testing.T) {
 		"the file":  server("a", 8<<20) + "," + server("b", 8<<20),
 	} {
 		p := New(fstest.MapFS{}, Options{Buffers: map[string]string{"p/.mcp.json": `{"mcpServers": {` + servers + `}}`}})
-		plan, err := p.Generate("p/.mcp.json", GenerateOptions{To: []string{"cursor"}})
-		if err != nil || len(plan.Targets) != 1 {
-			t.Fatalf("%s: %v %s", name, err, plan.Refusal)
+		planned, err := p.Planner().Generate("p/.mcp.json", plan.Options{To: []string{"cursor"}})
+		if err != nil || len(planned.Targets) != 1 {
+			t.Fatalf("%s: %v %s", name, err, planned.Refusal)
 		}
-		if got := plan.Targets[0].Refusal; !strings.Contains(got, "result would be too large") || !strings.Contains(got, "16 MiB") {
+		if got := planned.Targets[0].Refusal; !strings.Contains(got, "result would be too large") || !strings.Contains(got, "16 MiB") {
 			t.Errorf("%s: the refusal is %q", name, got)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/syntax"
 )
 
 // codeActions is asked on every move of the cursor, so whatever takes planning is offered as a command.
@@ -116,9 +117,9 @@ func (s *server) projectFix(d *document, finding analysis.Diagnostic, published 
 
 // findingsAt returns the indexes of the findings in a selection, or else of those on its lines.
 func (d *document) findingsAt(selection protocol.Range) []int {
-	lines := analysis.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
+	lines := syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
 	var indexes []int
-	for _, span := range []analysis.Span{d.span(selection), lines} {
+	for _, span := range []syntax.Span{d.span(selection), lines} {
 		for i, finding := range d.findings {
 			if touches(finding.Span, span) {
 				indexes = append(indexes, i)
@@ -145,7 +146,7 @@ func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fi
 	}
 	fix := analysis.Fix{Title: title}
 	for _, edit := range edits {
-		fix.Edits = append(fix.Edits, analysis.Edit{Span: analysis.Span(edit.Span), Text: edit.Text})
+		fix.Edits = append(fix.Edits, syntax.Edit{Span: syntax.Span(edit.Span), Text: edit.Text})
 	}
 	return []analysis.Fix{fix}
 }
@@ -161,7 +162,7 @@ func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, 
 }
 
 // projectActions leaves out what would be refused.
-func (s *server) projectActions(d *document, file analysis.File, selection analysis.Span) []protocol.CodeAction {
+func (s *server) projectActions(d *document, file analysis.File, selection syntax.Span) []protocol.CodeAction {
 	faults := d.faults()
 	if faults.file {
 		return nil
@@ -174,7 +175,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 		}
 	}
 	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
-		return touches(entry.Span, analysis.Span{Start: selection.Start, End: selection.Start})
+		return touches(entry.Span, syntax.Span{Start: selection.Start, End: selection.Start})
 	})
 	if i >= 0 {
 		name := file.Servers[i].Name
@@ -190,7 +191,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 	}
 	offer("Generate config for...", commandGenerate, arguments{})
 	if s.noQuestions {
-		for _, to := range s.workspace.project(d).Destinations(d.path) {
+		for _, to := range s.workspace.destinations(d, false) {
 			if to.Main && !to.User {
 				offer("Generate "+to.Name+" config", commandGenerate, arguments{Hosts: []string{to.Host}})
 			}
@@ -199,7 +200,7 @@ func (s *server) projectActions(d *document, file analysis.File, selection analy
 	if i < 0 && len(file.Servers) > 1 {
 		offer("Test all servers", commandTest, arguments{})
 	}
-	if project := s.workspace.project(d); i < 0 && project.SyncSource(file.Root) == "" && inProject(project.Destinations(d.path)) {
+	if i < 0 && s.workspace.files(d).SyncSource(file.Root) == "" && inProject(s.workspace.destinations(d, false)) {
 		offer("Set up sync from this file", commandSetUpSync, arguments{})
 	}
 	return actions

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/syntax"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"mcpconf/analysis"
 )
 
 // methodSave asks one of our plug-ins to save files. It answers with those that it could not save.
@@ -21,11 +22,11 @@ type saveParams struct {
 // apply makes all of the changes or none, and returns the files that the user has yet to save.
 // The editor changes existing files, so that undo works. New ones are written
 // from here, because Neovim and Helix would leave them empty on disk.
-func (s *server) apply(ctx context.Context, source *document, root string, changes []analysis.Change) (unsaved []string, err error) {
+func (s *server) apply(ctx context.Context, source *document, root string, changes []plan.Change) (unsaved []string, err error) {
 	if root != "" {
 		root = source.osPath(root)
 	}
-	var written []analysis.Change
+	var written []plan.Change
 	var edited []string
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range changes {
@@ -61,12 +62,12 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 	return s.save(ctx, edited), nil
 }
 
-func reversed(changes []analysis.Change) []analysis.Change {
-	var undo []analysis.Change
+func reversed(changes []plan.Change) []plan.Change {
+	var undo []plan.Change
 	for _, c := range changes {
-		undo = append(undo, analysis.Change{
+		undo = append(undo, plan.Change{
 			Path: c.Path, Create: c.Delete, Delete: c.Create, Before: c.After, After: c.Before,
-			Edits: []analysis.Edit{{Span: analysis.Span{End: len(c.After)}, Text: c.Before}},
+			Edits: []syntax.Edit{{Span: syntax.Span{End: len(c.After)}, Text: c.Before}},
 		})
 	}
 	return undo
@@ -111,7 +112,7 @@ func (s *server) save(ctx context.Context, osPaths []string) []string {
 	return unsaved
 }
 
-func (s *server) addChange(to *protocol.WorkspaceEdit, osPath string, change analysis.Change) {
+func (s *server) addChange(to *protocol.WorkspaceEdit, osPath string, change plan.Change) {
 	if open := s.workspace.documents[osPath]; open != nil {
 		s.addEdits(to, open.uri, new(open.version), open.textEdits(change.Edits))
 	} else {
@@ -119,7 +120,7 @@ func (s *server) addChange(to *protocol.WorkspaceEdit, osPath string, change ana
 	}
 }
 
-func (s *server) editOf(d *document, edits []analysis.Edit) *protocol.WorkspaceEdit {
+func (s *server) editOf(d *document, edits []syntax.Edit) *protocol.WorkspaceEdit {
 	edit := &protocol.WorkspaceEdit{}
 	s.addEdits(edit, d.uri, new(d.version), d.textEdits(edits))
 	return edit

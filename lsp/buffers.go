@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/syntax"
 )
 
 // didOpenParams keeps the URI as a string, because the library's type respells it.
@@ -119,7 +120,7 @@ func (s *server) refreshLenses() {
 }
 
 // replace edits the text. Findings about the machine move with it, and go when their own text is edited.
-func (d *document) replace(span analysis.Span, text string) {
+func (d *document) replace(span syntax.Span, text string) {
 	d.mapper = newMapper(d.text[:span.Start] + text + d.text[span.End:])
 	d.checked, d.findings = nil, nil // should the next check fail, no fix for the old text is left on offer
 
@@ -140,7 +141,7 @@ func (d *document) replace(span analysis.Span, text string) {
 }
 
 // difference returns the one replacement that turns before into after.
-func difference(before, after string) (analysis.Span, string) {
+func difference(before, after string) (syntax.Span, string) {
 	shorter := min(len(before), len(after))
 	prefix, suffix := 0, 0
 	for prefix < shorter && before[prefix] == after[prefix] {
@@ -149,5 +150,5 @@ func difference(before, after string) (analysis.Span, string) {
 	for prefix+suffix < shorter && before[len(before)-1-suffix] == after[len(after)-1-suffix] {
 		suffix++
 	}
-	return analysis.Span{Start: prefix, End: len(before) - suffix}, after[prefix : len(after)-suffix]
+	return syntax.Span{Start: prefix, End: len(before) - suffix}, after[prefix : len(after)-suffix]
 }

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 const (
@@ -169,7 +170,11 @@ func (s *server) ignore(ctx context.Context, d *document, args arguments) error 
 	if i < 0 {
 		return errors.New("that finding is no longer in the file")
 	}
-	change, err := s.workspace.project(d).Ignore(d.path, d.findings[i])
+	file, err := s.workspace.files(d).Open(d.path)
+	if err != nil {
+		return err
+	}
+	change, err := s.workspace.planner(d).Ignore(file, args.Rule, d.findings[i].Server)
 	if err != nil {
 		return err
 	}
@@ -177,16 +182,20 @@ func (s *server) ignore(ctx context.Context, d *document, args arguments) error 
 }
 
 func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error {
-	change, err := s.workspace.project(d).SetUpSync(d.path)
+	file, err := s.workspace.files(d).Open(d.path)
+	if err != nil {
+		return err
+	}
+	change, err := s.workspace.planner(d).SetUpSync(file)
 	if err != nil {
 		return err
 	}
 	return s.changeSettings(ctx, d, change, "the other configs are now checked against this file")
 }
 
-func (s *server) changeSettings(ctx context.Context, d *document, change analysis.Change, outcome string) error {
+func (s *server) changeSettings(ctx context.Context, d *document, change plan.Change, outcome string) error {
 	root := path.Dir(change.Path)
-	unsaved, err := s.apply(ctx, d, root, []analysis.Change{change})
+	unsaved, err := s.apply(ctx, d, root, []plan.Change{change})
 	if err != nil {
 		return err
 	}

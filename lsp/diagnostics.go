@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/syntax"
 )
 
 var severities = map[string]protocol.DiagnosticSeverity{
@@ -129,7 +130,7 @@ func isUnparsed(finding analysis.Diagnostic) bool {
 func (s *server) checkMachine(d *document) {
 	type place struct {
 		rule string
-		span analysis.Span
+		span syntax.Span
 	}
 	all, _ := s.workspace.newProject(d, true).Check(d.path) // check has logged any error
 

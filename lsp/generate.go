@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
-// A planner makes a plan from one view of the files.
-type planner func(*analysis.Project) (analysis.Plan, error)
+// A planFunc makes a plan from one view of the files.
+type planFunc func(plan.Planner) (plan.Plan, error)
 
 func (s *server) generate(ctx context.Context, d *document, args arguments) (err error) {
 	if len(args.Hosts) == 0 {
@@ -24,8 +24,8 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) (err
 	if err != nil {
 		return err
 	}
-	source := s.workspace.project(d).SyncSource(d.folder())
-	if i := slices.IndexFunc(planned.Targets, func(t analysis.Target) bool { return t.Path == source && len(t.Changes) > 0 }); i >= 0 {
+	source := s.workspace.files(d).SyncSource(d.folder())
+	if i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == source && len(t.Changes) > 0 }); i >= 0 {
 		question := fmt.Sprintf("Change %s to match this file? It is the source that the other configs follow.", planned.Targets[i].Label)
 		if err := s.confirm(ctx, question, "Change the source"); err != nil {
 			return err
@@ -34,37 +34,37 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) (err
 	return s.carryOut(ctx, d, generator(d, args))
 }
 
-func generator(d *document, args arguments) planner {
-	return func(project *analysis.Project) (analysis.Plan, error) {
-		options := analysis.GenerateOptions{To: args.Hosts, AtDestinations: true}
+func generator(d *document, args arguments) planFunc {
+	return func(p plan.Planner) (plan.Plan, error) {
+		options := plan.Options{To: args.Hosts, AtDestinations: true}
 		if args.Server != nil {
 			options.Servers = []string{*args.Server}
-			return generated(project, d.path, options)
+			return generated(p, d.path, options)
 		}
-		file, err := project.Describe(d.path)
+		file, err := p.Files.Open(d.path)
 		if err != nil {
-			return analysis.Plan{}, err
+			return plan.Plan{}, err
 		}
-		return generated(project, file.Source, options)
+		return generated(p, file.Source(), options)
 	}
 }
 
-func generated(project *analysis.Project, source string, options analysis.GenerateOptions) (analysis.Plan, error) {
-	plan, err := project.Generate(source, options)
+func generated(p plan.Planner, source string, options plan.Options) (plan.Plan, error) {
+	planned, err := p.Generate(source, options)
 	switch {
 	case err != nil:
-	case plan.Refusal != "":
-		err = fmt.Errorf("nothing was generated from %s: %s", path.Base(source), plan.Refusal)
-	case len(plan.Servers) == 0:
+	case planned.Refusal != "":
+		err = fmt.Errorf("nothing was generated from %s: %s", path.Base(source), planned.Refusal)
+	case len(planned.Servers) == 0:
 		err = fmt.Errorf("nothing was generated: %s has no servers", path.Base(source))
-	case len(plan.Targets) == 0:
+	case len(planned.Targets) == 0:
 		err = errors.New("nothing was generated: the only target is this file itself")
 	}
-	return plan, err
+	return planned, err
 }
 
 // carryOut is the way of every command that writes servers: plan, ask about the user's own files, write, report.
-func (s *server) carryOut(ctx context.Context, d *document, makePlan planner) error {
+func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) error {
 	// Planning first spares the user a question about something that would be refused.
 	planned, err := s.plan(d, makePlan)
 	if err != nil {
@@ -79,7 +79,7 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planner) er
 			return err
 		}
 	}
-	unsaved, err := s.apply(ctx, d, planned.Root, changesOf(planned))
+	unsaved, err := s.apply(ctx, d, planned.Root, planned.Changes())
 	if err == nil {
 		s.report(d, planned, unsaved)
 	}
@@ -87,20 +87,20 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planner) er
 }
 
 // plan returns a plan that may be written. It reads the disk afresh, since a question may have been open for a long time.
-func (s *server) plan(d *document, makePlan planner) (analysis.Plan, error) {
+func (s *server) plan(d *document, makePlan planFunc) (plan.Plan, error) {
 	s.workspace.invalidate()
-	plan, err := makePlan(s.workspace.project(d))
+	planned, err := makePlan(s.workspace.planner(d))
 	if err != nil {
-		return plan, errors.New(withoutFlags(err.Error()))
+		return planned, errors.New(withoutFlags(err.Error()))
 	}
-	return plan, refusal(plan)
+	return planned, refusal(planned)
 }
 
-func refusal(plan analysis.Plan) error {
-	if plan.Refusal != "" {
-		return errors.New("nothing was changed: " + plan.Refusal)
+func refusal(planned plan.Plan) error {
+	if planned.Refusal != "" {
+		return errors.New("nothing was changed: " + planned.Refusal)
 	}
-	for _, t := range plan.Targets {
+	for _, t := range planned.Targets {
 		if t.Refusal != "" {
 			return fmt.Errorf("nothing was changed, because of %s: %s", t.Label, t.Refusal)
 		}
@@ -113,18 +113,10 @@ func withoutFlags(message string) string {
 	return strings.ReplaceAll(message, "use --", "use the mcpconf command with --")
 }
 
-func changesOf(plan analysis.Plan) []analysis.Change {
-	var changes []analysis.Change
-	for _, t := range plan.Targets {
-		changes = append(changes, t.Changes...)
-	}
-	return changes
-}
-
 // userFiles names the user-level files that would change.
-func userFiles(plan analysis.Plan) []string {
+func userFiles(planned plan.Plan) []string {
 	var labels []string
-	for _, t := range plan.Targets {
+	for _, t := range planned.Targets {
 		if t.User && len(t.Changes) > 0 {
 			labels = append(labels, t.Label)
 		}

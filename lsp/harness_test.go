@@ -18,9 +18,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"mcpconf/analysis/project"
 
-	"mcpconf/analysis"
+	"github.com/tidwall/gjson"
 )
 
 // patience only turns a hang into a failure.
@@ -137,9 +137,9 @@ func startInProcess(t testing.TB, options Options) *peer {
 	return p
 }
 
-func realDisk(osPath string) (fs.FS, string, analysis.Machine) {
+func realDisk(osPath string) (fs.FS, string, project.Machine) {
 	top := filepath.VolumeName(osPath) + string(filepath.Separator)
-	return os.DirFS(top), filepath.ToSlash(osPath[len(top):]), analysis.Machine{}
+	return os.DirFS(top), filepath.ToSlash(osPath[len(top):]), project.Machine{}
 }
 
 func (p *peer) run(out io.Reader, serve func() int) {

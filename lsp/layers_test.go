@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"mcpconf/analysis/project"
 
-	"mcpconf/analysis"
+	"github.com/tidwall/gjson"
 )
 
 // counting counts how often files of one name are opened.
@@ -31,7 +31,7 @@ func (c counting) Open(name string) (fs.File, error) {
 
 func TestUserFilesCountAndAreNotReadAtEachKeystroke(t *testing.T) {
 	home, opens := t.TempDir(), &atomic.Int64{}
-	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, analysis.Machine) {
+	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, project.Machine) {
 		fsys, name, machine := realDisk(osPath)
 		_, inHome, _ := realDisk(home)
 		machine.Folder = func(variable string) string { return map[string]string{"HOME": inHome}[variable] }

@@ -11,6 +11,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/syntax"
 )
 
 // widestLens leaves room for the others of its row, in 100 columns.
@@ -22,7 +25,7 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 		return nil, nil
 	}
 	var lenses []protocol.CodeLens
-	add := func(at analysis.Span, title, name string, args arguments) {
+	add := func(at syntax.Span, title, name string, args arguments) {
 		args.URI = d.uri
 		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: newCommand(shorten(plain(title), widestLens), name, args)})
 	}
@@ -62,15 +65,18 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 }
 
 // states returns, by the span of their names, the entries of a file that its host does not start.
-func (s *server) states(d *document, file analysis.File) map[analysis.Span]analysis.ListedServer {
+func (s *server) states(d *document, file analysis.File) map[syntax.Span]layer.ListedServer {
 	// Someone who does not use the host has nothing to approve, and then no finding says so.
 	waiting := map[string]bool{}
 	for _, finding := range d.checked {
 		waiting[finding.Server] = waiting[finding.Server] || finding.Rule == "inactive-server"
 	}
-	states := map[analysis.Span]analysis.ListedServer{}
-	listing, _ := s.workspace.project(d).List(file.Root, analysis.ListOptions{Host: file.Host}) // "generic" is no host, and has none
-	for _, h := range listing.Hosts {
+	states := map[syntax.Span]layer.ListedServer{}
+	reader := host.ByID(file.Host)
+	if reader == nil {
+		return nil
+	}
+	for _, h := range s.workspace.loader(d).List(file.Root, reader).Hosts {
 		for _, entry := range h.Servers {
 			if entry.Path == d.path && entry.State != "active" && (entry.State != "pending" || waiting[entry.Name]) {
 				states[entry.NameSpan] = entry
@@ -80,8 +86,8 @@ func (s *server) states(d *document, file analysis.File) map[analysis.Span]analy
 	return states
 }
 
-func describeState(entry analysis.ListedServer) string {
-	state := cmp.Or(map[string]string{"invalid": "not loaded", "shadowed": "not used"}[entry.State], entry.State)
+func describeState(entry layer.ListedServer) string {
+	state := cmp.Or(map[string]string{"invalid": "not loaded", "shadowed": "not used"}[string(entry.State)], string(entry.State))
 	return plain(sentence(state + ": " + entry.Reason))
 }
 
@@ -97,7 +103,7 @@ func (s *server) explain(_ context.Context, d *document, args arguments) error {
 	file, _ := s.workspace.describe(d)
 	for _, entry := range s.states(d, file) {
 		if args.Server != nil && entry.Name == *args.Server {
-			s.tell(protocol.MessageTypeInfo, describeState(entry), "", s.openButtons(d, entry.Cause.Path)...)
+			s.tell(protocol.MessageTypeInfo, describeState(entry), "", s.openButtons(d, entry.CausePath)...)
 			return nil
 		}
 	}
@@ -108,7 +114,7 @@ func (s *server) explain(_ context.Context, d *document, args arguments) error {
 func (s *server) stateAt(d *document, offset int) string {
 	file, _ := s.workspace.describe(d)
 	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
-		return touches(entry.NameSpan, analysis.Span{Start: offset, End: offset})
+		return touches(entry.NameSpan, syntax.Span{Start: offset, End: offset})
 	})
 	if i < 0 {
 		return ""

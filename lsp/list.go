@@ -1,12 +1,10 @@
 package lsp
 
 import (
-	"slices"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/host"
 )
 
 // These let a plug-in show a project's servers. The requests take [arguments], and methodChanged says to ask again.
@@ -48,7 +46,7 @@ type disparity struct {
 
 func (s *server) list(d *document, _ *arguments) (any, error) {
 	w := &s.workspace
-	found, err := w.project(d).List(w.root(d), analysis.ListOptions{})
+	found := w.loader(d).List(w.root(d), nil)
 	var result listing
 	locate := w.locator(d)
 	for _, h := range found.Hosts {
@@ -61,7 +59,7 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 				tested, _ = w.testOf(d, file, findServer(file, entry.Name))
 			}
 			host.Servers = append(host.Servers, listedServer{
-				plain(entry.Name), plain(entry.Group), entry.State, plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
+				plain(entry.Name), plain(entry.Group), string(entry.State), plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
 			})
 		}
 		result.Hosts = append(result.Hosts, host)
@@ -69,7 +67,7 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 	for _, difference := range found.Differences {
 		result.Differences = append(result.Differences, disparity{plain(difference.Server), difference.Hosts, plain(difference.Message)})
 	}
-	return result, err
+	return result, nil
 }
 
 func (s *server) file(d *document, _ *arguments) (any, error) {
@@ -77,14 +75,5 @@ func (s *server) file(d *document, _ *arguments) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	return map[string]any{"host": file.Host, "name": hostName(file.Host), "sync": s.workspace.project(d).SyncSource(file.Root) != ""}, nil
-}
-
-// hostName is the id itself for a reader that is no host.
-func hostName(id string) string {
-	hosts := analysis.Hosts()
-	if i := slices.IndexFunc(hosts, func(h analysis.HostInfo) bool { return h.ID == id }); i >= 0 {
-		return hosts[i].Name
-	}
-	return id
+	return map[string]any{"host": file.Host, "name": host.NameOf(file.Host), "sync": s.workspace.files(d).SyncSource(file.Root) != ""}, nil
 }

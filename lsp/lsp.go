@@ -7,9 +7,10 @@ import (
 	"io"
 	"io/fs"
 
-	"go.lsp.dev/jsonrpc2"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 
-	"mcpconf/analysis"
+	"go.lsp.dev/jsonrpc2"
 )
 
 // Options connect the server to the machine that it runs on.
@@ -21,10 +22,10 @@ type Options struct {
 	// Disk returns a file system rooted at the top of the volume that holds an
 	// absolute path, the file's path in it, and the machine as seen from there.
 	// On Windows it may hold every volume; the path then starts with its own, as "C:/Users" does.
-	Disk func(osPath string) (fsys fs.FS, path string, machine analysis.Machine)
+	Disk func(osPath string) (fsys fs.FS, path string, machine project.Machine)
 	// Write makes all of the changes or none, and refuses any that leads out of
 	// root, unless root is "". The root and the path of each change are absolute, as the system spells them.
-	Write func(root string, changes []analysis.Change) error
+	Write func(root string, changes []plan.Change) error
 	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
 	Keep func(name, text string) (osPath string, err error)
 	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.
@@ -38,7 +39,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	session, end := context.WithCancelCause(ctx)
 	defer end(nil)
 
-	conn := jsonrpc2.NewConn(newStream(in, out, end), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(newStream(in, out, end), jsonrpc2.WithCodec(protocolCodec{}))
 	s := newServer(session, end, conn, options)
 	s.watchProcess(options.ClientProcess)
 	conn.Go(session, s.handle)

@@ -6,9 +6,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"go.lsp.dev/protocol"
+	"mcpconf/analysis/syntax"
 
-	"mcpconf/analysis"
+	"go.lsp.dev/protocol"
 )
 
 // mapper converts between the byte offsets of one text and the protocol's lines and UTF-16 columns.
@@ -20,7 +20,7 @@ type mapper struct {
 }
 
 func newMapper(text string) *mapper {
-	return &mapper{text: text, lineStarts: analysis.LineStarts(text)}
+	return &mapper{text: text, lineStarts: syntax.LineStarts(text)}
 }
 
 // newDiskMapper is for a file that the editor has yet to load. Editors do not count a byte order mark as a column.
@@ -34,15 +34,15 @@ func newDiskMapper(text string) *mapper {
 }
 
 // line returns the span of a line, without its line end.
-func (m *mapper) line(number uint32) analysis.Span {
+func (m *mapper) line(number uint32) syntax.Span {
 	if int64(number) >= int64(len(m.lineStarts)) {
-		return analysis.Span{Start: len(m.text), End: len(m.text)}
+		return syntax.Span{Start: len(m.text), End: len(m.text)}
 	}
 	start, end := m.lineStarts[number], len(m.text)
 	if int(number)+1 < len(m.lineStarts) {
 		end = m.lineStarts[number+1]
 	}
-	return analysis.Span{Start: start, End: start + len(strings.TrimRight(m.text[start:end], "\r\n"))}
+	return syntax.Span{Start: start, End: start + len(strings.TrimRight(m.text[start:end], "\r\n"))}
 }
 
 // offset clamps a position to the end of its line, or of the text.
@@ -90,16 +90,16 @@ func utf16Length(text string) int {
 	return n
 }
 
-func (m *mapper) span(r protocol.Range) analysis.Span {
+func (m *mapper) span(r protocol.Range) syntax.Span {
 	start, end := m.offset(r.Start), m.offset(r.End)
-	return analysis.Span{Start: min(start, end), End: max(start, end)}
+	return syntax.Span{Start: min(start, end), End: max(start, end)}
 }
 
-func (m *mapper) rangeOf(span analysis.Span) protocol.Range {
+func (m *mapper) rangeOf(span syntax.Span) protocol.Range {
 	return protocol.Range{Start: m.position(span.Start), End: m.position(span.End)}
 }
 
-func (m *mapper) textEdits(edits []analysis.Edit) []protocol.TextEdit {
+func (m *mapper) textEdits(edits []syntax.Edit) []protocol.TextEdit {
 	var converted []protocol.TextEdit
 	for _, edit := range edits {
 		converted = append(converted, protocol.TextEdit{Range: m.rangeOf(edit.Span), NewText: edit.Text})
@@ -108,4 +108,4 @@ func (m *mapper) textEdits(edits []analysis.Edit) []protocol.TextEdit {
 }
 
 // touches also holds for spans that only meet, since a cursor at the end of a word is on that word.
-func touches(a, b analysis.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+func touches(a, b syntax.Span) bool { return a.Start <= b.End && b.Start <= a.End }

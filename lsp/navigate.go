@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpconf/analysis/mention"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/syntax"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"mcpconf/analysis"
 )
 
 var symbolKinds = map[string]protocol.SymbolKind{
@@ -26,7 +28,7 @@ func (s *server) documentSymbols(d *document, _ *protocol.DocumentSymbolParams) 
 		if strings.TrimSpace(name) == "" {
 			name = strconv.Quote(name)
 		}
-		whole := analysis.Span{Start: min(symbol.Span.Start, symbol.NameSpan.Start), End: max(symbol.Span.End, symbol.NameSpan.End)}
+		whole := syntax.Span{Start: min(symbol.Span.Start, symbol.NameSpan.Start), End: max(symbol.Span.End, symbol.NameSpan.End)}
 		tree = append(tree, protocol.DocumentSymbol{
 			Name:           name,
 			Detail:         new(plain(symbol.Detail)),
@@ -60,7 +62,7 @@ func (s *server) references(d *document, params *protocol.ReferenceParams) (any,
 func (s *server) occurrences(d *document, at protocol.Position, definitions, uses bool) []protocol.Location {
 	var locations []protocol.Location
 	locate := s.workspace.locator(d)
-	add := func(path string, span analysis.Span, isDefinition bool) {
+	add := func(path string, span syntax.Span, isDefinition bool) {
 		if isDefinition && definitions || !isDefinition && uses {
 			locations = append(locations, locate(path, span))
 		}
@@ -114,23 +116,23 @@ func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error)
 }
 
 // serverAt returns the name of a server that is at a position, and every place in the project that has it.
-func (s *server) serverAt(d *document, at protocol.Position) (analysis.ServerName, []analysis.ServerName) {
-	all, offset := s.workspace.project(d).ServerNames(d.path), d.offset(at)
+func (s *server) serverAt(d *document, at protocol.Position) (mention.ServerName, []mention.ServerName) {
+	all, offset := s.workspace.serverNames(d), d.offset(at)
 	for _, name := range all {
-		if name.Path == d.path && touches(name.Span, analysis.Span{Start: offset, End: offset}) {
-			return name, slices.DeleteFunc(all, func(other analysis.ServerName) bool { return other.Name != name.Name })
+		if name.Path == d.path && touches(name.Span, syntax.Span{Start: offset, End: offset}) {
+			return name, slices.DeleteFunc(all, func(other mention.ServerName) bool { return other.Name != name.Name })
 		}
 	}
-	return analysis.ServerName{}, nil
+	return mention.ServerName{}, nil
 }
 
 func (s *server) renameServer(d *document, name, newName string) (any, error) {
 	scope := s.scope(d, nil)
-	plan, err := s.plan(d, func(project *analysis.Project) (analysis.Plan, error) {
-		return project.RenameServer(name, newName, scope)
+	planned, err := s.plan(d, func(p plan.Planner) (plan.Plan, error) {
+		return p.Rename(name, newName, scope)
 	})
 	edit := &protocol.WorkspaceEdit{}
-	for _, change := range changesOf(plan) {
+	for _, change := range planned.Changes() {
 		if change.Create || change.Delete {
 			err = errors.New(`a file has to be renamed too; run "mcpconf rename" in a terminal`)
 		} else {
@@ -140,7 +142,7 @@ func (s *server) renameServer(d *document, name, newName string) (any, error) {
 	if err != nil {
 		return nil, requestFailed(errors.New(sentence(err.Error())))
 	}
-	if places := stillNamed(plan); places != nil {
+	if places := stillNamed(planned); places != nil {
 		s.show(protocol.MessageTypeWarning, "The old name stays in "+listed(places)+".")
 	}
 	return edit, nil
@@ -163,4 +165,9 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 		}
 	}
 	return symbols, nil
+}
+
+func (w *workspace) serverNames(d *document) []mention.ServerName {
+	files := w.files(d)
+	return mention.ServerNames(files, files.Config(d.path))
 }

@@ -3,7 +3,7 @@ package lsp
 import (
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/secret"
 )
 
 // methodPreview lets a plug-in show what [commandGenerate] would do with the same [arguments].
@@ -32,8 +32,8 @@ func (s *server) preview(d *document, args *arguments) (any, error) {
 		for _, change := range t.Changes {
 			result.Files = append(result.Files, previewFile{
 				URI:    s.workspace.uriOf(d.osPath(change.Path)),
-				Before: analysis.Mask(change.Before),
-				After:  analysis.Mask(change.After),
+				Before: secret.Mask(change.Before),
+				After:  secret.Mask(change.After),
 			})
 		}
 	}

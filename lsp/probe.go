@@ -112,11 +112,13 @@ func (w *workspace) fileToTest(d *document) analysis.File {
 		file, _ := project.Describe(d.path)
 		return file
 	}
-	best, err := project.Describe(project.SyncSource(d.path))
+	best, err := project.Describe(project.View().SyncSource(d.path))
 	if err == nil {
 		return best
 	}
-	listing, _ := project.List(d.path, analysis.ListOptions{ProjectOnly: true})
+	loader := w.loader(d)
+	loader.User = nil
+	listing := loader.List(d.path, nil)
 	for _, h := range listing.Hosts {
 		for _, entry := range h.Servers {
 			if file, _ := project.Describe(entry.Path); len(file.Servers) > len(best.Servers) {

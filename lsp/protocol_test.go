@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/project"
 )
 
 const (
@@ -135,7 +136,7 @@ type panickyFS struct{}
 func (panickyFS) Open(string) (fs.File, error) { panic("planted") }
 
 func TestPanicIsContained(t *testing.T) {
-	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, analysis.Machine) {
+	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, project.Machine) {
 		fsys, path, machine := realDisk(osPath)
 		if strings.Contains(path, "cursed") {
 			fsys = panickyFS{}

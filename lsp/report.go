@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/secret"
+
 	"github.com/aymanbagabas/go-udiff"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"mcpconf/analysis"
 )
 
 // A button of a notice opens a document. Our plug-ins tell a notice from a question by the URI.
@@ -75,15 +77,15 @@ func (s *server) openButtons(d *document, name string) []button {
 }
 
 // report says what was written. If anything did not arrive as it left, a document has that and the changes.
-func (s *server) report(d *document, plan analysis.Plan, unsaved []string) {
-	kind, message, details := protocol.MessageTypeInfo, summary(plan), notes(plan)
-	if warning := warning(plan); warning != "" {
+func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
+	kind, message, details := protocol.MessageTypeInfo, summary(planned), notes(planned)
+	if warning := warning(planned); warning != "" {
 		kind, message = protocol.MessageTypeWarning, message+" "+warning
 	}
-	changes := slices.DeleteFunc(changesOf(plan), func(change analysis.Change) bool { return change.Delete })
+	changes := slices.DeleteFunc(planned.Changes(), func(change plan.Change) bool { return change.Delete })
 	for _, change := range changes {
-		if name := strings.TrimPrefix(change.Path, plan.Root+"/"); len(details) > 0 {
-			diff := udiff.Unified(name, name, analysis.Mask(change.Before), analysis.Mask(change.After))
+		if name := strings.TrimPrefix(change.Path, planned.Root+"/"); len(details) > 0 {
+			diff := udiff.Unified(name, name, secret.Mask(change.Before), secret.Mask(change.After))
 			details = append(details, "\n"+strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(diff, "\n")))
 		}
 	}
@@ -94,47 +96,55 @@ func (s *server) report(d *document, plan analysis.Plan, unsaved []string) {
 	s.tell(kind, message+saveReminder(d.osPath(s.workspace.root(d)), unsaved), strings.Join(details, "\n"), buttons...)
 }
 
-func summary(plan analysis.Plan) string {
-	labels := map[string][]string{}
-	for _, t := range plan.Targets {
-		if t.Action == "unchanged" && len(t.Servers) == 0 && len(t.Losses) > 0 {
-			t.Action = "nothing"
+func summary(planned plan.Plan) string {
+	var created, updated, empty, same []string
+	for _, t := range planned.Targets {
+		switch {
+		case t.Action() == plan.ActionCreate:
+			created = append(created, t.Label)
+		case t.Action() == plan.ActionUpdate:
+			updated = append(updated, t.Label)
+		case len(t.Servers) == 0 && len(t.Losses) > 0:
+			empty = append(empty, t.Label)
+		default:
+			same = append(same, t.Label)
 		}
-		labels[t.Action] = append(labels[t.Action], t.Label)
 	}
 	var clauses []string
-	for _, action := range [][2]string{{"create", "created "}, {"update", "updated "}, {"nothing", "nothing could be written to "}} {
-		if files := labels[action[0]]; files != nil {
-			clauses = append(clauses, action[1]+listed(files))
+	say := func(words string, files []string) {
+		if files != nil {
+			clauses = append(clauses, words+" "+listed(files))
 		}
 	}
-	switch same := labels["unchanged"]; {
+	say("created", created)
+	say("updated", updated)
+	say("nothing could be written to", empty)
+	switch {
 	case clauses != nil:
 		return sentence(strings.Join(clauses, "; "))
 	case len(same) == 1:
 		return same[0] + " is up to date."
-	default:
-		return listed(same) + " are up to date."
 	}
+	return listed(same) + " are up to date."
 }
 
 // warning is the one thing about a plan that the user most needs to hear, or "".
-func warning(plan analysis.Plan) string {
+func warning(planned plan.Plan) string {
 	var skipped, variables []string
-	for _, t := range plan.Targets {
+	for _, t := range planned.Targets {
 		variables = append(variables, t.Variables...)
 		for _, loss := range t.Losses {
-			if loss.Kind == "skipped" {
+			if loss.Kind == codec.Skipped {
 				skipped = append(skipped, fmt.Sprintf("%q for %s", loss.Server, t.Name))
 			}
 		}
 	}
 	slices.Sort(variables)
-	switch lost := len(losses(plan)); {
+	switch lost := len(losses(planned)); {
 	case skipped != nil:
 		return "Skipped " + listed(slices.Compact(skipped)) + "."
-	case stillNamed(plan) != nil:
-		return "The name is still in " + listed(stillNamed(plan)) + "."
+	case stillNamed(planned) != nil:
+		return "The name is still in " + listed(stillNamed(planned)) + "."
 	case variables != nil:
 		return "Set " + listed(slices.Compact(variables)) + " in your environment."
 	case lost > 0:
@@ -144,13 +154,13 @@ func warning(plan analysis.Plan) string {
 }
 
 // stillNamed lists the places that keep the name of a server that is removed or renamed.
-func stillNamed(plan analysis.Plan) []string {
+func stillNamed(planned plan.Plan) []string {
 	var places []string
-	for _, mention := range plan.Mentions {
-		places = append(places, fmt.Sprintf("%s:%d", strings.TrimPrefix(mention.Path, plan.Root+"/"), mention.Line))
+	for _, mention := range planned.Mentions {
+		places = append(places, fmt.Sprintf("%s:%d", strings.TrimPrefix(mention.Path, planned.Root+"/"), mention.Line))
 	}
-	for _, config := range plan.LeftOut {
-		if plan.Source == "" { // for a generated plan, these are only the configs that were not asked for
+	for _, config := range planned.LeftOut {
+		if planned.Source == "" { // for a generated plan, these are only the configs that were not asked for
 			places = append(places, config.Label)
 		}
 	}
@@ -158,31 +168,33 @@ func stillNamed(plan analysis.Plan) []string {
 }
 
 // notes lists the variables to set, then the losses. Each is a full sentence, since some editors join lines.
-func notes(plan analysis.Plan) []string {
+func notes(planned plan.Plan) []string {
 	var variables []string
-	for _, t := range plan.Targets {
+	for _, t := range planned.Targets {
 		variables = append(variables, t.Variables...)
 	}
 	if len(variables) == 0 {
-		return losses(plan)
+		return losses(planned)
 	}
 	slices.Sort(variables)
-	return append([]string{plain("Set in your environment: " + strings.Join(slices.Compact(variables), ", ") + ".")}, losses(plan)...)
+	return append([]string{plain("Set in your environment: " + strings.Join(slices.Compact(variables), ", ") + ".")}, losses(planned)...)
 }
 
 // losses are grouped by server, and one that several hosts share is told once.
-func losses(plan analysis.Plan) []string {
-	var distinct []analysis.Loss
-	hosts := map[analysis.Loss][]string{}
-	for _, t := range plan.Targets {
-		for _, loss := range t.Losses {
+func losses(planned plan.Plan) []string {
+	type sameLoss struct{ Server, Kind, Pointer, Message string }
+	var distinct []sameLoss
+	hosts := map[sameLoss][]string{}
+	for _, t := range planned.Targets {
+		for _, l := range t.Losses {
+			loss := sameLoss{l.Server, string(l.Kind), l.Pointer(), l.Message}
 			if hosts[loss] == nil {
 				distinct = append(distinct, loss)
 			}
 			hosts[loss] = append(hosts[loss], t.Name)
 		}
 	}
-	slices.SortStableFunc(distinct, func(a, b analysis.Loss) int { return cmp.Compare(a.Server, b.Server) })
+	slices.SortStableFunc(distinct, func(a, b sameLoss) int { return cmp.Compare(a.Server, b.Server) })
 
 	var lines []string
 	for _, loss := range distinct {

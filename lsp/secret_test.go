@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"mcpconf/analysis/host"
 
-	"mcpconf/analysis"
+	"github.com/tidwall/gjson"
 )
 
 // mark is in every planted secret, and in nothing else.
@@ -76,10 +76,10 @@ func plantedFiles(t *testing.T, host string, chance *rand.Rand) []plantedFile {
 }
 
 func TestAPlantedSecretIsInNoOutput(t *testing.T) {
-	for i, host := range analysis.Hosts() {
-		t.Run(host.ID, func(t *testing.T) {
+	for i, h := range host.All {
+		t.Run(h.ID, func(t *testing.T) {
 			t.Parallel()
-			files := plantedFiles(t, host.ID, rand.New(rand.NewPCG(12, uint64(i))))
+			files := plantedFiles(t, h.ID, rand.New(rand.NewPCG(12, uint64(i))))
 			if len(files) < 6 {
 				t.Fatalf("only %d files", len(files))
 			}
@@ -90,7 +90,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 				names = append(names, file.name)
 			}
 			for _, flags := range []string{"--local", "--format json", "--format sarif", "--format github", "--diff --unsafe-fixes"} {
-				e.wantNoSecret("check --host "+host.ID+" "+flags, names...)
+				e.wantNoSecret("check --host "+h.ID+" "+flags, names...)
 			}
 			for j, file := range files {
 				// Each string comes twice, whole and with a slip. The two commands take turns at them.
@@ -99,7 +99,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 					folder, _, _ := strings.Cut(file.name, "/")
 					e.wantNoSecret("list", folder)
 				}
-				e.wantNoSecret(commands[(j+j/4)%2]+" --host "+host.ID, file.name)
+				e.wantNoSecret(commands[(j+j/4)%2]+" --host "+h.ID, file.name)
 				e.browse(file)
 			}
 		})

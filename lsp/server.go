@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mcpconf/analysis/host"
+
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"mcpconf/analysis"
 )
 
 const serverName = "mcpconf"
@@ -206,8 +206,8 @@ func (s *server) shutdown() {
 // configPatterns match the files that are configs by their path alone.
 func configPatterns() []string {
 	patterns := []string{"**/mcp.json", "**/*.mcp.json", "**/.mcpconf.json"}
-	for _, host := range analysis.Hosts() {
-		patterns = append(patterns, host.Patterns...)
+	for _, h := range host.All {
+		patterns = append(patterns, h.Patterns()...)
 	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns)

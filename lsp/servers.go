@@ -8,18 +8,20 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/plan"
 )
 
 // An option is one row of a "..." choice.
 type option struct {
-	title string
-	plan  planner
+	title    string
+	makePlan planFunc
 }
 
 // scope is every config of the project, with the document itself if it is one.
-func (s *server) scope(d *document, hosts []string) analysis.Scope {
-	scope := analysis.Scope{Folder: s.workspace.root(d), To: hosts}
+func (s *server) scope(d *document, hosts []string) plan.Scope {
+	scope := plan.Scope{Folder: s.workspace.root(d), To: hosts}
 	if file, ok := s.workspace.describe(d); ok && !file.Settings && len(hosts) == 0 {
 		scope.File = d.path
 	}
@@ -27,23 +29,23 @@ func (s *server) scope(d *document, hosts []string) analysis.Scope {
 }
 
 // hereOrEverywhere returns the ways to do something that would change a file and not be refused, and else the reason.
-func (s *server) hereOrEverywhere(d *document, verb string, do func(*analysis.Project, analysis.Scope) (analysis.Plan, error)) ([]option, error) {
+func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner, plan.Scope) (plan.Plan, error)) ([]option, error) {
 	everywhere := s.scope(d, nil)
 	here := everywhere
 	here.Alone = true
 	var options []option
 	var reason error
-	for _, scope := range []analysis.Scope{here, everywhere} {
-		makePlan := func(project *analysis.Project) (analysis.Plan, error) { return do(project, scope) }
-		plan, err := s.plan(d, makePlan)
+	for _, scope := range []plan.Scope{here, everywhere} {
+		makePlan := func(p plan.Planner) (plan.Plan, error) { return do(p, scope) }
+		planned, err := s.plan(d, makePlan)
 		var files []string
-		for _, t := range plan.Targets {
+		for _, t := range planned.Targets {
 			if len(t.Changes) > 0 {
 				files = append(files, t.Label)
 			}
 		}
 		title := verb + " everywhere (" + listed(files) + ")"
-		if changes := changesOf(plan); len(changes) == 1 && changes[0].Path == d.path {
+		if changes := planned.Changes(); len(changes) == 1 && changes[0].Path == d.path {
 			title = verb + " here"
 		}
 		if reason = err; err == nil && files != nil && !slices.ContainsFunc(options, func(o option) bool { return o.title == title }) {
@@ -82,11 +84,11 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, verbs
 	var reason error
 	for _, verb := range verbs {
 		var ways []option
-		ways, reason = s.hereOrEverywhere(d, verb, func(project *analysis.Project, scope analysis.Scope) (analysis.Plan, error) {
+		ways, reason = s.hereOrEverywhere(d, verb, func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
 			if verb == "Disable" {
-				return project.DisableServer(*args.Server, scope)
+				return p.Disable(*args.Server, scope)
 			}
-			return project.RemoveServer(*args.Server, scope)
+			return p.Remove(*args.Server, scope)
 		})
 		options = append(options, ways...)
 	}
@@ -97,7 +99,7 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, verbs
 	if err != nil {
 		return err
 	}
-	return s.carryOut(ctx, d, chosen.plan)
+	return s.carryOut(ctx, d, chosen.makePlan)
 }
 
 func (s *server) add(ctx context.Context, d *document, args arguments) error {
@@ -111,17 +113,17 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 			return s.carryOut(ctx, d, copied)
 		}
 	}
-	server := analysis.NewServer{Text: args.Text}
+	server := plan.NewServer{Text: args.Text}
 	if args.Server != nil {
 		server.Name = *args.Server
 	}
 	if word := strings.TrimSpace(args.Text); server.Name == "" && !strings.ContainsAny(word, " \n:{=") {
-		server = analysis.NewServer{Name: word}
+		server = plan.NewServer{Name: word}
 	}
-	add := func(project *analysis.Project, scope analysis.Scope) (analysis.Plan, error) {
-		return project.AddServer(server, scope)
+	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
+		return p.Add(server, scope)
 	}
-	chosen := option{plan: func(project *analysis.Project) (analysis.Plan, error) { return add(project, scope) }}
+	chosen := option{makePlan: func(p plan.Planner) (plan.Plan, error) { return add(p, scope) }}
 	if asked && scope.File != "" {
 		var err error
 		if ways, _ := s.hereOrEverywhere(d, "Add", add); len(ways) == 1 {
@@ -133,11 +135,11 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 			return err
 		}
 	}
-	return s.carryOut(ctx, d, chosen.plan)
+	return s.carryOut(ctx, d, chosen.makePlan)
 }
 
 // chooseServer returns a text that describes a server, or else the plan to copy one from another config of the project.
-func (s *server) chooseServer(ctx context.Context, d *document) (string, planner, error) {
+func (s *server) chooseServer(ctx context.Context, d *document) (string, planFunc, error) {
 	const other = "A command, a URL or a pasted entry..."
 	var options []option
 	if s.client.PlugIn.Input {
@@ -148,19 +150,19 @@ func (s *server) chooseServer(ctx context.Context, d *document) (string, planner
 	for _, entry := range file.Servers {
 		taken[entry.Name] = true
 	}
-	for _, name := range s.workspace.project(d).ServerNames(d.path) {
-		if !name.Definition || taken[name.Name] || file.Settings || hostName(file.Host) == file.Host {
+	for _, name := range s.workspace.serverNames(d) {
+		if !name.Definition || taken[name.Name] || file.Settings || host.NameOf(file.Host) == file.Host {
 			continue
 		}
 		taken[name.Name] = true
 		title := fmt.Sprintf("%s (from %s)", name.Name, strings.TrimPrefix(name.Path, file.Root+"/"))
-		options = append(options, option{title, func(project *analysis.Project) (analysis.Plan, error) {
-			return generated(project, name.Path, analysis.GenerateOptions{To: []string{file.Host}, Servers: []string{name.Name}, Out: file.Source})
+		options = append(options, option{title, func(p plan.Planner) (plan.Plan, error) {
+			return generated(p, name.Path, plan.Options{To: []string{file.Host}, Servers: []string{name.Name}, Out: file.Source})
 		}})
 	}
-	for _, known := range analysis.KnownServers() {
-		if !taken[known.Name] {
-			options = append(options, option{title: known.Name + ": " + known.Description})
+	for _, offered := range known.Offered() {
+		if !taken[offered.Name] {
+			options = append(options, option{title: offered.Name + ": " + offered.Description})
 		}
 	}
 	chosen, err := s.chooseOption(ctx, "Add which server?", options)
@@ -170,21 +172,21 @@ func (s *server) chooseServer(ctx context.Context, d *document) (string, planner
 			err = errDeclined
 		}
 	}
-	return text, chosen.plan, err
+	return text, chosen.makePlan, err
 }
 
 // openConfig opens a host's config, which it creates if need be.
 func (s *server) openConfig(ctx context.Context, d *document, args arguments) error {
 	root := s.workspace.root(d)
 	var options []option
-	for _, h := range analysis.Hosts() {
-		makePlan := func(project *analysis.Project) (analysis.Plan, error) { return project.CreateConfig(h.ID, root) }
-		if plan, err := makePlan(s.workspace.project(d)); err == nil && (len(args.Hosts) == 0 || args.Hosts[0] == h.ID) {
+	for _, h := range host.All {
+		makePlan := func(p plan.Planner) (plan.Plan, error) { return p.Create(h.ID, root) }
+		if planned, err := makePlan(s.workspace.planner(d)); err == nil && (len(args.Hosts) == 0 || args.Hosts[0] == h.ID) {
 			verb := "Open"
-			if plan.Targets[0].Action == "create" {
+			if planned.Targets[0].Action() == plan.ActionCreate {
 				verb = "Create"
 			}
-			options = append(options, option{fmt.Sprintf("%s: %s %s", h.Name, verb, plan.Targets[0].Label), makePlan})
+			options = append(options, option{fmt.Sprintf("%s: %s %s", h.Name, verb, planned.Targets[0].Label), makePlan})
 		}
 	}
 	if len(options) == 0 {
@@ -196,12 +198,12 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 			return err
 		}
 	}
-	plan, err := chosen.plan(s.workspace.project(d))
-	if err == nil && plan.Targets[0].Action != "unchanged" {
-		err = s.carryOut(ctx, d, chosen.plan)
+	planned, err := chosen.makePlan(s.workspace.planner(d))
+	if err == nil && planned.Targets[0].Action() != plan.ActionUnchanged {
+		err = s.carryOut(ctx, d, chosen.makePlan)
 	}
 	if err == nil {
-		s.showDocument(s.workspace.uriOf(d.osPath(plan.Targets[0].Path)))
+		s.showDocument(s.workspace.uriOf(d.osPath(planned.Targets[0].Path)))
 	}
 	return err
 }

@@ -149,8 +149,8 @@ func readHeader(in *bufio.Reader) (int, error) {
 	return length, nil
 }
 
-// codec is needed because encoding/json cannot handle the protocol's unions.
-type codec struct{}
+// protocolCodec is needed because encoding/json cannot handle the protocol's unions.
+type protocolCodec struct{}
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
+func (protocolCodec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (protocolCodec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

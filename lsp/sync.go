@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 // syncState is what a source or a target of "sync" says about itself. Any other file has no title.
@@ -20,26 +21,26 @@ type syncState struct {
 
 // syncState makes the plan that its action would, so that the two cannot disagree.
 func (s *server) syncState(d *document, file analysis.File) syncState {
-	source := s.workspace.project(d).SyncSource(file.Root)
+	source := s.workspace.files(d).SyncSource(file.Root)
 	if source == "" {
 		return syncState{}
 	}
-	plan, known := s.workspace.syncPlans[d.osPath(source)]
+	planned, known := s.workspace.syncPlans[d.osPath(source)]
 	if !known {
 		var err error
-		if plan, err = s.workspace.project(d).Generate(source, analysis.GenerateOptions{AtDestinations: true}); err != nil {
-			plan.Refusal = err.Error()
+		if planned, err = s.workspace.planner(d).Generate(source, plan.Options{AtDestinations: true}); err != nil {
+			planned.Refusal = err.Error()
 		}
-		s.workspace.syncPlans[d.osPath(source)] = plan
+		s.workspace.syncPlans[d.osPath(source)] = planned
 	}
 	if source == file.Source || source == d.path {
-		return sourceState(plan)
+		return sourceState(planned)
 	}
-	i := slices.IndexFunc(plan.Targets, func(t analysis.Target) bool { return t.Path == file.Source && t.Refusal == "" })
+	i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == file.Source && t.Refusal == "" })
 	if i < 0 {
 		return syncState{}
 	}
-	target, from := plan.Targets[i], strings.TrimPrefix(source, file.Root+"/")
+	target, from := planned.Targets[i], strings.TrimPrefix(source, file.Root+"/")
 	if len(target.Changes) > 0 {
 		return syncState{"Update from " + from, true, []string{target.Host}}
 	}
@@ -49,10 +50,10 @@ func (s *server) syncState(d *document, file analysis.File) syncState {
 	return syncState{title: "In step with " + from, hosts: []string{target.Host}}
 }
 
-func sourceState(plan analysis.Plan) syncState {
+func sourceState(planned plan.Plan) syncState {
 	var stale, starting []string
 	var label string
-	for _, t := range plan.Targets {
+	for _, t := range planned.Targets {
 		if len(t.Changes) > 0 {
 			stale, label = append(stale, t.Name), t.Label
 		}
@@ -61,14 +62,14 @@ func sourceState(plan analysis.Plan) syncState {
 		}
 	}
 	switch {
-	case refusal(plan) != nil:
+	case refusal(planned) != nil:
 		return syncState{title: "Cannot sync: see why"}
-	case len(plan.Targets) == 0:
+	case len(planned.Targets) == 0:
 		return syncState{}
 	case len(stale) == 0 && len(starting) > 0:
 		return syncState{title: "A disabled server still starts in " + listed(starting)}
 	case len(stale) == 0:
-		return syncState{title: count(len(plan.Targets), "config") + " in step"}
+		return syncState{title: count(len(planned.Targets), "config") + " in step"}
 	case len(stale) == 1:
 		return syncState{title: "Update stale " + label, stale: true}
 	}
@@ -77,14 +78,14 @@ func sourceState(plan analysis.Plan) syncState {
 
 // sync generates from the source of a file's or a folder's project: for the hosts that are named, or else for those of the settings.
 func (s *server) sync(ctx context.Context, d *document, args arguments) error {
-	return s.carryOut(ctx, d, func(project *analysis.Project) (analysis.Plan, error) {
-		if err := project.SyncError(d.folder()); err != nil {
-			return analysis.Plan{}, err
+	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) {
+		if err := p.SyncError(p.Files.Settings(d.folder())); err != nil {
+			return plan.Plan{}, err
 		}
-		source := project.SyncSource(d.folder())
+		source := p.Files.SyncSource(d.folder())
 		if source == "" {
-			return analysis.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
+			return plan.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
 		}
-		return generated(project, source, analysis.GenerateOptions{To: args.Hosts, AtDestinations: true})
+		return generated(p, source, plan.Options{To: args.Hosts, AtDestinations: true})
 	})
 }

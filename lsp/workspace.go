@@ -12,12 +12,15 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
 )
 
 // workspace holds the open documents, and one view of them and the disk that lasts until the next change.
 type workspace struct {
-	disk func(osPath string) (fs.FS, string, analysis.Machine)
+	disk func(osPath string) (fs.FS, string, project.Machine)
 	// documents are by path as the system spells it, and projects by volume.
 	documents map[string]*document
 	projects  map[string]*analysis.Project
@@ -26,7 +29,7 @@ type workspace struct {
 	// userMappers map such files, by path as the system spells it.
 	userMappers map[string]*mapper
 	// syncPlans are by source, and last as long as projects.
-	syncPlans map[string]analysis.Plan
+	syncPlans map[string]plan.Plan
 	// tests are by file and server name.
 	tests map[string]map[string]testResult
 }
@@ -36,7 +39,7 @@ type location struct {
 	path    string
 	volume  string
 	fsys    fs.FS
-	machine analysis.Machine
+	machine project.Machine
 }
 
 // document is a file that is open in the editor. One that stands for a closed file or a folder has only a location and a uri.
@@ -124,7 +127,7 @@ func (w *workspace) invalidate() {
 }
 
 func (w *workspace) invalidateBuffers() {
-	w.projects, w.syncPlans = map[string]*analysis.Project{}, map[string]analysis.Plan{}
+	w.projects, w.syncPlans = map[string]*analysis.Project{}, map[string]plan.Plan{}
 }
 
 func (w *workspace) project(d *document) *analysis.Project {
@@ -135,6 +138,10 @@ func (w *workspace) project(d *document) *analysis.Project {
 }
 
 func (w *workspace) files(d *document) *project.Project { return w.project(d).View() }
+
+func (w *workspace) planner(d *document) plan.Planner { return w.project(d).Planner() }
+
+func (w *workspace) loader(d *document) layer.Loader { return w.project(d).Loader() }
 
 func (w *workspace) newProject(d *document, local bool) *analysis.Project {
 	buffers := make(map[string]string, len(w.documents))
@@ -181,9 +188,9 @@ func (w *workspace) mapperOf(d *document, path string) *mapper {
 }
 
 // locator returns a function that maps spans of any such files.
-func (w *workspace) locator(d *document) func(path string, span analysis.Span) protocol.Location {
+func (w *workspace) locator(d *document) func(path string, span syntax.Span) protocol.Location {
 	mappers := map[string]*mapper{}
-	return func(path string, span analysis.Span) protocol.Location {
+	return func(path string, span syntax.Span) protocol.Location {
 		if mappers[path] == nil {
 			mappers[path] = w.mapperOf(d, path)
 		}

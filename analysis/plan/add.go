@@ -19,12 +19,17 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// NewServer is analysis.NewServer, which describes it.
+// NewServer describes what to add: Text, or else Words, or else the well-known server of that Name.
 type NewServer struct {
-	Name, Text          string
+	// Name may be empty, for the text's own or one made from the package or the URL.
+	// Text is anything that can be pasted into a config, and may hold several servers.
+	Name, Text string
+	// Words are a URL, or a program and its arguments. Env holds "NAME=value", and Headers "Name: value".
 	Words, Env, Headers []string
-	Transport           string
-	CopySecrets         bool
+	// Transport is told from the words when it is empty.
+	Transport string
+	// CopySecrets writes literal secrets as they are, instead of as variables.
+	CopySecrets bool
 }
 
 // Add plans new entries. The error is for wrong options and unreadable files.

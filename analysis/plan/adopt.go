@@ -14,16 +14,21 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// InitOptions are those of analysis.InitOptions, which describes them.
+// InitOptions say what [Planner.Init] decides.
 type InitOptions struct {
-	From        string
-	Winners     map[string]string
+	// From is the source. When it is empty, that is "sync.from" of the settings, or else the config with most servers.
+	From string
+	// Winners holds, by server, the id of the host whose copy all are to get. Any other conflict keeps its copies.
+	Winners map[string]string
+	// CopySecrets writes literal secrets as they are, instead of as variables.
 	CopySecrets bool
 }
 
-// Conflict is analysis.Conflict, which describes it.
+// Conflict is a server whose copies differ.
 type Conflict struct {
 	Server, Message string
+	// Hosts are those whose copy can win; there is a choice if they are several.
+	// Excepted are those that keep their own copy, under "sync.except".
 	Hosts, Excepted []string
 }
 

@@ -9,10 +9,13 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Destination is analysis.Destination, which describes it.
+// Destination is a host that a file can be generated for.
 type Destination struct {
-	Host, Name, Path, Label string
-	Main, Exists, User      bool
+	Host, Name string
+	// Path is where the host's config goes; Label is the same for a person: ".cursor/mcp.json", "~/.codeium/windsurf/mcp_config.json".
+	Path, Label string
+	// User is set for a host with no project file, whose Path is the user-level one.
+	Main, Exists, User bool
 }
 
 // Destinations lists every other host that a document can be generated for.

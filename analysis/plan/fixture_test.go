@@ -15,6 +15,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected parts of the fixtures, and the table in the docs")
@@ -28,14 +31,16 @@ func (d disk) view(host string) *analysis.Project {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	folder := func(variable string) string { return map[string]string{"HOME": "home"}[variable] }
-	return analysis.New(files, analysis.Options{Host: host, Machine: analysis.Machine{OS: "linux", Folder: folder}})
+	return analysis.New(files, analysis.Options{Host: host, Machine: project.Machine{OS: "linux", Folder: folder}})
 }
 
+func (d disk) planner(id string) plan.Planner { return d.view(id).Planner() }
+
 // with returns the files as they are once a plan is written.
-func (d disk) with(plan analysis.Plan) disk {
+func (d disk) with(planned plan.Plan) disk {
 	after := maps.Clone(d)
-	for _, target := range plan.Targets {
-		if target.Action == "refused" {
+	for _, target := range planned.Targets {
+		if target.Action() == plan.ActionRefused {
 			return d
 		}
 		for _, change := range target.Changes {
@@ -47,7 +52,7 @@ func (d disk) with(plan analysis.Plan) disk {
 	return after
 }
 
-func apply(text string, edits []analysis.Edit) string {
+func apply(text string, edits []syntax.Edit) string {
 	for _, edit := range slices.Backward(edits) {
 		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}
@@ -98,7 +103,7 @@ func TestFixtures(t *testing.T) {
 }
 
 func run(t *testing.T, out *strings.Builder, files disk, words []string) disk {
-	var options analysis.GenerateOptions
+	var options plan.Options
 	flags := flag.NewFlagSet(words[0], flag.ContinueOnError)
 	host := flags.String("host", "", "")
 	flags.Func("to", "", func(ids string) error { options.To = strings.Split(ids, ","); return nil })
@@ -110,22 +115,24 @@ func run(t *testing.T, out *strings.Builder, files disk, words []string) disk {
 	if err := flags.Parse(words[2:]); err != nil {
 		t.Fatal(err)
 	}
-	name, view := words[1], files.view(*host)
+	name := words[1]
+	planner := files.planner(*host)
+	d, _ := planner.Files.Open(name) // only a file that exists is asked for its destinations, or made a source
 	switch words[0] {
 	case "generate":
 		return generate(t, out, files, name, *host, options)
 	case "destinations":
-		for _, to := range view.Destinations(name) {
+		for _, to := range planner.Destinations(d, false) {
 			fmt.Fprintf(out, "%s: %s at %s, exists: %t, user: %t\n", to.Host, to.Label, to.Path, to.Exists, to.User)
 		}
 		return files
 	case "sync":
-		change, err := view.SetUpSync(name)
+		change, err := planner.SetUpSync(d)
 		if err != nil {
 			fmt.Fprintln(out, "error:", err)
 			return files
 		}
-		return files.with(analysis.Plan{Targets: []analysis.Target{{Changes: []analysis.Change{change}}}})
+		return files.with(plan.Plan{Targets: []plan.Target{{Changes: []plan.Change{change}}}})
 	case "fix":
 		return fix(t, out, files, name, *host)
 	}
@@ -133,28 +140,28 @@ func run(t *testing.T, out *strings.Builder, files disk, words []string) disk {
 	return nil
 }
 
-func generate(t *testing.T, out *strings.Builder, files disk, source, host string, options analysis.GenerateOptions) disk {
-	plan, err := files.view(host).Generate(source, options)
+func generate(t *testing.T, out *strings.Builder, files disk, source, host string, options plan.Options) disk {
+	planned, err := files.planner(host).Generate(source, options)
 	switch {
 	case err != nil:
 		fmt.Fprintln(out, "error:", err)
-	case plan.Refusal != "":
-		fmt.Fprintln(out, "refused:", plan.Refusal)
-	case len(plan.Targets) == 0:
-		fmt.Fprintf(out, "no targets for %q\n", plan.Servers)
+	case planned.Refusal != "":
+		fmt.Fprintln(out, "refused:", planned.Refusal)
+	case len(planned.Targets) == 0:
+		fmt.Fprintf(out, "no targets for %q\n", planned.Servers)
 	}
-	for _, target := range plan.Targets {
-		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("%s %s %q %s", target.Action, target.Path, target.Servers, target.Refusal)))
+	for _, target := range planned.Targets {
+		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("%s %s %q %s", target.Action(), target.Path, target.Servers, target.Refusal)))
 		for _, loss := range target.Losses {
-			fmt.Fprintf(out, "  %s %s: %s\n", loss.Kind, loss.Pointer, loss.Message)
+			fmt.Fprintf(out, "  %s %s: %s\n", loss.Kind, loss.Pointer(), loss.Message)
 		}
 		if len(target.Variables) > 0 {
 			fmt.Fprintln(out, "  set", strings.Join(target.Variables, " "))
 		}
 	}
-	after := files.with(plan)
+	after := files.with(planned)
 	if !maps.Equal(after, files) && options.Out != "-" {
-		if again, err := after.view(host).Generate(source, options); err != nil || !maps.Equal(after.with(again), after) {
+		if again, err := after.planner(host).Generate(source, options); err != nil || !maps.Equal(after.with(again), after) {
 			t.Errorf("a second run from %s changes something, or fails: %v", source, err)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 )
 
@@ -36,12 +36,12 @@ func FuzzMerge(f *testing.F) {
 			parse = syntax.ParseTOML
 		}
 		files := disk{"a/config.json": source, out: target}
-		options := analysis.GenerateOptions{To: []string{to.ID}, Out: out, Prune: prune}
-		plan, err := files.view(from.ID).Generate("a/config.json", options)
+		options := plan.Options{To: []string{to.ID}, Out: out, Prune: prune}
+		planned, err := files.planner(from.ID).Generate("a/config.json", options)
 		if err != nil {
 			t.Fatal(err)
 		}
-		after := files.with(plan)
+		after := files.with(planned)
 		if maps.Equal(after, files) {
 			return
 		}
@@ -54,7 +54,7 @@ func FuzzMerge(f *testing.F) {
 				t.Errorf("the comment %q is lost:\n%s", text, after[out])
 			}
 		}
-		if again, err := after.view(from.ID).Generate("a/config.json", options); err != nil || !maps.Equal(after.with(again), after) {
+		if again, err := after.planner(from.ID).Generate("a/config.json", options); err != nil || !maps.Equal(after.with(again), after) {
 			t.Errorf("a second run changes\n%s\ninto\n%s\n%v", after[out], after.with(again)[out], err)
 		}
 	})
@@ -71,9 +71,9 @@ func BenchmarkGenerate(b *testing.B) {
 		maps.Copy(files, stale)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				plan, err := files.view(host.All[0].ID).Generate(source, analysis.GenerateOptions{To: []string{host.All[3].ID}, Out: out})
-				if err != nil || plan.Targets[0].Action != "update" {
-					b.Fatal(err, plan.Refusal, plan.Targets[0].Refusal)
+				planned, err := files.planner(host.All[0].ID).Generate(source, plan.Options{To: []string{host.All[3].ID}, Out: out})
+				if err != nil || planned.Targets[0].Action() != plan.ActionUpdate {
+					b.Fatal(err, planned.Refusal, planned.Targets[0].Refusal)
 				}
 			}
 		})

@@ -15,7 +15,6 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
-	"mcpconf/analysis/syntax"
 )
 
 // Planner plans over one view of the files.
@@ -23,12 +22,23 @@ type Planner struct {
 	Files *project.Project
 }
 
-// Options are those of analysis.GenerateOptions, which describes them.
+// Options say what [Planner.Generate] writes.
 type Options struct {
-	To, Servers              []string
-	Prune, CopySecrets, User bool
-	Out                      string
-	AtDestinations           bool
+	// To lists host ids. When empty, it is "sync.to" of the settings, or else the main hosts.
+	// "existing" stands for the hosts that have a file.
+	To []string
+	// Servers limits the plan to these servers of the source.
+	Servers []string
+	// Prune removes the servers, variables and headers that only a target has.
+	Prune bool
+	// CopySecrets writes literal secrets as they are, instead of as variables.
+	CopySecrets bool
+	// User writes each host's user-level file.
+	User bool
+	// Out is the path of the only target. With "-", the target is planned as a new file of that name.
+	Out string
+	// AtDestinations writes each host where [Planner.Destinations] says, which may be a user-level file.
+	AtDestinations bool
 }
 
 // overridesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
@@ -37,62 +47,10 @@ func (o Options) overridesSync() bool {
 	return namesHosts && len(o.Servers) > 0
 }
 
-// Plan is what a command would write. Nothing may be written if it or any target has a refusal.
-type Plan struct {
-	// Host reads the Source, and Servers are those that are taken from it.
-	Source, Host string
-	Servers      []string
-	Refusal      string
-	// Root is the folder that no change leads out of, or "" if the user has chosen a file outside the project.
-	Root    string
-	Targets []Target
-	// The rest is as in analysis.Plan.
-	LeftOut   []Destination
-	Mentions  []Mention
-	Conflicts []Conflict
-}
-
-// Target is the plan for one host.
-type Target struct {
-	Destination
-	// Refusal says why nothing may be written. The rest is then empty.
-	Refusal string
-	// Servers are those of the source that the target holds afterwards.
-	Servers []string
-	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
-	Added, Updated, Removed []string
-	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
-	OwnServers, StillStarted []string
-	Losses                   []Loss
-	// Variables are those that the user now has to set.
-	Variables []string
-	Changes   []Change
-	// IsNew is set when none of the target's files exists yet.
-	IsNew bool
-}
-
-// Change is what is to be done to one file.
-type Change struct {
-	Path           string
-	Create, Delete bool
-	Before, After  string
-	Edits          []syntax.Edit
-	// Private is set on a new file that gets a secret.
-	Private bool
-}
-
-// Loss is something of one server that does not arrive as it left.
-type Loss struct {
-	Server string
-	codec.Loss
-	// Label is set when it is only for people to read.
-	Label bool
-}
-
-// Generate plans other hosts' configs from a file or a folder of definitions, which is read as [project.Project.Load] reads it.
+// Generate plans other hosts' configs from a file or a folder of definitions.
 // The error is for wrong options and unreadable files.
-func (p Planner) Generate(name string, as *host.Host, options Options) (Plan, error) {
-	from, err := p.read(name, as)
+func (p Planner) Generate(name string, options Options) (Plan, error) {
+	from, err := p.read(name, p.Files.Host)
 	if err == nil {
 		err = from.takeFromFolders(options.Servers)
 	}

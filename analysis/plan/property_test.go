@@ -12,6 +12,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 )
 
@@ -58,7 +59,7 @@ func checkPair(t *testing.T, r *inventor, from, to *host.Host) (returned int) {
 	back := convert(t, fresh.after, fresh.to, fresh.Path, from, pathFor(from, "back"))
 	original := read(fresh.after, from, source)
 	for name, spec := range read(back.after, from, back.Path) {
-		lost := func(loss analysis.Loss) bool { return loss.Server == name }
+		lost := func(loss plan.Loss) bool { return loss.Server == name }
 		if _, known := original[name]; known && !slices.ContainsFunc(fresh.Losses, lost) && !slices.ContainsFunc(back.Losses, lost) {
 			if returned++; summary(spec) != summary(original[name]) {
 				t.Errorf("%q left as\n%s\nand came back as\n%s", name, summary(original[name]), summary(spec))
@@ -69,7 +70,7 @@ func checkPair(t *testing.T, r *inventor, from, to *host.Host) (returned int) {
 }
 
 type conversion struct {
-	analysis.Target
+	plan.Target
 	from, to      *host.Host
 	source        string
 	names         map[string]string // the target's name for each server
@@ -79,17 +80,17 @@ type conversion struct {
 // convert generates one target, and checks that it has no error, holds no secret, and is done after one run.
 func convert(t *testing.T, files disk, from *host.Host, source string, to *host.Host, out string) conversion {
 	t.Helper()
-	options := analysis.GenerateOptions{To: []string{to.ID}, Out: out}
-	plan, err := files.view(from.ID).Generate(source, options)
-	if err != nil || len(plan.Targets) != 1 || plan.Targets[0].Refusal != "" {
-		t.Fatalf("%v %+v\n%s", err, plan, files)
+	options := plan.Options{To: []string{to.ID}, Out: out}
+	planned, err := files.planner(from.ID).Generate(source, options)
+	if err != nil || len(planned.Targets) != 1 || planned.Targets[0].Refusal != "" {
+		t.Fatalf("%v %+v\n%s", err, planned, files)
 	}
 	if to.GeneratedAs != nil {
 		to = to.GeneratedAs
 	}
-	c := conversion{Target: plan.Targets[0], from: from, to: to, source: source, names: map[string]string{}, before: files, after: files.with(plan)}
-	for i, name := range codec.NameServers(plan.Servers, to) {
-		c.names[plan.Servers[i]] = name
+	c := conversion{Target: planned.Targets[0], from: from, to: to, source: source, names: map[string]string{}, before: files, after: files.with(planned)}
+	for i, name := range codec.NameServers(planned.Servers, to) {
+		c.names[planned.Servers[i]] = name
 	}
 	for _, loss := range c.Losses {
 		// The final check is only a net. It is needed when an entry keeps a transport of its own that takes no OAuth client.
@@ -108,7 +109,7 @@ func convert(t *testing.T, files disk, from *host.Host, source string, to *host.
 			t.Errorf("%s\n%s", diagnostics[i].Message, change.After)
 		}
 	}
-	if again, err := c.after.view(from.ID).Generate(source, options); err != nil || again.Targets[0].Action != "unchanged" {
+	if again, err := c.after.planner(from.ID).Generate(source, options); err != nil || again.Targets[0].Action() != plan.ActionUnchanged {
 		t.Errorf("a second run gives %v %+v", err, again)
 	}
 	return c
@@ -137,9 +138,9 @@ func (c conversion) checkArrival(t *testing.T) {
 	targets := read(c.after, c.to, c.Path)
 	for name, spec := range read(c.before, c.from, c.source) {
 		named := func(n *syntax.Node) bool {
-			return slices.ContainsFunc(c.Losses, func(loss analysis.Loss) bool {
+			return slices.ContainsFunc(c.Losses, func(loss plan.Loss) bool {
 				kept := strings.Contains(loss.Message, "keeps its own variable")
-				return loss.Server == name && (loss.Kind == "skipped" || kept || loss.Pointer != spec.Node.Pointer() && strings.HasPrefix(n.Pointer()+"/", loss.Pointer+"/"))
+				return loss.Server == name && (loss.Kind == "skipped" || kept || loss.Pointer() != spec.Node.Pointer() && strings.HasPrefix(n.Pointer()+"/", loss.Pointer()+"/"))
 			})
 		}
 		arrived, held := targets[c.names[name]]

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -18,14 +19,25 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Mention is analysis.Mention, which describes it.
+// Mention is a place outside the entries that names a server, such as a permission. Its Line counts from 1.
 type Mention struct {
 	Path string
 	Line int
 }
 
-// Rename plans a server's new name or, when that is "", its removal. The error is for wrong options and unreadable files.
+// Remove plans the removal of a server's entries. The error is for wrong options and unreadable files.
+func (p Planner) Remove(name string, options Scope) (Plan, error) { return p.rename(name, "", options) }
+
+// Rename plans a new name for a server, in its entries and wherever else the project's files name it.
 func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
+	if newName == "" {
+		return Plan{}, errors.New("the new name is empty")
+	}
+	return p.rename(name, newName, options)
+}
+
+// rename plans a server's new name or, when that is "", its removal.
+func (p Planner) rename(name, newName string, options Scope) (Plan, error) {
 	s, err := p.scope(options)
 	if err != nil {
 		return Plan{}, err

@@ -15,13 +15,18 @@ import (
 // existingHosts stands, in a list of hosts, for those that have a file.
 const existingHosts = "existing"
 
-// Scope is analysis.Scope, which describes it.
+// Scope says which configs a server is added to, removed from or renamed in. By default those are the
+// sync source and its targets or, without a sync, every config that the project has in a host's own place.
 type Scope struct {
+	// Folder is the project's root, or any folder in it.
 	Folder string
-	To     []string
-	User   bool
-	File   string
-	Alone  bool
+	// To names the hosts instead, as in [Options].
+	To []string
+	// User takes the user-level configs.
+	User bool
+	// File is a config to take as well or, with Alone, instead. One of the user's own is always taken alone.
+	File  string
+	Alone bool
 }
 
 // scope is the configs that a server is added to, removed from or renamed in.

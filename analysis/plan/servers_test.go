@@ -10,6 +10,7 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 )
 
 // project makes up the diverged configs of some hosts in the folder "p", and returns where each host's is.
@@ -38,38 +39,38 @@ func TestCommandsOverSetsOfHosts(t *testing.T) {
 			t.Parallel()
 			r := newInventor(seed)
 			start, places := r.project()
-			files, scope := start, analysis.Scope{Folder: "p"}
-			write := func(plan analysis.Plan, err error) {
+			files, scope := start, plan.Scope{Folder: "p"}
+			write := func(planned plan.Plan, err error) {
 				t.Helper()
-				if err != nil || plan.Refusal != "" || slices.ContainsFunc(plan.Targets, func(t analysis.Target) bool { return t.Refusal != "" }) {
-					t.Fatalf("%v %+v\n%s", err, plan, files)
+				if err != nil || planned.Refusal != "" || slices.ContainsFunc(planned.Targets, func(t plan.Target) bool { return t.Refusal != "" }) {
+					t.Fatalf("%v %+v\n%s", err, planned, files)
 				}
-				files = files.with(plan)
+				files = files.with(planned)
 			}
 			thereAndBack := func() {
 				t.Helper()
 				before := files
-				server := analysis.NewServer{Name: "new", Words: []string{"new-mcp", "${input:key}"}, Env: []string{"TOKEN=" + secretPrefix + "Uv1w00000000"}}
+				server := plan.NewServer{Name: "new", Words: []string{"new-mcp", "${input:key}"}, Env: []string{"TOKEN=" + secretPrefix + "Uv1w00000000"}}
 				if r.oneIn(2) {
-					server = analysis.NewServer{Name: "new", Words: []string{"https://example.com/mcp"}, Headers: []string{"X-Team: ${TEAM}"}}
+					server = plan.NewServer{Name: "new", Words: []string{"https://example.com/mcp"}, Headers: []string{"X-Team: ${TEAM}"}}
 				}
-				write(files.view("").AddServer(server, scope))
-				write(files.view("").RenameServer("plain", "other", scope))
+				write(files.planner("").Add(server, scope))
+				write(files.planner("").Rename("plain", "other", scope))
 				for h, place := range places {
 					if has := read(files, h, place); has["new"].Node == nil || has["other"].Node == nil || has["plain"].Node != nil {
 						t.Errorf("%s was not changed:\n%s", h.Name, files)
 					}
 				}
-				write(files.view("").RenameServer("other", "plain", scope))
-				write(files.view("").RemoveServer("new", scope))
+				write(files.planner("").Rename("other", "plain", scope))
+				write(files.planner("").Remove("new", scope))
 				if !maps.Equal(before, files) {
 					t.Fatalf("the files were\n%s\nand have become\n%s", before, files)
 				}
 			}
 			thereAndBack()
 
-			write(files.view("").Init("p", analysis.InitOptions{}))
-			write(files.view("").Generate(files.view("").SyncSource("p"), analysis.GenerateOptions{}))
+			write(files.planner("").Init("p", plan.InitOptions{}))
+			write(files.planner("").Generate(files.view("").View().SyncSource("p"), plan.Options{}))
 			for name := range files {
 				diagnostics, _ := files.view("").Check(name)
 				if i := slices.IndexFunc(diagnostics, func(d analysis.Diagnostic) bool { return d.Rule == "out-of-sync" }); i >= 0 {
@@ -95,12 +96,12 @@ func TestTheChosenCopyWins(t *testing.T) {
 			"p/.mcp.json":        `{"mcpServers": {"db": {"command": "db-mcp", "args": ["claude-code"]}}}`,
 			"p/.cursor/mcp.json": `{"mcpServers": {"db": {"command": "db-mcp", "args": ["cursor"]}}}`,
 		}
-		plan, err := files.view("").Init("p", analysis.InitOptions{Winners: map[string]string{"db": winner}})
-		if files = files.with(plan); err != nil || strings.Contains(files["p/.mcpconf.json"], "except") {
+		planned, err := files.planner("").Init("p", plan.InitOptions{Winners: map[string]string{"db": winner}})
+		if files = files.with(planned); err != nil || strings.Contains(files["p/.mcpconf.json"], "except") {
 			t.Fatal(err, files)
 		}
-		plan, err = files.view("").Generate(plan.Source, analysis.GenerateOptions{})
-		if files = files.with(plan); err != nil || strings.Contains(files["p/.mcp.json"]+files["p/.cursor/mcp.json"], loser) {
+		planned, err = files.planner("").Generate(planned.Source, plan.Options{})
+		if files = files.with(planned); err != nil || strings.Contains(files["p/.mcp.json"]+files["p/.cursor/mcp.json"], loser) {
 			t.Error(err, files)
 		}
 	}

@@ -26,3 +26,6 @@ func (d *Document) HostID() string {
 func (d *Document) TakesServers() bool {
 	return !d.Silent() && d.Host != host.Settings && !d.Host.IsSettingsFile()
 }
+
+// SyncSource returns the path that "sync.from" names in the settings for a folder, or "".
+func (p *Project) SyncSource(folder string) string { return p.Settings(folder).Sync().From }

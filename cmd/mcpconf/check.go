@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
@@ -164,7 +165,7 @@ func (k *checker) find(args []string) []string {
 		add(found)
 	}
 	if k.user {
-		found := k.project().UserFiles()
+		found := k.files().UserFiles()
 		for _, file := range found {
 			k.own[file] = true
 		}
@@ -188,7 +189,7 @@ func (k *checker) places(args []string) string {
 // pointToProject names the configs in the folders above, for someone who is in a subfolder.
 func (k *checker) pointToProject(out io.Writer) {
 	here := k.locate(".")
-	folder, paths := k.project().ConfigsAbove(here)
+	folder, paths := layer.ConfigsAbove(k.files(), here)
 	var names []string
 	for _, path := range paths {
 		names = append(names, k.name(path))

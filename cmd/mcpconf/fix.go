@@ -5,13 +5,15 @@ import (
 	"path/filepath"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // fixAll writes, prints or diffs the fixes, and returns the files that could be read.
 func (k *checker) fixAll(files []string) []string {
-	files, changes := each(k, files, func(project *analysis.Project, file string) (analysis.Change, error) {
+	files, changes := each(k, files, func(project *analysis.Project, file string) (check.Fixed, error) {
 		return project.Fix(file, k.unsafeFixes)
 	})
 	written := map[string]bool{}
@@ -21,7 +23,7 @@ func (k *checker) fixAll(files []string) []string {
 		k.variables[file] = change.Variables
 		switch {
 		case k.diff && changed:
-			k.style.Diff(k.out, report.Unified(k.name(file), change))
+			k.style.Diff(k.out, report.Unified(k.name(file), change.Change))
 			k.status = max(k.status, statusFindings)
 		case k.diff:
 		case k.stdinPath != "":
@@ -33,7 +35,7 @@ func (k *checker) fixAll(files []string) []string {
 			// A file that two hosts share through a link is fixed once.
 			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
 			if err == nil && !written[resolved] {
-				err = k.save(file, change)
+				err = k.save(file, change.Change)
 				written[resolved], k.fixed[file] = err == nil, err == nil
 			}
 			if err != nil {
@@ -48,7 +50,7 @@ func (k *checker) fixAll(files []string) []string {
 	return files
 }
 
-func (k *checker) save(file string, change analysis.Change) error {
+func (k *checker) save(file string, change plan.Change) error {
 	described, err := k.project().Describe(file)
 	if err != nil {
 		return err
@@ -58,5 +60,5 @@ func (k *checker) save(file string, change analysis.Change) error {
 		root = ""
 	}
 	change.Path = disk.OSPath(file)
-	return write(root, []analysis.Change{change})
+	return write(root, []plan.Change{change})
 }

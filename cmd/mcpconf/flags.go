@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"mcpconf/analysis/host"
 
-	"mcpconf/analysis"
+	"github.com/spf13/cobra"
 )
 
 // choice is a flag that takes one of a few words.
@@ -66,9 +66,9 @@ func completeFlag(command *cobra.Command, name string, complete cobra.Completion
 func completeHosts(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	earlier := typed[:strings.LastIndex(typed, ",")+1]
 	var completions []cobra.Completion
-	for _, host := range analysis.Hosts() {
-		if strings.HasPrefix(earlier+host.ID, typed) && !slices.Contains(strings.Split(earlier, ","), host.ID) {
-			completions = append(completions, cobra.CompletionWithDesc(earlier+host.ID, host.Name))
+	for _, h := range host.All {
+		if strings.HasPrefix(earlier+h.ID, typed) && !slices.Contains(strings.Split(earlier, ","), h.ID) {
+			completions = append(completions, cobra.CompletionWithDesc(earlier+h.ID, h.Name))
 		}
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
@@ -77,8 +77,8 @@ func completeHosts(_ *cobra.Command, _ []string, typed string) ([]cobra.Completi
 // knownHost accepts the id of a host, and any of the other words.
 func knownHost(id string, others ...string) error {
 	var ids []string
-	for _, host := range analysis.Hosts() {
-		ids = append(ids, host.ID)
+	for _, h := range host.All {
+		ids = append(ids, h.ID)
 	}
 	if slices.Contains(ids, id) || slices.Contains(others, id) {
 		return nil

@@ -12,13 +12,14 @@ import (
 
 	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // generator is one run of "generate".
 type generator struct {
 	planRun
-	analysis.GenerateOptions
+	plan.Options
 	host                                    string
 	check, strict, recursive, failIfChanged bool
 
@@ -107,30 +108,29 @@ func (g *generator) planAll(args []string) error {
 	if err != nil {
 		return err
 	}
-	g.plan, g.sources = analysis.Plan{Source: g.locate(folder), Root: g.locate(folder)}, []string{}
-	project := g.project()
+	g.plan, g.sources = plan.Plan{Source: g.locate(folder), Root: g.locate(folder)}, []string{}
 	for _, file := range files {
 		if path.Base(file) != ".mcpconf.json" {
 			continue
 		}
-		source := project.SyncSource(path.Dir(file))
-		if err := project.SyncError(path.Dir(file)); err != nil {
+		source := g.files().SyncSource(path.Dir(file))
+		if err := g.planner().SyncError(g.files().Settings(path.Dir(file))); err != nil {
 			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file)), err) // it starts with the file's name
 		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(source) && !g.User {
 			continue
 		}
-		plan, err := project.Generate(source, g.GenerateOptions)
+		planned, err := g.planner().Generate(source, g.Options)
 		if err != nil {
 			return err
 		}
-		if plan.Refusal != "" {
-			plan.Targets = []analysis.Target{{Host: plan.Host, Path: source, Action: "refused", Refusal: plan.Refusal}}
+		if planned.Refusal != "" {
+			planned.Targets = []plan.Target{{Destination: plan.Destination{Host: planned.Host, Path: source}, Refusal: planned.Refusal}}
 		}
-		if !strings.HasPrefix(plan.Root+"/", g.plan.Root+"/") {
+		if !strings.HasPrefix(planned.Root+"/", g.plan.Root+"/") {
 			g.plan.Root = "" // each plan has been held to its own
 		}
-		g.sources, g.plan.Servers = append(g.sources, source), append(g.plan.Servers, plan.Servers...)
-		g.plan.Targets, g.plan.LeftOut = append(g.plan.Targets, plan.Targets...), append(g.plan.LeftOut, plan.LeftOut...)
+		g.sources, g.plan.Servers = append(g.sources, source), append(g.plan.Servers, planned.Servers...)
+		g.plan.Targets, g.plan.LeftOut = append(g.plan.Targets, planned.Targets...), append(g.plan.LeftOut, planned.LeftOut...)
 	}
 	return nil
 }
@@ -140,12 +140,12 @@ func (g *generator) planOne(args []string) error {
 	if err != nil {
 		return err
 	}
-	options := g.GenerateOptions
+	options := g.Options
 	if g.Out != "" && g.Out != "-" {
 		options.Out = g.locate(g.Out)
 	}
-	g.plan, err = g.project().Generate(source, options)
-	isOut := func(change analysis.Change) bool { return change.Path == disk.OSPath(options.Out) }
+	g.plan, err = g.planner().Generate(source, options)
+	isOut := func(change plan.Change) bool { return change.Path == disk.OSPath(options.Out) }
 	if g.Out != "" && os.IsPathSeparator(g.Out[len(g.Out)-1]) && slices.ContainsFunc(g.changes(), isOut) {
 		return errors.New("--out names a folder; add the name of the file")
 	}
@@ -157,7 +157,7 @@ func (g *generator) failure() string {
 	losses, stale, started := 0, 0, 0
 	for _, target := range g.plan.Targets {
 		losses, started = losses+len(target.Losses), started+len(target.StillStarted)
-		if target.Action != "unchanged" {
+		if target.Action() != plan.ActionUnchanged {
 			stale++
 		}
 	}

@@ -10,13 +10,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // initializer is one run of "init".
 type initializer struct {
 	planRun
-	analysis.InitOptions
+	plan.InitOptions
 	yes bool
 }
 
@@ -50,10 +52,11 @@ func (i *initializer) run() (err error) {
 		}
 		i.From = from
 	}
-	plan := func() { i.plan, err = i.project().Init(from, i.InitOptions) }
-	if plan(); err == nil && !i.yes && !i.refused() {
+	makePlan := func() { i.plan, err = i.planner().Init(from, i.InitOptions) }
+	makePlan()
+	if err == nil && !i.yes && !i.refused() {
 		if err = i.askForWinners(newDialogue()); err == nil {
-			plan()
+			makePlan()
 		}
 	}
 	if err != nil {
@@ -67,7 +70,7 @@ func (i *initializer) run() (err error) {
 }
 
 func (i *initializer) askForWinners(d *dialogue) error {
-	questions := slices.DeleteFunc(slices.Clone(i.plan.Conflicts), func(c analysis.Conflict) bool { return len(c.Hosts) < 2 })
+	questions := slices.DeleteFunc(slices.Clone(i.plan.Conflicts), func(c plan.Conflict) bool { return len(c.Hosts) < 2 })
 	if d == nil && i.dryRun {
 		return nil
 	}
@@ -78,7 +81,7 @@ func (i *initializer) askForWinners(d *dialogue) error {
 			continue
 		}
 		for n, id := range conflict.Hosts {
-			fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, report.HostName(id))
+			fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, host.NameOf(id))
 		}
 		fmt.Fprintln(i.stderr, "  k  each keeps its own")
 		for {

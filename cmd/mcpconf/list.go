@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
@@ -44,16 +45,18 @@ func (l *lister) run(argument string) error {
 	if err != nil {
 		return err
 	}
-	folder, options := w.locate(argument), analysis.ListOptions{ProjectOnly: l.projectOnly, WorkingFolder: w.locate(".")}
+	folder := w.locate(argument)
 	if info, err := fs.Stat(disk.FS{}, folder); err != nil {
 		return err
 	} else if !info.IsDir() {
 		return fmt.Errorf("%s is a file; name the folder that a host starts in", argument)
 	}
-	listing, err := w.project().List(folder, options)
-	if err != nil {
-		return err
+	loader := w.project().Loader()
+	loader.WorkingFolder = w.locate(".")
+	if l.projectOnly {
+		loader.User = nil
 	}
+	listing := loader.List(folder, w.files().Host)
 	if l.server != "" {
 		listing = onlyServer(listing, l.server)
 	}
@@ -71,7 +74,7 @@ func (l *lister) run(argument string) error {
 		l.style.ListTable(l.out, listing)
 	}
 	for _, host := range listing.Hosts {
-		if slices.ContainsFunc(host.Files, func(file analysis.ListedFile) bool { return file.State == "unreadable" }) {
+		if slices.ContainsFunc(host.Files, func(file layer.ListedFile) bool { return file.State == "unreadable" }) {
 			return exitStatus(statusTrouble)
 		}
 	}
@@ -79,7 +82,7 @@ func (l *lister) run(argument string) error {
 }
 
 // onlyServer keeps the copies of one server, under whatever name a host has it.
-func onlyServer(listing analysis.Listing, name string) analysis.Listing {
+func onlyServer(listing layer.Listing, name string) layer.Listing {
 	groups := map[string]bool{}
 	for _, host := range listing.Hosts {
 		for _, server := range host.Servers {
@@ -87,8 +90,8 @@ func onlyServer(listing analysis.Listing, name string) analysis.Listing {
 		}
 	}
 	for i, host := range listing.Hosts {
-		listing.Hosts[i].Servers = slices.DeleteFunc(host.Servers, func(server analysis.ListedServer) bool { return !groups[server.Group] })
+		listing.Hosts[i].Servers = slices.DeleteFunc(host.Servers, func(server layer.ListedServer) bool { return !groups[server.Group] })
 	}
-	listing.Differences = slices.DeleteFunc(listing.Differences, func(d analysis.Difference) bool { return !groups[d.Server] })
+	listing.Differences = slices.DeleteFunc(listing.Differences, func(d layer.Difference) bool { return !groups[d.Server] })
 	return listing
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -22,7 +22,7 @@ type planRun struct {
 	format string
 	dryRun bool
 
-	plan analysis.Plan
+	plan plan.Plan
 }
 
 func (r *planRun) addFlags(command *cobra.Command) {
@@ -46,19 +46,16 @@ func knownHosts(ids []string) error {
 }
 
 // changes returns those of every target, with the system's paths.
-func (r *planRun) changes() []analysis.Change {
-	var changes []analysis.Change
-	for _, target := range r.plan.Targets {
-		for _, change := range target.Changes {
-			change.Path = disk.OSPath(change.Path)
-			changes = append(changes, change)
-		}
+func (r *planRun) changes() []plan.Change {
+	changes := r.plan.Changes()
+	for i := range changes {
+		changes[i].Path = disk.OSPath(changes[i].Path)
 	}
 	return changes
 }
 
 func (r *planRun) refused() bool {
-	return r.plan.Refusal != "" || slices.ContainsFunc(r.plan.Targets, func(t analysis.Target) bool { return t.Action == "refused" })
+	return r.plan.Refusal != "" || slices.ContainsFunc(r.plan.Targets, func(t plan.Target) bool { return t.Action() == plan.ActionRefused })
 }
 
 // write carries out the plan, if it may, and says whether it did. The disk refuses a target that has changed since it was planned.
@@ -72,10 +69,10 @@ func (r *planRun) write() (written bool, err error) {
 	}
 	err = write(root, r.changes())
 	if refusal, ok := errors.AsType[*disk.Refusal](err); ok {
-		isRefused := func(change analysis.Change) bool { return disk.OSPath(change.Path) == refusal.Path }
+		isRefused := func(change plan.Change) bool { return disk.OSPath(change.Path) == refusal.Path }
 		for i, target := range r.plan.Targets {
 			if slices.ContainsFunc(target.Changes, isRefused) {
-				r.plan.Targets[i] = analysis.Target{Host: target.Host, Path: target.Path, Action: "refused", Refusal: refusal.Reason}
+				r.plan.Targets[i] = plan.Target{Destination: target.Destination, Refusal: refusal.Reason}
 				return false, nil
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
@@ -45,12 +46,12 @@ func newHostsCommand(c *console) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
 			if format == "json" {
-				report.HostsJSON(c.out, analysis.Hosts())
+				report.HostsJSON(c.out)
 				return nil
 			}
 			w, err := newWorkspace(analysis.Options{})
 			if err == nil {
-				report.HostsText(c.out, analysis.Hosts(), w.userFileOf)
+				report.HostsText(c.out, w.userFileOf)
 			}
 			return err
 		},
@@ -83,16 +84,16 @@ func newExplainCommand(c *console) *cobra.Command {
 	}
 }
 
-// userFileOf names a host's user-level file for a person, or returns "".
-func (w *workspace) userFileOf(id string) string {
-	home := w.home()
-	path := w.project().UserFile(id)
-	if below, ok := strings.CutPrefix(path, home+"/"); ok {
-		return "~/" + below
-	} else if path == "" {
+// userFileOf names a host's user-level file for a person, whether or not it exists. It is "" if the host has none.
+func (w *workspace) userFileOf(h *host.Host) string {
+	place, ok := w.files().Target(h, "", true)
+	if !ok {
 		return ""
 	}
-	return disk.OSPath(path)
+	if below, ok := strings.CutPrefix(place.Path, w.home()+"/"); ok {
+		return "~/" + below
+	}
+	return disk.OSPath(place.Path)
 }
 
 func findRule(id string) (analysis.RuleInfo, error) {

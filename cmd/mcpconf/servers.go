@@ -12,13 +12,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 // serverRun is one run of "add", "remove" or "rename".
 type serverRun struct {
 	planRun
-	scope analysis.Scope
+	scope plan.Scope
 }
 
 const scopeHelp = `
@@ -26,10 +28,10 @@ const scopeHelp = `
 It writes the source and the targets of "sync" in .mcpconf.json or, without that, every config of the project.
 All of them are written, or none.`
 
-type planFunc func(p *analysis.Project, scope analysis.Scope, args []string) (analysis.Plan, error)
+type planFunc func(p plan.Planner, scope plan.Scope, args []string) (plan.Plan, error)
 
 // newServerCommand completes a command with the flags that choose the files, and runs the plan that it makes.
-func newServerCommand(c *console, command *cobra.Command, plan planFunc) *cobra.Command {
+func newServerCommand(c *console, command *cobra.Command, makePlan planFunc) *cobra.Command {
 	r := &serverRun{planRun: planRun{console: c}}
 	r.addFlags(command)
 	addHostsFlag(command, &r.scope.To, "write only the configs of these hosts, as `ID,ID`")
@@ -46,7 +48,7 @@ func newServerCommand(c *console, command *cobra.Command, plan planFunc) *cobra.
 		if r.scope.Folder = r.locate("."); r.scope.User {
 			r.scope.Folder = r.home()
 		}
-		if r.plan, err = plan(r.project(), r.scope, args); err != nil {
+		if r.plan, err = makePlan(r.planner(), r.scope, args); err != nil {
 			return err
 		}
 		return r.carryOut(command.Name(), r.nextStep(command.Name()))
@@ -74,7 +76,7 @@ func (r *planRun) carryOut(command, next string) error {
 }
 
 func (r *serverRun) nextStep(command string) string {
-	i := slices.IndexFunc(r.plan.Targets, func(t analysis.Target) bool { return len(t.Added) > 0 })
+	i := slices.IndexFunc(r.plan.Targets, func(t plan.Target) bool { return len(t.Added) > 0 })
 	if command != "add" || i < 0 {
 		return `restart the tools that are running, and see what each loads with "mcpconf list"`
 	}
@@ -101,7 +103,7 @@ func shellWord(word string) string {
 const commandAfterDashes = `a command goes after "--", as in: mcpconf add NAME -- npx -y PACKAGE`
 
 func newAddCommand(c *console) *cobra.Command {
-	var server analysis.NewServer
+	var server plan.NewServer
 	command := &cobra.Command{
 		Use:   "add [NAME] [URL | - | -- COMMAND...]",
 		Short: "Add a server to every config",
@@ -115,9 +117,9 @@ A secret is written as a variable. A project with no config gets a .mcp.json.`,
 	}
 	// The catalogue is read only when someone asks, so that no other command pays for it.
 	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-		for _, known := range analysis.KnownServers() {
+		for _, offered := range known.Offered() {
 			if len(args) == 0 {
-				names = append(names, cobra.CompletionWithDesc(known.Name, known.Description))
+				names = append(names, cobra.CompletionWithDesc(offered.Name, offered.Description))
 			}
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp
@@ -134,22 +136,22 @@ A secret is written as a variable. A project with no config gets a .mcp.json.`,
 		flag, _, _ := strings.Cut(err.Error(), " in -") // the rest may hold a secret
 		return fmt.Errorf("%s; %s", flag, commandAfterDashes)
 	})
-	return newServerCommand(c, command, func(p *analysis.Project, scope analysis.Scope, args []string) (analysis.Plan, error) {
+	return newServerCommand(c, command, func(p plan.Planner, scope plan.Scope, args []string) (plan.Plan, error) {
 		if err := describeServer(&server, args, command.ArgsLenAtDash()); err != nil {
-			return analysis.Plan{}, err
+			return plan.Plan{}, err
 		}
-		return p.AddServer(server, scope)
+		return p.Add(server, scope)
 	})
 }
 
 // describeServer fills in what the arguments say. No error repeats one, as it may hold a secret.
-func describeServer(server *analysis.NewServer, args []string, dash int) error {
+func describeServer(server *plan.NewServer, args []string, dash int) error {
 	last := len(args) - 1
 	switch {
 	case last < 0:
 		var names []string
-		for _, known := range analysis.KnownServers() {
-			names = append(names, known.Name)
+		for _, offered := range known.Offered() {
+			names = append(names, offered.Name)
 		}
 		slices.Sort(names)
 		return errors.New(`name a well-known server, or give a URL, a command after "--", or "-" for standard input; the well-known ones are ` + strings.Join(names, ", "))
@@ -186,8 +188,8 @@ func newRemoveCommand(c *console) *cobra.Command {
 		Short: "Remove a server from every config",
 		Long:  "Remove a server, and list the approvals, permissions, hooks and tool patterns that still name it.",
 		Args:  cobra.ExactArgs(1),
-	}, func(p *analysis.Project, scope analysis.Scope, args []string) (analysis.Plan, error) {
-		return p.RemoveServer(args[0], scope)
+	}, func(p plan.Planner, scope plan.Scope, args []string) (plan.Plan, error) {
+		return p.Remove(args[0], scope)
 	})
 }
 
@@ -197,7 +199,7 @@ func newRenameCommand(c *console) *cobra.Command {
 		Short: "Rename a server in every config, and wherever it is named",
 		Long:  "Rename a server, and follow the name into approvals, permissions, hooks, tool patterns and .mcpconf.json.",
 		Args:  cobra.ExactArgs(2),
-	}, func(p *analysis.Project, scope analysis.Scope, args []string) (analysis.Plan, error) {
-		return p.RenameServer(args[0], args[1], scope)
+	}, func(p plan.Planner, scope plan.Scope, args []string) (plan.Plan, error) {
+		return p.Rename(args[0], args[1], scope)
 	})
 }

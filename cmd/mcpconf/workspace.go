@@ -13,7 +13,10 @@ import (
 	"strings"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 )
 
@@ -56,6 +59,8 @@ func (w *workspace) project() *analysis.Project {
 }
 
 func (w *workspace) files() *project.Project { return w.project().View() }
+
+func (w *workspace) planner() plan.Planner { return w.project().Planner() }
 
 func (w *workspace) locate(argument string) string {
 	// Reports name files as "~/...", which the shells of Windows pass on as it is.
@@ -123,7 +128,7 @@ func (w *workspace) home() string {
 	return w.locate(home)
 }
 
-func (w *workspace) isUsers(file string) bool { return slices.Contains(w.project().UserFiles(), file) }
+func (w *workspace) isUsers(file string) bool { return slices.Contains(w.files().UserFiles(), file) }
 
 // source returns the config that a command works on: the one named, else
 // "sync.from" of the settings, else the only one of the working folder.
@@ -137,12 +142,12 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 	here := w.locate(".")
 	// A host given for the source must not make every file look like that host's.
 	project := analysis.New(disk.FS{}, analysis.Options{Machine: disk.Machine()})
-	synced := project.SyncSource(here)
+	synced := project.View().SyncSource(here)
 	if synced != "" && (user || here == w.home() || !w.isUsers(synced)) {
 		return synced, nil
 	}
 
-	if err := project.SyncError(here); err != nil {
+	if err := project.Planner().SyncError(project.View().Settings(here)); err != nil {
 		return here, err
 	}
 	paths, err := project.Files(here)
@@ -165,11 +170,11 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 	}
 	switch own = slices.Compact(own); len(own) {
 	case 0:
-		if home := w.home(); user && w.project().SyncSource(home) != "" {
-			return w.project().SyncSource(home), nil
+		if home := w.home(); user && w.files().SyncSource(home) != "" {
+			return w.files().SyncSource(home), nil
 		}
 		advice := "name the file to use"
-		if _, above := project.ConfigsAbove(here); len(above) > 0 {
+		if _, above := layer.ConfigsAbove(project.View(), here); len(above) > 0 {
 			advice += ", such as " + w.name(above[0])
 		}
 		return here, errors.Join(err, errors.New("no MCP config found in this folder; "+advice))
@@ -184,11 +189,16 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 }
 
 func hasFixedFile(id string) bool {
-	return slices.ContainsFunc(analysis.Hosts(), func(h analysis.HostInfo) bool { return h.ID == id && len(h.ProjectFiles) > 0 })
+	h := host.ByID(id)
+	if h == nil {
+		return false
+	}
+	projectFiles, _ := h.Paths()
+	return len(projectFiles) > 0
 }
 
 // write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.
-func write(root string, changes []analysis.Change) error {
+func write(root string, changes []plan.Change) error {
 	_, release := untilInterrupted(context.Background())
 	defer release()
 	return disk.Write(root, changes)

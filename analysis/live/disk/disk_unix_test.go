@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 func TestWriteKeepsModesAndLinks(t *testing.T) {
@@ -21,7 +21,7 @@ func TestWriteKeepsModesAndLinks(t *testing.T) {
 	must(t, os.Symlink("../outside/c.json", "gone.json"))
 	want := snapshot(t)
 
-	must(t, Write(root, []analysis.Change{
+	must(t, Write(root, []plan.Change{
 		update(root, "link.json"), create(root, "dangling.json"), remove(root, "b.json"), remove(root, "gone.json"),
 	}))
 	want["a.json"], want["later"], want["later/d.json"] = "-rw-rw---- new", "drwxr-xr-x ", "-rw-r--r-- new"
@@ -33,7 +33,7 @@ func TestWriteKeepsModesAndLinks(t *testing.T) {
 func TestWriteThroughALinkedRoot(t *testing.T) {
 	root := enter(t) + "-link"
 	must(t, os.Symlink("project", root))
-	must(t, Write(root, []analysis.Change{update(root, "a.json")}))
+	must(t, Write(root, []plan.Change{update(root, "a.json")}))
 	if got := snapshot(t)["a.json"]; !strings.HasSuffix(got, "new") {
 		t.Errorf("a.json is %q", got)
 	}
@@ -48,7 +48,7 @@ func TestFailureMidwayTouchesNothing(t *testing.T) {
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
-	err := Write(root, []analysis.Change{update(root, "a.json"), create(root, "x/y/e.json"), large})
+	err := Write(root, []plan.Change{update(root, "a.json"), create(root, "x/y/e.json"), large})
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 
 	if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), "b.json") {

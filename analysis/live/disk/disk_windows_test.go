@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 func TestNamesStartWithTheirVolume(t *testing.T) {
@@ -28,12 +28,12 @@ func TestNamesStartWithTheirVolume(t *testing.T) {
 }
 
 func TestOpenTargetLeavesNothingBehind(t *testing.T) {
-	for _, change := range []func(root, name string) analysis.Change{update, remove} {
+	for _, change := range []func(root, name string) plan.Change{update, remove} {
 		root := enter(t)
 		before := snapshot(t)
 		file, err := os.Open("b.json")
 		must(t, err)
-		err = Write(root, []analysis.Change{update(root, "a.json"), change(root, "b.json")})
+		err = Write(root, []plan.Change{update(root, "a.json"), change(root, "b.json")})
 		must(t, file.Close())
 		if err == nil || !strings.Contains(err.Error(), "b.json: another program has it open") {
 			t.Errorf("got %v", err)

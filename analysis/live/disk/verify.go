@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 // Refusal is a reason not to touch a file, as opposed to a failure of the disk.
@@ -20,8 +20,8 @@ func contains(folder, osPath string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// plan checks the disk as it is now, which may not be how package analysis found it.
-func plan(root string, changes []analysis.Change) ([]*step, error) {
+// verify checks the disk as it is now, which may not be how package analysis found it.
+func verify(root string, changes []plan.Change) ([]*step, error) {
 	var steps []*step
 	taken := map[string]bool{}
 	for _, change := range changes {
@@ -46,7 +46,7 @@ func plan(root string, changes []analysis.Change) ([]*step, error) {
 }
 
 // destination returns the folder entry that a change replaces or removes.
-func destination(root string, change analysis.Change) (string, error) {
+func destination(root string, change plan.Change) (string, error) {
 	file, err := followLinks(change.Path)
 	if change.Delete { // remove a link itself, not what it points to
 		file, err = followLinks(filepath.Dir(change.Path))

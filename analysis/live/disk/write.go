@@ -10,12 +10,12 @@ import (
 	"slices"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 // step is one change on its way to the disk.
 type step struct {
-	analysis.Change
+	plan.Change
 	file           string      // Path with its links followed
 	old            fs.FileInfo // nil for a new file
 	staged, backup string      // temporary files beside file
@@ -24,8 +24,8 @@ type step struct {
 
 // Write makes all of the changes or none. Paths are absolute, as the system
 // spells them. A change that leads out of root is refused, unless root is "".
-func Write(root string, changes []analysis.Change) error {
-	steps, err := plan(root, changes)
+func Write(root string, changes []plan.Change) error {
+	steps, err := verify(root, changes)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/plan"
 )
 
 func must(t *testing.T, err error) {
@@ -60,21 +60,21 @@ func expectTree(t *testing.T, want map[string]string) {
 	}
 }
 
-func update(root, name string) analysis.Change {
-	return analysis.Change{Path: filepath.Join(root, name), Before: "old", After: "new"}
+func update(root, name string) plan.Change {
+	return plan.Change{Path: filepath.Join(root, name), Before: "old", After: "new"}
 }
 
-func create(root, name string) analysis.Change {
-	return analysis.Change{Path: filepath.Join(root, name), Create: true, After: "new"}
+func create(root, name string) plan.Change {
+	return plan.Change{Path: filepath.Join(root, name), Create: true, After: "new"}
 }
 
-func remove(root, name string) analysis.Change {
-	return analysis.Change{Path: filepath.Join(root, name), Delete: true, Before: "old"}
+func remove(root, name string) plan.Change {
+	return plan.Change{Path: filepath.Join(root, name), Delete: true, Before: "old"}
 }
 
 type refusalCase struct {
 	prepare      func() error
-	change       func(root, name string) analysis.Change
+	change       func(root, name string) plan.Change
 	path, reason string
 }
 
@@ -94,7 +94,7 @@ func expectRefusals(t *testing.T, cases map[string]refusalCase) {
 			root := enter(t)
 			must(t, test.prepare())
 			before := snapshot(t)
-			err := Write(root, []analysis.Change{update(root, "a.json"), create(root, "new/e.json"), test.change(root, test.path)})
+			err := Write(root, []plan.Change{update(root, "a.json"), create(root, "new/e.json"), test.change(root, test.path)})
 			if err == nil || !strings.Contains(err.Error(), test.reason) || !strings.Contains(err.Error(), filepath.Join(root, test.path)) {
 				t.Errorf("got %v, want the path and %q", err, test.reason)
 			}
@@ -107,7 +107,7 @@ func TestChangeDuringTheWriteRollsBack(t *testing.T) {
 	root := enter(t)
 	must(t, os.WriteFile("last.json", []byte("old"), 0o644))
 	want := snapshot(t)
-	steps, err := plan(root, []analysis.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
+	steps, err := verify(root, []plan.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
 	must(t, err)
 	must(t, stageAll(steps))
 	must(t, os.WriteFile("last.json", []byte("theirs"), 0o644))
@@ -130,7 +130,7 @@ func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
 		var writers sync.WaitGroup
 		for i := range 4 {
 			writers.Go(func() {
-				err := Write(root, []analysis.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
+				err := Write(root, []plan.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
 				if err == nil {
 					succeeded.Add(1)
 				} else if !strings.Contains(err.Error(), "changed after it was read") && runtime.GOOS != "windows" { // where a file cannot be read during a rename
@@ -149,7 +149,7 @@ func TestLockOfADeadProgramIsTakenOver(t *testing.T) {
 	want, longAgo := snapshot(t), time.Now().Add(-time.Hour)
 	must(t, os.Mkdir("a.json.lock", 0o755))
 	must(t, os.Chtimes("a.json.lock", longAgo, longAgo))
-	must(t, Write(root, []analysis.Change{update(root, "a.json")}))
+	must(t, Write(root, []plan.Change{update(root, "a.json")}))
 	want["a.json"] = strings.Replace(want["a.json"], "old", "new", 1)
 	expectTree(t, want)
 }

@@ -6,13 +6,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aymanbagabas/go-udiff"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/secret"
 
-	"mcpconf/analysis"
+	"github.com/aymanbagabas/go-udiff"
 )
 
 // Unified returns the diff of a change to the file shown as name, with its secrets masked.
-func Unified(name string, change analysis.Change) string {
+func Unified(name string, change plan.Change) string {
 	name = Plain(name)
 	from, to := "a/"+name, "b/"+name
 	if change.Create {
@@ -27,8 +28,8 @@ func Unified(name string, change analysis.Change) string {
 
 	// Compare the real texts and show the masked ones, or a secret that changes would not show at all.
 	edits := udiff.Lines(change.Before, change.After)
-	before := analysis.Mask(change.Before)
-	after, shift := maskAgain(analysis.Mask(change.After), change.Before, before), 0
+	before := secret.Mask(change.Before)
+	after, shift := maskAgain(secret.Mask(change.After), change.Before, before), 0
 	for i, edit := range edits {
 		edits[i].New = after[edit.Start+shift:][:len(edit.New)]
 		shift += len(edit.New) - (edit.End - edit.Start)

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/syntax"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 
 // excerpt returns the line on which a span starts, and the carets that go under it.
 // Its cost does not depend on the length of the line.
-func excerpt(text string, span analysis.Span) (line, carets string) {
+func excerpt(text string, span syntax.Span) (line, carets string) {
 	first := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 	start := min(max(span.Start, first), len(text))
 

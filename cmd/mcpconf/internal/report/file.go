@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
 )
 
 // File is a checked file, with its diagnostics placed on lines and columns.
@@ -33,7 +35,7 @@ type diagnostic struct {
 	Range    region    `json:"range"`
 	Related  []related `json:"related"`
 	Fixes    []fix     `json:"fixes"`
-	span     analysis.Span
+	span     syntax.Span
 	brief    string
 }
 
@@ -69,11 +71,11 @@ type Failure struct {
 func NewFile(path, host string, found []analysis.Diagnostic, open func(path string) Source) File {
 	own := open(path)
 	file := File{Path: own.Path, Host: host, Diagnostics: []diagnostic{}, label: own.Label, text: own.Text}
-	file.masked = sync.OnceValue(func() string { return analysis.Mask(own.Text) })
+	file.masked = sync.OnceValue(func() string { return secret.Mask(own.Text) })
 	if len(found) == 1 && found[0].Rule == "limit-exceeded" || strings.Contains(own.Text, "\x00") {
 		file.text = "" // masking a huge file would hold up its refusal, and UTF-16 hides its secrets from the mask
 	}
-	spans := map[string][]analysis.Span{path: nil}
+	spans := map[string][]syntax.Span{path: nil}
 	for _, d := range found {
 		spans[path] = append(spans[path], d.Span)
 		for _, r := range d.Related {
@@ -85,7 +87,7 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 			}
 		}
 	}
-	sources, regions := map[string]Source{}, map[string]func(analysis.Span) region{}
+	sources, regions := map[string]Source{}, map[string]func(syntax.Span) region{}
 	for mentioned := range spans {
 		sources[mentioned] = open(mentioned)
 		regions[mentioned] = locate(sources[mentioned].Text, spans[mentioned])
@@ -112,7 +114,7 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 }
 
 // narrowed takes off an edit the text at either end that it leaves as it is, which may be a secret.
-func narrowed(e analysis.Edit, text string) analysis.Edit {
+func narrowed(e syntax.Edit, text string) syntax.Edit {
 	// A position cannot name a place inside a character or a line end.
 	isPlain := func(c byte) bool { return c < utf8.RuneSelf && c != '\r' && c != '\n' }
 	for e.Text != "" && e.Span.Start < e.Span.End && e.Text[0] == text[e.Span.Start] && isPlain(e.Text[0]) {
@@ -146,7 +148,7 @@ func (f File) withholdSecrets() {
 				}
 			}
 		}
-		return strings.Contains(f.masked(), "\x00") || analysis.Mask(e.Text) != e.Text
+		return strings.Contains(f.masked(), "\x00") || secret.Mask(e.Text) != e.Text
 	}
 	for _, d := range f.Diagnostics {
 		for i := range d.Fixes {

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 )
 
 // Generation is the outcome of a command that writes configs.
 type Generation struct {
-	analysis.Plan
+	plan.Plan
 	// Command is empty for "generate".
 	Command string
 	// Sources are those of a plan for several, whose Source is the folder above them.
@@ -44,15 +45,15 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	case g.Sources != nil:
 		say("From %s", g.names(g.Sources))
 	case g.Command != "":
-		fmt.Fprintf(w, "The source is %s (%s).\n", source, HostName(g.Host))
+		fmt.Fprintf(w, "The source is %s (%s).\n", source, host.NameOf(g.Host))
 	case len(g.Servers) == 0:
 		fmt.Fprintf(w, "%s has no servers, so there is nothing to write.\n", source)
 		return
 	default:
-		fmt.Fprintf(w, "From %s (%s): %s\n", source, HostName(g.Host), Count(len(g.Servers), "server"))
+		fmt.Fprintf(w, "From %s (%s): %s\n", source, host.NameOf(g.Host), Count(len(g.Servers), "server"))
 	}
 	for _, t := range g.Targets {
-		if t.Action == "refused" {
+		if t.Action() == plan.ActionRefused {
 			fmt.Fprintf(w, "%s %s: %s\n", s.paint(red, "Refused"), s.file(g, t), Plain(t.Refusal))
 		}
 	}
@@ -106,7 +107,7 @@ func (g Generation) tellOfRest(say func(format string, args ...any)) {
 		if len(c.Excepted) > 0 {
 			hosts := make([]string, len(c.Excepted))
 			for i, id := range c.Excepted {
-				hosts[i] = HostName(id)
+				hosts[i] = host.NameOf(id)
 			}
 			say(`%s is under "sync.except" for %s: %s`, c.Server, strings.Join(hosts, ", "), c.Message)
 		}
@@ -142,15 +143,15 @@ func (g Generation) names(paths []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (s Style) file(g Generation, t analysis.Target) string {
+func (s Style) file(g Generation, t plan.Target) string {
 	if t.Host == "" || t.Host == "mcpconf" {
 		return s.paint(bold, Plain(g.Name(t.Path)))
 	}
-	return fmt.Sprintf("%s (%s)", s.paint(bold, Plain(g.Name(t.Path))), HostName(t.Host))
+	return fmt.Sprintf("%s (%s)", s.paint(bold, Plain(g.Name(t.Path))), host.NameOf(t.Host))
 }
 
 // touched names the entries that a target's changes touch.
-func touched(t analysis.Target) string {
+func touched(t plan.Target) string {
 	var parts []string
 	for i, names := range [][]string{t.Added, t.Updated, t.Removed} {
 		if len(names) > 0 {
@@ -161,11 +162,11 @@ func touched(t analysis.Target) string {
 }
 
 var (
-	doneVerbs    = map[string]string{"create": "Created", "update": "Updated", "unchanged": "Unchanged"}
-	plannedVerbs = map[string]string{"create": "Would create", "update": "Would update", "unchanged": "Unchanged"}
+	doneVerbs    = map[plan.Action]string{plan.ActionCreate: "Created", plan.ActionUpdate: "Updated", plan.ActionUnchanged: "Unchanged"}
+	plannedVerbs = map[plan.Action]string{plan.ActionCreate: "Would create", plan.ActionUpdate: "Would update", plan.ActionUnchanged: "Unchanged"}
 )
 
-func (s Style) target(w io.Writer, g Generation, t analysis.Target) {
+func (s Style) target(w io.Writer, g Generation, t plan.Target) {
 	detail := ": " + Count(len(t.Servers), "server")
 	switch {
 	case g.Command == "rename" && len(t.Added) > 0:
@@ -174,17 +175,17 @@ func (s Style) target(w io.Writer, g Generation, t analysis.Target) {
 		detail = ""
 	case g.Command != "":
 		detail = ", " + touched(t)
-	case t.Action == "update":
+	case t.Action() == plan.ActionUpdate:
 		detail += " (" + touched(t) + ")"
 	}
 	switch {
-	case t.Action == "refused":
+	case t.Action() == plan.ActionRefused:
 	case g.Printed:
-		fmt.Fprintf(w, "For %s%s\n", HostName(t.Host), Plain(detail))
+		fmt.Fprintf(w, "For %s%s\n", host.NameOf(t.Host), Plain(detail))
 	case g.Written:
-		fmt.Fprintf(w, "%s %s%s\n", s.paint(green, doneVerbs[t.Action]), s.file(g, t), Plain(detail))
+		fmt.Fprintf(w, "%s %s%s\n", s.paint(green, doneVerbs[t.Action()]), s.file(g, t), Plain(detail))
 	default:
-		fmt.Fprintf(w, "%s %s%s\n", plannedVerbs[t.Action], s.file(g, t), Plain(detail))
+		fmt.Fprintf(w, "%s %s%s\n", plannedVerbs[t.Action()], s.file(g, t), Plain(detail))
 	}
 }
 

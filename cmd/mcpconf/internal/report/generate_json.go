@@ -34,11 +34,11 @@ func GenerateJSON(w io.Writer, g Generation) {
 
 	targets := []target{}
 	for _, t := range g.Targets {
-		out := target{file: file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal}, Action: t.Action, Losses: []loss{}, Variables: list(t.Variables)}
+		out := target{file: file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal}, Action: string(t.Action()), Losses: []loss{}, Variables: list(t.Variables)}
 		out.Added, out.Updated, out.Removed = list(t.Added), list(t.Updated), list(t.Removed)
 		out.Own, out.Started = list(t.OwnServers), list(t.StillStarted)
 		for _, l := range t.Losses {
-			out.Losses = append(out.Losses, loss{l.Server, l.Kind, l.Pointer, l.Message})
+			out.Losses = append(out.Losses, loss{l.Server, string(l.Kind), l.Pointer(), l.Message})
 		}
 		for _, change := range t.Changes {
 			if g.Diffs {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/plan"
 )
 
 // foldedLoss is one loss of some servers in some targets.
@@ -25,7 +27,7 @@ func sortLosses(g Generation) (sorted sortedLosses) {
 	var all []foldedLoss
 	index, isUrgent := map[key]int{}, map[string]bool{}
 	for _, t := range g.Targets {
-		isOld := t.Action == "unchanged" && !g.EveryLoss && !g.Printed
+		isOld := t.Action() == plan.ActionUnchanged && !g.EveryLoss && !g.Printed
 		if !isOld {
 			sorted.variables = append(sorted.variables, t.Variables...)
 		}
@@ -33,7 +35,7 @@ func sortLosses(g Generation) (sorted sortedLosses) {
 		servers := map[key][]string{}
 		for _, l := range t.Losses {
 			needsAction := l.Kind == "skipped" || l.Kind == "manual"
-			switch k := (key{kind: l.Kind, message: l.Message}); {
+			switch k := (key{kind: string(l.Kind), message: l.Message}); {
 			case isOld && !needsAction:
 				sorted.unlisted++
 			case l.Label:

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/layer"
 )
 
 const (
@@ -20,16 +20,16 @@ const (
 var stateColors = map[string]string{"active": green, "pending": yellow, "invalid": red, "off": dim, "shadowed": dim, "-": dim}
 
 // ListTable shows each server's state in each host, and then what needs saying.
-func (s Style) ListTable(w io.Writer, listing analysis.Listing) {
+func (s Style) ListTable(w io.Writer, listing layer.Listing) {
 	states, width := map[string]map[string]string{}, len("Server")
-	var hosts []analysis.ListedHost
+	var hosts []layer.ListedHost
 	var empty []string
 	for _, host := range listing.Hosts {
 		for _, server := range slices.Backward(host.Servers) { // the first of a name counts
 			if states[server.Group] == nil {
 				states[server.Group] = map[string]string{}
 			}
-			states[server.Group][host.Host] = server.State
+			states[server.Group][host.Host] = string(server.State)
 			width = max(width, columns(shorten(server.Group, longestName)))
 		}
 		if len(host.Servers) > 0 {
@@ -59,10 +59,10 @@ func (s Style) ListTable(w io.Writer, listing analysis.Listing) {
 	}
 }
 
-func columnWidth(host analysis.ListedHost) int { return max(columns(host.Name), len("pending")) }
+func columnWidth(host layer.ListedHost) int { return max(columns(host.Name), len("pending")) }
 
-func (s Style) table(w io.Writer, hosts []analysis.ListedHost, states map[string]map[string]string, width int) {
-	row := func(name string, cell func(analysis.ListedHost) (color, text string)) {
+func (s Style) table(w io.Writer, hosts []layer.ListedHost, states map[string]map[string]string, width int) {
+	row := func(name string, cell func(layer.ListedHost) (color, text string)) {
 		line, space := name, width-columns(name)
 		for _, host := range hosts {
 			color, text := cell(host)
@@ -71,9 +71,9 @@ func (s Style) table(w io.Writer, hosts []analysis.ListedHost, states map[string
 		}
 		fmt.Fprintln(w, line)
 	}
-	row("Server", func(host analysis.ListedHost) (string, string) { return bold, host.Name })
+	row("Server", func(host layer.ListedHost) (string, string) { return bold, host.Name })
 	for _, name := range slices.Sorted(maps.Keys(states)) {
-		row(shorten(name, longestName), func(host analysis.ListedHost) (string, string) {
+		row(shorten(name, longestName), func(host layer.ListedHost) (string, string) {
 			state, ok := states[name][host.Host]
 			if !ok {
 				state = "-"
@@ -84,7 +84,7 @@ func (s Style) table(w io.Writer, hosts []analysis.ListedHost, states map[string
 }
 
 // firstInactive returns a name that is safe to put in a command, or "" when every server is active.
-func firstInactive(hosts []analysis.ListedHost) string {
+func firstInactive(hosts []layer.ListedHost) string {
 	for _, host := range hosts {
 		for _, server := range host.Servers {
 			if server.State == "active" || server.State == "shadowed" {
@@ -100,7 +100,7 @@ func firstInactive(hosts []analysis.ListedHost) string {
 }
 
 // troubles names the hosts that do not start, the files that do not count and, with notes, what else would surprise.
-func (s Style) troubles(w io.Writer, hosts []analysis.ListedHost, notes bool) {
+func (s Style) troubles(w io.Writer, hosts []layer.ListedHost, notes bool) {
 	var lines []string
 	for _, host := range hosts {
 		if host.Fatal != "" {
@@ -126,7 +126,7 @@ func (s Style) troubles(w io.Writer, hosts []analysis.ListedHost, notes bool) {
 	s.section(w, "Notes", lines)
 }
 
-func (s Style) differences(w io.Writer, differences []analysis.Difference) {
+func (s Style) differences(w io.Writer, differences []layer.Difference) {
 	var lines []string
 	for _, difference := range differences {
 		lines = append(lines, difference.Server+": "+difference.Message)
@@ -144,7 +144,7 @@ func (s Style) section(w io.Writer, title string, lines []string) {
 }
 
 // ListHost shows every entry of one host, and the files that it reads.
-func (s Style) ListHost(w io.Writer, host analysis.ListedHost) {
+func (s Style) ListHost(w io.Writer, host layer.ListedHost) {
 	if len(host.Servers) == 0 {
 		fmt.Fprintf(w, "%s has no servers here.\n", host.Name)
 	}
@@ -160,11 +160,11 @@ func (s Style) ListHost(w io.Writer, host analysis.ListedHost) {
 		host.Notes = append(slices.Clone(host.Notes), host.Unseen)
 	}
 	host.Servers = nil // their notes are shown above
-	s.troubles(w, []analysis.ListedHost{host}, true)
+	s.troubles(w, []layer.ListedHost{host}, true)
 }
 
 // ListServer shows one server in every host.
-func (s Style) ListServer(w io.Writer, listing analysis.Listing, name string) {
+func (s Style) ListServer(w io.Writer, listing layer.Listing, name string) {
 	var lacking, unseen []string
 	for _, host := range listing.Hosts {
 		if len(host.Servers) == 0 {
@@ -186,8 +186,9 @@ func (s Style) ListServer(w io.Writer, listing analysis.Listing, name string) {
 	s.section(w, "Not seen", unseen)
 }
 
-func (s Style) entry(w io.Writer, title string, server analysis.ListedServer) {
-	fmt.Fprintf(w, "%s: %s, in %s\n", s.paint(bold, Plain(title)), s.paint(stateColors[server.State], server.State), Plain(server.From))
+func (s Style) entry(w io.Writer, title string, server layer.ListedServer) {
+	state := string(server.State)
+	fmt.Fprintf(w, "%s: %s, in %s\n", s.paint(bold, Plain(title)), s.paint(stateColors[state], state), Plain(server.From))
 	for _, line := range []string{server.Target, server.Reason, server.Note} {
 		if line != "" {
 			wrap(w, gap, line)
@@ -222,7 +223,7 @@ func shorten(name string, width int) string {
 }
 
 // ListJSON writes the JSON report of "list".
-func ListJSON(w io.Writer, listing analysis.Listing) {
+func ListJSON(w io.Writer, listing layer.Listing) {
 	hosts, differences := []object{}, []object{}
 	for _, host := range listing.Hosts {
 		servers, files := []object{}, []object{}

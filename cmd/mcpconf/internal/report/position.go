@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/syntax"
 )
 
 const byteOrderMark = "\ufeff"
@@ -22,7 +22,7 @@ type region struct {
 }
 
 // locate finds every span in one pass, since a file can be one long line with a thousand findings.
-func locate(text string, spans []analysis.Span) func(analysis.Span) region {
+func locate(text string, spans []syntax.Span) func(syntax.Span) region {
 	var offsets []int
 	for _, span := range spans {
 		offsets = append(offsets, span.Start, span.End)
@@ -30,7 +30,7 @@ func locate(text string, spans []analysis.Span) func(analysis.Span) region {
 	slices.Sort(offsets)
 
 	positions := make([]position, len(offsets))
-	lineStarts := analysis.LineStarts(text)
+	lineStarts := syntax.LineStarts(text)
 	here, counted := position{1, 1}, len(text)-len(strings.TrimPrefix(text, byteOrderMark))
 	for i, offset := range offsets {
 		for here.Line < len(lineStarts) && lineStarts[here.Line] <= offset {
@@ -41,7 +41,7 @@ func locate(text string, spans []analysis.Span) func(analysis.Span) region {
 		}
 		positions[i] = here
 	}
-	return func(span analysis.Span) region {
+	return func(span syntax.Span) region {
 		start, _ := slices.BinarySearch(offsets, span.Start)
 		end, _ := slices.BinarySearch(offsets, span.End)
 		return region{positions[start], positions[end]}

@@ -9,17 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcpconf/analysis"
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/live/probe"
+	"mcpconf/analysis/plan"
+	"mcpconf/analysis/syntax"
 )
 
 func fileWith(path, text string, found ...analysis.Diagnostic) []File {
 	return []File{NewFile(path, "acme", found, func(path string) Source { return Source{path, path, text} })}
 }
 
-func spanOf(text, part string) analysis.Span {
+func spanOf(text, part string) syntax.Span {
 	start := strings.Index(text, part)
-	return analysis.Span{Start: start, End: start + len(part)}
+	return syntax.Span{Start: start, End: start + len(part)}
 }
 
 func TestPositionAndExcerpt(t *testing.T) {
@@ -40,7 +43,7 @@ func TestPositionAndExcerpt(t *testing.T) {
 	} {
 		span := spanOf(test.text, "BAD")
 		line, carets := excerpt(test.text, span)
-		if at := locate(test.text, []analysis.Span{span})(span).Start; at != test.at || line != test.line || carets != test.carets {
+		if at := locate(test.text, []syntax.Span{span})(span).Start; at != test.at || line != test.line || carets != test.carets {
 			t.Errorf("%s: got %v\n%s\n%s\nwant %v\n%s\n%s", name, at, line, carets, test.at, test.line, test.carets)
 		}
 	}
@@ -50,7 +53,7 @@ func TestEverySpanHasACaret(t *testing.T) {
 	text := "\ufeff{\"日\":\r\n\t1}\n"
 	for start := range len(text) + 2 {
 		for end := start; end < len(text)+2; end++ {
-			if line, carets := excerpt(text, analysis.Span{Start: start, End: end}); !strings.HasSuffix(carets, "^") || strings.ContainsAny(line, "\r\n") {
+			if line, carets := excerpt(text, syntax.Span{Start: start, End: end}); !strings.HasSuffix(carets, "^") || strings.ContainsAny(line, "\r\n") {
 				t.Fatalf("%d-%d gives %q over %q", start, end, line, carets)
 			}
 		}
@@ -82,12 +85,15 @@ Checked 1 file: 1 warning.
 func TestForeignTextStaysText(t *testing.T) {
 	const nasty = "::stop-commands::x\n::error::y\r\x1b[2J\u009b\u202e ##[group]z"
 	files := fileWith(nasty, nasty, analysis.Diagnostic{Rule: "r", Severity: "hint", Message: nasty, Pointer: nasty})
-	generation := Generation{Diffs: true, Plan: analysis.Plan{Source: nasty, Servers: []string{nasty}, Targets: []analysis.Target{
-		{Path: nasty, Action: "create", Variables: []string{nasty}, Losses: []analysis.Loss{{Server: nasty, Message: nasty}}},
-		{Path: nasty, Action: "refused", Refusal: nasty},
+	generation := Generation{Diffs: true, Plan: plan.Plan{Source: nasty, Servers: []string{nasty}, Targets: []plan.Target{
+		{
+			Destination: plan.Destination{Path: nasty}, IsNew: true, Changes: []plan.Change{{Path: nasty, Create: true}},
+			Variables: []string{nasty}, Losses: []plan.Loss{{Server: nasty, Loss: codec.Loss{Message: nasty}}},
+		},
+		{Destination: plan.Destination{Path: nasty}, Refusal: nasty},
 	}}}
-	generation.Name, generation.Mentions = path.Clean, []analysis.Mention{{Path: nasty}}
-	generation.Conflicts = []analysis.Conflict{{Server: nasty, Message: nasty, Excepted: []string{"cursor"}}}
+	generation.Name, generation.Mentions = path.Clean, []plan.Mention{{Path: nasty}}
+	generation.Conflicts = []plan.Conflict{{Server: nasty, Message: nasty, Excepted: []string{"cursor"}}}
 	probed := []probe.Trial{{
 		Launch:   launch.Launch{Name: nasty},
 		Result:   probe.Result{Message: nasty, Prompts: []string{nasty}, Resources: []probe.Resource{{Name: nasty, URI: nasty}}},
@@ -99,7 +105,7 @@ func TestForeignTextStaysText(t *testing.T) {
 		"sarif":  func(w io.Writer) { SARIF(w, files, nil, nil, "1") },
 		"github": func(w io.Writer) { GitHub(w, files) },
 		"diff": func(w io.Writer) {
-			Style{}.Diff(w, Unified(nasty, analysis.Change{Before: nasty + "\na", After: nasty + "\nb"}))
+			Style{}.Diff(w, Unified(nasty, plan.Change{Before: nasty + "\na", After: nasty + "\nb"}))
 		},
 		"generate":      func(w io.Writer) { Style{}.GenerateText(w, generation) },
 		"generate json": func(w io.Writer) { GenerateJSON(w, generation) },
@@ -146,7 +152,7 @@ func BenchmarkThousandFindingsOnOneLine(b *testing.B) {
 	text := strings.Repeat(`"é": 12345678, `, 64_000)
 	found := make([]analysis.Diagnostic, 1000)
 	for i := range found {
-		found[i].Span = analysis.Span{Start: i * 1024, End: len(text)}
+		found[i].Span = syntax.Span{Start: i * 1024, End: len(text)}
 	}
 	for b.Loop() {
 		Style{}.CheckText(io.Discard, fileWith("x.json", text, found...), true)

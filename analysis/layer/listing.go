@@ -1,7 +1,6 @@
-package analysis
+package layer
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,21 +8,12 @@ import (
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
-	"mcpconf/analysis/layer"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
 )
 
-// ListOptions change what [Project.List] looks at.
-type ListOptions struct {
-	// Host is the id of the only host to list, in place of [Options.Host].
-	Host string
-	// ProjectOnly leaves out the user's files, and takes trust and approval as given.
-	ProjectOnly bool
-	// WorkingFolder is what files are named from, when that is not the folder that is listed.
-	WorkingFolder string
-}
-
-// Listing is what the hosts load in one folder.
+// Listing is what the hosts load in one folder. It repeats no secret.
 type Listing struct {
 	Hosts       []ListedHost
 	Differences []Difference
@@ -57,17 +47,16 @@ type ListedServer struct {
 	Name string
 	// Group is the same for the copies of one server in all hosts. It is the name of the first.
 	Group string
-	// State is "active", "off", "pending", "shadowed" or "invalid".
-	State string
+	State State
 	// Reason gives the cause of any state but "active", and what to do. Note is anything else that would surprise.
 	Reason, Note string
 	// Target is the command line or the URL, with variables as written and secrets masked.
 	Target string
 	// Path is the file, and From is its name for a person. Span covers the entry, and NameSpan its name.
 	Path, From     string
-	Span, NameSpan Span
-	// Cause is the place that Reason speaks of. Its Path is empty when there is none.
-	Cause Related
+	Span, NameSpan syntax.Span
+	// CausePath is the file that Reason speaks of, or "".
+	CausePath string
 }
 
 // Difference is one way in which the copies of a server differ.
@@ -78,38 +67,26 @@ type Difference struct {
 	Message string
 }
 
-// List says what each host loads when it starts in a folder: the one of [Options.Host], or all that have a file
+// List says what each host loads when it starts in a folder: the chosen one or, when that is nil, all that have a file
 // there or among the user's.
-func (p *Project) List(folder string, options ListOptions) (Listing, error) {
-	chosen, err := hostByID(cmp.Or(options.Host, p.options.Host))
-	if err != nil {
-		return Listing{}, err
-	}
+func (l Loader) List(folder string, chosen *host.Host) Listing {
 	hosts := host.All
 	if chosen != nil {
 		hosts = []*host.Host{chosen}
 	}
-	loader := p.loader()
-	if loader.WorkingFolder = options.WorkingFolder; options.ProjectOnly {
-		loader.User = nil
-	}
-
-	listed, copies := make([]ListedHost, len(hosts)), make([][]layer.Copy, len(hosts))
+	listed := make([]ListedHost, len(hosts))
+	copies := make([][]Copy, len(hosts))
 	var running sync.WaitGroup
 	for i, h := range hosts {
-		running.Go(func() { listed[i], copies[i] = listHost(loader, h, folder, chosen != nil) })
+		running.Go(func() { listed[i], copies[i] = listHost(l, h, folder, chosen != nil) })
 	}
 	running.Wait()
 	differences := compareCopies(listed, copies)
-	return Listing{slices.DeleteFunc(listed, func(h ListedHost) bool { return h.Host == "" }), differences}, nil
-}
-
-func (p *Project) loader() layer.Loader {
-	return layer.Loader{Files: p.files, User: cmp.Or(p.options.User, p).files}
+	return Listing{slices.DeleteFunc(listed, func(h ListedHost) bool { return h.Host == "" }), differences}
 }
 
 // listHost also returns what the host makes of each name. Both results are empty for a host that is not in use.
-func listHost(loader layer.Loader, h *host.Host, folder string, always bool) (ListedHost, []layer.Copy) {
+func listHost(loader Loader, h *host.Host, folder string, always bool) (ListedHost, []Copy) {
 	version, isKnown := loader.Version(h, folder)
 	setup := loader.Find(version, folder)
 	if !isKnown && !setup.InUse() && loader.Find(h.Versions[0], folder).InUse() {
@@ -123,29 +100,29 @@ func listHost(loader layer.Loader, h *host.Host, folder string, always bool) (Li
 	if !isKnown {
 		listed.Notes = setup.CompareWith(loader.Load(h.Versions[0], folder))
 	}
-	var copies []layer.Copy
+	var copies []Copy
 	for _, s := range setup.Servers {
 		listed.Servers = append(listed.Servers, listServer(s))
 		if s.Winner == s {
-			copies = append(copies, layer.Copy{Host: s.File.Host, Server: s.Merged})
+			copies = append(copies, Copy{Host: s.File.Host, Server: s.Merged})
 		}
 	}
 	return listed, copies
 }
 
-func listServer(s *layer.Server) ListedServer {
+func listServer(s *Server) ListedServer {
 	listed := ListedServer{
-		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: string(s.State), Reason: s.Reason, Note: s.Note,
+		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: s.State, Reason: s.Reason, Note: s.Note,
 		Target: launch.PlainTarget(s.Merged), Path: s.File.Location, From: s.File.Name,
-		Span: Span(s.File.Tree.Extent(s.Entry.Node)), NameSpan: Span(s.Entry.NameSpan),
+		Span: s.File.Tree.Extent(s.Entry.Node), NameSpan: s.Entry.NameSpan,
 	}
 	if s.Cause.File != nil {
-		listed.Cause = Related{Path: s.Cause.File.Location, Span: Span(s.Cause.Span())}
+		listed.CausePath = s.Cause.File.Location
 	}
 	return listed
 }
 
-func listFiles(setup *layer.Setup) []ListedFile {
+func listFiles(setup *Setup) []ListedFile {
 	var files []ListedFile
 	for _, f := range setup.Files {
 		file := ListedFile{Name: f.Name, State: "read", Reason: f.Fault}
@@ -168,17 +145,18 @@ func listFiles(setup *layer.Setup) []ListedFile {
 }
 
 // compareCopies gives the servers their groups, and returns how the copies differ.
-func compareCopies(hosts []ListedHost, copies [][]layer.Copy) []Difference {
+func compareCopies(hosts []ListedHost, copies [][]Copy) []Difference {
 	var differences []Difference
 	renamed := make([]map[string]string, len(hosts))
-	for _, group := range layer.Match(copies) {
+	for _, group := range Match(copies) {
 		var name string
 		var ids []string
 		for side, c := range group {
 			if c == nil {
 				continue
 			}
-			if ids = append(ids, hosts[side].Host); len(ids) == 1 {
+			ids = append(ids, hosts[side].Host)
+			if len(ids) == 1 {
 				name = secret.Redact(c.Name)
 			}
 			if renamed[side] == nil {
@@ -186,7 +164,7 @@ func compareCopies(hosts []ListedHost, copies [][]layer.Copy) []Difference {
 			}
 			renamed[side][secret.Redact(c.Name)] = name
 		}
-		for _, message := range layer.Differences(group) {
+		for _, message := range Differences(group) {
 			differences = append(differences, Difference{name, ids, message})
 		}
 	}
@@ -200,13 +178,13 @@ func compareCopies(hosts []ListedHost, copies [][]layer.Copy) []Difference {
 }
 
 // ConfigsAbove returns the nearest folder above this one, within its repository, that has a host's config, and the configs.
-func (p *Project) ConfigsAbove(folder string) (string, []string) {
-	root, inRepository := p.files.RootOf(folder, ".git")
+func ConfigsAbove(files *project.Project, folder string) (string, []string) {
+	root, inRepository := files.RootOf(folder, ".git")
 	for inRepository && folder != root {
 		folder = path.Dir(folder)
 		var found []string
 		for _, h := range host.All {
-			found = append(found, p.files.Existing(h, folder, false)...)
+			found = append(found, files.Existing(h, folder, false)...)
 		}
 		if len(found) > 0 {
 			return folder, found

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// Plan is what a command would write. Nothing may be written unless Refusal is
+// empty and no target is refused.
+type Plan struct {
+	// Source is the path of the file or folder, Host its host, and Servers the names in it.
+	Source, Host string
+	Servers      []string
+	// Refusal says why the source, or a name, cannot be used.
+	Refusal string
+	// Root is the folder that no change leads out of, or "" when a target was chosen outside the project.
+	Root    string
+	Targets []Target
+	// LeftOut are the configs that exist and are no target. For a removal or a renaming, they are those that have the server.
+	LeftOut []Destination
+	// Mentions are the places that still name a server after its removal or renaming.
+	Mentions []Mention
+	// Conflicts are the servers whose copies [Planner.Init] found to differ.
+	Conflicts []Conflict
+}
+
+// Changes returns those of every target.
+func (p Plan) Changes() []Change {
+	var changes []Change
+	for _, target := range p.Targets {
+		changes = append(changes, target.Changes...)
+	}
+	return changes
+}
+
+// Target is the plan for one host.
+type Target struct {
+	Destination
+	// Refusal says why nothing may be written. The rest is then empty.
+	Refusal string
+	// Servers are those of the source that the target holds afterwards.
+	Servers []string
+	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.
+	Added, Updated, Removed []string
+	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
+	OwnServers, StillStarted []string
+	Losses                   []Loss
+	// Variables are those that the user now has to set.
+	Variables []string
+	Changes   []Change
+	// IsNew is set when none of the target's files exists yet.
+	IsNew bool
+}
+
+// Action is what becomes of a target, spelt as in reports.
+type Action string
+
+// The actions.
+const (
+	ActionCreate    Action = "create"
+	ActionUpdate    Action = "update"
+	ActionUnchanged Action = "unchanged"
+	ActionRefused   Action = "refused"
+)
+
+// Action says what becomes of the target.
+func (t Target) Action() Action {
+	switch {
+	case t.Refusal != "":
+		return ActionRefused
+	case len(t.Changes) == 0:
+		return ActionUnchanged
+	case t.IsNew:
+		return ActionCreate
+	}
+	return ActionUpdate
+}
+
+// Change is what is to be done to one file.
+type Change struct {
+	Path string
+	// Create is set when the file does not exist yet, and Delete when it is to be removed.
+	Create, Delete bool
+	// Before is the text that Edits apply to, and After is the result. The edits are in order and never overlap.
+	Before, After string
+	Edits         []syntax.Edit
+	// Private is set on a new file that gets a secret. Only its owner should be able to read it.
+	Private bool
+}
+
+// Loss is something of one server that does not arrive as it left.
+type Loss struct {
+	Server string
+	codec.Loss
+	// Label is set for a description or a label, on which no server depends.
+	Label bool
+}
+
+// Pointer is the JSON pointer of the setting in the source. It repeats no secret.
+func (l Loss) Pointer() string { return secret.Pointer(l.Node) }
