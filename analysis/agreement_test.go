@@ -7,10 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
@@ -20,7 +23,8 @@ import (
 func eachConfig(t *testing.T, test func(project fixture.Project, path string)) {
 	for _, pattern := range []string{"rule/examples/*.txtar", "../testdata/check/*.txtar"} {
 		for _, fx := range fixture.All(t, pattern) {
-			paths, _ := fx.Open().Files(".")
+			files := fx.Open()
+			paths, _ := files.Files(".", files.Host)
 			for _, path := range paths {
 				test(fx.Project, path)
 			}
@@ -32,30 +36,30 @@ func eachConfig(t *testing.T, test func(project fixture.Project, path string)) {
 }
 
 func launchesOf(project fixture.Project, path string, variables ...string) []launch.Launch {
-	p := project.Open()
-	d, err := p.Load(path)
+	files := project.Open()
+	d, err := files.Open(path)
 	if err != nil {
 		return nil
 	}
-	return p.Loader().Launches(d, launch.Environment{Root: "/project", Home: "/home", Variables: variables})
+	return layer.Loader{Files: files, User: files}.Launches(d, launch.Environment{Root: "/project", Home: "/home", Variables: variables})
 }
 
 func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
 	tried := 0
 	try := func(project fixture.Project, path string) {
-		p := project.Open()
-		file, _ := p.Describe(path)
+		p := project.Checker()
+		file, _ := p.Files.Open(path)
 		found, _ := p.Check(path)
-		if file.Host == host.Generic.ID { // check cannot know whether an unknown host splits a command
+		if file.HostID() == host.Generic.ID { // check cannot know whether an unknown host splits a command
 			return
 		}
-		planned, _ := p.Planner().Generate(path, plan.Options{To: []string{"kiro"}, Out: "-"})
+		planned, _ := project.Planner().Generate(path, plan.Options{To: []string{"kiro"}, Out: "-"})
 		for _, target := range planned.Targets {
 			tried++
 			for _, loss := range target.Losses {
-				flagged := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Pointer == loss.Pointer() })
+				flagged := slices.ContainsFunc(found, func(d diag.Finding) bool { return d.Pointer == loss.Pointer() })
 				if strings.Contains(loss.Message, "is split") && !flagged {
-					t.Errorf("%s is split, and check says nothing:\n%s", loss.Pointer(), file.Text)
+					t.Errorf("%s is split, and check says nothing:\n%s", loss.Pointer(), file.Tree.Text)
 				}
 			}
 		}
@@ -70,27 +74,39 @@ func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
 	}
 }
 
+// sameFinding compares findings of two views, whose trees and functions are their own.
+func sameFinding(a, b diag.Finding) bool {
+	if check.MayHaveProjectFix(a) != check.MayHaveProjectFix(b) {
+		return false
+	}
+	a.Node, a.ProjectFix = nil, nil
+	b.Node, b.ProjectFix = nil, nil
+	return reflect.DeepEqual(a, b)
+}
+
 func TestFindingsDoNotDependOnOrderOrCompany(t *testing.T) {
 	eachConfig(t, func(project fixture.Project, path string) {
 		// With Local nothing is remembered, and this machine adds only advice, but for an entry that needs the user's file.
 		fresh := project
 		fresh.Local = true
-		want, _ := fresh.Open().Check(path)
+		want, _ := fresh.Checker().Check(path)
 
 		// The same entries are first seen with no neighbours, with more of them, and among the project's other files.
 		alone := fixture.Project{Files: map[string]string{fixture.Label(path): project.Text(path)}, Host: project.Host}
 		for _, company := range []fixture.Project{alone.With("project/my tools/server", ""), alone} {
-			_, _ = company.Open().Check(path)
+			_, _ = company.Checker().Check(path)
 		}
-		shared := project.Open()
+		shared := project.Checker()
 		for _, label := range slices.Backward(slices.Sorted(maps.Keys(project.Files))) {
 			_, _ = shared.Check(fixture.Path(label))
 		}
 		got, _ := shared.Check(path)
-		mayDiffer := func(d analysis.Diagnostic) bool {
+		mayDiffer := func(d diag.Finding) bool {
 			return isAdvice(d) || d.Rule == "nothing-to-run" && strings.Contains(d.Message, "~/")
 		}
-		if got, want = slices.DeleteFunc(got, mayDiffer), slices.DeleteFunc(want, mayDiffer); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
+		got = slices.DeleteFunc(got, mayDiffer)
+		want = slices.DeleteFunc(want, mayDiffer)
+		if !slices.EqualFunc(got, want, sameFinding) {
 			t.Errorf("%s: in company %+v, and afresh %+v", path, got, want)
 		}
 	})
@@ -113,7 +129,7 @@ func TestAnEntryThatWasCleanIsJudgedAgainWhenItsSurroundingsChange(t *testing.T)
 		},
 	} {
 		for errors, files := range pair {
-			if found, _ := (fixture.Project{Files: files}).Open().Check(fixture.Path(label)); countErrors(found) != errors {
+			if found, _ := (fixture.Project{Files: files}).Checker().Check(fixture.Path(label)); countErrors(found) != errors {
 				t.Errorf("%v: want %d errors, got %+v", files, errors, found)
 			}
 		}
@@ -134,21 +150,25 @@ func checkFate(t *testing.T, project fixture.Project, path string, n *syntax.Nod
 	if strings.Count(project.Text(path), v.Name) > 1 || len(launchesOf(project, path)) == 0 {
 		return false
 	}
-	found, _ := project.Open().Check(path)
-	hover, _ := project.Open().Hover(path, offset)
+	found, _ := project.Checker().Check(path)
+	var hover string
+	files := project.Open()
+	if file := assist.Open(files, files, path, check.Summaries); file != nil {
+		_, hover = file.Hover(offset)
+	}
 	denies := func(text string) bool {
 		return slices.ContainsFunc([]string{"as written", "always", "with nothing"}, func(words string) bool { return strings.Contains(text, words) })
 	}
-	checkDenies := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool {
+	checkDenies := slices.ContainsFunc(found, func(d diag.Finding) bool {
 		return d.Pointer == n.Pointer() && denies(d.Message) && d.Rule != "unset-variable"
 	})
-	hoverAffirms := strings.Contains(hover.Markdown, "takes it from its own environment")
+	hoverAffirms := strings.Contains(hover, "takes it from its own environment")
 	runs := !slices.ContainsFunc(launchesOf(project, path), func(l launch.Launch) bool { return l.Skip != "" || l.Failure != "" })
 	switch got := arrives(v.Name+"="+value) > 0; {
-	case checkDenies && !denies(hover.Markdown), got && (checkDenies || denies(hover.Markdown)):
-		t.Errorf("%s in %s: arrives %t, check %+v, hover %q", v.Name, project.Text(path), got, found, hover.Markdown)
+	case checkDenies && !denies(hover), got && (checkDenies || denies(hover)):
+		t.Errorf("%s in %s: arrives %t, check %+v, hover %q", v.Name, project.Text(path), got, found, hover)
 	case hoverAffirms && runs && !got && (n.Parent.Key == "args" || n.Parent.Key == "headers"):
-		t.Errorf("%s in %s does not arrive, and hover says %q", v.Name, project.Text(path), hover.Markdown)
+		t.Errorf("%s in %s does not arrive, and hover says %q", v.Name, project.Text(path), hover)
 	}
 	return hoverAffirms || checkDenies
 }

@@ -7,17 +7,26 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
 // hostFile is a file that is read as one host, with nothing around it.
 type hostFile struct{ host, path string }
 
-func (f hostFile) open(text string) *analysis.Project {
-	return analysis.New(fstest.MapFS{}, analysis.Options{Host: f.host, Buffers: map[string]string{f.path: text}})
+func (f hostFile) view(text string) *project.Project {
+	return &project.Project{FS: fstest.MapFS{}, Host: host.ByID(f.host), Buffers: map[string]string{f.path: text}}
+}
+
+func (f hostFile) open(text string) *assist.File {
+	files := f.view(text)
+	return assist.Open(files, files, f.path, check.Summaries)
 }
 
 func hostFiles() []hostFile {
@@ -35,7 +44,7 @@ func hostFiles() []hostFile {
 // samples returns the files that three of the snippets for an empty file make.
 func (f hostFile) samples() []string {
 	var texts []string
-	for _, item := range f.open("").Complete(f.path, 0, nil) {
+	for _, item := range f.open("").Complete(0) {
 		if item.Label == "github" || item.Label == "fetch" || item.Label == "tavily" {
 			texts = append(texts, item.Text+"\n")
 		}
@@ -43,8 +52,8 @@ func (f hostFile) samples() []string {
 	return texts
 }
 
-func (f hostFile) diagnostics(t testing.TB, text string) []analysis.Diagnostic {
-	diagnostics, err := f.open(text).Check(f.path)
+func (f hostFile) diagnostics(t testing.TB, text string) []diag.Finding {
+	diagnostics, err := check.Checker{Files: f.view(text)}.Check(f.path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,12 +62,12 @@ func (f hostFile) diagnostics(t testing.TB, text string) []analysis.Diagnostic {
 
 func TestEveryOfferedServerChecksWithoutError(t *testing.T) {
 	for _, f := range hostFiles() {
-		items := f.open("").Complete(f.path, 0, nil)
+		items := f.open("").Complete(0)
 		if len(items) < 30 {
 			t.Errorf("%s: only %d servers are offered", f.host, len(items))
 		}
 		for _, item := range items {
-			if file, _ := f.open(item.Text).Describe(f.path); len(file.Servers) != 1 {
+			if file := f.open(item.Text); len(file.Servers) != 1 {
 				t.Errorf("%s reads %d servers in\n%s", f.host, len(file.Servers), item.Text)
 			}
 			for _, d := range f.diagnostics(t, item.Text) {
@@ -122,7 +131,7 @@ func TestEveryCompletionLeavesAFileThatParses(t *testing.T) {
 
 func (f hostFile) acceptAll(t *testing.T, place string) int {
 	text := strings.Replace(place, cursor, "", 1)
-	items := f.open(text).Complete(f.path, strings.Index(place, cursor), nil)
+	items := f.open(text).Complete(strings.Index(place, cursor))
 	for _, item := range items {
 		after := accept(text, item)
 		for _, d := range f.diagnostics(t, after) {
@@ -143,12 +152,12 @@ func TestEveryOfferedKeyHasAHover(t *testing.T) {
 					continue
 				}
 				text := sample[:offset] + "\n" + sample[offset:]
-				for _, item := range f.open(text).Complete(f.path, offset+1, nil) {
+				for _, item := range f.open(text).Complete(offset + 1) {
 					if item.Kind != "key" {
 						continue
 					}
 					at := item.Span.Start + len(item.Also) + strings.Index(item.Text, item.Label)
-					if hover, ok := f.open(accept(text, item)).Hover(f.path, at); !ok || !strings.Contains(hover.Markdown, "\n") {
+					if _, hover := f.open(accept(text, item)).Hover(at); !strings.Contains(hover, "\n") {
 						t.Errorf("%s: no hover on %s in\n%s", f.host, item.Label, accept(text, item))
 					}
 					hovered++
@@ -193,28 +202,25 @@ func (f hostFile) exercise(t *testing.T, text string, from, to int) {
 			t.Fatalf("%s: %s has the span %v in %q", f.host, what, span, text)
 		}
 	}
-	d, err := p.Load(f.path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, symbol := range p.Outline(f.path) {
+	d := p.Document
+	for _, symbol := range p.Outline() {
 		inBounds("a symbol", symbol.Span)
 		launch.Switch(d, symbol.Name, "sse")
 		launch.Expose(d, map[string][]string{symbol.Name: {"tool"}})
 	}
-	p.Links(f.path)
+	p.Links()
 	launch.Inputs(d)
-	p.Loader().Launches(d, launch.Environment{})
+	layer.Loader{Files: p.Files, User: p.Files}.Launches(d, launch.Environment{})
 	for offset := from; offset <= to; offset++ {
-		for _, item := range p.Complete(f.path, offset, nil) {
+		for _, item := range p.Complete(offset) {
 			inBounds(item.Label, item.Span)
 			if item.Span.Start > offset || item.Span.End < offset || strings.ContainsAny(text[item.Span.Start:item.Span.End], "\r\n") {
 				t.Fatalf("%s: %s at %d has the span %v in %q", f.host, item.Label, offset, item.Span, text)
 			}
 		}
-		hover, _ := p.Hover(f.path, offset)
-		inBounds("a hover", hover.Span)
-		edits, _ := p.Rename(f.path, offset, "other")
+		hovered, _ := p.Hover(offset)
+		inBounds("a hover", hovered)
+		edits, _ := p.Rename(offset, "other")
 		for _, edit := range edits {
 			inBounds("a renaming", edit.Span)
 		}
@@ -229,17 +235,16 @@ func BenchmarkAssistAtAThousandServers(b *testing.B) {
 	text := "{\"mcpServers\": {\n" + strings.Join(entries, ",\n") + "\n}}\n"
 	f, key := hostFile{"claude-code", ".mcp.json"}, strings.LastIndex(text, "command")
 	p := f.open(text)
-	p.Outline(f.path) // loads the file
 	b.Run("complete", func(b *testing.B) {
 		for b.Loop() {
-			if len(p.Complete(f.path, key-len("\n    \""), nil)) == 0 {
+			if len(p.Complete(key-len("\n    \""))) == 0 {
 				b.Fatal("no completions")
 			}
 		}
 	})
 	b.Run("hover", func(b *testing.B) {
 		for b.Loop() {
-			if _, ok := p.Hover(f.path, key); !ok {
+			if _, markdown := p.Hover(key); markdown == "" {
 				b.Fatal("no hover")
 			}
 		}

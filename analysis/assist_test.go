@@ -11,8 +11,11 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
@@ -25,7 +28,7 @@ const (
 // text, a line "=>" and the answer. The other sections are the project around
 // it; ".tools" has a line for each server, with its name and then its tools.
 type question struct {
-	*analysis.Project
+	view                 *project.Project
 	files                fstest.MapFS
 	path, text, argument string
 	offset               int
@@ -39,6 +42,15 @@ func (c question) tools() map[string][]string {
 		tools[words[0]] = words[1:]
 	}
 	return tools
+}
+
+// file is nil for one that no host reads.
+func (c question) file() *assist.File {
+	file := assist.Open(c.view, c.view, c.path, check.Summaries)
+	if file != nil {
+		file.Tools = c.tools()
+	}
+	return file
 }
 
 func (c question) slice(span syntax.Span) string { return c.text[span.Start:span.End] }
@@ -68,23 +80,27 @@ func answerFixtures(t *testing.T, glob string, verbs map[string]func(question) [
 			input, _, _ := strings.Cut(string(section.Data), arrow)
 			c := question{files: files, path: words[1], argument: words[2], offset: strings.Index(input, cursor)}
 			c.text = strings.Replace(input, cursor, "", 1)
-			c.Project = analysis.New(files, analysis.Options{Buffers: map[string]string{c.path: c.text}})
-			got := strings.TrimLeft(strings.TrimRight(strings.Join(verbs[words[0]](c), "\n"), "\n")+"\n", "\n")
+			c.view = &project.Project{FS: files, Buffers: map[string]string{c.path: c.text}}
+			var lines []string
+			if c.file() != nil {
+				lines = verbs[words[0]](c)
+			}
+			got := strings.TrimLeft(strings.TrimRight(strings.Join(lines, "\n"), "\n")+"\n", "\n")
 			archive.Files[i].Data = []byte(input + arrow + got)
 		}
 		fixture.Golden(t, name, string(txtar.Format(archive)))
 	}
 }
 
-func accept(text string, c analysis.Completion) string {
-	return applyFix(text, analysis.Fix{Edits: slices.Concat(c.Also, []syntax.Edit{{Span: c.Span, Text: c.Text}})})
+func accept(text string, c assist.Completion) string {
+	return applyFix(text, diag.Fix{Edits: slices.Concat(c.Also, []syntax.Edit{{Span: c.Span, Text: c.Text}})})
 }
 
 func TestAssistFixtures(t *testing.T) {
 	answerFixtures(t, "*.txtar", map[string]func(question) []string{
 		"labels": func(c question) []string {
 			var labels []string
-			for _, item := range c.Complete(c.path, c.offset, c.tools()) {
+			for _, item := range c.file().Complete(c.offset) {
 				labels = append(labels, item.Label)
 			}
 			if len(labels) > 16 {
@@ -93,7 +109,7 @@ func TestAssistFixtures(t *testing.T) {
 			return []string{strings.Join(labels, ", ")}
 		},
 		"accept": func(c question) []string {
-			for _, item := range c.Complete(c.path, c.offset, c.tools()) {
+			for _, item := range c.file().Complete(c.offset) {
 				if item.Label == c.argument {
 					text := accept(c.text, item)
 					if item.Snippet != item.Text && !strings.Contains(item.Text, "\n") {
@@ -105,32 +121,32 @@ func TestAssistFixtures(t *testing.T) {
 			return []string{"not offered"}
 		},
 		"hover": func(c question) []string {
-			if hover, ok := c.Hover(c.path, c.offset); ok {
-				return []string{"on " + c.slice(hover.Span), strings.ReplaceAll(hover.Markdown, "\n\n", "\n")}
+			if span, markdown := c.file().Hover(c.offset); markdown != "" {
+				return []string{"on " + c.slice(span), strings.ReplaceAll(markdown, "\n\n", "\n")}
 			}
 			return nil
 		},
 		"outline": func(c question) (lines []string) {
-			for _, symbol := range c.Outline(c.path) {
+			for _, symbol := range c.file().Outline() {
 				lines = append(lines, fmt.Sprintf("%s %s: %s", symbol.Kind, c.slice(symbol.NameSpan), symbol.Detail))
 			}
 			return lines
 		},
 		"occurrences": func(c question) (lines []string) {
-			for _, o := range c.Occurrences(c.path, c.offset) {
+			for _, o := range c.file().Occurrences(c.offset) {
 				lines = append(lines, fmt.Sprintf("%s on line %d, definition: %v", c.slice(o.Span), strings.Count(c.text[:o.Span.Start], "\n")+1, o.Definition))
 			}
 			return lines
 		},
 		"rename": func(c question) []string {
-			edits, err := c.Rename(c.path, c.offset, c.argument)
+			edits, err := c.file().Rename(c.offset, c.argument)
 			if err != nil {
 				return []string{err.Error()}
 			}
-			return []string{applyFix(c.text, analysis.Fix{Edits: edits})}
+			return []string{applyFix(c.text, diag.Fix{Edits: edits})}
 		},
 		"links": func(c question) (lines []string) {
-			for _, link := range c.Links(c.path) {
+			for _, link := range c.file().Links() {
 				lines = append(lines, c.slice(link.Span)+" opens "+link.Path)
 			}
 			return lines

@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
 )
 
@@ -29,8 +30,8 @@ func TestFixtures(t *testing.T) {
 
 // checkResults returns the sections "@check" and "@fixed/…" of a project.
 func checkResults(t *testing.T, project fixture.Project) []txtar.File {
-	p := project.Open()
-	paths, err := p.Files(".")
+	p := project.Checker()
+	paths, err := p.Files.Files(".", p.Files.Host)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,8 +52,8 @@ func checkResults(t *testing.T, project fixture.Project) []txtar.File {
 }
 
 func TestEveryRuleFiresInItsExample(t *testing.T) {
-	for _, rule := range analysis.Rules() {
-		if !strings.Contains(rule.Page, "["+rule.ID+"]\n") {
+	for _, rule := range check.Rules() {
+		if !strings.Contains(rule.Page(), "["+rule.ID+"]\n") {
 			t.Errorf("rule/examples/%s.txtar does not show the rule", rule.ID)
 		}
 	}
@@ -105,9 +106,9 @@ func TestCases(t *testing.T) {
 		run(v.ID, func(t *testing.T) {
 			project := fixture.Project{Files: map[string]string{v.Path: v.Text}, Host: v.Host}
 			found := slices.DeleteFunc(checkInvariants(t, project, fixture.Path(v.Path)), isAdvice)
-			right := slices.ContainsFunc(found, func(d analysis.Diagnostic) bool {
+			right := slices.ContainsFunc(found, func(d diag.Finding) bool {
 				near := strings.HasPrefix(d.Pointer+"/", v.At+"/") || d.Pointer == v.At[:strings.LastIndex(v.At, "/")]
-				return d.Severity == v.Expect && near && (!v.Fixable || len(d.Fixes) > 0)
+				return string(d.Severity) == v.Expect && near && (!v.Fixable || len(d.Fixes) > 0)
 			})
 			if v.Expect == "clean" && len(found) > 0 || v.Expect != "clean" && !right || v.Expect == "warning" && countErrors(found) > 0 {
 				t.Errorf("want %s at %q, got %+v", v.Expect, v.At, found)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
 	"mcpconf/analysis/host"
@@ -31,12 +31,12 @@ a **warning** where the server loads but not as meant, or where the host's behav
 | Rule | Reports |
 |---|---|
 `)
-	rules := analysis.Rules()
+	rules := check.Rules()
 	for _, rule := range rules {
 		fmt.Fprintf(&page, "| [%s](#%[1]s) | %s |\n", rule.ID, rule.Summary)
 	}
 	for _, rule := range rules {
-		page.WriteString("\n" + rule.Page)
+		page.WriteString("\n" + rule.Page())
 	}
 	fixture.Golden(t, "../docs/rules.md", page.String())
 }

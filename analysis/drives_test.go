@@ -5,7 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
 )
@@ -24,7 +23,7 @@ func TestListAcrossDrives(t *testing.T) {
 	folders := map[string]string{"HOME": "C:/Users/me", "SystemDrive": "C:"}
 	machine := project.Machine{OS: "windows", Folder: func(name string) string { return folders[name] }}
 	for folder, want := range map[string]string{"C:/app": "on-c", "D:/app": "on-d", "E:/tree": "on-d", `\\nas\code/app`: "on-share"} {
-		listing := analysis.New(fsys, analysis.Options{Host: "claude-code", Machine: machine}).Loader().List(folder, host.ByID("claude-code"))
+		listing := loaderOf(fsys, machine).List(folder, host.ByID("claude-code"))
 		var got []string
 		for _, s := range listing.Hosts[0].Servers {
 			got = append(got, s.Name+" "+string(s.State))

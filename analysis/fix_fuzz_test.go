@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
 )
 
@@ -45,8 +45,8 @@ func FuzzFixes(f *testing.F) {
 
 func checkFixesDoNoHarm(t *testing.T, project fixture.Project, path string) {
 	text := project.Text(path)
-	check := func(text string) []analysis.Diagnostic {
-		found, _ := project.With(path, text).Open().Check(path)
+	check := func(text string) []diag.Finding {
+		found, _ := project.With(path, text).Checker().Check(path)
 		return found
 	}
 	found := check(text)
@@ -60,8 +60,8 @@ func checkFixesDoNoHarm(t *testing.T, project fixture.Project, path string) {
 			}
 		}
 	}
-	change, _ := project.Open().Fix(path, true)
-	if again, _ := project.With(path, change.After).Open().Fix(path, true); len(again.Edits) > 0 {
+	change, _ := project.Checker().Fix(path, true)
+	if again, _ := project.With(path, change.After).Checker().Fix(path, true); len(again.Edits) > 0 {
 		t.Errorf("%s: fixes do not settle on\n%s", project.Host, text)
 	}
 }

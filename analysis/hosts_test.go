@@ -67,9 +67,12 @@ func TestWhichHostReadsAFile(t *testing.T) {
 		{"package.json", `{"repository": {"url": "https://a.example/notes-mcp"}}`, "", "project"},
 		{"mcp.json", `{"name": "a"}`, "", "project"},
 	} {
-		file, err := fixture.Project{Files: map[string]string{c.label: c.text}}.Open().Describe(fixture.Path(c.label))
-		if err != nil || file.Host != c.host || file.Root != c.root {
-			t.Errorf("%s with %s: host %q, root %q, %v; want %q, %q", c.label, c.text, file.Host, file.Root, err, c.host, c.root)
+		file, err := fixture.Project{Files: map[string]string{c.label: c.text}}.Open().Open(fixture.Path(c.label))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if file.HostID() != c.host || file.Root != c.root {
+			t.Errorf("%s with %s: host %q, root %q; want %q, %q", c.label, c.text, file.HostID(), file.Root, c.host, c.root)
 		}
 	}
 }

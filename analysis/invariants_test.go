@@ -7,17 +7,17 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
 	"mcpconf/analysis/syntax"
 )
 
 // checkInvariants returns a file's diagnostics, having tested what must hold for those of any file.
-func checkInvariants(t *testing.T, project fixture.Project, path string) []analysis.Diagnostic {
+func checkInvariants(t *testing.T, project fixture.Project, path string) []diag.Finding {
 	t.Helper()
 	text := project.Text(path)
-	check := func(text string) []analysis.Diagnostic {
-		found, err := project.With(path, text).Open().Check(path)
+	check := func(text string) []diag.Finding {
+		found, err := project.With(path, text).Checker().Check(path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +49,7 @@ func checkInvariants(t *testing.T, project fixture.Project, path string) []analy
 	}
 	if utf8.ValidString(text) {
 		crlf := check(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n"))
-		if !slices.EqualFunc(found, crlf, func(a, b analysis.Diagnostic) bool { return a.Message == b.Message && a.Pointer == b.Pointer }) {
+		if !slices.EqualFunc(found, crlf, func(a, b diag.Finding) bool { return a.Message == b.Message && a.Pointer == b.Pointer }) {
 			t.Errorf("CRLF changes the findings to %+v", crlf)
 		}
 	}
@@ -59,16 +59,16 @@ func checkInvariants(t *testing.T, project fixture.Project, path string) []analy
 	return found
 }
 
-func checkFixing(t *testing.T, project fixture.Project, path string, found []analysis.Diagnostic, unsafe bool) {
+func checkFixing(t *testing.T, project fixture.Project, path string, found []diag.Finding, unsafe bool) {
 	t.Helper()
-	change, err := project.Open().Fix(path, unsafe)
+	change, err := project.Checker().Fix(path, unsafe)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if applyFix(change.Before, analysis.Fix{Edits: change.Edits}) != change.After {
+	if applyFix(change.Before, diag.Fix{Edits: change.Edits}) != change.After {
 		t.Errorf("the edits do not give the result")
 	}
-	fixed := project.With(path, change.After).Open()
+	fixed := project.With(path, change.After).Checker()
 	if again, _ := fixed.Fix(path, unsafe); len(again.Edits) > 0 {
 		t.Errorf("fixes do not settle:\n%s", again.After)
 	}
@@ -94,27 +94,27 @@ func checkFixing(t *testing.T, project fixture.Project, path string, found []ana
 // Every credential in the test data has this in it.
 var madeUpSecret = regexp.MustCompile(`EXAMPLE[-0-9a-z]`)
 
-func applyFix(text string, fix analysis.Fix) string {
+func applyFix(text string, fix diag.Fix) string {
 	for _, edit := range slices.Backward(fix.Edits) {
 		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}
 	return text
 }
 
-func isAdvice(d analysis.Diagnostic) bool { return d.Severity == "info" || d.Severity == "hint" }
+func isAdvice(d diag.Finding) bool { return d.Severity == "info" || d.Severity == "hint" }
 
-func countWhere(found []analysis.Diagnostic, test func(analysis.Diagnostic) bool) int {
+func countWhere(found []diag.Finding, test func(diag.Finding) bool) int {
 	return len(found) - len(slices.DeleteFunc(slices.Clone(found), test))
 }
 
-func countErrors(found []analysis.Diagnostic) int {
-	return countWhere(found, func(d analysis.Diagnostic) bool { return d.Severity == "error" })
+func countErrors(found []diag.Finding) int {
+	return countWhere(found, func(d diag.Finding) bool { return d.Severity == "error" })
 }
 
-func countRule(found []analysis.Diagnostic, rule string) int {
-	return countWhere(found, func(d analysis.Diagnostic) bool { return d.Rule == rule })
+func countRule(found []diag.Finding, rule string) int {
+	return countWhere(found, func(d diag.Finding) bool { return d.Rule == rule })
 }
 
-func countLike(found []analysis.Diagnostic, like analysis.Diagnostic) int {
-	return countWhere(found, func(d analysis.Diagnostic) bool { return d.Message == like.Message })
+func countLike(found []diag.Finding, like diag.Finding) int {
+	return countWhere(found, func(d diag.Finding) bool { return d.Message == like.Message })
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -63,7 +64,7 @@ func TestLaunchFixtures(t *testing.T) {
 		t.Skip("the fixtures spell paths as Unix does")
 	}
 	load := func(c question) *project.Document {
-		d, err := c.Load(c.path)
+		d, err := c.view.Open(c.path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -71,7 +72,7 @@ func TestLaunchFixtures(t *testing.T) {
 	}
 	answerFixtures(t, "launch/*.txtar", map[string]func(question) []string{
 		"resolve": func(c question) (lines []string) {
-			for _, l := range c.Loader().Launches(load(c), environmentOf(c)) {
+			for _, l := range (layer.Loader{Files: c.view, User: c.view}).Launches(load(c), environmentOf(c)) {
 				lines = append(lines, launchLines(l, environmentOf(c))...)
 				for _, secret := range l.Secrets {
 					if strings.Contains(l.Summary+l.Skip+l.Failure, secret) {

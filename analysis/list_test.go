@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/fixture"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
@@ -26,6 +25,11 @@ func machineWith(variables map[string]string) project.Machine {
 		Folder:   func(name string) string { return strings.TrimPrefix(variables[name], "/") },
 		Variable: func(name string) string { return variables[name] },
 	}
+}
+
+func loaderOf(fsys fstest.MapFS, machine project.Machine) layer.Loader {
+	files := &project.Project{FS: fsys, Machine: machine}
+	return layer.Loader{Files: files, User: files}
 }
 
 // A real host answered each of these set-ups.
@@ -52,8 +56,7 @@ func TestListAgreesWithTheHosts(t *testing.T) {
 			for name, text := range c.Files {
 				fsys[name] = &fstest.MapFile{Data: []byte(strings.NewReplacer("<project>", "/"+root, "<home>", "/home").Replace(text))}
 			}
-			options := analysis.Options{Host: c.Host, Machine: machineWith(map[string]string{})}
-			listing := analysis.New(fsys, options).Loader().List(c.Cwd, host.ByID(c.Host))
+			listing := loaderOf(fsys, machineWith(map[string]string{})).List(c.Cwd, host.ByID(c.Host))
 			got := map[string]answer{}
 			for _, s := range listing.Hosts[0].Servers {
 				if (s.Reason == "") != (s.State == "active") {
@@ -104,8 +107,7 @@ func listed(t *testing.T, fsys fstest.MapFS, id, folder string, settings []strin
 		variables[name] = value
 	}
 	_, projectOnly := variables["--project"]
-	options := analysis.Options{Host: strings.TrimPrefix(id, "all"), Machine: machineWith(variables)}
-	loader := analysis.New(fsys, options).Loader()
+	loader := loaderOf(fsys, machineWith(variables))
 	if projectOnly {
 		loader.User = nil
 	}
@@ -155,15 +157,16 @@ func BenchmarkListAgainstCheck(b *testing.B) {
 	}}
 	b.Run("list", func(b *testing.B) {
 		for b.Loop() {
-			if listing := project.Open().Loader().List("project", nil); len(listing.Hosts) != 5 {
+			files := project.Open()
+			if listing := (layer.Loader{Files: files, User: files}).List("project", nil); len(listing.Hosts) != 5 {
 				b.Fatal(listing)
 			}
 		}
 	})
 	b.Run("check", func(b *testing.B) {
 		for b.Loop() {
-			p := project.Open()
-			paths, _ := p.Files("project")
+			p := project.Checker()
+			paths, _ := p.Files.Files("project", p.Files.Host)
 			for _, path := range paths {
 				if _, err := p.Check(path); err != nil {
 					b.Fatal(err)

@@ -19,7 +19,7 @@ func TestATypoIsNotTakenForPastedText(t *testing.T) {
 			at += max(0, strings.IndexAny(v.Text[at:], `{}[]",:=`))
 			text := v.Text[:at] + []string{"", "", ",", "}", "{", `"`}[random.IntN(6)] + v.Text[at+1:]
 			project := fixture.Project{Files: map[string]string{v.Path: text}, Host: v.Host}
-			if found, _ := project.Open().Check(fixture.Path(v.Path)); countRule(found, "pasted-text") > 0 {
+			if found, _ := project.Checker().Check(fixture.Path(v.Path)); countRule(found, "pasted-text") > 0 {
 				t.Errorf("%s is taken for pasted text:\n%s", v.ID, text)
 			}
 		}
@@ -31,8 +31,8 @@ func TestPastedTextIsNoServerAndItsFixSaysWhatIsLeft(t *testing.T) {
   "notes": {"command": "notes-mcp"},
   gemini mcp add --trust -e MAPS_API_KEY=EXAMPLEq8Zr4Tn2Wv6Yb1Xc5Kd9 maps npx -y maps-mcp
 }}`
-	p, path := fixture.Project{Files: map[string]string{".mcp.json": text}}.Open(), fixture.Path(".mcp.json")
-	if file, _ := p.Describe(path); len(file.Servers) != 1 || file.Servers[0].Name != "notes" {
+	p, path := fixture.Project{Files: map[string]string{".mcp.json": text}}.Checker(), fixture.Path(".mcp.json")
+	if file, _ := p.Files.Open(path); len(file.Servers) != 1 || file.Servers[0].Name != "notes" {
 		t.Errorf("the servers are %+v", file.Servers)
 	}
 	found, _ := p.Check(path)

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"fmt"
@@ -6,7 +6,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 )
 
 func TestAKeystrokeParsesEachFileOnce(t *testing.T) {
@@ -27,9 +29,9 @@ func TestAKeystrokeParsesEachFileOnce(t *testing.T) {
 		"added":   {strings.Replace(servers, `{`, `{"c": {"command": "c"}, `, 1), 3, 3},
 	} {
 		texts["p/.mcp.json"] = `{"mcpServers": ` + test.servers + `}`
-		p := New(fstest.MapFS{}, Options{Buffers: texts})
+		p := &project.Project{FS: fstest.MapFS{}, Buffers: texts}
 		parses, drift, entries := map[string]int{}, 0, 0
-		p.files.OnParse = func(path, text string) {
+		p.OnParse = func(path, text string) {
 			if strings.Contains(text, `"a"`) || text == texts[path] {
 				parses[path]++
 			} else if text != "" {
@@ -37,7 +39,7 @@ func TestAKeystrokeParsesEachFileOnce(t *testing.T) {
 			}
 		}
 		for path := range texts {
-			found, err := p.Check(path)
+			found, err := check.Checker{Files: p}.Check(path)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -63,8 +65,8 @@ func TestAResultPastTheLimitIsRefused(t *testing.T) {
 		"one entry": server("a", 16<<20),
 		"the file":  server("a", 8<<20) + "," + server("b", 8<<20),
 	} {
-		p := New(fstest.MapFS{}, Options{Buffers: map[string]string{"p/.mcp.json": `{"mcpServers": {` + servers + `}}`}})
-		planned, err := p.Planner().Generate("p/.mcp.json", plan.Options{To: []string{"cursor"}})
+		p := &project.Project{FS: fstest.MapFS{}, Buffers: map[string]string{"p/.mcp.json": `{"mcpServers": {` + servers + `}}`}}
+		planned, err := plan.Planner{Files: p}.Generate("p/.mcp.json", plan.Options{To: []string{"cursor"}})
 		if err != nil || len(planned.Targets) != 1 {
 			t.Fatalf("%s: %v %s", name, err, planned.Refusal)
 		}

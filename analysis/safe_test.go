@@ -82,7 +82,7 @@ func TestNoSafeFixStartsOrPassesWhatWasParked(t *testing.T) {
 	for range 4000 {
 		d := draft{random, hosts[random.IntN(len(hosts))]}
 		project := fixture.Project{Files: map[string]string{"config.json": d.text()}, Host: d.host.ID}
-		change, err := project.Open().Fix(path, false)
+		change, err := project.Checker().Fix(path, false)
 		if err != nil {
 			t.Fatal(err)
 		}

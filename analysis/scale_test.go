@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/fixture"
+	"mcpconf/analysis/plan"
 )
 
 // A load is a file that grows by repeating a piece, in which "#" is a counter.
@@ -66,7 +67,7 @@ func allocated(work func()) float64 {
 func TestMemoryGrowsLinearly(t *testing.T) {
 	for name, l := range loads {
 		cost := func(n int) float64 {
-			p := l.project(n).Open()
+			p := l.project(n).Checker()
 			return allocated(func() {
 				if found, err := p.Check(fixture.Path(l.label)); err != nil || len(found) > 1001 {
 					t.Errorf("%s: %d findings, %v", name, len(found), err)
@@ -81,12 +82,12 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 
 func TestFindingsPastTheLimitAreAnnouncedAndFixed(t *testing.T) {
 	project := loads["wrong items"].project(2500)
-	found, _ := project.Open().Check(fixture.Path(".mcp.json"))
+	found, _ := project.Checker().Check(fixture.Path(".mcp.json"))
 	if last := found[len(found)-1]; len(found) != 1001 || last.Severity != "error" || !strings.HasPrefix(last.Message, "only the first 1000") {
 		t.Errorf("got %d findings, the last %+v", len(found), last)
 	}
-	change, _ := project.Open().Fix(fixture.Path(".mcp.json"), false)
-	if left, _ := project.With(change.Path, change.After).Open().Check(change.Path); len(left) > 0 {
+	change, _ := project.Checker().Fix(fixture.Path(".mcp.json"), false)
+	if left, _ := project.With(change.Path, change.After).Checker().Check(change.Path); len(left) > 0 {
 		t.Errorf("fixing leaves %d findings", len(left))
 	}
 }
@@ -107,7 +108,7 @@ func pastTheValueLimit() map[string]fixture.Project {
 func TestTooManyValuesAreOneError(t *testing.T) {
 	for name, project := range pastTheValueLimit() {
 		for label := range project.Files {
-			p := project.Open()
+			p := project.Checker()
 			found, err := p.Check(fixture.Path(label))
 			if err != nil || len(found) != 1 || found[0].Severity != "error" || !strings.Contains(found[0].Message, "1,000,000") {
 				t.Errorf("%s: %d findings, %v", name, len(found), err)
@@ -115,8 +116,8 @@ func TestTooManyValuesAreOneError(t *testing.T) {
 			if change, err := p.Fix(fixture.Path(label), true); err != nil || len(change.Edits) > 0 {
 				t.Errorf("%s: fixing gives %d edits, %v", name, len(change.Edits), err)
 			}
-			if plan, err := p.Generate(fixture.Path(label), analysis.GenerateOptions{}); err != nil || !strings.Contains(plan.Refusal, "1,000,000") {
-				t.Errorf("%s: the refusal to generate is %q, %v", name, plan.Refusal, err)
+			if planned, err := project.Planner().Generate(fixture.Path(label), plan.Options{}); err != nil || !strings.Contains(planned.Refusal, "1,000,000") {
+				t.Errorf("%s: the refusal to generate is %q, %v", name, planned.Refusal, err)
 			}
 		}
 	}
@@ -124,8 +125,8 @@ func TestTooManyValuesAreOneError(t *testing.T) {
 
 func TestSignsThatAreNoVariablesDoNotCount(t *testing.T) {
 	text := inServer + `"args": ["` + strings.Repeat("$ { % ", 400_000) + `z"]}}}`
-	found, err := fixture.Project{Files: map[string]string{".mcp.json": text}}.Open().Check(fixture.Path(".mcp.json"))
-	if err != nil || slices.ContainsFunc(found, func(d analysis.Diagnostic) bool { return d.Rule == "limit-exceeded" }) {
+	found, err := fixture.Project{Files: map[string]string{".mcp.json": text}}.Checker().Check(fixture.Path(".mcp.json"))
+	if err != nil || slices.ContainsFunc(found, func(d diag.Finding) bool { return d.Rule == "limit-exceeded" }) {
 		t.Errorf("got %d findings, %v", len(found), err)
 	}
 }
@@ -135,7 +136,7 @@ func BenchmarkTooManyValues(b *testing.B) {
 		for label := range project.Files {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {
-					if _, err := project.Open().Check(fixture.Path(label)); err != nil {
+					if _, err := project.Checker().Check(fixture.Path(label)); err != nil {
 						b.Fatal(err)
 					}
 				}
@@ -152,7 +153,7 @@ func BenchmarkCheck(b *testing.B) {
 				project := l.project(n)
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, err := project.Open().Check(fixture.Path(l.label)); err != nil {
+					if _, err := project.Checker().Check(fixture.Path(l.label)); err != nil {
 						b.Fatal(err)
 					}
 				}
@@ -179,9 +180,9 @@ func BenchmarkGenerate(b *testing.B) {
 				project := test.load.project(n)
 				b.ReportAllocs()
 				for b.Loop() {
-					plan, err := project.Open().Generate(fixture.Path(".mcp.json"), analysis.GenerateOptions{})
-					if err != nil || len(plan.Targets) != 3 || plan.Targets[2].Action != "create" {
-						b.Fatal(plan.Refusal, err)
+					planned, err := project.Planner().Generate(fixture.Path(".mcp.json"), plan.Options{})
+					if err != nil || len(planned.Targets) != 3 || planned.Targets[2].Action() != plan.ActionCreate {
+						b.Fatal(planned.Refusal, err)
 					}
 				}
 			})

@@ -7,8 +7,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
@@ -28,11 +31,11 @@ func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (an
 		actions = append(actions, action)
 	}
 	others := ignores[:min(len(ignores), 2)]
-	if file, ok := s.workspace.describe(d); ok && !file.Settings && wants(only, protocol.CodeActionKindRefactor) {
+	if file := s.workspace.config(d); file != nil && file.TakesServers() && wants(only, protocol.CodeActionKindRefactor) {
 		// Offered unasked on every line, these would keep the light bulb on for good.
 		// Only our plug-ins' editors are known to tell the two apart: LSP4IJ calls every request automatic.
 		unasked := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic && s.client.PlugIn.Save
-		if !unasked || len(actions)+len(ignores) > 0 || touches(selection, file.RootKey) {
+		if !unasked || len(actions)+len(ignores) > 0 || touches(selection, file.RootKey()) {
 			if sync := s.syncState(d, file); sync.stale {
 				update := commandAction(protocol.CodeActionKindRefactor, sync.title, commandSync, arguments{URI: d.uri, Hosts: sync.hosts})
 				// In a target it is the complete fix for what is out of sync, so it stands before those for one server.
@@ -62,8 +65,8 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-func hasSafeFix(finding analysis.Diagnostic) bool {
-	return slices.ContainsFunc(finding.Fixes, func(fix analysis.Fix) bool { return fix.Safe })
+func hasSafeFix(finding diag.Finding) bool {
+	return slices.ContainsFunc(finding.Fixes, func(fix diag.Fix) bool { return fix.Safe })
 }
 
 func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
@@ -104,9 +107,12 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 const mostPlanned = 20
 
 // projectFix is a command, since the server writes new files itself, and the edits may hold a secret.
-func (s *server) projectFix(d *document, finding analysis.Diagnostic, published []protocol.Diagnostic) []protocol.CodeAction {
-	fix, ok := s.workspace.project(d).ProjectFix(d.path, finding)
-	if !ok || !s.client.Workspace.ApplyEdit {
+func (s *server) projectFix(d *document, finding diag.Finding, published []protocol.Diagnostic) []protocol.CodeAction {
+	if !check.MayHaveProjectFix(finding) || !s.client.Workspace.ApplyEdit {
+		return nil
+	}
+	fix, ok := s.workspace.checker(d).ProjectFix(d.path, finding)
+	if !ok {
 		return nil
 	}
 	action := commandAction(protocol.CodeActionKindQuickFix, fix.Title, commandFix,
@@ -132,11 +138,11 @@ func (d *document) findingsAt(selection protocol.Range) []int {
 	return indexes
 }
 
-func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fix {
+func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
 	if finding.Rule != testRule {
 		return finding.Fixes
 	}
-	config, err := s.workspace.project(d).Load(d.path)
+	config, err := s.workspace.files(d).Open(d.path)
 	if err != nil {
 		return nil
 	}
@@ -144,11 +150,7 @@ func (s *server) fixesOf(d *document, finding analysis.Diagnostic) []analysis.Fi
 	if len(edits) == 0 {
 		return nil
 	}
-	fix := analysis.Fix{Title: title}
-	for _, edit := range edits {
-		fix.Edits = append(fix.Edits, syntax.Edit{Span: syntax.Span(edit.Span), Text: edit.Text})
-	}
-	return []analysis.Fix{fix}
+	return []diag.Fix{{Title: title, Edits: edits}}
 }
 
 // fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.
@@ -157,12 +159,12 @@ func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, 
 	if !withEdit {
 		return commandAction(kind, title, commandFixAll, arguments{URI: d.uri}), nil
 	}
-	change, err := s.workspace.project(d).Fix(d.path, false)
+	change, err := s.workspace.checker(d).Fix(d.path, false)
 	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
 }
 
 // projectActions leaves out what would be refused.
-func (s *server) projectActions(d *document, file analysis.File, selection syntax.Span) []protocol.CodeAction {
+func (s *server) projectActions(d *document, file *project.Document, selection syntax.Span) []protocol.CodeAction {
 	faults := d.faults()
 	if faults.file {
 		return nil
@@ -174,8 +176,8 @@ func (s *server) projectActions(d *document, file analysis.File, selection synta
 			actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
 		}
 	}
-	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
-		return touches(entry.Span, syntax.Span{Start: selection.Start, End: selection.Start})
+	i := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
+		return touches(file.Tree.Extent(entry.Node), syntax.Span{Start: selection.Start, End: selection.Start})
 	})
 	if i >= 0 {
 		name := file.Servers[i].Name

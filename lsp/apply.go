@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 
@@ -46,7 +47,7 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 
 	defer s.recheckAll(true)
 	if len(written) > 0 {
-		if err := s.options.Write(root, written); err != nil {
+		if err := disk.Write(root, written); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +56,7 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 	}
 	if err := s.applyEdit(ctx, edit); err != nil {
 		if len(written) > 0 {
-			err = errors.Join(err, s.options.Write(root, reversed(written)))
+			err = errors.Join(err, disk.Write(root, reversed(written)))
 		}
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"go.lsp.dev/protocol"
+	"mcpconf/analysis/assist"
 
-	"mcpconf/analysis"
+	"go.lsp.dev/protocol"
 )
 
 var completionKinds = map[string]protocol.CompletionItemKind{
@@ -27,7 +27,12 @@ func (s *server) completion(d *document, params *protocol.CompletionParams) (any
 	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 
 	list := &protocol.CompletionList{}
-	for i, c := range s.workspace.project(d).Complete(d.path, d.offset(params.Position), d.tools) {
+	file := s.workspace.assistant(d)
+	if file == nil {
+		return list, nil
+	}
+	file.Tools = d.tools
+	for i, c := range file.Complete(d.offset(params.Position)) {
 		if onlyVariables && c.Kind != "variable" {
 			continue
 		}
@@ -38,7 +43,7 @@ func (s *server) completion(d *document, params *protocol.CompletionParams) (any
 	return list, nil
 }
 
-func (s *server) completionItem(d *document, c analysis.Completion, indent string) protocol.CompletionItem {
+func (s *server) completionItem(d *document, c assist.Completion, indent string) protocol.CompletionItem {
 	edit := &protocol.TextEdit{Range: d.rangeOf(c.Span), NewText: c.Text}
 	item := protocol.CompletionItem{
 		Label:               plain(c.Label),
@@ -65,12 +70,17 @@ func (s *server) completionItem(d *document, c analysis.Completion, indent strin
 }
 
 func (s *server) hover(d *document, params *protocol.HoverParams) (any, error) {
-	hover, ok := s.workspace.project(d).Hover(d.path, d.offset(params.Position))
-	if !ok {
+	file := s.workspace.assistant(d)
+	if file == nil {
 		return nil, nil
 	}
-	text := hover.Markdown + s.stateAt(d, d.offset(params.Position))
-	return &protocol.Hover{Contents: formatted(text, s.client.TextDocument.Hover.Formats), Range: new(d.rangeOf(hover.Span))}, nil
+	offset := d.offset(params.Position)
+	span, text := file.Hover(offset)
+	if text == "" {
+		return nil, nil
+	}
+	text += s.stateAt(d, file.Document, offset)
+	return &protocol.Hover{Contents: formatted(text, s.client.TextDocument.Hover.Formats), Range: new(d.rangeOf(span))}, nil
 }
 
 // formatted keeps Markdown for a client that lists it among its formats, or lists none.

@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/syntax"
 )
 
@@ -125,7 +125,7 @@ func (d *document) replace(span syntax.Span, text string) {
 	d.checked, d.findings = nil, nil // should the next check fail, no fix for the old text is left on offer
 
 	shift := len(text) - (span.End - span.Start)
-	var kept []analysis.Diagnostic
+	var kept []diag.Finding
 	for _, finding := range d.local {
 		if touches(finding.Span, span) {
 			continue

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"mcpconf/analysis/project"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"mcpconf/analysis"
 )
 
 // pause is how long the editor has to be quiet before closed files are looked at, so that open ones have the processor.
@@ -96,7 +96,7 @@ func (s *server) checkClosed() {
 	}()
 
 	// The pass has a workspace of its own, with the texts as they are now.
-	w := workspace{disk: s.options.Disk, documents: map[string]*document{}, projects: map[string]*analysis.Project{}}
+	w := workspace{disk: s.options.Disk, documents: map[string]*document{}, projects: map[string]*project.Project{}}
 	var search bool
 	var folders, configs, stale []string
 	s.locked(func() {
@@ -114,7 +114,7 @@ func (s *server) checkClosed() {
 		isStale := slices.ContainsFunc(stale, func(folder string) bool { return isWithin(folder, name) })
 		if isStale && w.documents[name] == nil && s.session.Err() == nil {
 			d := w.at(uri.File(name))
-			findings, _ := w.project(d).Check(d.path) // a file that has gone has no findings
+			findings, _ := w.checker(d).Check(d.path) // a file that has gone has no findings
 			d.mapper = w.mapperOf(d, d.path)
 			diagnostics := s.diagnostics(&w, d, findings)
 			s.locked(func() { s.publishClosed(name, diagnostics) })
@@ -157,8 +157,8 @@ func (s *server) search(w *workspace, folders []string) []string {
 	var configs []string
 	for _, folder := range folders {
 		d := w.at(uri.File(folder))
-		project := analysis.New(yielding{d.fsys, &s.mutex}, analysis.Options{Machine: d.machine})
-		found, _ := project.Files(d.path) // what cannot be read is no config to speak of
+		files := &project.Project{FS: yielding{d.fsys, &s.mutex}, Machine: d.machine}
+		found, _ := files.Files(d.path, nil) // what cannot be read is no config to speak of
 		for _, name := range found {
 			configs = append(configs, d.osPath(name))
 		}

@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
 )
 
@@ -132,7 +132,7 @@ func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
 	if d.mapper == nil {
 		return errors.New("the file is not open in the editor")
 	}
-	change, err := s.workspace.project(d).Fix(d.path, false)
+	change, err := s.workspace.checker(d).Fix(d.path, false)
 	if err != nil || len(change.Edits) == 0 {
 		return err
 	}
@@ -145,7 +145,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		if finding.Rule != args.Rule || finding.Pointer != args.Pointer || finding.Span.Start != args.Offset {
 			continue
 		}
-		fix, ok := s.workspace.project(d).ProjectFix(d.path, finding)
+		fix, ok := s.workspace.checker(d).ProjectFix(d.path, finding)
 		if !ok {
 			break
 		}
@@ -164,7 +164,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 }
 
 func (s *server) ignore(ctx context.Context, d *document, args arguments) error {
-	i := slices.IndexFunc(d.findings, func(finding analysis.Diagnostic) bool {
+	i := slices.IndexFunc(d.findings, func(finding diag.Finding) bool {
 		return finding.Rule == args.Rule && finding.Pointer == args.Pointer
 	})
 	if i < 0 {

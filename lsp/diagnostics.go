@@ -8,15 +8,16 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/syntax"
 )
 
-var severities = map[string]protocol.DiagnosticSeverity{
-	"error":   protocol.DiagnosticSeverityError,
-	"warning": protocol.DiagnosticSeverityWarning,
-	"info":    protocol.DiagnosticSeverityInformation,
-	"hint":    protocol.DiagnosticSeverityHint,
+var severities = map[diag.Severity]protocol.DiagnosticSeverity{
+	diag.Error:   protocol.DiagnosticSeverityError,
+	diag.Warning: protocol.DiagnosticSeverityWarning,
+	diag.Info:    protocol.DiagnosticSeverityInformation,
+	diag.Hint:    protocol.DiagnosticSeverityHint,
 }
 
 // tags have an editor fade what has no effect, and strike out what is given up.
@@ -30,7 +31,7 @@ var tags = map[string]protocol.DiagnosticTag{
 // check judges the document's text.
 func (s *server) check(d *document) {
 	var err error
-	if d.checked, err = s.workspace.project(d).Check(d.path); err != nil {
+	if d.checked, err = s.workspace.checker(d).Check(d.path); err != nil {
 		s.logf("checking %s: %v", plain(d.name()), err)
 	}
 }
@@ -64,7 +65,7 @@ func (s *server) mergeFindings(d *document) {
 }
 
 // diagnostics also runs beside the read loop, on a workspace of the caller's own.
-func (s *server) diagnostics(w *workspace, d *document, findings []analysis.Diagnostic) []protocol.Diagnostic {
+func (s *server) diagnostics(w *workspace, d *document, findings []diag.Finding) []protocol.Diagnostic {
 	var published []protocol.Diagnostic
 	locate := w.locator(d)
 	for _, finding := range findings {
@@ -93,8 +94,8 @@ func (s *server) diagnostics(w *workspace, d *document, findings []analysis.Diag
 // rulePages returns, by rule, a function that puts its page where an editor can open it.
 func (s *server) rulePages() map[string]func() uri.URI {
 	pages := map[string]func() uri.URI{}
-	for _, rule := range analysis.Rules() {
-		pages[rule.ID] = sync.OnceValue(func() uri.URI { return s.keep(rule.ID+".md", rule.Page) })
+	for _, rule := range check.Rules() {
+		pages[rule.ID] = sync.OnceValue(func() uri.URI { return s.keep(rule.ID+".md", rule.Page()) })
 	}
 	return pages
 }
@@ -108,7 +109,7 @@ type faults struct {
 func (d *document) faults() faults {
 	f := faults{servers: map[string]bool{}}
 	for _, finding := range d.checked {
-		if finding.Severity == "error" {
+		if finding.Severity == diag.Error {
 			f.servers[finding.Server] = true
 			f.file = f.file || stopsFile(finding)
 		}
@@ -119,9 +120,9 @@ func (d *document) faults() faults {
 func (f faults) none() bool            { return len(f.servers) == 0 }
 func (f faults) in(server string) bool { return f.file || f.servers[server] }
 
-func stopsFile(finding analysis.Diagnostic) bool { return finding.Server == "" || isUnparsed(finding) }
+func stopsFile(finding diag.Finding) bool { return finding.Server == "" || isUnparsed(finding) }
 
-func isUnparsed(finding analysis.Diagnostic) bool {
+func isUnparsed(finding diag.Finding) bool {
 	return finding.Rule == "syntax-error" || finding.Rule == "pasted-text"
 }
 
@@ -132,7 +133,8 @@ func (s *server) checkMachine(d *document) {
 		rule string
 		span syntax.Span
 	}
-	all, _ := s.workspace.newProject(d, true).Check(d.path) // check has logged any error
+	checker := check.Checker{Files: s.workspace.newView(d), User: s.workspace.userFiles(d), Local: true}
+	all, _ := checker.Check(d.path) // check has logged any error
 
 	known := make(map[place]bool, len(d.checked))
 	for _, finding := range d.checked {

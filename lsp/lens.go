@@ -10,9 +10,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
@@ -20,8 +22,8 @@ import (
 const widestLens = 55
 
 func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error) {
-	file, ok := s.workspace.describe(d)
-	if !ok || file.Settings || s.noLenses {
+	file := s.workspace.config(d)
+	if file == nil || !file.TakesServers() || s.noLenses {
 		return nil, nil
 	}
 	var lenses []protocol.CodeLens
@@ -30,20 +32,20 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: newCommand(shorten(plain(title), widestLens), name, args)})
 	}
 	if sync := s.syncState(d, file); sync.title != "" {
-		add(file.RootKey, sync.title, commandSync, arguments{Hosts: sync.hosts})
+		add(file.RootKey(), sync.title, commandSync, arguments{Hosts: sync.hosts})
 	}
 	faults := d.faults()
 	if len(file.Servers) > 0 && faults.none() {
-		add(file.RootKey, "Generate...", commandGenerate, arguments{})
+		add(file.RootKey(), "Generate...", commandGenerate, arguments{})
 	}
 	// A row keeps a lens while the text is broken, or the lines would jump as one types.
 	if faults.file {
-		add(file.RootKey, "Has an error", commandExplain, arguments{})
+		add(file.RootKey(), "Has an error", commandExplain, arguments{})
 	} else {
-		add(file.RootKey, "Add server...", commandAdd, arguments{})
+		add(file.RootKey(), "Add server...", commandAdd, arguments{})
 	}
 	if len(file.Servers) > 1 && faults.none() {
-		add(file.RootKey, "Test all", commandTest, arguments{})
+		add(file.RootKey(), "Test all", commandTest, arguments{})
 	}
 
 	states := s.states(d, file)
@@ -52,7 +54,7 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 			add(entry.NameSpan, "Cannot test", commandExplain, arguments{Server: &entry.Name})
 			continue
 		}
-		if tested, ok := s.workspace.testOf(d, file, entry); ok {
+		if tested, ok := s.workspace.testOf(d, file, entry.Name); ok {
 			add(entry.NameSpan, "Test again ("+tested.brief+")", commandTest, arguments{Server: &entry.Name})
 		} else {
 			add(entry.NameSpan, "Test", commandTest, arguments{Server: &entry.Name})
@@ -65,14 +67,14 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 }
 
 // states returns, by the span of their names, the entries of a file that its host does not start.
-func (s *server) states(d *document, file analysis.File) map[syntax.Span]layer.ListedServer {
+func (s *server) states(d *document, file *project.Document) map[syntax.Span]layer.ListedServer {
 	// Someone who does not use the host has nothing to approve, and then no finding says so.
 	waiting := map[string]bool{}
 	for _, finding := range d.checked {
 		waiting[finding.Server] = waiting[finding.Server] || finding.Rule == "inactive-server"
 	}
 	states := map[syntax.Span]layer.ListedServer{}
-	reader := host.ByID(file.Host)
+	reader := host.ByID(file.HostID())
 	if reader == nil {
 		return nil
 	}
@@ -91,29 +93,33 @@ func describeState(entry layer.ListedServer) string {
 	return plain(sentence(state + ": " + entry.Reason))
 }
 
+var errEntryChanged = errors.New("that entry has changed")
+
 // explain says in full what a lens has room to begin.
 func (s *server) explain(_ context.Context, d *document, args arguments) error {
 	for _, finding := range d.checked {
 		isOwn := args.Server != nil && finding.Server == *args.Server
-		if finding.Severity == "error" && (isOwn || stopsFile(finding)) {
+		if finding.Severity == diag.Error && (isOwn || stopsFile(finding)) {
 			s.show(protocol.MessageTypeInfo, sentence(fmt.Sprintf("Line %d: %s", d.position(finding.Span.Start).Line+1, finding.Message)))
 			return nil
 		}
 	}
-	file, _ := s.workspace.describe(d)
+	file := s.workspace.config(d)
+	if file == nil {
+		return errEntryChanged
+	}
 	for _, entry := range s.states(d, file) {
 		if args.Server != nil && entry.Name == *args.Server {
 			s.tell(protocol.MessageTypeInfo, describeState(entry), "", s.openButtons(d, entry.CausePath)...)
 			return nil
 		}
 	}
-	return errors.New("that entry has changed")
+	return errEntryChanged
 }
 
 // stateAt is what the hover on a server's name ends with.
-func (s *server) stateAt(d *document, offset int) string {
-	file, _ := s.workspace.describe(d)
-	i := slices.IndexFunc(file.Servers, func(entry analysis.Server) bool {
+func (s *server) stateAt(d *document, file *project.Document, offset int) string {
+	i := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
 		return touches(entry.NameSpan, syntax.Span{Start: offset, End: offset})
 	})
 	if i < 0 {
@@ -123,7 +129,7 @@ func (s *server) stateAt(d *document, offset int) string {
 	if state, ok := s.states(d, file)[file.Servers[i].NameSpan]; ok {
 		text.WriteString("\n\n" + escapeMarkdown(describeState(state)))
 	}
-	if tested, ok := s.workspace.testOf(d, file, file.Servers[i]); ok {
+	if tested, ok := s.workspace.testOf(d, file, file.Servers[i].Name); ok {
 		text.WriteString("\n\nLast test: " + tested.brief + ".")
 	}
 	return text.String()

@@ -55,8 +55,7 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 			at := locate(entry.Path, entry.NameSpan)
 			var tested testResult
 			if len(w.tests[d.osPath(entry.Path)]) > 0 {
-				file, _ := w.project(d).Describe(entry.Path)
-				tested, _ = w.testOf(d, file, findServer(file, entry.Name))
+				tested, _ = w.testOf(d, w.files(d).Config(entry.Path), entry.Name)
 			}
 			host.Servers = append(host.Servers, listedServer{
 				plain(entry.Name), plain(entry.Group), string(entry.State), plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
@@ -71,9 +70,9 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 }
 
 func (s *server) file(d *document, _ *arguments) (any, error) {
-	file, ok := s.workspace.describe(d)
-	if !ok {
+	file := s.workspace.config(d)
+	if file == nil {
 		return nil, nil
 	}
-	return map[string]any{"host": file.Host, "name": host.NameOf(file.Host), "sync": s.workspace.files(d).SyncSource(file.Root) != ""}, nil
+	return map[string]any{"host": file.Host.ID, "name": host.NameOf(file.Host.ID), "sync": s.workspace.files(d).SyncSource(file.Root) != ""}, nil
 }

@@ -1,4 +1,4 @@
-// Package lsp is the language server: it speaks the protocol and leaves every judgement to package analysis.
+// Package lsp is the language server: it speaks the protocol and leaves every judgement to the packages under analysis.
 package lsp
 
 import (
@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 
-	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 
 	"go.lsp.dev/jsonrpc2"
@@ -23,9 +22,6 @@ type Options struct {
 	// absolute path, the file's path in it, and the machine as seen from there.
 	// On Windows it may hold every volume; the path then starts with its own, as "C:/Users" does.
 	Disk func(osPath string) (fsys fs.FS, path string, machine project.Machine)
-	// Write makes all of the changes or none, and refuses any that leads out of
-	// root, unless root is "". The root and the path of each change are absolute, as the system spells them.
-	Write func(root string, changes []plan.Change) error
 	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
 	Keep func(name, text string) (osPath string, err error)
 	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.

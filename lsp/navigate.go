@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcpconf/analysis/assist"
 	"mcpconf/analysis/mention"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
@@ -22,7 +23,7 @@ var symbolKinds = map[string]protocol.SymbolKind{
 
 func (s *server) documentSymbols(d *document, _ *protocol.DocumentSymbolParams) (any, error) {
 	var tree []protocol.DocumentSymbol
-	for _, symbol := range s.workspace.project(d).Outline(d.path) {
+	for _, symbol := range s.workspace.outline(d) {
 		// VS Code drops the whole outline over a blank name, or a name outside its entry.
 		name := plain(symbol.Name)
 		if strings.TrimSpace(name) == "" {
@@ -67,7 +68,7 @@ func (s *server) occurrences(d *document, at protocol.Position, definitions, use
 			locations = append(locations, locate(path, span))
 		}
 	}
-	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, d.offset(at)) {
+	for _, occurrence := range s.workspace.inputAt(d, d.offset(at)) {
 		add(d.path, occurrence.Span, occurrence.Definition)
 	}
 	_, names := s.serverAt(d, at)
@@ -85,7 +86,7 @@ func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams
 	// The cursor may be on the "${input:" before an id, so the nearest id is the one.
 	var nearest *protocol.Range
 	distance := len(d.text) + 1
-	for _, occurrence := range s.workspace.project(d).Occurrences(d.path, offset) {
+	for _, occurrence := range s.workspace.inputAt(d, offset) {
 		if gap := max(occurrence.Span.Start-offset, offset-occurrence.Span.End); gap < distance {
 			nearest, distance = new(d.rangeOf(occurrence.Span)), gap
 		}
@@ -100,7 +101,11 @@ func (s *server) rename(d *document, params *protocol.RenameParams) (any, error)
 	if name, places := s.serverAt(d, params.Position); places != nil {
 		return s.renameServer(d, name.Name, params.NewName)
 	}
-	edits, err := s.workspace.project(d).Rename(d.path, d.offset(params.Position), params.NewName)
+	file := s.workspace.assistant(d)
+	if file == nil {
+		return nil, requestFailed(assist.ErrNoInput)
+	}
+	edits, err := file.Rename(d.offset(params.Position), params.NewName)
 	if err != nil {
 		return nil, requestFailed(err)
 	}
@@ -109,7 +114,11 @@ func (s *server) rename(d *document, params *protocol.RenameParams) (any, error)
 
 func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error) {
 	var links []protocol.DocumentLink
-	for _, link := range s.workspace.project(d).Links(d.path) {
+	file := s.workspace.assistant(d)
+	if file == nil {
+		return links, nil
+	}
+	for _, link := range file.Links() {
 		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(d.osPath(link.Path)))})
 	}
 	return links, nil
@@ -155,7 +164,7 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 	for _, name := range slices.Compact(names) {
 		d := s.workspace.at(uri.File(name))
 		locate := s.workspace.locator(d)
-		for _, symbol := range s.workspace.project(d).Outline(d.path) {
+		for _, symbol := range s.workspace.outline(d) {
 			if symbol.Kind == "server" && symbol.Name != "" && strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query)) {
 				symbols = append(symbols, protocol.SymbolInformation{
 					BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(symbol.Name), Kind: symbolKinds[symbol.Kind]},
@@ -170,4 +179,19 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 func (w *workspace) serverNames(d *document) []mention.ServerName {
 	files := w.files(d)
 	return mention.ServerNames(files, files.Config(d.path))
+}
+
+func (w *workspace) outline(d *document) []assist.Symbol {
+	if file := w.assistant(d); file != nil {
+		return file.Outline()
+	}
+	return nil
+}
+
+// inputAt returns every place that names the input at an offset.
+func (w *workspace) inputAt(d *document, offset int) []assist.Occurrence {
+	if file := w.assistant(d); file != nil {
+		return file.Occurrences(offset)
+	}
+	return nil
 }

@@ -10,11 +10,13 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/live/probe"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 )
 
 // testRule is the code under which the result of a test is shown.
@@ -33,15 +35,10 @@ type testResult struct {
 // test works from one view of the file throughout, so that what runs is what the user was asked about.
 func (s *server) test(ctx context.Context, d *document, args arguments) error {
 	file := s.workspace.fileToTest(d)
-	if len(file.Servers) == 0 {
+	if file == nil || len(file.Servers) == 0 {
 		return errors.New("there is no server to test")
 	}
-	view := s.workspace.project(d)
-	config, err := view.Load(file.Path)
-	if err != nil {
-		return err
-	}
-	launches, err := s.agreeOnLaunches(ctx, view.Loader(), config, disk.Environment(d.osPath(file.Root)), args.Server)
+	launches, err := s.agreeOnLaunches(ctx, s.workspace.loader(d), file, disk.Environment(d.osPath(file.Root)), args.Server)
 	if err != nil {
 		return err
 	}
@@ -62,20 +59,19 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 }
 
 // keepResults puts each result on its entry.
-func (s *server) keepResults(d *document, file analysis.File, trials []probe.Trial) {
+func (s *server) keepResults(d *document, file *project.Document, trials []probe.Trial) {
 	name := d.osPath(file.Path)
 	open := s.workspace.documents[name]
 	if s.workspace.tests[name] == nil {
 		s.workspace.tests[name] = map[string]testResult{}
 	}
 	for _, trial := range trials {
-		entry := findServer(file, trial.Launch.Name)
 		if trial.Status == probe.OK {
-			cmp.Or(open, d).tools[entry.Name] = trial.Tools
+			cmp.Or(open, d).tools[trial.Launch.Name] = trial.Tools
 		}
 		tested := describeTrial(trial)
-		tested.entry = strings.Clone(file.Text[entry.Span.Start:entry.Span.End])
-		s.workspace.tests[name][entry.Name] = tested
+		tested.entry = strings.Clone(entryText(file, trial.Launch.Name))
+		s.workspace.tests[name][trial.Launch.Name] = tested
 	}
 	if open != nil {
 		s.publishIfChanged(open)
@@ -105,23 +101,23 @@ func (s *server) tellResults(trials []probe.Trial) {
 	s.tell(kind, fmt.Sprintf("%d of %d servers work.", working, len(trials)), strings.Join(details, "\n"))
 }
 
-// fileToTest takes, for a folder, its sync source or else its config with most servers.
-func (w *workspace) fileToTest(d *document) analysis.File {
-	project := w.project(d)
+// fileToTest takes, for a folder, its sync source or else its config with most servers. It is nil when there is none.
+func (w *workspace) fileToTest(d *document) *project.Document {
 	if d.folder() != d.path {
-		file, _ := project.Describe(d.path)
-		return file
+		return w.config(d)
 	}
-	best, err := project.Describe(project.View().SyncSource(d.path))
-	if err == nil {
-		return best
+	files := w.files(d)
+	if source, err := files.Open(files.SyncSource(d.path)); err == nil {
+		return source
 	}
-	loader := w.loader(d)
-	loader.User = nil
-	listing := loader.List(d.path, nil)
-	for _, h := range listing.Hosts {
+	var best *project.Document
+	for _, h := range (layer.Loader{Files: files}).List(d.path, nil).Hosts {
 		for _, entry := range h.Servers {
-			if file, _ := project.Describe(entry.Path); len(file.Servers) > len(best.Servers) {
+			file := files.Config(entry.Path)
+			if file == nil {
+				continue
+			}
+			if best == nil || len(file.Servers) > len(best.Servers) {
 				best = file
 			}
 		}
@@ -191,36 +187,43 @@ func describeTools(tools []launch.Tool, tokens map[string]int) (brief, list stri
 	return brief, lines.String()
 }
 
-// testOf returns the last result of an entry, unless that has been edited since.
-func (w *workspace) testOf(d *document, file analysis.File, entry analysis.Server) (testResult, bool) {
-	if tested, ok := w.tests[d.osPath(file.Path)][entry.Name]; ok && tested.entry == file.Text[entry.Span.Start:entry.Span.End] {
+// testOf returns the last result of a server, unless its entry has been edited since. The file may be nil.
+func (w *workspace) testOf(d *document, file *project.Document, server string) (testResult, bool) {
+	if file == nil {
+		return testResult{}, false
+	}
+	if tested, ok := w.tests[d.osPath(file.Path)][server]; ok && tested.entry == entryText(file, server) {
 		return tested, true
 	}
 	return testResult{}, false
 }
 
-func (s *server) testFindings(d *document) []analysis.Diagnostic {
+func (s *server) testFindings(d *document) []diag.Finding {
 	if len(s.workspace.tests[d.name()]) == 0 {
 		return nil
 	}
-	file, _ := s.workspace.describe(d)
-	var findings []analysis.Diagnostic
+	file := s.workspace.config(d)
+	if file == nil {
+		return nil
+	}
+	var findings []diag.Finding
 	for _, entry := range file.Servers {
-		if tested, _ := s.workspace.testOf(d, file, entry); tested.needsWork {
-			findings = append(findings, analysis.Diagnostic{
-				Rule: testRule, Severity: "warning", Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
+		if tested, _ := s.workspace.testOf(d, file, entry.Name); tested.needsWork {
+			findings = append(findings, diag.Finding{
+				Rule: testRule, Severity: diag.Warning, Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
 			})
 		}
 	}
 	return findings
 }
 
-// findServer takes the last of two entries with one name, as JSON parsers do.
-func findServer(file analysis.File, name string) analysis.Server {
+// entryText takes the last of two entries with one name, as JSON parsers do. It is empty when there is none.
+func entryText(file *project.Document, server string) string {
 	for _, entry := range slices.Backward(file.Servers) {
-		if entry.Name == name {
-			return entry
+		if entry.Name == server {
+			span := file.Tree.Extent(entry.Node)
+			return file.Tree.Text[span.Start:span.End]
 		}
 	}
-	return analysis.Server{}
+	return ""
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/project"
 )
 
@@ -238,7 +238,7 @@ func TestOddClients(t *testing.T) {
 	equal(t, "text", withoutMarkdown("**a** `b\\_` c\\_\n\n```json\n{\"`x`\"}\n```"), "a b\\_ c_\n\n{\"`x`\"}")
 
 	for rule := range tags {
-		equal(t, rule+" is a rule", slices.ContainsFunc(analysis.Rules(), func(r analysis.RuleInfo) bool { return r.ID == rule }), true)
+		equal(t, rule+" is a rule", slices.ContainsFunc(check.Rules(), func(r check.Rule) bool { return r.ID == rule }), true)
 	}
 }
 

@@ -11,18 +11,21 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 )
 
 // An option is one row of a "..." choice.
 type option struct {
 	title    string
 	makePlan planFunc
+	// text describes a server to add, for a row that has no plan yet.
+	text string
 }
 
 // scope is every config of the project, with the document itself if it is one.
 func (s *server) scope(d *document, hosts []string) plan.Scope {
 	scope := plan.Scope{Folder: s.workspace.root(d), To: hosts}
-	if file, ok := s.workspace.describe(d); ok && !file.Settings && len(hosts) == 0 {
+	if file := s.workspace.config(d); file != nil && file.TakesServers() && len(hosts) == 0 {
 		scope.File = d.path
 	}
 	return scope
@@ -49,7 +52,7 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 			title = verb + " here"
 		}
 		if reason = err; err == nil && files != nil && !slices.ContainsFunc(options, func(o option) bool { return o.title == title }) {
-			options = append(options, option{title, makePlan})
+			options = append(options, option{title: title, makePlan: makePlan})
 		}
 	}
 	return options, reason
@@ -140,39 +143,52 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 
 // chooseServer returns a text that describes a server, or else the plan to copy one from another config of the project.
 func (s *server) chooseServer(ctx context.Context, d *document) (string, planFunc, error) {
-	const other = "A command, a URL or a pasted entry..."
 	var options []option
 	if s.client.PlugIn.Input {
-		options = append(options, option{title: other})
+		options = append(options, option{title: "A command, a URL or a pasted entry..."})
 	}
-	file, _ := s.workspace.describe(d)
 	taken := map[string]bool{}
-	for _, entry := range file.Servers {
-		taken[entry.Name] = true
-	}
-	for _, name := range s.workspace.serverNames(d) {
-		if !name.Definition || taken[name.Name] || file.Settings || host.NameOf(file.Host) == file.Host {
-			continue
+	if file := s.workspace.config(d); file != nil {
+		for _, entry := range file.Servers {
+			taken[entry.Name] = true
 		}
-		taken[name.Name] = true
-		title := fmt.Sprintf("%s (from %s)", name.Name, strings.TrimPrefix(name.Path, file.Root+"/"))
-		options = append(options, option{title, func(p plan.Planner) (plan.Plan, error) {
-			return generated(p, name.Path, plan.Options{To: []string{file.Host}, Servers: []string{name.Name}, Out: file.Source})
-		}})
+		options = append(options, s.copyOptions(d, file, taken)...)
 	}
 	for _, offered := range known.Offered() {
 		if !taken[offered.Name] {
-			options = append(options, option{title: offered.Name + ": " + offered.Description})
+			options = append(options, option{title: offered.Name + ": " + offered.Description, text: offered.Name})
 		}
 	}
 	chosen, err := s.chooseOption(ctx, "Add which server?", options)
-	text, _, _ := strings.Cut(chosen.title, ": ")
-	if err == nil && chosen.title == other {
-		if text, err = s.input(ctx, inputParams{Prompt: "The server's command line, URL or entry"}); err == nil && text == "" {
-			err = errDeclined
-		}
+	if err != nil || chosen.makePlan != nil || chosen.text != "" {
+		return chosen.text, chosen.makePlan, err
 	}
-	return text, chosen.makePlan, err
+	text, err := s.input(ctx, inputParams{Prompt: "The server's command line, URL or entry"})
+	if err == nil && text == "" {
+		err = errDeclined
+	}
+	return text, nil, err
+}
+
+// copyOptions offers the servers of the project's other configs whose names are not taken, and adds those names.
+func (s *server) copyOptions(d *document, file *project.Document, taken map[string]bool) []option {
+	if !file.TakesServers() || file.Host == host.Generic {
+		return nil
+	}
+	var options []option
+	for _, name := range s.workspace.serverNames(d) {
+		if !name.Definition || taken[name.Name] {
+			continue
+		}
+		taken[name.Name] = true
+		options = append(options, option{
+			title: fmt.Sprintf("%s (from %s)", name.Name, project.Relative(file.Root, name.Path)),
+			makePlan: func(p plan.Planner) (plan.Plan, error) {
+				return generated(p, name.Path, plan.Options{To: []string{file.Host.ID}, Servers: []string{name.Name}, Out: file.Source()})
+			},
+		})
+	}
+	return options
 }
 
 // openConfig opens a host's config, which it creates if need be.
@@ -186,7 +202,7 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 			if planned.Targets[0].Action() == plan.ActionCreate {
 				verb = "Create"
 			}
-			options = append(options, option{fmt.Sprintf("%s: %s %s", h.Name, verb, planned.Targets[0].Label), makePlan})
+			options = append(options, option{title: fmt.Sprintf("%s: %s %s", h.Name, verb, planned.Targets[0].Label), makePlan: makePlan})
 		}
 	}
 	if len(options) == 0 {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 )
 
 // syncState is what a source or a target of "sync" says about itself. Any other file has no title.
@@ -20,7 +20,7 @@ type syncState struct {
 }
 
 // syncState makes the plan that its action would, so that the two cannot disagree.
-func (s *server) syncState(d *document, file analysis.File) syncState {
+func (s *server) syncState(d *document, file *project.Document) syncState {
 	source := s.workspace.files(d).SyncSource(file.Root)
 	if source == "" {
 		return syncState{}
@@ -33,10 +33,10 @@ func (s *server) syncState(d *document, file analysis.File) syncState {
 		}
 		s.workspace.syncPlans[d.osPath(source)] = planned
 	}
-	if source == file.Source || source == d.path {
+	if source == file.Source() || source == d.path {
 		return sourceState(planned)
 	}
-	i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == file.Source && t.Refusal == "" })
+	i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == file.Source() && t.Refusal == "" })
 	if i < 0 {
 		return syncState{}
 	}

@@ -11,7 +11,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
@@ -23,9 +25,9 @@ type workspace struct {
 	disk func(osPath string) (fs.FS, string, project.Machine)
 	// documents are by path as the system spells it, and projects by volume.
 	documents map[string]*document
-	projects  map[string]*analysis.Project
+	projects  map[string]*project.Project
 	// users are the views for the user's own files, which can be large. They outlast an edit, but not a save.
-	users map[string]*analysis.Project
+	users map[string]*project.Project
 	// userMappers map such files, by path as the system spells it.
 	userMappers map[string]*mapper
 	// syncPlans are by source, and last as long as projects.
@@ -51,9 +53,9 @@ type document struct {
 	location
 
 	// checked are the findings about the text, and local those about this machine as of the last save.
-	checked, local []analysis.Diagnostic
+	checked, local []diag.Finding
 	// findings are those two and the test results, and published is the same as the client has it.
-	findings  []analysis.Diagnostic
+	findings  []diag.Finding
 	published []protocol.Diagnostic
 	// tools are by server name. Unlike a test's result they outlast an edit, since completing one is an edit.
 	tools map[string][]string
@@ -122,49 +124,66 @@ func (w *workspace) all() []*document {
 
 // invalidate follows a change on the disk, and invalidateBuffers one to an open document.
 func (w *workspace) invalidate() {
-	w.users, w.userMappers = map[string]*analysis.Project{}, map[string]*mapper{}
+	w.users, w.userMappers = map[string]*project.Project{}, map[string]*mapper{}
 	w.invalidateBuffers()
 }
 
 func (w *workspace) invalidateBuffers() {
-	w.projects, w.syncPlans = map[string]*analysis.Project{}, map[string]plan.Plan{}
+	w.projects, w.syncPlans = map[string]*project.Project{}, map[string]plan.Plan{}
 }
 
-func (w *workspace) project(d *document) *analysis.Project {
+// files is the view of the disk and the open documents, as they are now.
+func (w *workspace) files(d *document) *project.Project {
 	if w.projects[d.volume] == nil {
-		w.projects[d.volume] = w.newProject(d, false)
+		w.projects[d.volume] = w.newView(d)
 	}
 	return w.projects[d.volume]
 }
 
-func (w *workspace) files(d *document) *project.Project { return w.project(d).View() }
-
-func (w *workspace) planner(d *document) plan.Planner { return w.project(d).Planner() }
-
-func (w *workspace) loader(d *document) layer.Loader { return w.project(d).Loader() }
-
-func (w *workspace) newProject(d *document, local bool) *analysis.Project {
+func (w *workspace) newView(d *document) *project.Project {
 	buffers := make(map[string]string, len(w.documents))
 	for _, open := range w.documents {
 		if open.volume == d.volume {
 			buffers[open.path] = open.text
 		}
 	}
-	if w.users[d.volume] == nil {
-		w.users[d.volume] = analysis.New(d.fsys, analysis.Options{Machine: d.machine})
-	}
-	return analysis.New(d.fsys, analysis.Options{Buffers: buffers, Machine: d.machine, User: w.users[d.volume], Local: local})
+	return &project.Project{FS: d.fsys, Buffers: buffers, Machine: d.machine, Local: true}
 }
 
-// describe fails for a document that is no MCP config.
-func (w *workspace) describe(d *document) (analysis.File, bool) {
-	file, err := w.project(d).Describe(d.path)
-	return file, err == nil && file.Host != ""
+func (w *workspace) userFiles(d *document) *project.Project {
+	if w.users[d.volume] == nil {
+		w.users[d.volume] = &project.Project{FS: d.fsys, Machine: d.machine}
+	}
+	return w.users[d.volume]
+}
+
+func (w *workspace) checker(d *document) check.Checker {
+	return check.Checker{Files: w.files(d), User: w.userFiles(d)}
+}
+
+func (w *workspace) planner(d *document) plan.Planner { return plan.Planner{Files: w.files(d)} }
+
+func (w *workspace) loader(d *document) layer.Loader {
+	return layer.Loader{Files: w.files(d), User: w.userFiles(d)}
+}
+
+// assistant is nil for a file that no host reads.
+func (w *workspace) assistant(d *document) *assist.File {
+	return assist.Open(w.files(d), w.userFiles(d), d.path, check.Summaries)
+}
+
+// config reads a document as its host does. It is nil for one that is no MCP config.
+func (w *workspace) config(d *document) *project.Document {
+	file, err := w.files(d).Open(d.path)
+	if err != nil || file.Silent() {
+		return nil
+	}
+	return file
 }
 
 // root is the project of a config, or else the nearest folder.
 func (w *workspace) root(d *document) string {
-	if file, ok := w.describe(d); ok && file.Root != "" {
+	if file := w.config(d); file != nil && file.Root != "" {
 		return file.Root
 	}
 	return d.folder()
@@ -177,12 +196,12 @@ func (w *workspace) mapperOf(d *document, path string) *mapper {
 		return open.mapper
 	}
 	if isWithin(d.osPath(w.root(d)), osPath) {
-		file, _ := w.project(d).Describe(path)
-		return newDiskMapper(file.Text)
+		text, _ := w.files(d).Read(path)
+		return newDiskMapper(text)
 	}
 	if w.userMappers[osPath] == nil {
-		file, _ := w.users[d.volume].Describe(path)
-		w.userMappers[osPath] = newDiskMapper(file.Text)
+		text, _ := w.userFiles(d).Read(path)
+		w.userMappers[osPath] = newDiskMapper(text)
 	}
 	return w.userMappers[osPath]
 }

@@ -3,12 +3,13 @@
 package check
 
 import (
+	"slices"
+
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/paste"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/rule"
-	"slices"
+	"mcpconf/analysis/secret"
 )
 
 // Checker checks and fixes over one view of the files.
@@ -17,8 +18,6 @@ type Checker struct {
 	// User is the view that the user's files are read from, when they count. With Local they always do.
 	// It may be older than Files, and may be nil.
 	User *project.Project
-	// Host is the one that reads the files. When it is nil, each file's path says.
-	Host *host.Host
 	// Local turns on the rules about this machine.
 	Local bool
 	// Rules limits findings and fixes to the rules with these ids, if there are any.
@@ -27,11 +26,15 @@ type Checker struct {
 
 // Check returns the findings of a file in its project, in the order of the text.
 func (c Checker) Check(path string) ([]diag.Finding, error) {
-	d, err := c.Files.Load(path, c.Host)
+	d, err := c.Files.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return c.findings(d, rule.Options{Local: c.Local}), nil
+	findings := c.findings(d, rule.Options{Local: c.Local})
+	for i, f := range findings {
+		findings[i].Pointer = secret.Pointer(f.Node)
+	}
+	return findings, nil
 }
 
 func (c Checker) findings(d *project.Document, options rule.Options) []diag.Finding {

@@ -31,7 +31,7 @@ type Fixed struct {
 
 // Fix applies the safe fixes of a file, or all of them, until none is left.
 func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
-	d, err := c.Files.Load(path, c.Host)
+	d, err := c.Files.Open(path)
 	if err != nil {
 		return Fixed{}, err
 	}
@@ -67,9 +67,9 @@ func (c Checker) apply(d *project.Document, fixes [][]syntax.Edit) *project.Docu
 		return d
 	}
 	breaks := func(fixed *project.Document) bool { return len(d.Tree.Problems) == 0 && len(fixed.Tree.Problems) > 0 }
-	fixed := c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes), c.Host)
+	fixed := c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes), c.Files.Host)
 	if breaks(fixed) { // two fixes have each taken a comma that the other counted on
-		fixed = c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes[:1]), c.Host)
+		fixed = c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes[:1]), c.Files.Host)
 	}
 	if breaks(fixed) {
 		return d

@@ -20,7 +20,7 @@ func MayHaveProjectFix(f diag.Finding) bool { return f.ProjectFix != nil }
 // ProjectFix plans such a repair for the finding that a file has now with the same rule and span as this one.
 // It fails when there is none that can be made.
 func (c Checker) ProjectFix(path string, finding diag.Finding) (ProjectFix, bool) {
-	d, err := c.Files.Load(path, c.Host)
+	d, err := c.Files.Open(path)
 	if err != nil {
 		return ProjectFix{}, false
 	}

@@ -2,9 +2,11 @@ package check
 
 import (
 	"embed"
-	"mcpconf/analysis/rule"
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/assist"
+	"mcpconf/analysis/rule"
 )
 
 // A projectRule is a kind of mistake that takes other files to see. Its example, examples/<ID>.txtar, is both a test and its page.
@@ -51,4 +53,13 @@ func ruleIDs() []string {
 		ids = append(ids, r.ID)
 	}
 	return ids
+}
+
+// Summaries lists every rule for [assist.Open], which completes and explains the ids in the settings.
+func Summaries() []assist.Rule {
+	var rules []assist.Rule
+	for _, r := range Rules() {
+		rules = append(rules, assist.Rule{ID: r.ID, Summary: r.Summary})
+	}
+	return rules
 }

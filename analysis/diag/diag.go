@@ -43,7 +43,10 @@ type Finding struct {
 	Message     string
 	Span        syntax.Span
 	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
-	Node   *syntax.Node
+	Node *syntax.Node
+	// Pointer is the JSON pointer of Node, for a report. It repeats no secret.
+	Pointer string
+	// Server is the name of the server at fault, if any.
 	Server string
 	// Brief is a few words to stand before Server, where a file's findings of this rule are told in one line.
 	Brief   string

@@ -14,7 +14,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/txtar"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -25,16 +27,18 @@ var update = flag.Bool("update", false, "rewrite the expected parts of the fixtu
 // disk holds the text of files by path. The home folder is "home".
 type disk map[string]string
 
-func (d disk) view(host string) *analysis.Project {
+func (d disk) view(id string) *project.Project {
 	files := fstest.MapFS{}
 	for name, text := range d {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	folder := func(variable string) string { return map[string]string{"HOME": "home"}[variable] }
-	return analysis.New(files, analysis.Options{Host: host, Machine: project.Machine{OS: "linux", Folder: folder}})
+	return &project.Project{FS: files, Host: host.ByID(id), Machine: project.Machine{OS: "linux", Folder: folder}}
 }
 
-func (d disk) planner(id string) plan.Planner { return d.view(id).Planner() }
+func (d disk) planner(id string) plan.Planner { return plan.Planner{Files: d.view(id)} }
+
+func (d disk) checker(id string) check.Checker { return check.Checker{Files: d.view(id)} }
 
 // with returns the files as they are once a plan is written.
 func (d disk) with(planned plan.Plan) disk {
@@ -172,11 +176,11 @@ func generate(t *testing.T, out *strings.Builder, files disk, source, host strin
 func fix(t *testing.T, out *strings.Builder, files disk, name, host string) disk {
 	files = maps.Clone(files)
 	for range 20 {
-		diagnostics, err := files.view(host).Check(name)
+		diagnostics, err := files.checker(host).Check(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		i := slices.IndexFunc(diagnostics, func(d analysis.Diagnostic) bool {
+		i := slices.IndexFunc(diagnostics, func(d diag.Finding) bool {
 			return len(d.Fixes) > 0 && (d.Rule == "out-of-sync" || strings.HasPrefix(d.Fixes[0].Title, "Convert from"))
 		})
 		if i < 0 {

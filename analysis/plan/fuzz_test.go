@@ -87,7 +87,7 @@ func BenchmarkCheckPastedEntries(b *testing.B) {
 	}
 	files := disk{"a/.mcp.json": `{"mcpServers": {` + strings.Join(entries, ",\n") + "}}"}
 	for b.Loop() {
-		if diagnostics, err := files.view("").Check("a/.mcp.json"); err != nil || len(diagnostics) < len(entries) {
+		if diagnostics, err := files.checker("").Check("a/.mcp.json"); err != nil || len(diagnostics) < len(entries) {
 			b.Fatal(err, len(diagnostics))
 		}
 	}

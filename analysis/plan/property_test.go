@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
@@ -104,8 +104,8 @@ func convert(t *testing.T, files disk, from *host.Host, source string, to *host.
 		if apply(change.Before, change.Edits) != change.After || strings.Count(change.After, secretPrefix) > strings.Count(change.Before, secretPrefix) {
 			t.Errorf("the edits do not give the result, or a secret has spread:\n%s", change.After)
 		}
-		diagnostics, _ := c.after.view(to.ID).Check(change.Path)
-		if i := slices.IndexFunc(diagnostics, func(d analysis.Diagnostic) bool { return d.Severity == "error" }); i >= 0 {
+		diagnostics, _ := c.after.checker(to.ID).Check(change.Path)
+		if i := slices.IndexFunc(diagnostics, func(d diag.Finding) bool { return d.Severity == "error" }); i >= 0 {
 			t.Errorf("%s\n%s", diagnostics[i].Message, change.After)
 		}
 	}
@@ -185,22 +185,23 @@ func (c conversion) checkOtherBytes(t *testing.T) {
 		if change.Create {
 			continue
 		}
-		file, err := c.before.view(c.to.ID).Describe(change.Path)
+		file, err := c.before.view(c.to.ID).Open(change.Path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, edit := range change.Edits {
 			inside := false
 			for i, server := range file.Servers {
-				end := server.Span.End
+				span := file.Tree.Extent(server.Node)
+				end := span.End
 				if c.to.Syntax.TOML { // a table runs up to the next
 					if end = len(change.Before); i+1 < len(file.Servers) {
-						end = file.Servers[i+1].Span.Start
+						end = file.Tree.Extent(file.Servers[i+1].Node).Start
 					}
 				}
 				if slices.Contains(ours, server.Name) {
-					inside = inside || server.Span.Start <= edit.Span.Start && edit.Span.End <= end
-				} else if server.Span.Start < edit.Span.End && edit.Span.Start < server.Span.End {
+					inside = inside || span.Start <= edit.Span.Start && edit.Span.End <= end
+				} else if span.Start < edit.Span.End && edit.Span.Start < span.End {
 					t.Errorf("%q is touched:\n%s\n%s", server.Name, change.Before, change.After)
 				}
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
 )
@@ -70,10 +70,10 @@ func TestCommandsOverSetsOfHosts(t *testing.T) {
 			thereAndBack()
 
 			write(files.planner("").Init("p", plan.InitOptions{}))
-			write(files.planner("").Generate(files.view("").View().SyncSource("p"), plan.Options{}))
+			write(files.planner("").Generate(files.view("").SyncSource("p"), plan.Options{}))
 			for name := range files {
-				diagnostics, _ := files.view("").Check(name)
-				if i := slices.IndexFunc(diagnostics, func(d analysis.Diagnostic) bool { return d.Rule == "out-of-sync" }); i >= 0 {
+				diagnostics, _ := files.checker("").Check(name)
+				if i := slices.IndexFunc(diagnostics, func(d diag.Finding) bool { return d.Rule == "out-of-sync" }); i >= 0 {
 					t.Errorf("%s: %s\n%s", name, diagnostics[i].Message, files)
 				}
 			}

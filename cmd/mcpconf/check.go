@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -90,10 +90,11 @@ func (k *checker) validate(args []string) error {
 }
 
 func (k *checker) run(args []string) (err error) {
-	k.workspace, err = newWorkspace(analysis.Options{Host: k.host, Local: k.local, Rules: k.rules}, append([]string{k.stdinPath}, args...)...)
+	k.workspace, err = newWorkspace(k.host, append([]string{k.stdinPath}, args...)...)
 	if err != nil {
 		return err
 	}
+	k.withUserFiles = k.local
 	var files []string
 	if k.stdinPath == "" {
 		files = k.find(args)
@@ -207,19 +208,19 @@ func (k *checker) readStdin() ([]string, error) {
 		err = errors.New("standard input is larger than 16 MiB")
 	}
 	file := k.locate(k.stdinPath)
-	k.options.Buffers = map[string]string{file: string(text)}
+	k.buffers = map[string]string{file: string(text)}
 	return []string{file}, err
 }
 
 // each calls work for all files in parallel. It returns the results in order, without those that failed.
-func each[T any](k *checker, files []string, work func(*analysis.Project, string) (T, error)) ([]string, []T) {
+func each[T any](k *checker, files []string, work func(check.Checker, string) (T, error)) ([]string, []T) {
 	results, failures := make([]T, len(files)), make([]error, len(files))
-	project := k.project()
+	c := check.Checker{Files: k.files(), Local: k.local, Rules: k.rules}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
 		group.Go(func() error {
-			results[i], failures[i] = work(project, file)
+			results[i], failures[i] = work(c, file)
 			return nil
 		})
 	}
@@ -238,16 +239,18 @@ func each[T any](k *checker, files []string, work func(*analysis.Project, string
 }
 
 func (k *checker) checkAll(files []string) []report.File {
-	_, checked := each(k, files, func(project *analysis.Project, file string) (report.File, error) {
-		diagnostics, err := project.Check(file)
+	_, checked := each(k, files, func(c check.Checker, file string) (report.File, error) {
+		diagnostics, err := c.Check(file)
 		if err != nil {
 			return report.File{}, err
 		}
-		// A file past a limit has a diagnostic, but may have no description.
-		described, _ := project.Describe(file)
-		result := report.NewFile(file, described.Host, diagnostics, func(path string) report.Source {
-			other, _ := project.Describe(path)
-			return report.Source{Path: k.name(path), Label: k.label(path), Text: other.Text}
+		d, err := c.Files.Open(file)
+		if err != nil {
+			return report.File{}, err
+		}
+		result := report.NewFile(file, d.HostID(), diagnostics, func(path string) report.Source {
+			text, _ := c.Files.Read(path) // a place in a file that cannot be read is its start
+			return report.Source{Path: k.name(path), Label: k.label(path), Text: text}
 		})
 		result.Fixed, result.Variables = k.fixed[file], k.variables[file]
 		return result, nil
@@ -268,7 +271,7 @@ func (k *checker) print(out io.Writer, style report.Style, files []report.File) 
 	case k.format == "json":
 		report.CheckJSON(out, files, k.failures)
 	case k.format == "sarif":
-		report.SARIF(out, files, k.failures, analysis.Rules(), currentVersion())
+		report.SARIF(out, files, k.failures, check.Rules(), currentVersion())
 	case k.format == "github":
 		report.GitHub(out, files)
 	default:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/check"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
@@ -13,8 +12,8 @@ import (
 
 // fixAll writes, prints or diffs the fixes, and returns the files that could be read.
 func (k *checker) fixAll(files []string) []string {
-	files, changes := each(k, files, func(project *analysis.Project, file string) (check.Fixed, error) {
-		return project.Fix(file, k.unsafeFixes)
+	files, changes := each(k, files, func(c check.Checker, file string) (check.Fixed, error) {
+		return c.Fix(file, k.unsafeFixes)
 	})
 	written := map[string]bool{}
 	for i, file := range files {
@@ -28,9 +27,9 @@ func (k *checker) fixAll(files []string) []string {
 		case k.diff:
 		case k.stdinPath != "":
 			if changed {
-				k.options.Buffers = map[string]string{file: change.After}
+				k.buffers = map[string]string{file: change.After}
 			}
-			fmt.Fprint(k.out, k.options.Buffers[file])
+			fmt.Fprint(k.out, k.buffers[file])
 		case changed:
 			// A file that two hosts share through a link is fixed once.
 			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
@@ -51,11 +50,11 @@ func (k *checker) fixAll(files []string) []string {
 }
 
 func (k *checker) save(file string, change plan.Change) error {
-	described, err := k.project().Describe(file)
+	d, err := k.files().Open(file)
 	if err != nil {
 		return err
 	}
-	root := disk.OSPath(described.Root)
+	root := disk.OSPath(d.Root)
 	if k.own[file] {
 		root = ""
 	}

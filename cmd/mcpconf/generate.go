@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -75,7 +74,7 @@ func (g *generator) validate() error {
 }
 
 func (g *generator) run(args []string) (err error) {
-	if g.workspace, err = newWorkspace(analysis.Options{Host: g.host}, append([]string{g.Out}, args...)...); err != nil {
+	if g.workspace, err = newWorkspace(g.host, append([]string{g.Out}, args...)...); err != nil {
 		return err
 	}
 	makePlan := g.planOne

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -42,7 +41,7 @@ It changes only the source and the settings; "mcpconf generate" then updates the
 }
 
 func (i *initializer) run() (err error) {
-	if i.workspace, err = newWorkspace(analysis.Options{}, i.From); err != nil {
+	if i.workspace, err = newWorkspace("", i.From); err != nil {
 		return err
 	}
 	from := i.locate(".")

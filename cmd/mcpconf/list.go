@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -41,7 +40,7 @@ func newListCommand(c *console) *cobra.Command {
 }
 
 func (l *lister) run(argument string) error {
-	w, err := newWorkspace(analysis.Options{Host: l.host}, argument)
+	w, err := newWorkspace(l.host, argument)
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,7 @@ func (l *lister) run(argument string) error {
 	} else if !info.IsDir() {
 		return fmt.Errorf("%s is a file; name the folder that a host starts in", argument)
 	}
-	loader := w.project().Loader()
+	loader := w.loader()
 	loader.WorkingFolder = w.locate(".")
 	if l.projectOnly {
 		loader.User = nil

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/live/disk"
+	"mcpconf/analysis/project"
 	"mcpconf/lsp"
 )
 
@@ -43,10 +43,9 @@ func serve(ctx context.Context, client int) error {
 	return lsp.Serve(session, os.Stdin, os.Stdout, lsp.Options{
 		Version: currentVersion(),
 		Log:     os.Stderr,
-		Disk: func(osPath string) (fs.FS, string, analysis.Machine) {
+		Disk: func(osPath string) (fs.FS, string, project.Machine) {
 			return disk.FS{}, disk.Name(osPath), disk.Machine()
 		},
-		Write:         disk.Write,
 		IsRunning:     isRunning,
 		ClientProcess: client,
 		Keep: func(name, text string) (string, error) {

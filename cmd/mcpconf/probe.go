@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
@@ -92,12 +91,12 @@ func (p *prober) run(command *cobra.Command, args []string) error {
 }
 
 func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
-	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}, args...); err != nil {
+	if p.workspace, err = newWorkspace(p.host, args...); err != nil {
 		return err
 	}
 	if p.host != "" && len(args) == 0 {
 		here := p.locate(".")
-		loader := p.project().Loader()
+		loader := p.loader()
 		version, _ := loader.Version(host.ByID(p.host), here)
 		setup := loader.Load(version, here)
 		if len(setup.Servers) > 0 {
@@ -185,12 +184,12 @@ func (p *prober) launchesIn(source string) ([]launch.Launch, error) {
 	}
 	var all []launch.Launch
 	for _, file := range files {
-		d, err := p.project().Load(file)
+		d, err := p.files().Open(file)
 		if err != nil {
 			return nil, err
 		}
 		launches, err := p.withInputs(launch.Inputs(d), d.Root, func(around launch.Environment) []launch.Launch {
-			return p.project().Loader().Launches(d, around)
+			return p.loader().Launches(d, around)
 		})
 		if err != nil {
 			return nil, err

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/live/disk"
@@ -64,7 +63,7 @@ func namesConfig(args []string) bool {
 }
 
 func (p *prober) probeDirect(ctx context.Context, server launch.Launch) (err error) {
-	if p.workspace, err = newWorkspace(analysis.Options{Host: p.host}); err != nil {
+	if p.workspace, err = newWorkspace(p.host); err != nil {
 		return err
 	}
 	h := cmp.Or(host.ByID(p.host), host.Generic)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -49,7 +49,7 @@ func newHostsCommand(c *console) *cobra.Command {
 				report.HostsJSON(c.out)
 				return nil
 			}
-			w, err := newWorkspace(analysis.Options{})
+			w, err := newWorkspace("")
 			if err == nil {
 				report.HostsText(c.out, w.userFileOf)
 			}
@@ -70,12 +70,12 @@ func newExplainCommand(c *console) *cobra.Command {
 			if len(args) > 0 {
 				rule, err := findRule(args[0])
 				if err == nil {
-					fmt.Fprintln(c.out, strings.TrimSpace(rule.Page))
+					fmt.Fprintln(c.out, strings.TrimSpace(rule.Page()))
 				}
 				return err
 			}
 			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-			for _, rule := range analysis.Rules() {
+			for _, rule := range check.Rules() {
 				fmt.Fprintf(table, "%s\t%s\n", rule.ID, rule.Summary)
 			}
 			_ = table.Flush() // c.out keeps the error
@@ -96,9 +96,9 @@ func (w *workspace) userFileOf(h *host.Host) string {
 	return disk.OSPath(place.Path)
 }
 
-func findRule(id string) (analysis.RuleInfo, error) {
+func findRule(id string) (check.Rule, error) {
 	var similar []string
-	for _, rule := range analysis.Rules() {
+	for _, rule := range check.Rules() {
 		if rule.ID == id {
 			return rule, nil
 		}
@@ -107,14 +107,14 @@ func findRule(id string) (analysis.RuleInfo, error) {
 		}
 	}
 	if similar != nil {
-		return analysis.RuleInfo{}, fmt.Errorf("unknown rule %q; did you mean %s?", id, strings.Join(similar, " or "))
+		return check.Rule{}, fmt.Errorf("unknown rule %q; did you mean %s?", id, strings.Join(similar, " or "))
 	}
-	return analysis.RuleInfo{}, fmt.Errorf(`unknown rule %q; "mcpconf explain" lists them`, id)
+	return check.Rule{}, fmt.Errorf(`unknown rule %q; "mcpconf explain" lists them`, id)
 }
 
 func completeRules(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var completions []cobra.Completion
-	for _, rule := range analysis.Rules() {
+	for _, rule := range check.Rules() {
 		if len(args) == 0 && strings.HasPrefix(rule.ID, typed) {
 			completions = append(completions, cobra.CompletionWithDesc(rule.ID, rule.Summary))
 		}

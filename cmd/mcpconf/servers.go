@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -42,7 +41,7 @@ func newServerCommand(c *console, command *cobra.Command, makePlan planFunc) *co
 	}
 	command.PreRunE = func(*cobra.Command, []string) error { return knownHosts(r.scope.To) }
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
-		if r.workspace, err = newWorkspace(analysis.Options{}); err != nil {
+		if r.workspace, err = newWorkspace(""); err != nil {
 			return err
 		}
 		if r.scope.Folder = r.locate("."); r.scope.User {

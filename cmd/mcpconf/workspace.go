@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
@@ -20,16 +19,20 @@ import (
 	"mcpconf/analysis/project"
 )
 
-// workspace turns the paths that a user types into those of package analysis, and back.
+// workspace turns the paths that a user types into those of a project view, and back.
 type workspace struct {
-	folder  string
-	options analysis.Options
-	view    *analysis.Project
+	folder string
+	// host reads the files that are named, if one is chosen.
+	host *host.Host
+	// buffers take the place of files, and withUserFiles makes the user's own files count in a check.
+	buffers       map[string]string
+	withUserFiles bool
+	view          *project.Project
 }
 
 // newWorkspace needs the arguments that are paths, to choose how to spell the working folder.
-func newWorkspace(options analysis.Options, arguments ...string) (*workspace, error) {
-	if err := knownHost(options.Host, "", "generic"); err != nil {
+func newWorkspace(hostID string, arguments ...string) (*workspace, error) {
+	if err := knownHost(hostID, "", "generic"); err != nil {
 		return nil, err
 	}
 	folder, err := os.Getwd()
@@ -42,25 +45,26 @@ func newWorkspace(options analysis.Options, arguments ...string) (*workspace, er
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working folder: %w", err)
 	}
-	return &workspace{folder: asOnDisk(folder), options: options}, nil
+	return &workspace{folder: asOnDisk(folder), host: host.ByID(hostID)}, nil
 }
 
 // reload forgets what has been read.
 func (w *workspace) reload() { w.view = nil }
 
-// project is safe for concurrent use once it has been called.
-func (w *workspace) project() *analysis.Project {
+// files is safe for concurrent use once it has been called.
+func (w *workspace) files() *project.Project {
 	if w.view == nil {
-		options := w.options
-		options.Machine, options.WorkingFolder = disk.Machine(), w.locate(".")
-		w.view = analysis.New(disk.FS{}, options)
+		w.view = &project.Project{
+			FS: disk.FS{}, Machine: disk.Machine(), WorkingFolder: w.locate("."),
+			Host: w.host, Buffers: w.buffers, Local: w.withUserFiles,
+		}
 	}
 	return w.view
 }
 
-func (w *workspace) files() *project.Project { return w.project().View() }
+func (w *workspace) planner() plan.Planner { return plan.Planner{Files: w.files()} }
 
-func (w *workspace) planner() plan.Planner { return w.project().Planner() }
+func (w *workspace) loader() layer.Loader { return layer.Loader{Files: w.files(), User: w.files()} }
 
 func (w *workspace) locate(argument string) string {
 	// Reports name files as "~/...", which the shells of Windows pass on as it is.
@@ -120,7 +124,7 @@ func (w *workspace) expand(argument string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{file}, nil
 	}
-	return w.project().Files(file)
+	return w.files().Files(file, w.host)
 }
 
 func (w *workspace) home() string {
@@ -141,25 +145,27 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 	}
 	here := w.locate(".")
 	// A host given for the source must not make every file look like that host's.
-	project := analysis.New(disk.FS{}, analysis.Options{Machine: disk.Machine()})
-	synced := project.View().SyncSource(here)
+	files := &project.Project{FS: disk.FS{}, Machine: disk.Machine()}
+	synced := files.SyncSource(here)
 	if synced != "" && (user || here == w.home() || !w.isUsers(synced)) {
 		return synced, nil
 	}
 
-	if err := project.Planner().SyncError(project.View().Settings(here)); err != nil {
+	if err := (plan.Planner{Files: files}).SyncError(files.Settings(here)); err != nil {
 		return here, err
 	}
-	paths, err := project.Files(here)
+	paths, err := files.Files(here, nil)
 	var own, nested []string
 	for _, name := range paths {
-		file, err := project.Describe(name)
-		if isDefinition := strings.HasSuffix(path.Dir(name), "/mcp-definitions") && hasFixedFile(file.Host); isDefinition {
+		file, err := files.Open(name)
+		if err != nil || !file.TakesServers() {
+			continue
+		}
+		if isDefinition := strings.HasSuffix(path.Dir(name), "/mcp-definitions") && hasFixedFile(file.Host.ID); isDefinition {
 			name = path.Dir(name) // the files of that folder are one config
 		}
 		switch {
-		case err != nil || file.Host == "" || file.Settings:
-		case path.Dir(name) == here, file.Root == here && hasFixedFile(file.Host):
+		case path.Dir(name) == here, file.Root == here && hasFixedFile(file.Host.ID):
 			own = append(own, w.name(name))
 		default:
 			nested = append(nested, w.name(name))
@@ -174,7 +180,7 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 			return w.files().SyncSource(home), nil
 		}
 		advice := "name the file to use"
-		if _, above := layer.ConfigsAbove(project.View(), here); len(above) > 0 {
+		if _, above := layer.ConfigsAbove(files, here); len(above) > 0 {
 			advice += ", such as " + w.name(above[0])
 		}
 		return here, errors.Join(err, errors.New("no MCP config found in this folder; "+advice))

@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"mcpconf/analysis"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/project"
 )
 
 // Machine describes this computer, with the names of [FS].
-func Machine() analysis.Machine {
-	return analysis.Machine{
+func Machine() project.Machine {
+	return project.Machine{
 		OS:       runtime.GOOS,
 		Folder:   folder,
 		Variable: os.Getenv,

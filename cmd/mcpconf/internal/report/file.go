@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -68,7 +68,7 @@ type Failure struct {
 }
 
 // NewFile places the diagnostics of a file. Open is called for each path that they mention, that of the file included.
-func NewFile(path, host string, found []analysis.Diagnostic, open func(path string) Source) File {
+func NewFile(path, host string, found []diag.Finding, open func(path string) Source) File {
 	own := open(path)
 	file := File{Path: own.Path, Host: host, Diagnostics: []diagnostic{}, label: own.Label, text: own.Text}
 	file.masked = sync.OnceValue(func() string { return secret.Mask(own.Text) })
@@ -94,7 +94,7 @@ func NewFile(path, host string, found []analysis.Diagnostic, open func(path stri
 	}
 	for _, d := range found {
 		placed := diagnostic{
-			Rule: d.Rule, Severity: d.Severity, Message: d.Message, Pointer: d.Pointer, Server: d.Server,
+			Rule: d.Rule, Severity: string(d.Severity), Message: d.Message, Pointer: d.Pointer, Server: d.Server,
 			Range: regions[path](d.Span), Related: []related{}, Fixes: []fix{}, span: d.Span, brief: d.Brief,
 		}
 		for _, r := range d.Related {

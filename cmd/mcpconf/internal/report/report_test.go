@@ -8,15 +8,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/live/probe"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/syntax"
 )
 
-func fileWith(path, text string, found ...analysis.Diagnostic) []File {
+func fileWith(path, text string, found ...diag.Finding) []File {
 	return []File{NewFile(path, "acme", found, func(path string) Source { return Source{path, path, text} })}
 }
 
@@ -62,10 +63,10 @@ func TestEverySpanHasACaret(t *testing.T) {
 
 func TestText(t *testing.T) {
 	text := "{\n  \"a\": 1,\n  \"a\": 2\n}"
-	files := fileWith("x.json", text, analysis.Diagnostic{
+	files := fileWith("x.json", text, diag.Finding{
 		Rule: "twice", Severity: "warning", Message: "again", Span: spanOf(text, `"a": 2`),
-		Related: []analysis.Related{{Path: "x.json", Span: spanOf(text, `"a"`), Message: "first here"}},
-		Fixes:   []analysis.Fix{{Title: "Remove", Safe: true}},
+		Related: []diag.Related{{Path: "x.json", Span: spanOf(text, `"a"`), Message: "first here"}},
+		Fixes:   []diag.Fix{{Title: "Remove", Safe: true}},
 	})
 	var out strings.Builder
 	Style{}.CheckText(&out, files, true)
@@ -84,7 +85,7 @@ Checked 1 file: 1 warning.
 
 func TestForeignTextStaysText(t *testing.T) {
 	const nasty = "::stop-commands::x\n::error::y\r\x1b[2J\u009b\u202e ##[group]z"
-	files := fileWith(nasty, nasty, analysis.Diagnostic{Rule: "r", Severity: "hint", Message: nasty, Pointer: nasty})
+	files := fileWith(nasty, nasty, diag.Finding{Rule: "r", Severity: "hint", Message: nasty, Pointer: nasty})
 	generation := Generation{Diffs: true, Plan: plan.Plan{Source: nasty, Servers: []string{nasty}, Targets: []plan.Target{
 		{
 			Destination: plan.Destination{Path: nasty}, IsNew: true, Changes: []plan.Change{{Path: nasty, Create: true}},
@@ -126,12 +127,12 @@ func TestForeignTextStaysText(t *testing.T) {
 }
 
 func TestMachineFormats(t *testing.T) {
-	files := fileWith("a b,c:d%.json", "😀 BAD", analysis.Diagnostic{
+	files := fileWith("a b,c:d%.json", "😀 BAD", diag.Finding{
 		Rule: "r", Severity: "error", Message: "100% ${X} [see](1)", Pointer: "/a", Span: spanOf("😀 BAD", "BAD"),
 	})
 	var github, sarif, json strings.Builder
 	GitHub(&github, files)
-	SARIF(&sarif, files, nil, []analysis.RuleInfo{{ID: "r"}}, "1")
+	SARIF(&sarif, files, nil, []check.Rule{{ID: "r"}}, "1")
 	CheckJSON(&json, files, nil)
 	annotation, _, _ := strings.Cut(github.String(), "\n")
 	result := gjson.Get(sarif.String(), "runs.0.results.0")
@@ -150,7 +151,7 @@ func TestMachineFormats(t *testing.T) {
 
 func BenchmarkThousandFindingsOnOneLine(b *testing.B) {
 	text := strings.Repeat(`"é": 12345678, `, 64_000)
-	found := make([]analysis.Diagnostic, 1000)
+	found := make([]diag.Finding, 1000)
 	for i := range found {
 		found[i].Span = syntax.Span{Start: i * 1024, End: len(text)}
 	}

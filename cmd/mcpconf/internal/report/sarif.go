@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"strings"
 
-	"mcpconf/analysis"
+	"mcpconf/analysis/check"
 )
 
 type object = map[string]any
@@ -20,14 +20,14 @@ var (
 )
 
 // SARIF writes a SARIF 2.1.0 log.
-func SARIF(w io.Writer, files []File, failures []Failure, rules []analysis.RuleInfo, version string) {
+func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, version string) {
 	descriptors := []object{}
 	for _, rule := range rules {
 		descriptors = append(descriptors, object{
 			"id":               rule.ID,
 			"shortDescription": object{"text": rule.Summary},
 			"fullDescription":  object{"text": rule.Summary},
-			"help":             object{"text": rule.Page, "markdown": rule.Page},
+			"help":             object{"text": rule.Page(), "markdown": rule.Page()},
 		})
 	}
 	results := []object{}
