@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,12 +20,25 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"mcpconf": main, "touch": touch})
+	testscript.Main(m, map[string]func(){"mcpconf": main, "touch": touch, "show-variables": showVariables})
 }
 
 // touch stands in for a server that leaves a mark, on every system.
 func touch() {
 	if os.WriteFile(os.Args[1], nil, 0o644) != nil {
+		os.Exit(1)
+	}
+}
+
+// showVariables stands in for a server that writes the values of some variables to its log and to the file "seen".
+func showVariables() {
+	var values []string
+	for _, name := range os.Args[1:] {
+		values = append(values, os.Getenv(name))
+	}
+	line := strings.Join(values, " ") + "\n"
+	fmt.Fprint(os.Stderr, "it got ", line)
+	if os.WriteFile("seen", []byte(line), 0o644) != nil {
 		os.Exit(1)
 	}
 }

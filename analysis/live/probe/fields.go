@@ -59,7 +59,8 @@ var toolFields = []field{
 func firstFault(answer gjson.Result, fields []field, allowsNull bool) string {
 	for _, f := range fields {
 		value := answer.Get(f.path)
-		countsAsAbsent := !value.Exists() || allowsNull && value.Type == gjson.Null
+		isAllowedNull := allowsNull && value.Type == gjson.Null
+		countsAsAbsent := !value.Exists() || isAllowedNull
 		switch {
 		case kindOf(value) == f.kind, countsAsAbsent && !f.required:
 		case !value.Exists():

@@ -43,16 +43,15 @@ func startInJob(command *exec.Cmd, job windows.Handle) error {
 	}
 	var assigned error
 	err := command.Process.WithHandle(func(process uintptr) {
-		if assigned = windows.AssignProcessToJobObject(job, windows.Handle(process)); assigned != nil {
+		assigned = windows.AssignProcessToJobObject(job, windows.Handle(process))
+		if assigned != nil {
 			return
 		}
 		if status, _, _ := resumeProcess.Call(process); status != 0 {
 			assigned = windows.NTStatus(status)
 		}
 	})
-	if err == nil {
-		err = assigned
-	}
+	err = cmp.Or(err, assigned)
 	if err != nil {
 		_ = command.Process.Kill()
 		_ = command.Wait()

@@ -22,17 +22,19 @@ type listParams struct {
 // list follows the cursors of "tools", "prompts" or "resources" as the host does, and returns the pages.
 func (s *session) list(ctx context.Context, kind string) ([]gjson.Result, error) {
 	arguments := listParams{Meta: s.meta}
-	// Only discoverVersion says that an empty cursor is one like any other.
+	// MCP 2026-07-28 says that an empty cursor does not end the list. Before that, it was up to the host.
 	followsEmpty := s.Client.FollowsEmptyCursor || s.meta != nil
 
 	var pages []gjson.Result
-	items, seen := 0, map[string]bool{}
+	items := 0
+	seen := map[string]bool{}
 	for range maxPages {
 		page, err := s.call(ctx, kind+"/list", arguments)
 		if err != nil {
 			return nil, err
 		}
-		if items += int(page.Get(kind + ".#").Int()); items > maxItems {
+		items += int(page.Get(kind + ".#").Int())
+		if items > maxItems {
 			return nil, reject("the list does not end within %d entries", maxItems)
 		}
 		pages = append(pages, page)
@@ -46,7 +48,8 @@ func (s *session) list(ctx context.Context, kind string) ([]gjson.Result, error)
 		case seen[next.Str]:
 			return nil, reject(`the list does not end: "nextCursor" is %q again; the last page must have none`, s.text(page, "nextCursor"))
 		}
-		seen[next.Str], arguments.Cursor = true, &next.Str
+		seen[next.Str] = true
+		arguments.Cursor = &next.Str
 	}
 	return nil, reject("the list does not end within %d pages", maxPages)
 }
@@ -65,7 +68,8 @@ func (s *session) listTools(ctx context.Context) error {
 			}
 			faults = append(faults, fault)
 		}
-		tools, before := page.Get("tools").Array(), len(s.result.Tools)
+		tools := page.Get("tools").Array()
+		before := len(s.result.Tools)
 		for _, tool := range tools {
 			fault := toolFault(tool, s.Client.RepairsTools)
 			if fault != "" {
@@ -76,7 +80,8 @@ func (s *session) listTools(ctx context.Context) error {
 			}
 		}
 		noneValid := s.Client.DropsInvalidTools && len(tools) > 0 && len(s.result.Tools) == before
-		if noneValid || s.Client.FailsOnInvalidTool && faults != nil {
+		anyIsFatal := s.Client.FailsOnInvalidTool && faults != nil
+		if noneValid || anyIsFatal {
 			s.result.Tools, s.result.ContextTokens = nil, nil
 			return reject("%s rejects the list: %s", s.HostName, faults[len(faults)-1])
 		}
@@ -97,7 +102,8 @@ func (s *session) keep(tool gjson.Result) {
 		s.result.ContextTokens = map[string]int{}
 	}
 	name := s.text(tool, "name")
-	s.result.Tools, s.result.ContextTokens[name] = append(s.result.Tools, name), contextTokens(tool)
+	s.result.Tools = append(s.result.Tools, name)
+	s.result.ContextTokens[name] = contextTokens(tool)
 }
 
 func (s *session) sayFaults(faults []string) {

@@ -26,7 +26,8 @@ func adoptOrphans(attributes *syscall.SysProcAttr) {
 	attributes.Pdeathsig = syscall.SIGKILL
 	orphans.Lock()
 	defer orphans.Unlock()
-	if orphans.servers++; orphans.servers == 1 {
+	orphans.servers++
+	if orphans.servers == 1 {
 		orphans.inherited = detachedChildren()
 		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 	}
@@ -35,7 +36,8 @@ func adoptOrphans(attributes *syscall.SysProcAttr) {
 func endOrphans() {
 	orphans.Lock()
 	defer orphans.Unlock()
-	if orphans.servers--; orphans.servers > 0 {
+	orphans.servers--
+	if orphans.servers > 0 {
 		return
 	}
 	// Ending one makes orphans of its own children.

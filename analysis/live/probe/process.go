@@ -76,8 +76,10 @@ func (p *prober) start(command *exec.Cmd) (*process, error) {
 		return nil, err
 	}
 	defer func() { _ = theirs.Close() }()
-	child.stdout, child.Stdout = stdout, theirs
-	if child.stdin, err = child.StdinPipe(); err == nil {
+	child.stdout = stdout
+	child.Stdout = theirs
+	child.stdin, err = child.StdinPipe()
+	if err == nil {
 		child.group, err = startGroup(child.Cmd)
 	}
 	if err != nil {
@@ -93,9 +95,10 @@ func (p *prober) start(command *exec.Cmd) (*process, error) {
 
 // findProgram looks where the server's own PATH and folder say, which exec.LookPath alone does not.
 func (p *prober) findProgram(command string) (string, error) {
-	candidates, where := []string{command}, ""
-	if filepath.Base(command) == command {
-		candidates, where = nil, " on PATH"
+	isBareName := filepath.Base(command) == command
+	candidates := []string{command}
+	if isBareName {
+		candidates = nil
 		for _, folder := range filepath.SplitList(p.searchPath()) {
 			candidates = append(candidates, filepath.Join(folder, command))
 		}
@@ -116,13 +119,20 @@ func (p *prober) findProgram(command string) (string, error) {
 	if denied {
 		return "", fmt.Errorf(`program "%s" is not executable`, p.secrets.line(command))
 	}
-	return "", fmt.Errorf(`program "%s" was not found%s`, p.secrets.line(command), where)
+	if isBareName {
+		return "", fmt.Errorf(`program "%s" was not found on PATH`, p.secrets.line(command))
+	}
+	return "", fmt.Errorf(`program "%s" was not found`, p.secrets.line(command))
 }
 
 func (p *prober) searchPath() string {
 	path := os.Getenv("PATH")
 	for _, variable := range p.Env {
-		if name, value, _ := strings.Cut(variable, "="); name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
+		name, value, _ := strings.Cut(variable, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		if name == "PATH" {
 			path = value
 		}
 	}

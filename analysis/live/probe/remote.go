@@ -76,7 +76,7 @@ func (p *prober) dial(ctx context.Context, address *url.URL, kind model.Transpor
 	session := &session{prober: p, onVersion: wire.setVersion}
 	result, err := session.converse(ctx, transport)
 	last := wire.outcome()
-	// Saying goodbye is a courtesy, and worth little time.
+	// Closing sends a DELETE for the session, whose answer is not worth a long wait.
 	defer time.AfterFunc(settle, func() { cancel(nil) }).Stop()
 	session.close()
 

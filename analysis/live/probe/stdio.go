@@ -72,7 +72,7 @@ func (p *prober) stdio(ctx context.Context) Result {
 	case stray.line == "":
 	case lostAnswer:
 		result.fail(notMCP, p.secrets.line(stray.line))
-	case silent && !errors.Is(err, errFlood): // nothing shows that it took stdout for MCP
+	case silent && !errors.Is(err, errFlood): // such as a program that prints its usage and exits
 		p.quote(&result, "stdout", &stray.all)
 	default:
 		result.say(notMCP, p.secrets.line(stray.line))
@@ -134,7 +134,8 @@ func (p *prober) quote(result *Result, stream string, output *tail) {
 	if text == "" {
 		return
 	}
-	lines := strings.FieldsFunc(p.secrets.mask(text, max(0, len(text)-mostBytes), len(text)), func(r rune) bool { return r == '\n' || r == '\r' })
+	end := p.secrets.mask(text, max(0, len(text)-mostBytes), len(text))
+	lines := strings.FieldsFunc(end, func(r rune) bool { return r == '\n' || r == '\r' })
 	result.say("its %s ends with:", stream)
 	for _, line := range lines[max(0, len(lines)-mostLines):] {
 		result.say("  %s", strings.ReplaceAll(line, "\t", "    "))

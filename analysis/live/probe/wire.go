@@ -38,8 +38,10 @@ func newWire(ctx context.Context, address *url.URL, headers map[string]string, b
 	return &wire{ctx: ctx, base: base, origin: originOf(address), headers: canonical(headers), budget: budget}
 }
 
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
 func originOf(address *url.URL) string {
-	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	port := cmp.Or(address.Port(), defaultPorts[address.Scheme])
 	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port
 }
 
@@ -62,7 +64,8 @@ func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodDelete && request.Header.Get("Mcp-Method") != discoverMethod {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
-		if w.last = (outcome{failure: err}); err == nil {
+		w.last = outcome{failure: err}
+		if err == nil {
 			w.last = outcome{status: response.StatusCode, challenge: strings.Join(response.Header.Values("WWW-Authenticate"), ",")}
 		}
 	}
