@@ -19,7 +19,7 @@ func (f *File) Complete(offset int) []Completion {
 
 func (f *File) completeAt(at *site) []Completion {
 	server := f.serverOf(at.parent)
-	switch at.place {
+	switch at.slot {
 	case blankFile:
 		return at.fit(f.newFiles())
 	case atHeader:
@@ -37,7 +37,7 @@ func (f *File) completeKey(at *site, server *model.Server) []Completion {
 	var offers []offer
 	switch {
 	case server == nil && inTable:
-	case server == nil && f.holdsServers(at.parent) && (at.parent.Parent != nil || len(at.parent.Children) > countOf(at.node)):
+	case server == nil && f.holdsServers(at.parent) && !at.inEmptyRoot():
 		if !at.keyOnly {
 			offers = f.newServers(at.parent, at.node)
 		}
@@ -45,17 +45,18 @@ func (f *File) completeKey(at *site, server *model.Server) []Completion {
 		offers = append(f.keys(at, server), f.names(at, server)...)
 	}
 	completions := at.fit(absent(offers, at))
-	if inTable && at.endsTable() && (at.afterBlankLine() || at.parent.Parent == nil || at.parent == f.Container) {
-		completions = append(completions, f.newTables(at)...)
+	if inTable && at.endsTable() {
+		if at.afterBlankLine() || f.isAboveServers(at.parent) {
+			completions = append(completions, f.newTables(at)...)
+		}
 	}
 	return completions
 }
 
-func countOf(n *syntax.Node) int {
-	if n == nil {
-		return 0
-	}
-	return 1
+// inEmptyRoot reports whether the cursor is in the file's outermost object, and that holds only what is being typed.
+func (s *site) inEmptyRoot() bool {
+	hasOthers := slices.ContainsFunc(s.parent.Children, func(child *syntax.Node) bool { return child != s.node })
+	return s.parent.Parent == nil && !hasOthers
 }
 
 // names offers the keys of a map, which no schema can list.
@@ -78,7 +79,8 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 			return completions
 		}
 	}
-	if f.holdsServers(at.parent) && (at.node == nil || at.node.Kind == syntax.Missing) {
+	isBlank := at.node == nil || at.node.Kind == syntax.Missing
+	if isBlank && f.holdsServers(at.parent) {
 		return at.fit(f.newServers(at.parent, at.node))
 	}
 	offers := f.values(at, server)
@@ -100,12 +102,12 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 
 // absent leaves out the keys that an object has, the strings that a list has, and repeats.
 func absent(offers []offer, at *site) []offer {
-	if at.place == atValue && at.parent.Kind != syntax.Array {
+	if at.slot == atValue && at.parent.Kind != syntax.Array {
 		return offers
 	}
 	taken := map[string]bool{}
 	for _, child := range at.parent.Children {
-		if child != at.node && at.place != atValue {
+		if child != at.node && at.slot != atValue {
 			taken[child.Key] = true
 		} else if child != at.node && child.Kind == syntax.String {
 			taken[child.Text] = true
@@ -113,14 +115,16 @@ func absent(offers []offer, at *site) []offer {
 	}
 	kept := offers[:0]
 	for _, o := range offers {
-		name, named := o.key, at.place != atValue
+		name, named := o.key, at.slot != atValue
 		if !named {
 			name, named = o.value.(string)
 		}
 		if !named || !taken[name] {
 			kept = append(kept, o)
 		}
-		taken[name] = taken[name] || named && o.kind != "snippet"
+		if named && o.kind != "snippet" {
+			taken[name] = true
+		}
 	}
 	return kept
 }

@@ -30,7 +30,7 @@ func (f *File) Hover(offset int) (syntax.Span, string) {
 		}
 	}
 	switch {
-	case onKey && (n == f.Container || n == f.Misplaced):
+	case onKey && n == f.Container, onKey && n == f.Misplaced:
 		return keySpan, f.describeFile(n)
 	case n.Parent == nil && !f.Tree.TOML && f.RootKey().Contains(offset):
 		return f.RootKey(), f.describeFile(n)
@@ -97,7 +97,8 @@ func (f *File) describeFile(n *syntax.Node) string {
 		reader += " The file is also read by " + diag.List(others, "and") + ", whose rules differ."
 	}
 	if len(f.Host.Versions) > 0 {
-		reader += " Nothing says which version reads the file, so it is judged for each. Name yours under " + code("versions") + " in " + code(project.SettingsName) + "."
+		reader += " Nothing says which version reads the file, so it is judged for each."
+		reader += " Name yours under " + code("versions") + " in " + code(project.SettingsName) + "."
 	}
 	description := ""
 	if n == f.Misplaced {
@@ -109,9 +110,11 @@ func (f *File) describeFile(n *syntax.Node) string {
 }
 
 func (f *File) describeKey(server *model.Server, n *syntax.Node) string {
-	schema, caveat := f.schema(server, n), ""
+	schema := f.schema(server, n)
+	caveat := ""
 	if schema == nil && server != nil {
-		schema, caveat = firstAllowed(f.schemasOfAnyTransport(server, n)), "This key belongs to servers with another transport."
+		schema = firstAllowed(f.schemasOfAnyTransport(server, n))
+		caveat = "This key belongs to servers with another transport."
 	}
 	if schema == nil {
 		if all := f.schemas(server, n); len(all) > 0 && all[0].Description != "" {
@@ -179,7 +182,8 @@ func (f *File) describeServer(s *model.Server) string {
 	}
 	var about, action, elsewhere string
 	if described := known.Of(s); described != nil {
-		if about = prose(described.Description); described.Archived {
+		about = prose(described.Description)
+		if described.Archived {
 			about = "This package is no longer maintained."
 		}
 	}
@@ -218,11 +222,12 @@ func describeNeeds(s *model.Server) string {
 }
 
 func transportWords(s *model.Server) string {
-	switch {
-	case s.Transport == model.Stdio:
-		return "a local program"
-	case s.Transport == model.HTTP && s.Fallback:
+	if s.Transport == model.HTTP && s.Fallback {
 		return "Streamable HTTP, or else SSE"
 	}
-	return map[model.Transport]string{model.HTTP: "Streamable HTTP", model.SSE: "SSE", model.WebSocket: "WebSocket", model.GRPC: "gRPC"}[s.Transport]
+	return transportNames[s.Transport]
+}
+
+var transportNames = map[model.Transport]string{
+	model.Stdio: "a local program", model.HTTP: "Streamable HTTP", model.SSE: "SSE", model.WebSocket: "WebSocket", model.GRPC: "gRPC",
 }

@@ -12,23 +12,26 @@ import (
 
 // describeWord explains a launcher, a well-known package or URL, or an option of a well-known server.
 func describeWord(s *model.Server, n *syntax.Node) string {
-	is := func(word *model.Value) bool { return word != nil && word.Node == n && !word.InScript }
+	isAmong := func(words ...*model.Value) bool {
+		return slices.ContainsFunc(words, func(word *model.Value) bool { return word != nil && word.Node == n && !word.InScript })
+	}
 	line := s.Line()
 	for _, c := range line {
-		if c.About != "" && (is(c.Word) || is(c.Subcommand)) {
+		if c.About != "" && isAmong(c.Word, c.Subcommand) {
 			return paragraphs(code(c.Name), c.About)
 		}
 	}
-	server, pkg := known.Of(s), line.Package()
+	server := known.Of(s)
 	if server == nil {
 		return ""
 	}
-	if is(pkg.Word) || is(s.Value(model.URL)) {
+	pkg := line.Package()
+	if isAmong(pkg.Word, s.Value(model.URL)) {
 		return describeKnown(server)
 	}
 	args := server.Read(pkg.Args)
 	for _, given := range args.Options {
-		if given.Known == nil || !is(given.Word) && !is(given.ValueWord) {
+		if given.Known == nil || !isAmong(given.Word, given.ValueWord) {
 			continue
 		}
 		values := ""

@@ -35,7 +35,8 @@ func (s *site) fit(offers []offer) []Completion {
 	if len(offers) == 0 {
 		return nil
 	}
-	frame, quote := s.frame(), quoteOf(s.text(s.span))
+	frame := s.frame()
+	quote := quoteOf(s.text(s.span))
 	completions := make([]Completion, len(offers))
 	for i, o := range offers {
 		text := s.print(o, frame.indent)
@@ -51,12 +52,14 @@ func (s *site) fit(offers []offer) []Completion {
 }
 
 func (s *site) print(o offer, indent string) string {
-	if s.place != atKey {
+	if s.slot != atKey {
 		return s.tree.Print(o.value, indent)
 	}
-	key, sign := syntax.Quote(o.key), ": "
+	key := syntax.Quote(o.key)
+	sign := ": "
 	if s.tree.TOML {
-		if sign = " = "; syntax.QuoteTOMLKey(unmarked(o.key)) == unmarked(o.key) {
+		sign = " = "
+		if name := unmarked(o.key); syntax.QuoteTOMLKey(name) == name {
 			key = o.key
 		}
 	}
@@ -82,7 +85,7 @@ func (s *site) frame() frame {
 	if isSign(previous) && end == s.span.Start {
 		f.before = " "
 	}
-	if s.place == blankFile || !s.inBrackets(s.parent) {
+	if s.slot == blankFile || !s.inBrackets(s.parent) {
 		return f
 	}
 	lead := s.lineBefore(s.span.Start)
@@ -90,7 +93,8 @@ func (s *site) frame() frame {
 	if startsLine {
 		f.indent = lead
 		if missing, ok := strings.CutPrefix(s.childIndent(), lead); ok && s.node == nil {
-			f.before, f.indent = missing, lead+missing
+			f.before = missing
+			f.indent += missing
 		}
 	}
 	if strings.IndexByte("{[,:=.", previous) < 0 {
@@ -100,7 +104,8 @@ func (s *site) frame() frame {
 			f.also = []syntax.Edit{{Span: syntax.Span{Start: end, End: end}, Text: ","}}
 		}
 	}
-	next, rest := s.next(s.span.End), s.lineAfter(s.span.End)
+	next := s.next(s.span.End)
+	rest := s.lineAfter(s.span.End)
 	if !s.keyOnly && next != 0 && strings.IndexByte(",}]", next) < 0 {
 		f.after = ","
 		switch {
@@ -111,7 +116,8 @@ func (s *site) frame() frame {
 			f.after += " "
 		}
 	}
-	afterOpener, beforeCloser := previous == '{' || previous == '[', strings.IndexAny(rest, "}]") == 0
+	afterOpener := previous == '{' || previous == '['
+	beforeCloser := strings.IndexAny(rest, "}]") == 0
 	f.alone = !startsLine && afterOpener && beforeCloser
 	return f
 }

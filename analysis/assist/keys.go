@@ -59,14 +59,15 @@ func pathFrom(server *model.Server, n *syntax.Node) string {
 // isNeedless reports whether a key serves only the other transport, or is another spelling of one that is there.
 func (f *File) isNeedless(at *site, server *model.Server, path string) bool {
 	if server == nil {
-		return at.parent.Parent == nil && f.Container.IsMember() && f.Container != at.node && model.NameFor(path) == model.NameFor(f.Container.Key)
+		besideServers := at.parent.Parent == nil && f.Container.IsMember() && f.Container != at.node
+		return besideServers && model.NameFor(path) == model.NameFor(f.Container.Key)
 	}
 	var roles model.Role
 	for _, key := range f.Host.Keys {
 		if field := server.Field(key.Role); key.Path == path && field != nil && field.Node != at.node {
 			return true
 		}
-		if rest, ok := strings.CutPrefix(key.Path, path); ok && (rest == "" || rest[0] == '.') {
+		if key.Path == path || strings.HasPrefix(key.Path, path+".") {
 			roles |= key.Role
 		}
 	}

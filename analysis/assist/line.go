@@ -25,7 +25,9 @@ func (f *File) launchWords(at *site, server *model.Server) []offer {
 	// The line is read as far as the cursor, to see what the next word would be.
 	var before []model.Value
 	for _, word := range slices.Concat(server.Values(model.Command), server.Values(model.Args)) {
-		if word.Node != at.node && (word.Node.Span.End <= at.offset || word.Role == model.Command && role == model.Args) {
+		commandOfArgs := word.Role == model.Command && role == model.Args // "command" may be written below "args"
+		comesFirst := commandOfArgs || word.Node.Span.End <= at.offset
+		if word.Node != at.node && comesFirst {
 			before = append(before, word)
 		}
 	}
@@ -43,7 +45,12 @@ func (f *File) launchWords(at *site, server *model.Server) []offer {
 	case isNext(c.Word):
 		return launcherNames()
 	case isNext(pkg.Word):
-		return knownNames(func(s *known.Server) string { return map[bool]string{true: s.Package}[s.In(pkg.Registry)] })
+		return knownNames(func(s *known.Server) string {
+			if !s.In(pkg.Registry) {
+				return ""
+			}
+			return s.Package
+		})
 	case isNext(c.Operand) && c.Subcommands != nil && c.Starts == 0:
 		return subcommands(c)
 	case described != nil && isNext(pkg.Program):
@@ -91,7 +98,9 @@ func knownNames(nameOf func(*known.Server) string) (offers []offer) {
 // serverWords offers the last of the words before the cursor: a value, a word that is required, or an option that the line lacks.
 func serverWords(server *known.Server, before, all []model.Value, typing *syntax.Node) (offers []offer) {
 	if given := server.Read(before).Options; len(given) > 0 {
-		if last := given[len(given)-1]; last.Known != nil && last.ValueWord != nil && last.ValueWord.Node == nil && last.Known.Takes != "optional" {
+		last := given[len(given)-1]
+		valueIsNext := last.ValueWord != nil && last.ValueWord.Node == nil
+		if valueIsNext && last.Known != nil && last.Known.Takes != "optional" {
 			return wordOffers(last.Known.Description, last.Known.Values...)
 		}
 	}

@@ -85,9 +85,11 @@ func (f *File) follow(value *model.Value, start int, folder string) string {
 func (f *File) anchor(name, folder string) string {
 	switch {
 	case model.IsAbsolute(name):
-		name, folder = "", f.Files.Locate(model.Slashed(name), f.Path)
+		folder = f.Files.Locate(model.Slashed(name), f.Path)
+		name = ""
 	case strings.HasPrefix(name, "~/") && f.Files.Machine.Folder != nil:
-		name, folder = name[2:], f.Files.Machine.Folder("HOME")
+		folder = f.Files.Machine.Folder("HOME")
+		name = name[len("~/"):]
 	}
 	if folder == "" {
 		return ""

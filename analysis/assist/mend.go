@@ -58,7 +58,8 @@ func (f *File) completeMended(value *syntax.Node, offset int) []Completion {
 	completions := copied.completeAt(at)
 	quote := quoteOf(token)
 	for i, c := range completions {
-		completions[i].Span, completions[i].Filter = typed, quote+c.Label+quote
+		completions[i].Span = typed
+		completions[i].Filter = quote + c.Label + quote
 	}
 	return completions
 }

@@ -19,7 +19,8 @@ func (f *File) serverNames(at *site) []offer {
 	seen := map[string]bool{}
 	add := func(text, detail string) {
 		if !seen[text] && secret.Redact(text) == text {
-			offers, seen[text] = append(offers, offer{label: text, kind: "value", detail: detail, value: text}), true
+			seen[text] = true
+			offers = append(offers, wordOffers(detail, text)...)
 		}
 	}
 	for _, name := range mention.Servers(f.Files, f.Document, f.UserFiles) {

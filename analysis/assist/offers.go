@@ -2,6 +2,7 @@ package assist
 
 import (
 	"strings"
+	"unicode"
 
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
@@ -18,7 +19,8 @@ func (f *File) catalogNames(at *site, server *model.Server) []Completion {
 	switch list := at.parent.Parent; {
 	case list == nil:
 	case at.node.Key == "content" && list.Key == "messages":
-		declared, opener, closer = list.Parent.Get("arguments"), "{{", "}}"
+		declared = list.Parent.Get("arguments")
+		opener, closer = "{{", "}}"
 	case at.node.Key == "uriPattern":
 		declared = at.parent.Get("parameters")
 	}
@@ -44,5 +46,8 @@ func (f *File) catalogNames(at *site, server *model.Server) []Completion {
 }
 
 func isNameRune(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-' || r == '.'
+	if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return r <= unicode.MaxASCII
+	}
+	return r == '_' || r == '-' || r == '.'
 }

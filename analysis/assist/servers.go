@@ -34,7 +34,8 @@ func (f *File) newServers(parent, typing *syntax.Node) []offer {
 	for _, template := range templates {
 		name := f.freeName(taken)
 		if o, ok := f.encode(parent, readGeneric(name, template.entry), append([]string{name}, template.blanks...)); ok {
-			o.label, o.detail, o.key = template.label, template.detail, stop(name)
+			o.label, o.detail = template.label, template.detail
+			o.key = stop(name)
 			offers = append(offers, o)
 		}
 	}
@@ -43,7 +44,8 @@ func (f *File) newServers(parent, typing *syntax.Node) []offer {
 			return
 		}
 		if o, ok := f.encode(parent, spec, nil); ok && !taken[o.key] {
-			o.detail, taken[o.key] = detail, true
+			taken[o.key] = true
+			o.detail = detail
 			offers = append(offers, o)
 		}
 	}
@@ -71,8 +73,10 @@ func hasSecretForAName(s *model.Server) bool {
 }
 
 func (f *File) freeName(taken map[string]bool) string {
-	for n, name := 2, "my-server"; ; n++ {
-		if name = codec.NameServers([]string{name}, f.Host)[0]; !taken[name] {
+	name := "my-server"
+	for n := 2; ; n++ {
+		name = codec.NameServers([]string{name}, f.Host)[0]
+		if !taken[name] {
 			return name
 		}
 		name = "my-server-" + strconv.Itoa(n)

@@ -29,7 +29,8 @@ func (f *File) settingValues(at *site) []offer {
 	seen := map[string]bool{}
 	add := func(text, detail string) {
 		if !seen[text] {
-			offers, seen[text] = append(offers, offer{label: text, kind: "value", detail: detail, value: text}), true
+			seen[text] = true
+			offers = append(offers, wordOffers(detail, text)...)
 		}
 	}
 	switch {

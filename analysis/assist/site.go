@@ -7,22 +7,22 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// place is the kind of thing that can be written at the cursor.
-type place uint8
+// slot is the kind of thing that can be written at the cursor.
+type slot uint8
 
 const (
-	nowhere   place = iota
-	blankFile       // a JSON file with no value yet
-	atKey           // a member of parent
-	atValue         // the value of node, or an item of parent
-	atHeader        // the header of the TOML table node
+	nowhere   slot = iota
+	blankFile      // a JSON file with no value yet
+	atKey          // a member of parent
+	atValue        // the value of node, or an item of parent
+	atHeader       // the header of the TOML table node
 )
 
 // A site is the cursor's place in a file, which may be half typed.
 type site struct {
 	tree   *syntax.Document
 	offset int
-	place  place
+	slot   slot
 	parent *syntax.Node
 	// node is what is being typed over, and span the text to replace. Between two children, node is nil.
 	node *syntax.Node
@@ -36,18 +36,20 @@ func locate(tree *syntax.Document, offset int) *site {
 	plain := *tree
 	plain.TrailingCommas = nil
 	s := &site{tree: &plain, offset: offset, span: syntax.Span{Start: offset, End: offset}}
-	if offset < 0 || offset > len(tree.Text) || tree.BOM && offset < len(bom) || s.inComment() {
+	inBOM := tree.BOM && offset < len(bom)
+	if offset < 0 || offset > len(tree.Text) || inBOM || s.inComment() {
 		return s
 	}
 	switch n := tree.At(offset); {
 	case tree.Root == nil:
 		if len(tree.Problems) == 0 {
-			s.place = blankFile
+			s.slot = blankFile
 		}
 	case n == nil:
 	case n.Parent == nil && n.Kind == syntax.Missing:
 		if s.next(n.Span.End) == 0 {
-			s.place, s.span = blankFile, n.Span
+			s.slot = blankFile
+			s.span = n.Span
 		}
 	case tree.TOML && strings.HasPrefix(strings.TrimSpace(s.lineBefore(offset)), "[") && !s.inBrackets(n):
 		s.onHeader(n)
@@ -59,7 +61,7 @@ func locate(tree *syntax.Document, offset int) *site {
 		s.between(n)
 	}
 	if !s.span.Contains(offset) || strings.ContainsAny(s.text(s.span), "\r\n") {
-		s.place = nowhere
+		s.slot = nowhere
 	}
 	return s
 }
@@ -71,7 +73,8 @@ func (s *site) text(span syntax.Span) string { return s.tree.Text[span.Start:spa
 // touches reports whether the cursor is on a token. Before an opening quote it is not.
 func (s *site) touches(span syntax.Span) bool {
 	token := s.text(span)
-	return span.Contains(s.offset) && strings.TrimSpace(token) != "" && (s.offset > span.Start || quoteOf(token) == "")
+	beforeQuote := s.offset == span.Start && quoteOf(token) != ""
+	return span.Contains(s.offset) && strings.TrimSpace(token) != "" && !beforeQuote
 }
 
 func quoteOf(token string) string {
@@ -85,8 +88,22 @@ func isClosed(token string) bool {
 	return len(token) > 1 && quoteOf(token) != "" && token[len(token)-1] == token[0]
 }
 
+// typesOver notes that new text takes the place of n.
+func (s *site) typesOver(n *syntax.Node, kind slot) {
+	s.slot = kind
+	s.parent = n.Parent
+	s.node = n
+}
+
+// addsTo notes that new text is one more child of n.
+func (s *site) addsTo(n *syntax.Node, kind slot) {
+	s.slot = kind
+	s.parent = n
+}
+
 func (s *site) onKey(n *syntax.Node) {
-	s.place, s.parent, s.node, s.span = atKey, n.Parent, n, n.KeySpan
+	s.typesOver(n, atKey)
+	s.span = n.KeySpan
 	// A quote that was just opened runs on to the next one on its line.
 	if strings.ContainsAny(s.tree.Text[s.offset:s.span.End], ",{}[]") && !isSign(s.next(s.span.End)) {
 		s.span.End = s.offset
@@ -96,15 +113,17 @@ func (s *site) onKey(n *syntax.Node) {
 }
 
 func (s *site) onValue(n *syntax.Node) {
-	if n.Parent == nil || s.offset == n.Span.End && isClosed(s.text(n.Span)) {
+	afterClosingQuote := s.offset == n.Span.End && isClosed(s.text(n.Span))
+	if n.Parent == nil || afterClosingQuote {
 		return
 	}
-	s.place, s.parent, s.node, s.span = atValue, n.Parent, n, n.Span
+	s.typesOver(n, atValue)
+	s.span = n.Span
 	for s.span.Start < s.offset && isSpace(s.tree.Text[s.span.Start]) {
 		s.span.Start++
 	}
 	if before, _ := s.previous(s.span.Start); s.tree.TOML && n.IsMember() && before != '=' {
-		s.place = nowhere // what follows a key that has no "=" yet
+		s.slot = nowhere // what follows a key that has no "=" yet
 	}
 }
 
@@ -113,27 +132,29 @@ func (s *site) between(n *syntax.Node) {
 	before, end := s.previous(s.offset)
 	if isSign(before) {
 		member := s.tree.At(end - 1)
-		sameLine := !strings.ContainsAny(s.tree.Text[end:s.offset], "\r\n")
-		if member.IsMember() && member.Kind == syntax.Missing && strings.TrimSpace(s.tree.Raw(member)) == "" && (sameLine || !s.tree.TOML) {
-			s.place, s.parent, s.node = atValue, member.Parent, member
+		lacksValue := member.IsMember() && member.Kind == syntax.Missing && strings.TrimSpace(s.tree.Raw(member)) == ""
+		pairHasEnded := s.tree.TOML && strings.ContainsAny(s.tree.Text[end:s.offset], "\r\n")
+		if lacksValue && !pairHasEnded {
+			s.typesOver(member, atValue)
 		}
 		return
 	}
-	if !n.IsCollection() || s.isBracketed(n) && !s.isInside(n) {
+	outsideBrackets := s.isBracketed(n) && !s.isInside(n)
+	if !n.IsCollection() || outsideBrackets {
 		n = n.Parent
 	}
 	switch {
 	case n == nil || isSign(s.next(s.offset)):
 	case !s.inBrackets(n):
 		if s.tree.TOML && n.Kind == syntax.Object && s.onBlankLine() {
-			s.place, s.parent = atKey, n
+			s.addsTo(n, atKey)
 		}
 	case end == s.offset && strings.IndexByte("{[,", before) < 0:
 		// Right after a value, a menu would swallow the comma or the Enter that follows.
 	case n.Kind == syntax.Array:
-		s.place, s.parent = atValue, n
+		s.addsTo(n, atValue)
 	case s.isBracketed(n) || !s.tree.TOML:
-		s.place, s.parent = atKey, n
+		s.addsTo(n, atKey)
 	}
 }
 
@@ -144,7 +165,8 @@ func (s *site) isInside(n *syntax.Node) bool {
 	}
 	last := s.tree.Text[s.offset-1]
 	endsWithChild := len(n.Children) > 0 && n.Children[len(n.Children)-1].Span.End == s.offset
-	return last != '}' && last != ']' || endsWithChild
+	endsWithBracket := last == '}' || last == ']'
+	return !endsWithBracket || endsWithChild
 }
 
 // isBracketed tells an object or list in brackets from a TOML table.
@@ -154,14 +176,20 @@ func (s *site) isBracketed(n *syntax.Node) bool {
 	}
 	opensWith := func(n *syntax.Node, bracket string) bool { return strings.HasPrefix(s.tree.Raw(n), bracket) }
 	if n.Kind == syntax.Array {
-		return opensWith(n, "[") && (len(n.Children) == 0 || n.Children[0].Kind != syntax.Object || opensWith(n.Children[0], "{"))
+		holdsTables := len(n.Children) > 0 && n.Children[0].Kind == syntax.Object && !opensWith(n.Children[0], "{") // [[name]]
+		return opensWith(n, "[") && !holdsTables
 	}
 	return n.Kind == syntax.Object && n.Parent != nil && opensWith(n, "{")
 }
 
 // inBrackets reports whether n, or something around it, is bracketed, so that commas separate its children.
 func (s *site) inBrackets(n *syntax.Node) bool {
-	return n != nil && (s.isBracketed(n) || s.inBrackets(n.Parent))
+	for ; n != nil; n = n.Parent {
+		if s.isBracketed(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSign reports whether c stands between a key and its value.
@@ -186,7 +214,8 @@ func (s *site) lineAfter(offset int) string {
 func (s *site) inComment() bool {
 	comment, ok := s.commentAt(s.offset - 1)
 	text := s.text(comment)
-	return ok && (s.offset < comment.End || !strings.HasPrefix(text, "/*") || !strings.HasSuffix(text, "*/"))
+	afterBlock := s.offset >= comment.End && strings.HasPrefix(text, "/*") && strings.HasSuffix(text, "*/")
+	return ok && !afterBlock
 }
 
 // commentAt returns the comment that a byte belongs to.
@@ -199,11 +228,11 @@ func (s *site) commentAt(at int) (syntax.Span, bool) {
 }
 
 // previous returns the last byte before offset that is no space or comment, or zero, and where it ends.
-func (s *site) previous(offset int) (c byte, end int) {
+func (s *site) previous(offset int) (last byte, end int) {
 	for offset > 0 {
 		if comment, ok := s.commentAt(offset - 1); ok {
 			offset = comment.Start
-		} else if c = s.tree.Text[offset-1]; isSpace(c) {
+		} else if c := s.tree.Text[offset-1]; isSpace(c) {
 			offset--
 		} else {
 			return c, offset

@@ -37,7 +37,8 @@ func render(marked string) (snippet, text string) {
 			snippet += ":" + snippetEscaper.Replace(inside)
 		}
 		snippet += "}"
-		text, marked = text+before+first, after
+		text += before + first
+		marked = after
 	}
 }
 

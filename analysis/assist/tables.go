@@ -14,10 +14,15 @@ func (f *File) completeHeader(at *site, server *model.Server) []Completion {
 	switch {
 	case server != nil:
 		return f.subTables(at, server)
-	case at.endsTable() && (at.parent == nil || at.parent.Parent == nil || at.parent == f.Container):
+	case at.endsTable() && f.isAboveServers(at.parent):
 		return f.newTables(at)
 	}
 	return nil
+}
+
+// isAboveServers reports whether n is the file, or the table that holds the servers.
+func (f *File) isAboveServers(n *syntax.Node) bool {
+	return n == nil || n.Parent == nil || n == f.Container
 }
 
 // subTables completes the last name of a header.
@@ -49,8 +54,11 @@ func holdsObject(key string) func(*shape.Schema) bool {
 
 // newTables offers servers as TOML tables.
 func (f *File) newTables(at *site) []Completion {
-	if f.Container != nil && (f.Container.Kind != syntax.Object && f.Container != at.node || at.isBracketed(f.Container)) {
-		return nil // no header can add to it
+	if f.Container != nil {
+		isTable := f.Container.Kind == syntax.Object || f.Container == at.node
+		if !isTable || at.isBracketed(f.Container) {
+			return nil // no header can add to it
+		}
 	}
 	var completions []Completion
 	for _, o := range f.newServers(nil, at.node) {
@@ -60,7 +68,7 @@ func (f *File) newTables(at *site) []Completion {
 			text = strings.Replace(text, name+"]", o.key+"]", 1)
 		}
 		filter := o.label
-		if at.place == atHeader {
+		if at.slot == atHeader {
 			filter = "[" + f.Host.Layout.Key + "." + o.label + "]"
 		}
 		completions = append(completions, o.completion(at.span, filter, strings.ReplaceAll(text, "\n", f.Tree.Style().Newline)))
@@ -77,7 +85,7 @@ func (s *site) onHeader(n *syntax.Node) {
 	rest, _, _ := strings.Cut(s.lineAfter(s.offset), "#")
 	s.span = syntax.Span{Start: s.offset - len(header), End: s.offset + len(strings.TrimRight(rest, " \t"))}
 	if !strings.Contains(header, "]") {
-		s.place, s.parent, s.node = atHeader, n.Parent, n
+		s.typesOver(n, atHeader)
 	}
 }
 

@@ -16,7 +16,8 @@ func (f *File) values(at *site, server *model.Server) []offer {
 	schema := f.schema(server, at.parent).Items()
 	transport := model.NoTransport
 	if at.node.IsMember() {
-		schema, transport = f.schema(server, at.node), f.transportFor(server, pathFrom(server, at.parent)+at.node.Key)
+		schema = f.schema(server, at.node)
+		transport = f.transportFor(server, pathFrom(server, at.parent)+at.node.Key)
 	}
 	if schema == nil {
 		return nil

@@ -1,13 +1,10 @@
 package assist
 
 import (
-	"cmp"
-	"path"
 	"strings"
 
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
-	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -22,7 +19,8 @@ func (f *File) variables(at *site, server *model.Server) []Completion {
 		return at.fit(absent(f.bareNames(server), at))
 	}
 	span, begun := f.begunVariable(at)
-	if !begun && (value.Text != "" || !value.Role.Has(model.Env|model.Headers)) {
+	awaitsValue := value.Text == "" && value.Role.Has(model.Env|model.Headers)
+	if !begun && !awaitsValue {
 		return nil
 	}
 	typed := f.Tree.Text[span.Start:at.offset]
@@ -57,16 +55,19 @@ func (f *File) bareNames(server *model.Server) []offer {
 func (f *File) begunVariable(at *site) (syntax.Span, bool) {
 	inBody := func(r rune) bool { return isNameRune(r) || r == ':' }
 	before, after := at.around()
-	lead, span := strings.TrimRightFunc(before, inBody), syntax.Span{Start: at.offset, End: at.offset}
+	span := syntax.Span{Start: at.offset, End: at.offset}
+	lead := strings.TrimRightFunc(before, inBody)
 	body := before[len(lead):]
+	mayBeCurly := strings.HasPrefix(body, "env:") || f.Host.Vars.Expands(model.Curly, model.AnyRole)
+	mayBeName := body == "" || model.IsName(body)
 	switch {
 	case strings.Contains(body, ":-"):
 		return span, false
 	case strings.HasSuffix(lead, "${"):
 		span.Start -= len("${" + body)
-	case strings.HasSuffix(lead, "{") && (strings.HasPrefix(body, "env:") || f.Host.Vars.Expands(model.Curly, model.AnyRole)):
+	case strings.HasSuffix(lead, "{") && mayBeCurly:
 		span.Start -= len("{" + body)
-	case strings.HasSuffix(lead, "$") && !strings.HasPrefix(after, "{") && (body == "" || model.IsName(body)):
+	case strings.HasSuffix(lead, "$") && !strings.HasPrefix(after, "{") && mayBeName:
 		span.Start -= len("$" + body)
 		return span, true
 	default:
@@ -155,51 +156,4 @@ func (f *File) variableKeys(server *model.Server, role model.Role) []offer {
 		}
 	}
 	return offers
-}
-
-// variableName is the name of an environment variable, and where it was seen.
-type variableName struct{ text, origin string }
-
-// variableNames gathers the names that a server needs, and those that the project uses other than in the value being typed.
-func (f *File) variableNames(server *model.Server, typing string) []variableName {
-	var names []variableName
-	seen := map[string]bool{}
-	add := func(name, origin string) {
-		if model.IsName(name) && !seen[name] && secret.Redact(name) == name {
-			names, seen[name] = append(names, variableName{name, origin}), true
-		}
-	}
-	if described := known.Of(server); described != nil {
-		for _, variable := range described.Env {
-			add(variable.Name, cmp.Or(variable.Description, "needed by this server"))
-		}
-	}
-	for _, example := range []string{".env.example", ".env.sample", ".env.template"} {
-		text, _ := f.Files.Read(path.Join(f.Root, example)) // most projects have none
-		for line := range strings.Lines(strings.TrimPrefix(text, bom)) {
-			// The padded end of a key of several lines looks like an assignment, but is not in capitals.
-			if name, _, ok := strings.Cut(strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export "), "="); ok && name == strings.ToUpper(name) {
-				add(strings.TrimSpace(name), example)
-			}
-		}
-	}
-	for _, config := range append([]*project.Document{f.Document}, f.Files.Siblings(f.Document)...) {
-		origin := project.Relative(f.Root, config.Path)
-		for _, s := range config.Servers {
-			for value := range s.Strings(model.Expandable) {
-				if s == server && (value.Text == typing || value.Role.Has(model.Naming)) {
-					continue
-				}
-				if value.Role.Has(model.Naming) {
-					add(value.Text, origin)
-				}
-				for _, v := range value.Vars {
-					if v.Source == model.FromEnv && v.Form != model.Garbled && !v.Doubtful && !v.Delegated {
-						add(v.Name, origin)
-					}
-				}
-			}
-		}
-	}
-	return names
 }

@@ -26,7 +26,10 @@ type Given struct {
 }
 
 // On reports whether the option is given, and not set to false.
-func (g Given) On() bool { return !g.Negated && (g.Known.Takes != "boolean" || g.Value != "false") }
+func (g Given) On() bool {
+	isFalse := g.Known.Takes == "boolean" && g.Value == "false"
+	return !g.Negated && !isFalse
+}
 
 // Find returns the last use of a listed option that is on, or nil.
 func (a Arguments) Find(name string) *Given {
@@ -41,38 +44,51 @@ func (a Arguments) Find(name string) *Given {
 // Read parses a server's arguments.
 func (s *Server) Read(args []model.Value) Arguments {
 	var read Arguments
-	for i, ended := 0, false; i < len(args); i++ {
-		word := &args[i]
+	ended := false
+	for len(args) > 0 {
+		word := &args[0]
+		args = args[1:]
 		switch {
 		case word.Text == "--" && !ended:
 			ended = true
-			continue
 		case ended || !isOption(word.Text) || s.UnknownOption == "positional":
-			read.Positionals, read.Unclear = append(read.Positionals, word), read.Unclear || word.Whole() != nil
-			continue
+			read.Positionals = append(read.Positionals, word)
+			read.Unclear = read.Unclear || word.Whole() != nil
+		default:
+			var given Given
+			given, args = s.readOption(word, args)
+			read.Options = append(read.Options, given)
+			read.Unclear = read.Unclear || given.Known == nil
 		}
-		name, value, joined := strings.Cut(word.Text, "=")
-		given := Given{Option: model.Option{Name: name, Word: word}}
-		given.Known, given.Negated = s.option(name)
-		if given.Known == nil && len(name) > 2 && name[1] != '-' { // a cluster, or a short option with its value
-			if given.Known, _ = s.option(name[:2]); given.Known != nil && given.Known.Takes != "nothing" {
-				value, joined = word.Text[2:], true
-			}
-		}
-		hasNext := i+1 < len(args) && !strings.HasPrefix(args[i+1].Text, "--")
-		switch {
-		case joined:
-			given.Value, given.ValueWord = value, word
-		case hasNext && s.takesNext(given, args[i+1].Text):
-			i++
-			given.Value, given.ValueWord = args[i].Text, &args[i]
-			for given.Known != nil && given.Known.Takes == "list" && i+1 < len(args) && !isOption(args[i+1].Text) {
-				i++
-			}
-		}
-		read.Options, read.Unclear = append(read.Options, given), read.Unclear || given.Known == nil
 	}
 	return read
+}
+
+// readOption returns the option that starts at a word, and what it leaves of the words after it.
+func (s *Server) readOption(word *model.Value, rest []model.Value) (Given, []model.Value) {
+	name, value, joined := strings.Cut(word.Text, "=")
+	given := Given{Option: model.Option{Name: name, Word: word}}
+	given.Known, given.Negated = s.option(name)
+	if given.Known == nil && len(name) > 2 && name[1] != '-' { // a cluster, or a short option with its value
+		given.Known, _ = s.option(name[:2])
+		if given.Known != nil && given.Known.Takes != "nothing" {
+			value = word.Text[2:]
+			joined = true
+		}
+	}
+	hasNext := len(rest) > 0 && !strings.HasPrefix(rest[0].Text, "--")
+	switch {
+	case joined:
+		given.Value, given.ValueWord = value, word
+	case hasNext && s.takesNext(given, rest[0].Text):
+		given.Value, given.ValueWord = rest[0].Text, &rest[0]
+		rest = rest[1:]
+		takesList := given.Known != nil && given.Known.Takes == "list"
+		for takesList && len(rest) > 0 && !isOption(rest[0].Text) {
+			rest = rest[1:]
+		}
+	}
+	return given, rest
 }
 
 func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
@@ -88,19 +104,21 @@ func (s *Server) takesNext(given Given, next string) bool {
 }
 
 // option finds an option by any spelling that the server takes.
-func (s *Server) option(name string) (found *Option, negated bool) {
-	same := func(own string) bool { return own == name }
-	switch s.Spelling {
-	case "any-case":
-		same = func(own string) bool { return own == name || len(own) > 2 && diag.Fold(own) == diag.Fold(name) }
-	case "prefixes":
-		same = func(own string) bool { return len(name) > 2 && strings.HasPrefix(own, name) }
+func (s *Server) option(name string) (option *Option, negated bool) {
+	same := func(own string) bool {
+		switch {
+		case s.Spelling == "any-case" && len(own) > 2:
+			return diag.Fold(own) == diag.Fold(name)
+		case s.Spelling == "prefixes":
+			return len(name) > 2 && strings.HasPrefix(own, name)
+		}
+		return own == name
 	}
 	if i := slices.IndexFunc(s.Options, func(o Option) bool { return same(o.Name) || slices.ContainsFunc(o.Aliases, same) }); i >= 0 {
 		return &s.Options[i], false
 	}
 	if rest, ok := strings.CutPrefix(name, "--no-"); ok {
-		if found, _ = s.option("--" + rest); found != nil && found.Takes == "boolean" {
+		if found, _ := s.option("--" + rest); found != nil && found.Takes == "boolean" {
 			return found, true
 		}
 	}

@@ -175,8 +175,10 @@ func Checked(pkg model.Package) *Server {
 
 // In reports whether a launcher of that kind can fetch the server.
 func (s *Server) In(registry model.Operand) bool {
-	return s.Registry != "" && s.Registry == map[model.Operand]string{model.NPM: "npm", model.PyPI: "pypi", model.Image: "oci"}[registry]
+	return s.Registry != "" && s.Registry == registryNames[registry]
 }
+
+var registryNames = map[model.Operand]string{model.NPM: "npm", model.PyPI: "pypi", model.Image: "oci"}
 
 // Replacement returns the URL that has replaced a retired one, with the same query, or "".
 func (s *Server) Replacement(url string) string {

@@ -46,9 +46,11 @@ func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
 		i := slices.IndexFunc(line.Options, func(o host.AddOption) bool { return slices.Contains(strings.Fields(o.Names), name) })
 		switch {
 		case r.restIsServers():
-			r.operands, words = slices.Concat(r.operands, []string{word}, words), nil
+			r.operands = slices.Concat(r.operands, []string{word}, words)
+			words = nil
 		case word == "--":
-			r.operands, words = append(r.operands, words...), nil
+			r.operands = append(r.operands, words...)
+			words = nil
 		case i < 0 && strings.HasPrefix(word, "-") && len(r.operands) < 2:
 			return codec.Spec{}, fmt.Errorf("%q has an option that is not known", line.Command)
 		case i < 0:
@@ -60,9 +62,7 @@ func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
 		case len(words) == 0:
 			return codec.Spec{}, fmt.Errorf("%s has no value", name)
 		default:
-			for first := true; len(words) > 0 && (first || r.continues(line.Options[i], words[0])); first, words = false, words[1:] {
-				r.set(line.Options[i], words[0])
-			}
+			words = r.setFrom(line.Options[i], words)
 		}
 	}
 	if line.JSON {
@@ -75,12 +75,24 @@ func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
 	return r.spec(line.Host, r.more)
 }
 
+// setFrom gives an option the first word, and any further ones that it takes. It returns the rest.
+func (r *addReader) setFrom(option host.AddOption, words []string) []string {
+	for {
+		r.set(option, words[0])
+		words = words[1:]
+		if len(words) == 0 || !r.continues(option, words[0]) {
+			return words
+		}
+	}
+}
+
 // restIsServers reports whether no more of the host's options can come. Docker's -e and -t are spelt like those.
 func (r *addReader) restIsServers() bool {
 	if r.JSON || len(r.operands) < 2 {
 		return false
 	}
-	return r.OptionsFirst || len(r.operands) == 3 && parseLine(r.operands[1:]).Last().Terminal != 0
+	startsContainer := len(r.operands) == 3 && parseLine(r.operands[1:]).Last().Terminal != 0 // name, "docker", "run"
+	return r.OptionsFirst || startsContainer
 }
 
 func (r *addReader) role(option host.AddOption) model.Role {
@@ -110,7 +122,8 @@ func (r *addReader) set(option host.AddOption, text string) {
 		r.Transport = text
 		return
 	case role == model.URL:
-		r.Words, r.Transport = []string{text}, string(model.HTTP)
+		r.Words = []string{text}
+		r.Transport = string(model.HTTP)
 		return
 	case role == model.Env:
 		r.Env = append(r.Env, text)

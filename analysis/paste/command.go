@@ -49,7 +49,7 @@ func (s Server) spec(h *host.Host, more syntax.Members) (codec.Spec, error) {
 		pick = host.Pick{Type: "ws"}
 	case !known:
 		return codec.Spec{}, errors.New("the transport must be stdio, http or sse")
-	case remote && (len(words) > 1 || len(env) > 0):
+	case remote && len(words) > 1, remote && len(env) > 0:
 		return codec.Spec{}, errors.New("a server that is reached by URL takes no arguments and no variables")
 	case !remote && len(headers) > 0:
 		return codec.Spec{}, errors.New("a server that is started by a command takes no headers")
@@ -97,9 +97,11 @@ func isURL(word string) bool {
 // cutAssignments divides a command at its program.
 func cutAssignments(words []string) (assignments, rest []string) {
 	for ; len(words) > 0; words = words[1:] {
+		isSetter := words[0] == "env" || words[0] == "export"
+		setsNext := isSetter && len(words) > 1 && model.IsAssignment(words[1])
 		if model.IsAssignment(words[0]) {
 			assignments = append(assignments, words[0])
-		} else if words[0] != "env" && words[0] != "export" || len(words) == 1 || !model.IsAssignment(words[1]) {
+		} else if !setsNext {
 			break
 		}
 	}
@@ -109,7 +111,8 @@ func cutAssignments(words []string) (assignments, rest []string) {
 func pairs(texts []string, separator, complaint string) (members syntax.Members, err error) {
 	for _, text := range texts {
 		name, value, ok := strings.Cut(text, separator)
-		if name = strings.TrimSpace(name); !ok || name == "" || strings.Contains(name, " ") {
+		name = strings.TrimSpace(name)
+		if !ok || name == "" || strings.Contains(name, " ") {
 			return nil, errors.New(complaint)
 		}
 		if separator == ":" {
@@ -150,7 +153,7 @@ func parseLine(words []string) model.Line {
 
 // startsServer reports whether some words are evidently a command line, and neither prose nor a key that lacks its quotes.
 func startsServer(words []string) bool {
-	if len(words) < 2 || strings.ContainsAny(words[1][:min(1, len(words[1]))], "=:{[") || strings.HasSuffix(words[0], ":") {
+	if len(words) < 2 || strings.IndexAny(words[1], "=:{[") == 0 || strings.HasSuffix(words[0], ":") {
 		return false
 	}
 	line := parseLine(words)
@@ -172,7 +175,8 @@ func startsServer(words []string) bool {
 		return hasSubcommand || isOption(words[1])
 	}
 	hasSwitch := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--mcp") || word == "--stdio" })
-	return hasSwitch || len(words) > 2 && words[1] == "mcp" && slices.Contains(startWords, words[2])
+	servesMCP := len(words) > 2 && words[1] == "mcp" && slices.Contains(startWords, words[2]) // "tool mcp serve"
+	return hasSwitch || servesMCP
 }
 
 var (

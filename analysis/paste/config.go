@@ -14,7 +14,8 @@ import (
 )
 
 func readJSON(text string) (Snippet, error) {
-	if text = strings.TrimSuffix(text, ","); skipComments(text)[0] != '{' {
+	text = strings.TrimSuffix(text, ",")
+	if skipComments(text)[0] != '{' {
 		text = "{" + text + "\n}"
 	}
 	return readConfig(syntax.ParseJSON(text))
@@ -34,12 +35,7 @@ func readConfig(tree *syntax.Document) (Snippet, error) {
 	if len(entries) == 0 {
 		return Snippet{}, fmt.Errorf("there is no server in the %s", s.Kind)
 	}
-	var owner *host.Host
-	if i := slices.IndexFunc(host.All, func(h *host.Host) bool {
-		return h.Syntax.TOML == tree.TOML && (tree.TOML || s.rootKey != "" && h.Layout.Key == s.rootKey)
-	}); i >= 0 {
-		owner = host.All[i]
-	}
+	owner := s.owner(tree.TOML)
 	for _, entry := range entries {
 		spec, err := meaning(entry, origin(entry, owner), entry.Key)
 		if err != nil {
@@ -49,12 +45,24 @@ func readConfig(tree *syntax.Document) (Snippet, error) {
 	}
 	for _, comment := range tree.Comments {
 		for line := range strings.Lines(strings.TrimSuffix(tree.Text[comment.Start:comment.End], "*/")) {
-			if line = strings.TrimSpace(strings.TrimLeft(line, "#/* \t")); line != "" {
-				s.comments = append(s.comments, line)
+			if words := strings.TrimSpace(strings.TrimLeft(line, "#/* \t")); words != "" {
+				s.comments = append(s.comments, words)
 			}
 		}
 	}
 	return s, nil
+}
+
+// owner returns the first host whose files are laid out as the text is, or nil.
+func (s *Snippet) owner(isTOML bool) *host.Host {
+	for _, h := range host.All {
+		sameRoot := s.rootKey != "" && h.Layout.Key == s.rootKey
+		fitsLayout := isTOML || sameRoot
+		if h.Syntax.TOML == isTOML && fitsLayout {
+			return h
+		}
+	}
+	return nil
 }
 
 // entries returns the servers' entries, and notes what stands around them.
@@ -72,7 +80,8 @@ func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
 	if container == nil || !container.IsCollection() {
 		return nil
 	}
-	s.rootKey, s.Inputs = container.Key, config.Inputs
+	s.rootKey = container.Key
+	s.Inputs = config.Inputs
 	for n := container; n != root; n = n.Parent {
 		for other := range n.Parent.Members() {
 			if other != n && other != config.InputList && other.Key != "$schema" && !other.IsEmpty() {
@@ -85,8 +94,10 @@ func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
 
 // origin returns the host that an entry was written for: the likely one, which may be nil, or another that reads all of it.
 func origin(entry *syntax.Node, likely *host.Host) *host.Host {
-	if likely != nil && (likely.Syntax.TOML || fits(entry, likely)) {
-		return likely
+	if likely != nil {
+		if likely.Syntax.TOML || fits(entry, likely) {
+			return likely
+		}
 	}
 	if i := slices.IndexFunc(host.All, func(h *host.Host) bool { return fits(entry, h) }); i >= 0 {
 		return host.All[i]
@@ -103,7 +114,8 @@ func meaning(entry *syntax.Node, h *host.Host, name string) (codec.Spec, error) 
 	if h.Layout.NameKey != "" {
 		name = cmp.Or(name, entry.Get(h.Layout.NameKey).Str())
 	}
-	if s.Name = cmp.Or(name, entry.Get("name").Str()); s.Name == "" {
+	s.Name = cmp.Or(name, entry.Get("name").Str())
+	if s.Name == "" {
 		s.Name = nameFor(s)
 	}
 	// The text is in no host's file yet, so no variable in it is a mistake.

@@ -30,7 +30,11 @@ type Piece struct {
 // of the rest, with the same offsets and one problem for each piece. When in doubt it finds none, and returns tree.
 func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 	unreadable := slices.ContainsFunc(tree.Problems, func(p syntax.Problem) bool { return p.Kind != syntax.Malformed })
-	if h.Layout.Shape == host.None || h.Layout.Under != nil && tree.Root.Get(h.Layout.Under...) == nil || unreadable || len(tree.Problems) == 0 && !isBareEntry(tree, h) {
+	lacksSection := h.Layout.Under != nil && tree.Root.Get(h.Layout.Under...) == nil
+	if h.Layout.Shape == host.None || lacksSection || unreadable {
+		return tree, Found{}
+	}
+	if len(tree.Problems) == 0 && !isBareEntry(tree, h) {
 		return tree, Found{}
 	}
 	s := scanner{tree: tree, host: h, text: tree.Text}
@@ -82,8 +86,11 @@ func isBareEntry(tree *syntax.Document, h *host.Host) bool {
 	if tree.TOML || h == host.Generic || h.Layout.Shape == host.Single || !codec.LooksLikeServer(tree.Root) {
 		return false
 	}
-	// Other settings have a "url" or a "command" too.
-	return tree.Root.Get(h.Layout.Key) == nil && (!h.Layout.Shared || origin(tree.Root, nil) != host.Generic)
+	if tree.Root.Get(h.Layout.Key) != nil {
+		return false
+	}
+	// A file of other settings may have a "url" or a "command" too, so there some host must know every key.
+	return !h.Layout.Shared || origin(tree.Root, nil) != host.Generic
 }
 
 // blanked returns the text with spaces for the pieces, and with the commas that the rest needs.
@@ -116,19 +123,27 @@ func emptyEntry(tree *syntax.Document, container *syntax.Node, offset int) *synt
 func isPlaceForServers(rest *syntax.Document, container *syntax.Node, piece Piece, h *host.Host) bool {
 	inside := piece.Span.Start + 1
 	n := rest.Around(inside)
+	containerKind := syntax.Object
+	if h.Layout.Shape == host.List {
+		containerKind = syntax.Array
+	}
 	switch {
 	case rest.Root != nil && rest.Root.Kind != syntax.Object:
 		return false
 	case h.Layout.Shape == host.Single:
 		return rest.Root == nil || rest.Root.IsEmpty()
-	case container != nil && (!container.IsCollection() || container.Is(syntax.Array) != (h.Layout.Shape == host.List)):
+	case container != nil && container.Kind != containerKind:
 		return false
 	case rest.TOML:
-		return n.Is(syntax.Object) && (n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{"))
+		if !n.Is(syntax.Object) {
+			return false
+		}
+		return n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{")
 	case emptyEntry(rest, container, inside) != nil:
 		return true
 	}
-	return !piece.isValue && (n == nil || n == rest.Root || n == container)
+	outsideEntries := n == nil || n == rest.Root || n == container
+	return outsideEntries && !piece.isValue
 }
 
 // isEntryKey reports whether some host has that key inside an entry.

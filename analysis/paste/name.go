@@ -13,10 +13,11 @@ import (
 
 // nameFor makes a name out of what a server starts or contacts.
 func nameFor(s *model.Server) string {
-	line, address := s.Line(), s.Text(model.URL)
+	line := s.Line()
 	if s.HoldsCommandLine() {
 		line = parseLine(model.Texts(model.Lex(s.Text(model.Command), model.Loose)))
 	}
+	address := s.Text(model.URL)
 	if args, ok := line.Bridge(); ok {
 		if i := slices.IndexFunc(args, func(arg model.Value) bool { return isURL(arg.Text) }); i >= 0 {
 			address = args[i].Text
@@ -65,14 +66,15 @@ func namesIn(line model.Line, args []model.Value) []string {
 
 var (
 	extensions = strings.Fields(".js .mjs .cjs .ts .py .rb .php .sh .jar .dll .git .csproj")
-	// fillers say nothing about a server. Folders do not by themselves.
+	// fillers are dropped from any name, as in "notes-mcp". One of folders is no name by itself, as in "notes/dist/index.js".
 	fillers = strings.Fields("mcp server servers modelcontextprotocol")
 	folders = strings.Fields("index main cli app src dist build lib bin out target run exec stdio path to workspacefolder tool c v1 v2")
 )
 
 // telling returns a word of a command without what every server has in its name.
 func telling(word string) string {
-	if word = strings.ToLower(word); slices.Contains(extensions, path.Ext(word)) {
+	word = strings.ToLower(word)
+	if slices.Contains(extensions, path.Ext(word)) {
 		word = strings.TrimSuffix(word, path.Ext(word))
 	}
 	parts := strings.Fields(host.Replace(word, "", ' '))

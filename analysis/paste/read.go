@@ -67,7 +67,8 @@ func codeBlocks(text string) (blocks []string) {
 		case start < 0:
 			start = offset
 		default:
-			blocks, start = append(blocks, text[start:offset-len(line)]), -1
+			blocks = append(blocks, text[start:offset-len(line)])
+			start = -1
 		}
 	}
 	if start >= 0 {
@@ -110,7 +111,8 @@ func readLines(text string) (Snippet, error) {
 			return Snippet{}, c.err
 		}
 		prompted := strings.HasPrefix(text, "$ ")
-		if text = strings.TrimSpace(text[c.end:]); c.comment != "" {
+		text = strings.TrimSpace(text[c.end:])
+		if c.comment != "" {
 			all.comments = append(all.comments, c.comment)
 		}
 		if len(c.words) == 0 {
@@ -120,7 +122,9 @@ func readLines(text string) (Snippet, error) {
 		if err != nil {
 			return Snippet{}, err
 		}
-		s.evident = s.evident || prompted && slices.Contains(c.words, "mcp")
+		if prompted && slices.Contains(c.words, "mcp") {
+			s.evident = true
+		}
 		all.add(s)
 	}
 	if len(all.Specs) == 0 {
@@ -136,6 +140,7 @@ func (s *Snippet) add(more Snippet) {
 	if s.Kind == "" {
 		s.Kind = more.Kind
 	}
-	s.Specs, s.comments = append(s.Specs, more.Specs...), slices.Concat(s.comments, more.comments)
+	s.Specs = append(s.Specs, more.Specs...)
+	s.comments = slices.Concat(s.comments, more.comments)
 	s.evident = s.evident && more.evident
 }

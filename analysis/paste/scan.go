@@ -42,20 +42,23 @@ func (s *scanner) scanJSON() {
 	lastEnd := 0    // where that ends
 	afterPiece := false
 	for i := s.skipSpace(0); i < len(s.text) && len(open) <= syntax.MaxDepth; i = s.skipSpace(i) {
-		c, end := s.text[i], i
+		c := s.text[i]
+		end := i
 		if s.mayStartPiece(i, last, open) {
 			end = s.try(i, last == ':')
 		}
 		switch {
 		case end > i && last == ':':
-			i, last, lastEnd = end, '}', end
+			i = end
+			last, lastEnd = '}', end
 			continue
 		case end > i:
 			if next := s.skipBlanks(end); strings.HasPrefix(s.text[next:], ",") {
 				end = next + 1
 				s.Pieces[len(s.Pieces)-1].Span.End = end
 			}
-			i, afterPiece = end, true
+			i = end
+			afterPiece = true
 			continue
 		case afterPiece && len(open) > 0:
 			s.mendComma(last, lastEnd, c)
@@ -67,17 +70,20 @@ func (s *scanner) scanJSON() {
 			open = open[:max(0, len(open)-1)]
 		}
 		i += tokenLength(s.text[i:])
-		last, lastEnd, afterPiece = s.text[i-1], i, false
+		last, lastEnd = s.text[i-1], i
+		afterPiece = false
 	}
 }
 
 // mendComma sees to it that one comma stands between the members around a piece, and none after the last.
 func (s *scanner) mendComma(last byte, lastEnd int, next byte) {
-	switch closes := next == '}' || next == ']'; {
+	closes := next == '}' || next == ']'
+	afterValue := last == '}' || last == ']'
+	switch {
 	case closes && last == ',':
 		s.marks[lastEnd-1] = ' '
 		s.commas = append(s.commas, syntax.Edit{Span: syntax.Span{Start: lastEnd - 1, End: lastEnd}})
-	case !closes && next != ',' && (last == '}' || last == ']'):
+	case !closes && next != ',' && afterValue:
 		s.marks[s.Pieces[len(s.Pieces)-1].Span.Start] = ','
 		s.commas = append(s.commas, syntax.Edit{Span: syntax.Span{Start: lastEnd, End: lastEnd}, Text: ","})
 	}
@@ -87,7 +93,9 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 	const deepestEntry = 4
 	rest := s.text[i:]
 	inList := len(open) > 0 && open[len(open)-1] == '['
-	if len(open) > deepestEntry || inList && s.host.Layout.Shape != host.List || last != 0 && strings.IndexByte("{[,:}]", last) < 0 {
+	inOtherList := inList && s.host.Layout.Shape != host.List
+	afterScalar := last != 0 && strings.IndexByte("{[,:}]", last) < 0
+	if len(open) > deepestEntry || inOtherList || afterScalar {
 		return false
 	}
 	switch rest[0] {
@@ -111,7 +119,8 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 
 // try notes the piece that starts at an offset, and returns its end. That is start if there is none.
 func (s *scanner) try(start int, isValue bool) int {
-	if s.tries++; s.tries > mostTries {
+	s.tries++
+	if s.tries > mostTries {
 		return start
 	}
 	text := s.text[start:min(len(s.text), start+longest)]
@@ -124,7 +133,10 @@ func (s *scanner) try(start int, isValue bool) int {
 	if err != nil || !snippet.evident || s.isOwn(snippet, text) {
 		return start
 	}
-	piece := Piece{snippet, syntax.Span{Start: start, End: start + len(text)}, len(s.tree.Problems) == 0, isValue}
+	piece := Piece{
+		Snippet: snippet, Span: syntax.Span{Start: start, End: start + len(text)},
+		Parses: len(s.tree.Problems) == 0, isValue: isValue,
+	}
 	if n := len(s.Pieces); n > 0 && !isValue && !s.Pieces[n-1].isValue && strings.TrimSpace(s.text[s.Pieces[n-1].Span.End:start]) == "" {
 		s.Pieces[n-1].add(snippet)
 		s.Pieces[n-1].Span.End = piece.Span.End
@@ -136,10 +148,13 @@ func (s *scanner) try(start int, isValue bool) int {
 
 // isOwn reports whether text is better taken for the file's own: a key of an entry, or a whole config that the parser can repair.
 func (s *scanner) isOwn(snippet Snippet, text string) bool {
-	if first := snippet.Specs[0].Node; text[0] == '"' && snippet.Kind == "JSON" && (first.Parent == nil || isEntryKey(first.Key)) {
-		return true
+	if text[0] == '"' && snippet.Kind == "JSON" {
+		if first := snippet.Specs[0].Node; first.Parent == nil || isEntryKey(first.Key) {
+			return true
+		}
 	}
-	ownRoot := snippet.rootKey == s.host.Layout.Key && (snippet.Kind == "TOML") == s.tree.TOML || s.host == host.Generic
+	ownLayout := snippet.rootKey == s.host.Layout.Key && (snippet.Kind == "TOML") == s.tree.TOML
+	ownRoot := ownLayout || s.host == host.Generic
 	repairable := len(s.tree.Problems) == 1 && s.tree.Problems[0].Safe
 	return ownRoot && repairable
 }
@@ -179,7 +194,8 @@ func valueLength(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -208,7 +224,7 @@ func tablesLength(text string) (end int) {
 	for end < len(text) {
 		line := text[end : end+lineLength(text[end:])]
 		code := strings.TrimLeft(line, " \t")
-		if startsMember(code) || strings.HasPrefix(code, "//") || code != "" && strings.IndexByte("{},", code[0]) >= 0 {
+		if startsMember(code) || strings.HasPrefix(code, "//") || strings.IndexAny(code, "{},") == 0 {
 			break
 		}
 		end = min(len(text), end+len(line)+1)
