@@ -48,6 +48,7 @@ func Variant(h *host.Host, variant string) *shape.Schema {
 }
 
 // Decode reads the servers of a file. Stem names the server of a file that holds only one.
+// Of a file with too many servers it reads just enough to show that.
 func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 	config := Config{Top: root.Get(h.Layout.Under...), Outside: outside(root, h.Layout.Under)}
 	root = config.Top
@@ -59,6 +60,7 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 	if h.Layout.Entries != nil {
 		entries = h.Layout.Entries(root)
 	}
+	entries = entries[:min(len(entries), syntax.MaxServers+1)]
 	config.Servers = make([]*model.Server, len(entries))
 	for i, entry := range entries {
 		s := DecodeServer(entry, h)
@@ -72,7 +74,7 @@ func Decode(root *syntax.Node, h *host.Host, stem string) Config {
 		config.Servers[i] = s
 	}
 	for entry := range config.Misplaced.Members() {
-		if LooksLikeServer(entry) {
+		if len(config.Unloaded) <= syntax.MaxServers && LooksLikeServer(entry) {
 			config.Unloaded = append(config.Unloaded, DecodeServer(entry, host.Generic))
 		}
 	}

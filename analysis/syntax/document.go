@@ -34,8 +34,7 @@ type Document struct {
 	oneLine    bool
 	compact    bool // no space after a colon
 	statements []statement
-	keys       []keyPart        // every TOML key, in the order of the text
-	mentions   map[*Node][]Span // the keys that name each TOML table
+	keys       []keyPart // every TOML key, in the order of the text
 }
 
 // ProblemKind tells what is wrong with a file.

@@ -11,14 +11,15 @@ import (
 // writer turns the changes of an Editor into edits.
 type writer struct {
 	printer
-	changes map[*Node]*change
-	edits   []Edit
-	leading []Edit              // insertions that come first at their offset
-	carried map[Span]bool       // the comments that move with a copied node
-	renamed map[*Node][]*Node   // by parent
-	checked map[*Node]bool      // the objects whose keys are checked
-	lines   []newLines          // TOML only
-	cuts    map[*statement]bool // the deleted lines of TOML
+	changes  map[*Node]*change
+	edits    []Edit
+	leading  []Edit              // insertions that come first at their offset
+	carried  map[Span]bool       // the comments that move with a copied node
+	renamed  map[*Node][]*Node   // by parent
+	checked  map[*Node]bool      // the objects whose keys are checked
+	lines    []newLines          // TOML only
+	cuts     map[*statement]bool // the deleted lines of TOML
+	keySpans map[*Node][]Span    // the keys that name each TOML table, once one is renamed
 }
 
 func newWriter(e *Editor) *writer {
@@ -200,7 +201,13 @@ func (w *writer) rename(n *Node, key string) {
 		w.replace(n.KeySpan, w.key(key))
 		return
 	}
-	for _, span := range w.doc.mentions[n] {
+	if w.keySpans == nil {
+		w.keySpans = map[*Node][]Span{}
+		for _, part := range w.doc.keys {
+			w.keySpans[part.node] = append(w.keySpans[part.node], part.span)
+		}
+	}
+	for _, span := range w.keySpans[n] {
 		if !w.rewritten(span) {
 			w.replace(span, w.key(key))
 		}

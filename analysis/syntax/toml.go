@@ -63,7 +63,11 @@ func readTOML(text string) *Document {
 	}
 	p.table = p.node(nil)
 	*p.table = Node{Kind: Object, form: headed, Span: Span{0, len(text)}}
-	p.doc.Root, p.doc.mentions = p.table, map[*Node][]Span{}
+	p.doc.Root = p.table
+	// Most lines are one statement with one key or two. Growing these lists would take a fifth of a large file's time.
+	lines := min(strings.Count(text, "\n")+1, MaxValues)
+	p.doc.statements = make([]statement, 0, lines)
+	p.doc.keys = make([]keyPart, 0, 2*lines)
 	p.exceeded = p.farPastLimit()
 	for p.pos = p.doc.begin(); p.pos < len(text) && p.exceeded == nil && !p.full(); {
 		p.base = p.pos
@@ -264,11 +268,6 @@ func (p *tomlParser) newTable(parent *Node, key *keyPart, how form, span Span) *
 	return n
 }
 
-func (p *tomlParser) mention(key *keyPart, n *Node) {
-	key.node = n
-	p.doc.mentions[n] = append(p.doc.mentions[n], key.span)
-}
-
 // define creates the member that a pair's dotted key names.
 func (p *tomlParser) define(table *Node, keys []keyPart) *Node {
 	how := dotted
@@ -280,7 +279,7 @@ func (p *tomlParser) define(table *Node, keys []keyPart) *Node {
 		if next == nil || next.form != how {
 			next = p.newTable(table, &keys[i], how, keys[i].span)
 		}
-		p.mention(&keys[i], next)
+		keys[i].node = next
 		table = next
 	}
 	return p.member(table, &keys[len(keys)-1])
@@ -308,7 +307,7 @@ func (p *tomlParser) header(keys []keyPart, span Span, isArray bool) {
 		case !next.isBlock():
 			next = p.newTable(table, key, implied, span)
 		}
-		p.mention(key, next)
+		key.node = next
 		table = next
 		if table.form == tableArray {
 			table = table.Children[len(table.Children)-1]
