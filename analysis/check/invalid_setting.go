@@ -1,11 +1,12 @@
 package check
 
 import (
+	"slices"
+
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
-	"slices"
 )
 
 // unknownRule finds the names in our settings that no rule has.
@@ -28,7 +29,7 @@ var unknownRule = &projectRule{
 			if id := entry.Get("rule"); id.Is(syntax.String) && !slices.Contains(ids, id.Text) {
 				r := p.Warn(id, "there is no rule %s", diag.Quote(id.Text))
 				if meant := diag.Nearest(id.Text, ids); meant != "" {
-					r.Advise("did you mean %s?", diag.Quote(meant)).Set(rule.Safe, "Change to "+diag.Quote(meant), meant)
+					r.Advise("did you mean %s?", diag.Quote(meant)).ChangeTo(rule.Safe, meant)
 				}
 			}
 		}

@@ -15,7 +15,8 @@ var misspelledServer = &projectRule{
 	Run: func(p *pass) {
 		for _, m := range p.mentions() {
 			// A list with both names is evidently about two servers.
-			if !m.Slip || p.IsFull() || m.Meant == m.Server && hasSibling(m) {
+			namesTwoServers := m.Slip && m.Meant == m.Server && hasSibling(m)
+			if !m.Slip || namesTwoServers || p.IsFull() {
 				continue
 			}
 			report := p.Warn
@@ -43,7 +44,7 @@ func offerMeant(r *rule.Report, m mention.Mention, advice string) {
 	r.Advise(advice, diag.Quote(m.Meant))
 	switch {
 	case !m.InKey:
-		r.Set(rule.Unsafe, "Change to "+diag.Quote(m.Meant), m.Meant)
+		r.ChangeTo(rule.Unsafe, m.Meant)
 	case m.Node.Parent.Get(m.Meant) == nil:
 		r.OnKey().Rename(rule.Unsafe, m.Meant)
 	default:

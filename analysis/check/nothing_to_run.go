@@ -26,7 +26,7 @@ func judgePartial(p *pass, s *model.Server) {
 	p.SetServer(s)
 	defer p.SetServer(nil)
 	const lacks = `there is no "command" or "url"`
-	then := p.Consequence(p.NoTarget(), "server "+diag.Quote(s.Name))
+	then := p.NoTarget().Link(p.Outcome(p.NoTarget(), "server "+diag.Quote(s.Name)))
 	other := rule.UsualUserFile(p.Host)
 	switch {
 	case entry != nil && p.userFiles() != nil:

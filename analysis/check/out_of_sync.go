@@ -2,12 +2,13 @@ package check
 
 import (
 	"fmt"
+	"path"
+	"strings"
+
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/rule"
-	"path"
-	"strings"
 )
 
 var outOfSync = &projectRule{
@@ -41,18 +42,18 @@ func reportDrift(p *pass, drift plan.Drift) {
 	switch drift.Kind {
 	case plan.EntryExtra:
 		f.Brief = "also has"
-		f.Message = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from)
+		f.Fault = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from)
 	case plan.EntryStillStarts:
 		f.Brief = "still starts"
-		f.Message = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
+		f.Fault = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
 			name, from, p.Host.Name, command)
 	case plan.EntryMissing:
 		f.Brief = "lacks"
-		f.Message = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command)
+		f.Fault = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command)
 		title = "Add " + name + " from " + from
 	case plan.EntryDiffers:
 		f.Brief = "differs in"
-		f.Message = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, plan.DescribeRoles(drift.Differing), command)
+		f.Fault = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, plan.DescribeRoles(drift.Differing), command)
 		title = "Update " + name + " from " + from
 	}
 	p.Keep(f).Edits(rule.Unsafe, title, drift.Edits...)

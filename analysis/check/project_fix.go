@@ -15,7 +15,7 @@ type ProjectFix struct {
 }
 
 // MayHaveProjectFix reports whether [Checker.ProjectFix] is worth asking about a finding.
-func MayHaveProjectFix(f diag.Finding) bool { return f.ProjectFix != nil }
+func MayHaveProjectFix(f diag.Finding) bool { return f.Secret != nil }
 
 // ProjectFix plans such a repair for the finding that a file has now with the same rule and span as this one.
 // It fails when there is none that can be made.
@@ -28,9 +28,9 @@ func (c Checker) ProjectFix(path string, finding diag.Finding) (ProjectFix, bool
 		if f.Rule != finding.Rule || f.Span != finding.Span || !MayHaveProjectFix(f) {
 			continue
 		}
-		planned, ok := f.ProjectFix()
-		changes, err := plan.Planner{Files: c.Files}.Fix(d, planned)
-		return ProjectFix{Title: planned.Title, Root: d.Root, Changes: changes}, ok && err == nil
+		title, edits := moveSecret(c.Files, d, f)
+		changes, err := plan.Planner{Files: c.Files}.Fix(d, edits)
+		return ProjectFix{Title: title, Root: d.Root, Changes: changes}, len(edits) > 0 && err == nil
 	}
 	return ProjectFix{}, false
 }

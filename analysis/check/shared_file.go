@@ -32,7 +32,7 @@ var sharedFile = &projectRule{
 		slices.SortStableFunc(faults, func(a, b diag.Finding) int { return cmp.Compare(b.Effect, a.Effect) })
 		for _, f := range faults {
 			if p.Claim(f.Node) { // a fix for the other host could harm this one, so none is offered
-				p.Keep(&diag.Finding{Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server, Message: f.Message})
+				p.Keep(&diag.Finding{Severity: diag.Warning, Node: f.Node, Span: f.Span, Server: f.Server, Fault: f.Message})
 			}
 		}
 	},

@@ -37,11 +37,11 @@ type Finding struct {
 	Rule     string
 	Severity Severity
 	// Effect is what the host does about it, where the message says so.
-	Effect Effect
-	// Consequence is the part of Message that words the effect.
-	Consequence string
-	Message     string
-	Span        syntax.Span
+	Effect  Effect
+	Message string
+	// Fault, Outcome and Advice are the parts of a rule's Message: what is wrong, the effect in words, and what to do.
+	Fault, Outcome, Advice string
+	Span                   syntax.Span
 	// Node is the key or value at fault, or the nearest that encloses Span. It may be nil.
 	Node *syntax.Node
 	// Pointer is the JSON pointer of Node, for a report. It repeats no secret.
@@ -52,9 +52,23 @@ type Finding struct {
 	Brief   string
 	Related []Related
 	Fixes   []Fix
-	// ProjectFix plans a repair that changes other files too, and reports whether it can be made. It may be nil.
-	// Only an editor offers it, and before the others.
-	ProjectFix func() (ProjectFix, bool)
+	// Secret is set when the finding is on one that could move to another file.
+	Secret *Secret
+}
+
+// Compose sets Message from its parts.
+func (f *Finding) Compose() {
+	f.Message = f.Fault + f.Effect.Link(f.Outcome)
+	if f.Advice != "" {
+		f.Message += "; " + f.Advice
+	}
+}
+
+// Secret says where a credential stands in the string that a finding is on.
+type Secret struct {
+	// Match is the credential itself, and Replaced the part of the string that gives way to Variable.
+	Match, Replaced syntax.Span
+	Variable        string
 }
 
 // Related is another place that has a part in a finding.
@@ -71,20 +85,6 @@ type Fix struct {
 	Edits []syntax.Edit
 	// Variables are those that the user has to set afterwards.
 	Variables []string
-}
-
-// ProjectFix is a repair that changes any of the project's files.
-type ProjectFix struct {
-	Title string
-	Files []FileEdit
-}
-
-// FileEdit changes one file, and makes it if there is none.
-type FileEdit struct {
-	Path  string
-	Edits []syntax.Edit
-	// Private is set when the file gets a secret.
-	Private bool
 }
 
 // Quote makes text from a config fit for a message: quoted, escaped and short.

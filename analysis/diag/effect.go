@@ -44,24 +44,38 @@ func (e Effect) Severity() Severity {
 }
 
 // Consequence continues a sentence that names a mistake. Server is a phrase such as `server "db"`.
-func (e Effect) Consequence(host, server string) string {
+func (e Effect) Consequence(host, server string) string { return e.Link(e.Outcome(host, server)) }
+
+// Outcome words the effect as a clause, or is empty when the effect makes no claim.
+func (e Effect) Outcome(host, server string) string {
 	switch e {
 	case Tolerates:
-		return ", though " + host + " still loads it"
+		return host + " still loads it"
 	case Ignores:
-		return ", so " + host + " ignores it"
+		return host + " ignores it"
 	case Unusable:
-		return ", so " + server + " cannot work"
+		return server + " cannot work"
 	case FailsToStart:
-		return ", so " + host + " cannot start " + server
+		return host + " cannot start " + server
 	case SkipsServer:
-		return ", so " + host + " skips " + server
+		return host + " skips " + server
 	case LoadsNothing:
-		return ", so " + host + " loads no servers from this file"
+		return host + " loads no servers from this file"
 	case RejectsFile:
-		return ", so " + host + " rejects the whole file"
+		return host + " rejects the whole file"
 	}
 	return ""
+}
+
+// Link makes an outcome fit to follow the mistake that has this effect.
+func (e Effect) Link(outcome string) string {
+	switch {
+	case outcome == "":
+		return ""
+	case e == Tolerates:
+		return ", though " + outcome
+	}
+	return ", so " + outcome
 }
 
 // LosesFile reports whether the other servers of the file are lost too.

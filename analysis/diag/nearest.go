@@ -18,7 +18,8 @@ func Fold(word string) string {
 // Nearest returns the candidate that word is most likely a slip for, or "".
 func Nearest(word string, candidates []string) string {
 	word = Fold(word)
-	best, least := "", 2
+	best := ""
+	least := 2 // a candidate must take fewer slips than this
 	if len(word) >= 9 {
 		least = 3
 	}
@@ -49,7 +50,10 @@ func OneEditApart(a, b string) bool {
 // letterSet has a bit for each ASCII letter or digit in a word, whatever its case.
 func letterSet(word string) (set uint64) {
 	for i := range len(word) {
-		if c := word[i] | 0x20; 'a' <= c && c <= 'z' || '0' <= word[i] && word[i] <= '9' {
+		c := word[i] | 0x20 // in lower case
+		isLetter := 'a' <= c && c <= 'z'
+		isDigit := '0' <= word[i] && word[i] <= '9'
+		if isLetter || isDigit {
 			set |= 1 << ((c - '0') % 64)
 		}
 	}

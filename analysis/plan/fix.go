@@ -6,15 +6,22 @@ import (
 	"io/fs"
 	"strings"
 
-	"mcpconf/analysis/diag"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
+// FileEdit changes one file, and makes it if there is none.
+type FileEdit struct {
+	Path  string
+	Edits []syntax.Edit
+	// Private is set when the file gets a secret.
+	Private bool
+}
+
 // Fix returns the changes of a fix to several files of a document's project.
-func (p Planner) Fix(d *project.Document, fix diag.ProjectFix) ([]Change, error) {
+func (p Planner) Fix(d *project.Document, files []FileEdit) ([]Change, error) {
 	var changes []Change
-	for _, file := range fix.Files {
+	for _, file := range files {
 		text, err := p.Files.Read(file.Path)
 		change := Change{Path: file.Path, Create: errors.Is(err, fs.ErrNotExist), Before: text, Edits: file.Edits}
 		refusal := p.writeRefusal(change, d.Root)

@@ -9,12 +9,14 @@ import (
 	"mcpconf/analysis/model"
 )
 
+var usualVariables = []string{"HOME", "USER", "PATH", "SHELL", "LANG", "TERM", "PWD", "DEBUG"}
+
 var accidentalVariable = &Rule{
 	ID:      "accidental-variable",
 	Summary: `A "$" inside a value is taken for a variable, and what follows it is lost.`,
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.Env|model.Headers) {
-			if p.Host.Vars.WholeName.Has(value.Role) && slices.Contains([]string{"HOME", "USER", "PATH", "SHELL", "LANG", "TERM", "PWD", "DEBUG"}, value.Text) {
+			if p.Host.Vars.WholeName.Has(value.Role) && slices.Contains(usualVariables, value.Text) {
 				p.Note(value.Node, "%s replaces this with the value of the variable %s, when that is set", p.Host.Name, value.Text)
 			}
 			if slices.ContainsFunc(value.Vars, func(v model.Var) bool {
@@ -25,7 +27,8 @@ var accidentalVariable = &Rule{
 				if p.Host.Vars.Shell {
 					advice = `write "\\$" for the sign itself`
 				}
-				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, diag.Label(value.Node)).Advise("%s", advice)
+				p.Warn(value.Node, `%s takes the "$" in %s for a variable, and drops it with the word after it`, p.Host.Name, diag.Label(value.Node)).
+					Advise("%s", advice)
 			}
 		}
 	},

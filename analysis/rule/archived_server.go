@@ -11,7 +11,7 @@ var archivedServer = &Rule{
 	ID:      "archived-server",
 	Summary: "The package is no longer maintained, or the URL is retired.",
 	Server: func(p *Pass, s *model.Server) {
-		pkg := p.entry.line.Package()
+		pkg := p.launchLine().Package()
 		if server := known.Launched(pkg); server != nil && server.Archived {
 			r := p.Note(pkg.Word.Node, "this server is archived, and gets no more fixes").On(pkg.Word)
 			if server.Instead != "" {

@@ -40,14 +40,15 @@ func (p *Pass) cleanEntries() cleanEntries {
 	if p.settings.Tree != nil {
 		settings = p.settings.Tree.Text
 	}
-	text, servers := p.Tree.Text, p.Container.Span
+	text := p.Tree.Text
+	servers := p.Container.Span
 	context := [...]any{p.File.Path, p.User, p.IsSyncSource(), settings, text[:servers.Start], text[servers.End:]}
 	return cleanEntries{p, maphash.Comparable(cleanSeed, context)}
 }
 
 // check runs the rules on an entry unless it is known to be clean. One whose rules asked about another file is not remembered.
 func (c cleanEntries) check(s *model.Server, rules func()) {
-	// What is no server may belong to the entry before it.
+	// What is no server, such as an "env" after a closing brace too many, may belong to the entry before it.
 	if c.context == 0 || s.Node.Parent == nil || s.Node.Broken || s.Guessed || s.Transport == model.NoTransport {
 		rules()
 		return
@@ -60,8 +61,10 @@ func (c cleanEntries) check(s *model.Server, rules func()) {
 	if known {
 		return
 	}
-	raised, lookups := c.raised, c.Files.Lookups()
-	if rules(); c.raised != raised || c.Files.Lookups() != lookups || c.omitted != "" {
+	raised := c.raised
+	lookups := c.Files.Lookups()
+	rules()
+	if c.raised != raised || c.Files.Lookups() != lookups || c.omitted != "" {
 		return
 	}
 	knownClean.Lock()

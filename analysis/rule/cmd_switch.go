@@ -12,10 +12,10 @@ var cmdSwitch = &Rule{
 	Summary: `The "/c" of "cmd /c" is missing, given to another program, or turned into a drive by Git Bash.`,
 	Server: func(p *Pass, s *model.Server) {
 		first := s.Value(model.Args)
-		if first == nil || len(p.entry.line) == 0 || first.Dynamic() {
+		if first == nil || len(p.launchLine()) == 0 || first.Dynamic() {
 			return
 		}
-		switch c := &p.entry.line[0]; {
+		switch c := &p.launchLine()[0]; {
 		case c.Program == "cmd" && strings.EqualFold(first.Text, "C:/"):
 			p.ReportLine(first, `"C:/" is what Git Bash makes of "/c"`).Advise(`use "/c"`).SetWord(Safe, first, "/c")
 		case c.Program == "cmd" && strings.EqualFold(first.Text, "-c"):
@@ -23,10 +23,11 @@ var cmdSwitch = &Rule{
 		case c.Program == "cmd" && c.Operand != nil && !slices.ContainsFunc(s.Values(model.Args), runsCommand):
 			p.ReportLine(c.Operand, `without "/c", cmd runs no command`).
 				FixLine(Safe, `Add "/c"`, func(e *lineEditor) { e.insertBefore(c.Operand, "/c") })
-		case (c.Starts == model.NPM || c.Starts == model.PyPI) && strings.EqualFold(first.Text, "/c"):
+		case runsPackage(c) && strings.EqualFold(first.Text, "/c"):
 			p.ReportLine(first, `"/c" is a switch of cmd, and %s takes it for the package`, c.Program).
 				FixLine(Unsafe, `Run it without "/c"`, func(e *lineEditor) {
-					if e.remove(first); len(c.Args) > 0 && c.Args[0].Text == c.Program {
+					e.remove(first)
+					if len(c.Args) > 0 && c.Args[0].Text == c.Program {
 						e.remove(&c.Args[0])
 					}
 				})
@@ -34,8 +35,11 @@ var cmdSwitch = &Rule{
 	},
 }
 
+func runsPackage(c *model.Call) bool { return c.Starts == model.NPM || c.Starts == model.PyPI }
+
 // runsCommand is true of "/c" and "/k", also where they are run together with more.
 func runsCommand(arg model.Value) bool {
 	text := strings.ToLower(arg.Text)
-	return strings.HasPrefix(text, "/") && (strings.Contains(text, "/c") || strings.Contains(text, "/k"))
+	hasSwitch := strings.Contains(text, "/c") || strings.Contains(text, "/k")
+	return hasSwitch && strings.HasPrefix(text, "/")
 }

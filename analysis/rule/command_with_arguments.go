@@ -41,8 +41,3 @@ var commandWithArguments = &Rule{
 		})
 	},
 }
-
-func splitItem(e *syntax.Editor, item *syntax.Node, words []string) {
-	e.Set(item, words[0])
-	insertAt(e, item.Parent, item.Index()+1, words[1:])
-}

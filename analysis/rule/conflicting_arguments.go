@@ -12,7 +12,7 @@ var conflictingArguments = onLaunch("conflicting-arguments", "A well-known serve
 		var first *known.Given
 		for _, name := range group {
 			given := l.Find(name)
-			if given != nil && first != nil && !p.entry.words[given.Word] {
+			if given != nil && first != nil && !p.entry.claimedWords[given.Word] {
 				p.WarnWord(given.Word, "%s exits when it is given both %s and %s", l.Release(), diag.Quote(first.Name), diag.Quote(given.Name)).
 					FixLine(Unsafe, "Remove "+diag.Quote(given.Name), func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
 			}

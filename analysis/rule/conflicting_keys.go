@@ -19,7 +19,7 @@ var conflictingKeys = &Rule{
 				continue // mcpconf generates the other configs instead
 			}
 			if clash.HoldsEntry && codec.LooksLikeServer(n) {
-				p.entry.explained = true
+				p.claimEntry()
 			}
 			var r *Report
 			if clash.Note {

@@ -14,15 +14,14 @@ var containerLocalhost = &Rule{
 	ID:      "container-localhost",
 	Summary: `A container is given "localhost", which there is the container itself.`,
 	Server: func(p *Pass, s *model.Server) {
-		c := p.entry.line.Container()
+		c := p.launchLine().Container()
 		if c == nil || c.Starts != model.Image || c.Option("--pod", "--add-host") != nil {
 			return
 		}
-		// The machine's own network, another container's, or one that a variable names.
-		if network := c.Option("--network", "--net"); network != nil && (network.Value == "host" || strings.ContainsAny(network.Value, ":${")) {
+		if sharesNetwork(c) {
 			return
 		}
-		if server := known.Launched(p.entry.line.Package()); server != nil && server.ReachesLocalhost {
+		if server := known.Launched(p.launchLine().Package()); server != nil && server.ReachesLocalhost {
 			return
 		}
 		published := map[string]bool{}
@@ -35,7 +34,7 @@ var containerLocalhost = &Rule{
 		}
 		check := func(word *model.Value, name, text string) {
 			if dialsLoopback(name, text, published) && !p.Claimed(word.Node) {
-				p.reportLocalhost(c, word)
+				reportLocalhost(p, c, word)
 			}
 		}
 		for _, option := range c.Passed() {
@@ -53,6 +52,15 @@ var containerLocalhost = &Rule{
 			check(&c.Args[i], name, text)
 		}
 	},
+}
+
+// sharesNetwork reports whether a container is on the machine's own network, another container's, or one that a variable names.
+func sharesNetwork(c *model.Call) bool {
+	network := c.Option("--network", "--net")
+	if network == nil {
+		return false
+	}
+	return network.Value == "host" || strings.ContainsAny(network.Value, ":${")
 }
 
 // ownAddressWords are in the names of settings that say where the server itself listens, or where a browser finds it.
@@ -73,7 +81,7 @@ func dialsLoopback(name, text string, published map[string]bool) bool {
 	return last > 0 && words[last] == "HOST" && !slices.Contains(strings.Fields("MCP SERVER HTTP SSE FASTMCP APP TRANSPORT"), words[last-1])
 }
 
-func (p *Pass) reportLocalhost(c *model.Call, word *model.Value) {
+func reportLocalhost(p *Pass, c *model.Call, word *model.Value) {
 	outside := "host.docker.internal"
 	if c.Program == "podman" {
 		outside = "host.containers.internal"

@@ -17,7 +17,7 @@ var contradictoryConstraint = &Rule{
 	For:     listsOffers,
 	Server: func(p *Pass, s *model.Server) {
 		for parameter := range parameters(s) {
-			p.checkConstraints(parameter)
+			checkConstraints(p, parameter)
 		}
 	},
 }
@@ -44,14 +44,16 @@ func parameters(s *model.Server) iter.Seq[*syntax.Node] {
 }
 
 var (
-	parameterKinds = map[string]syntax.Kind{"string": syntax.String, "number": syntax.Number, "boolean": syntax.Bool, "object": syntax.Object, "array": syntax.Array}
+	parameterKinds = map[string]syntax.Kind{
+		"string": syntax.String, "number": syntax.Number, "boolean": syntax.Bool, "object": syntax.Object, "array": syntax.Array,
+	}
 	constraintFits = map[string][]string{
 		"pattern": {"string"}, "minimum": {"number"}, "maximum": {"number"}, "minLength": {"string", "array"}, "maxLength": {"string", "array"},
 		"properties": {"object"}, "items": {"array"},
 	}
 )
 
-func (p *Pass) checkConstraints(parameter *syntax.Node) {
+func checkConstraints(p *Pass, parameter *syntax.Node) {
 	typeName := parameter.Get("type").Str()
 	kind, valid := parameterKinds[typeName]
 	if !valid {

@@ -14,18 +14,18 @@ var dockerEnv = &Rule{
 	ID:      "docker-env",
 	Summary: "A variable is set for docker, and does not reach the container.",
 	Server: func(p *Pass, s *model.Server) {
-		c := p.entry.line.Container()
+		c := p.launchLine().Container()
 		if c == nil {
 			return
 		}
 		for _, option := range c.Passed() {
 			if v := option.ValueWord.Whole(); v != nil && v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !option.ValueWord.InScript {
 				p.Warn(option.ValueWord.Node, "%s takes a name, and %s puts the value there", diag.Quote(option.Name), written(option.ValueWord, *v)).
-					Advise("use %s", diag.Quote(v.Name)).Set(Unsafe, "Change to "+diag.Quote(v.Name), v.Name)
+					Advise("use %s", diag.Quote(v.Name)).ChangeTo(Unsafe, v.Name)
 			}
 		}
 		// A Compose file may pass on more, and a wrapper may have been the one to need the variable.
-		if c.Option("--env-file", "--env-host") != nil || c.Terminal != model.NeedsInput || slices.ContainsFunc(p.entry.line, isWSL) {
+		if c.Option("--env-file", "--env-host") != nil || c.Terminal != model.NeedsInput || slices.ContainsFunc(p.launchLine(), isWSL) {
 			return
 		}
 		mentioned := mentionedNames(s)
@@ -38,10 +38,16 @@ var dockerEnv = &Rule{
 	},
 }
 
+var (
+	wrapperNames    = strings.Fields("PATH HOME USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES SSH_AUTH_SOCK MSYS_NO_PATHCONV")
+	wrapperPrefixes = []string{"DOCKER_", "WSL_", "CONTAINER", "XDG_"}
+)
+
+// isForWrapper reports whether a variable may be meant for docker or wsl itself.
 func isForWrapper(name string) bool {
 	name = strings.ToUpper(name)
-	return strings.HasPrefix(name, "DOCKER_") || strings.HasPrefix(name, "WSL_") || strings.HasPrefix(name, "CONTAINER") || strings.HasPrefix(name, "XDG_") || strings.HasSuffix(name, "_PROXY") ||
-		slices.Contains([]string{"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES", "SSH_AUTH_SOCK", "MSYS_NO_PATHCONV"}, name)
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(wrapperNames, name) || slices.ContainsFunc(wrapperPrefixes, hasPrefix) || strings.HasSuffix(name, "_PROXY")
 }
 
 // mentionedNames holds the words of the arguments that could be the name of a variable.

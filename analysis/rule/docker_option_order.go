@@ -12,13 +12,13 @@ var dockerOptionOrder = &Rule{
 	ID:      "docker-option-order",
 	Summary: "An option of docker stands after the image or container, and goes to the server instead.",
 	Server: func(p *Pass, s *model.Server) {
-		c := p.entry.line.Container()
+		c := p.launchLine().Container()
 		if c == nil {
 			return
 		}
 		// A Compose service has a command of its own, which options may be meant for.
 		if c.Starts == model.Container && c.Terminal != model.RefusesTTY && len(c.Args) > 0 && strings.HasPrefix(c.Args[0].Text, "-") {
-			p.reportOptionAsCommand(c)
+			reportOptionAsCommand(p, c)
 			return
 		}
 		// After a word, the options are those of a command in the container.
@@ -36,14 +36,14 @@ var dockerOptionOrder = &Rule{
 			default:
 				continue
 			}
-			p.entry.launch = &launch{} // these words were not meant for the server
+			p.claimServerArguments()
 			p.WarnWord(&moved[0], "%s stands after the image, so it goes to the server and not to docker", diag.Quote(moved[0].Text)).
 				FixLine(Unsafe, "Move it before the image", func(e *lineEditor) { moveBefore(e, c.Operand, moved) })
 		}
 	},
 }
 
-func (p *Pass) reportOptionAsCommand(c *model.Call) {
+func reportOptionAsCommand(p *Pass, c *model.Call) {
 	moved := c.Args[:1]
 	if c.TakesValue(moved[0].Text) {
 		moved = c.Args[:min(2, len(c.Args))]

@@ -12,8 +12,8 @@ var dockerStdin = &Rule{
 	ID:      "docker-stdin",
 	Summary: `"docker run" or "docker exec" does not connect the host to the server's input and output.`,
 	Server: func(p *Pass, _ *model.Server) {
-		c := p.entry.line.Container()
-		if c == nil || p.entry.line.MayCleanUp() {
+		c := p.launchLine().Container()
+		if c == nil || p.launchLine().MayCleanUp() {
 			return
 		}
 		switch detach, tty := c.Detach(), c.Option("-t", "--tty"); {

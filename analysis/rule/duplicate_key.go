@@ -20,7 +20,7 @@ var duplicateKey = &Rule{
 				outcome = p.Host.Name + " reads only the last"
 			}
 			r := p.Warn(lost, "%s comes again below, and %s", diag.Label(lost), outcome).OnKey()
-			if r.pass == nil {
+			if r.isDropped() {
 				continue
 			}
 			kept := lost.Parent.Get(lost.Key)
@@ -35,14 +35,4 @@ var duplicateKey = &Rule{
 			}
 		}
 	},
-}
-
-// moveChildren replaces an object or a list by copies of its contents in another.
-func moveChildren(e *syntax.Editor, from, into *syntax.Node) {
-	for _, child := range from.Children {
-		if !child.Shadowed {
-			e.Add(into, child.Key, child)
-		}
-	}
-	e.Remove(from)
 }

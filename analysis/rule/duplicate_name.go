@@ -15,31 +15,31 @@ var duplicateName = &Rule{
 	ID:      "duplicate-name",
 	Summary: "Two servers, inputs or tools have names that are the same to the host.",
 	File: func(p *Pass) {
-		p.reportRepeats(p.InputList.Items(), "id")
+		reportRepeats(p, p.InputList.Items(), "id")
 		switch {
 		case p.Host.Layout.Shape == host.List:
-			p.reportRepeats(p.Container.Items(), p.Host.Layout.NameKey)
+			reportRepeats(p, p.Container.Items(), p.Host.Layout.NameKey)
 		case strings.Contains(p.File.Path, "*") && len(p.Servers) == 1 && p.Host.Layout.Shape == host.Single:
-			p.reportOtherDefinitions(p.Servers[0])
+			reportOtherDefinitions(p, p.Servers[0])
 		case p.Host.Names.Fold != nil:
-			p.reportCollisions()
+			reportCollisions(p)
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
 		if !p.Host.ListsOffers {
 			return
 		}
-		p.reportRepeats(s.Node.Get("resources").Items(), "uri")
+		reportRepeats(p, s.Node.Get("resources").Items(), "uri")
 		for _, list := range []string{"tools", "prompts", "resourceTemplates"} {
-			p.reportRepeats(s.Node.Get(list).Items(), "name")
+			reportRepeats(p, s.Node.Get(list).Items(), "name")
 			for _, item := range s.Node.Get(list).Items() {
-				p.reportRepeats(cmp.Or(item.Get("parameters"), item.Get("arguments")).Items(), "name")
+				reportRepeats(p, cmp.Or(item.Get("parameters"), item.Get("arguments")).Items(), "name")
 			}
 		}
 	},
 }
 
-func (p *Pass) reportRepeats(items []*syntax.Node, key string) {
+func reportRepeats(p *Pass, items []*syntax.Node, key string) {
 	first := map[string]*syntax.Node{}
 	for _, item := range items {
 		name := item.Get(key)
@@ -51,14 +51,14 @@ func (p *Pass) reportRepeats(items []*syntax.Node, key string) {
 	}
 }
 
-func (p *Pass) reportCollisions() {
-	type place struct {
+func reportCollisions(p *Pass) {
+	type foldedName struct {
 		parent *syntax.Node
 		name   string
 	}
-	first := make(map[place]*model.Server, len(p.Servers))
+	first := make(map[foldedName]*model.Server, len(p.Servers))
 	for _, s := range p.Servers {
-		key := place{s.Node.Parent, p.Host.Names.Fold(s.Name)}
+		key := foldedName{s.Node.Parent, p.Host.Names.Fold(s.Name)}
 		// Names in another script all fold to underscores, and collide only if their tools do too.
 		if earlier := first[key]; earlier != nil && strings.Trim(key.name, "_") != "" {
 			p.Warn(s.Node, "%s cannot tell %s from %s, so one of the two, or its tools, is lost", p.Host.Name, diag.Quote(s.Name), diag.Quote(earlier.Name)).
@@ -68,7 +68,7 @@ func (p *Pass) reportCollisions() {
 	}
 }
 
-func (p *Pass) reportOtherDefinitions(s *model.Server) {
+func reportOtherDefinitions(p *Pass, s *model.Server) {
 	for _, name := range p.Files.Glob(path.Join(p.Root, p.File.Path)) {
 		other, err := p.Files.Load(name, nil)
 		if name == p.Path || err != nil || len(other.Servers) != 1 || other.Servers[0].Name != s.Name {
@@ -76,7 +76,7 @@ func (p *Pass) reportOtherDefinitions(s *model.Server) {
 		}
 		r := p.Warn(cmp.Or(s.Node.Get(p.Host.Layout.NameKey), s.Node), "%s also defines %s, and %s keeps only the one whose file name comes last",
 			diag.Quote(path.Base(name)), diag.Quote(s.Name), p.Host.Name)
-		r.finding.Related = []diag.Related{{Path: name, Span: other.Servers[0].NameSpan, Message: "the other"}}
+		r.SeeIn(name, other.Servers[0].NameSpan, "the other")
 		return
 	}
 }

@@ -14,14 +14,14 @@ var exampleMismatch = &Rule{
 		for _, tool := range s.Node.Get("tools").Items() {
 			for _, example := range tool.Get("examples").Items() {
 				if given := example.Get("parameters"); given.Is(syntax.Object) {
-					p.checkExample(given, tool.Get("parameters").Items())
+					checkExample(p, given, tool.Get("parameters").Items())
 				}
 			}
 		}
 	},
 }
 
-func (p *Pass) checkExample(given *syntax.Node, parameters []*syntax.Node) {
+func checkExample(p *Pass, given *syntax.Node, parameters []*syntax.Node) {
 	declared := map[string]bool{}
 	for _, parameter := range parameters {
 		name := parameter.Get("name").Str()

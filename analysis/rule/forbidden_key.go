@@ -13,14 +13,15 @@ import (
 
 var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this place.", func(p *Pass, v *validation) {
 	for fault := range p.faults(v, shape.ForbiddenKey) {
-		n, s := fault.Node, p.entry.server
+		n := fault.Node
+		s := p.entry.server
 		p.Claim(n)
 		if s != nil && p.otherVariant().Property(n.Key) != nil && !p.otherVariant().Property(n.Key).Forbidden {
 			p.Report(n, p.effectAt(n), "%s is not allowed on a %s server", diag.Label(n), kindOf(s)).OnKey().Remove(Safety(n.IsEmpty()))
 			continue
 		}
-		r, in := p.Report(n, p.effectAt(n), "%s is not allowed", diag.Label(n)).OnKey(), v.schema.At(v.base, n.Parent)
-		if meant := nearestAbsent(n, in); meant != "" {
+		r := p.Report(n, p.effectAt(n), "%s is not allowed", diag.Label(n)).OnKey()
+		if meant := nearestAbsent(n, v.schema.At(v.base, n.Parent)); meant != "" {
 			r.Advise("use %s", diag.Quote(meant)).Rename(Unsafe, meant)
 		} else if key, ok := p.Host.Key(model.TokenName); ok && strings.HasPrefix(key.Path, n.Key) {
 			r.Advise("name a variable in %s instead", diag.Quote(key.Path))

@@ -19,15 +19,18 @@ var foreignKey = &Rule{
 		for key := range p.unknownKeys(p.validate()) {
 			theirs, ok := foreignKeys()[key.Key]
 			nested := key.Parent != s.Node
-			atItsDepth := !nested && !theirs.nested || p.holdsRoles(s, key.Parent)
-			where := p.otherLayout(s, key.Node)
-			if !ok && where == "" || !atItsDepth || p.ownKeyElsewhere(s, key) {
+			isAtTop := !nested && !theirs.nested
+			atItsDepth := isAtTop || p.holdsRoles(s, key.Parent)
+			where := otherLayout(p, s, key.Node)
+			isKnown := ok || where != ""
+			if !isKnown || !atItsDepth || p.ownKeyElsewhere(s, key) {
 				continue
 			}
-			ours, have := p.counterpart(s, key.Node, theirs)
+			ours, have := counterpart(p, s, key.Node, theirs)
 			misplaced := have && ours.Keys[len(ours.Keys)-1] == key.Key
 			misspelt := !have && nearestAbsent(key.Node, key.in) != ""
-			if misplaced || misspelt || !have && nested && theirs.Role == 0 {
+			meansNothing := !have && nested && theirs.Role == 0
+			if misplaced || misspelt || meansNothing {
 				continue
 			}
 			p.Claim(key.Node)
@@ -35,16 +38,16 @@ var foreignKey = &Rule{
 				continue // the entry has nothing to run, in either layout
 			}
 			if have {
-				p.reportRenamable(s, key.Node, where, theirs.Key, ours)
+				reportRenamable(p, s, key.Node, where, theirs.Key, ours)
 			} else {
-				p.reportUnmatched(s, key.Node, where, theirs.Key)
+				reportUnmatched(p, s, key.Node, where, theirs.Key)
 			}
 		}
 	},
 }
 
 // unread says that the host does not read a key, as far as that is known. Where is the place in which it would, if any.
-func (p *Pass) unread(n *syntax.Node, where string) string {
+func unread(p *Pass, n *syntax.Node, where string) string {
 	switch {
 	case where != "":
 		return p.Host.Name + " reads " + diag.Label(n) + " only " + where
@@ -54,18 +57,18 @@ func (p *Pass) unread(n *syntax.Node, where string) string {
 	return p.Host.Name + " ignores " + diag.Label(n)
 }
 
-func (p *Pass) reportForeignKey(n *syntax.Node, where string, theirs host.Key) *Report {
+func reportForeignKey(p *Pass, n *syntax.Node, where string, theirs host.Key) *Report {
 	switch effect := p.Host.On.UnknownKey; {
 	case effect.Fatal():
 		return p.Report(n, effect, "%s is another tool's key", diag.Label(n)).OnKey()
 	case theirs.Role == model.Enabled && effect == diag.Ignores:
-		return p.Warn(n, "%s and starts the server", p.unread(n, where)).OnKey()
+		return p.Warn(n, "%s and starts the server", unread(p, n, where)).OnKey()
 	}
-	return p.Warn(n, "%s", p.unread(n, where)).OnKey()
+	return p.Warn(n, "%s", unread(p, n, where)).OnKey()
 }
 
 // otherLayout says where the host would read a key that it has only in its other layout, or returns "".
-func (p *Pass) otherLayout(s *model.Server, n *syntax.Node) string {
+func otherLayout(p *Pass, s *model.Server, n *syntax.Node) string {
 	layout := p.Host.Layout
 	variant, where := s.Variant+codec.Grouped, "under"
 	if plain, grouped := strings.CutSuffix(s.Variant, codec.Grouped); grouped {
@@ -79,7 +82,10 @@ func (p *Pass) otherLayout(s *model.Server, n *syntax.Node) string {
 
 // ownKeyElsewhere reports whether the key is this host's own, for the other kind of server.
 func (p *Pass) ownKeyElsewhere(s *model.Server, key unknownMember) bool {
-	return key.Parent == s.Node && (p.otherVariant().Property(key.Key) != nil || p.variantHere("stdio").Property(key.Key) != nil)
+	if key.Parent != s.Node {
+		return false
+	}
+	return p.otherVariant().Property(key.Key) != nil || p.variantHere("stdio").Property(key.Key) != nil
 }
 
 // holdsRoles reports whether an object in an entry is one that the host binds keys in, such as "oauth".
@@ -88,7 +94,7 @@ func (p *Pass) holdsRoles(s *model.Server, object *syntax.Node) bool {
 }
 
 // counterpart returns this host's key with the meaning of a foreign one.
-func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (codec.Binding, bool) {
+func counterpart(p *Pass, s *model.Server, n *syntax.Node, theirs foreign) (codec.Binding, bool) {
 	variants := []string{s.Variant}
 	if s.Transport == model.NoTransport {
 		variants = append(variants, codec.VariantIn(p.Host, s.Node.Parent, "remote"))
@@ -96,7 +102,8 @@ func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (cod
 	for _, variant := range variants {
 		for _, ours := range codec.Bindings(p.Host, variant) {
 			switch {
-			case ours.ReadOnly, ours.Role == model.Approve && !ours.Schema.Allows(n.Kind): // some tools are not the whole server
+			case ours.ReadOnly:
+			case ours.Role == model.Approve && !ours.Schema.Allows(n.Kind): // to approve a list of tools is not to approve the whole server
 			case theirs.Role == model.ClientID|model.Scopes && ours.Role == model.ClientID && len(ours.Keys) == 2 && n.Kind == syntax.Object:
 				return codec.Binding{Key: host.Key{Path: ours.Keys[0]}, Keys: ours.Keys[:1]}, true
 			case ours.Role == theirs.Role, theirs.Role == model.Args && ours.Role == model.Command && ours.Joined:
@@ -107,20 +114,21 @@ func (p *Pass) counterpart(s *model.Server, n *syntax.Node, theirs foreign) (cod
 	return codec.Binding{}, false
 }
 
-func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, theirs host.Key, ours codec.Binding) {
-	last, existing := ours.Keys[len(ours.Keys)-1], s.Node.Get(ours.Keys...)
+func reportRenamable(p *Pass, s *model.Server, n *syntax.Node, where string, theirs host.Key, ours codec.Binding) {
+	last := ours.Keys[len(ours.Keys)-1]
+	existing := s.Node.Get(ours.Keys...)
 	effect, needed := p.absorbMissing(n.Parent, last)
 	var r *Report
 	switch {
 	case needed:
 		r = p.Report(n, effect, "there is %s but no %s", diag.Label(n), diag.Quote(last)).OnKey()
-	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, where, theirs)
+	case changesNothing(s, n, theirs):
+		reportHarmless(p, n, where, theirs)
 		return
 	default:
-		r = p.reportForeignKey(n, where, theirs)
+		r = reportForeignKey(p, n, where, theirs)
 	}
-	value, ok := p.translated(n, theirs, ours)
+	value, ok := translated(p, n, theirs, ours)
 	switch {
 	case ours.Joined && theirs.Role == model.Args:
 		r.Advise("put the arguments in %s", diag.Quote(ours.Path))
@@ -128,7 +136,7 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, th
 			repeats := len(n.Children) > 0 && slices.ContainsFunc(existing.Children, func(word *syntax.Node) bool { return word.Text == n.Children[0].Text })
 			r.Fix(Safety(!repeats), "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 		}
-	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !slices.ContainsFunc(n.Children, func(m *syntax.Node) bool { return existing.Get(m.Key) != nil }):
+	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !sharesKey(n, existing):
 		r.Advise("use %s", diag.Quote(ours.Path)).Fix(Unsafe, "Merge into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 	case existing != nil:
 		r.Advise("the entry has %s already", diag.Quote(ours.Path)).Remove(Unsafe)
@@ -136,7 +144,8 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, th
 		r.Advise("use %s", diag.Quote(ours.Path))
 	default:
 		// Approvals would start to work, and filters and timeouts differ in their details.
-		safety := Safety(needed && theirs.Role.Has(model.Launching) || theirs.Role.Has(model.Args|model.Env|model.Headers|model.Cwd|model.Enabled))
+		isNeededToLaunch := needed && theirs.Role.Has(model.Launching)
+		safety := Safety(isNeededToLaunch || theirs.Role.Has(model.Args|model.Env|model.Headers|model.Cwd|model.Enabled))
 		r.Advise("use %s", diag.Quote(ours.Path)).Fix(safety, "Change to "+diag.Quote(ours.Path), func(e *syntax.Editor) {
 			if s.Node.Get(ours.Keys[:len(ours.Keys)-1]...) != n.Parent {
 				put(e, s.Node, ours.Keys, value)
@@ -151,8 +160,12 @@ func (p *Pass) reportRenamable(s *model.Server, n *syntax.Node, where string, th
 	}
 }
 
+func sharesKey(a, b *syntax.Node) bool {
+	return slices.ContainsFunc(a.Children, func(member *syntax.Node) bool { return b.Get(member.Key) != nil })
+}
+
 // translated returns the value of a foreign key as this host's key needs it.
-func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (any, bool) {
+func translated(p *Pass, n *syntax.Node, theirs host.Key, ours codec.Binding) (any, bool) {
 	switch {
 	case theirs.Role == model.Enabled:
 		return codec.Switch(ours.Key, (n.Text == "true") != theirs.Negated), n.Text == "true" || n.Text == "false"
@@ -167,10 +180,10 @@ func (p *Pass) translated(n *syntax.Node, theirs host.Key, ours codec.Binding) (
 	return n, true
 }
 
-func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, where string, theirs host.Key) {
+func reportUnmatched(p *Pass, s *model.Server, n *syntax.Node, where string, theirs host.Key) {
 	switch {
-	case p.changesNothing(s, n, theirs):
-		p.reportHarmless(n, where, theirs)
+	case changesNothing(s, n, theirs):
+		reportHarmless(p, n, where, theirs)
 	case theirs.Role == model.Enabled && p.Host.On.UnknownKey == diag.Ignores:
 		how := "switch it off in " + p.Host.Name
 		for _, setting := range host.LayersOf(p.Host).Beside() {
@@ -178,14 +191,14 @@ func (p *Pass) reportUnmatched(s *model.Server, n *syntax.Node, where string, th
 				how = "add its name to " + diag.Quote(setting.Key)
 			}
 		}
-		p.reportForeignKey(n, where, theirs).Advise("remove the entry, or %s", how)
+		reportForeignKey(p, n, where, theirs).Advise("remove the entry, or %s", how)
 	default:
-		p.reportForeignKey(n, where, theirs).Remove(Unsafe)
+		reportForeignKey(p, n, where, theirs).Remove(Unsafe)
 	}
 }
 
 // changesNothing reports whether the server behaves as the key asks, although the key is not read.
-func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) bool {
+func changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) bool {
 	switch theirs.Role {
 	case model.Description:
 		return true
@@ -193,19 +206,22 @@ func (p *Pass) changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) 
 		return (n.Text == "true") != theirs.Negated
 	case model.Type:
 		said := model.TransportNamed(n.Str())
-		return said == s.Transport || said == model.SSE && s.Fallback
+		fallsBackToIt := said == model.SSE && s.Fallback
+		return said == s.Transport || fallsBackToIt
 	case model.AllowTools:
 		return len(n.Items()) == 1 && n.Children[0].Text == "*"
+	case model.Approve:
+		return n.IsEmpty() || isFalse(n)
 	}
-	return n.IsEmpty() || n.Kind == syntax.Bool && !n.IsTrue() && theirs.Role == model.Approve
+	return n.IsEmpty()
 }
 
-func (p *Pass) reportHarmless(n *syntax.Node, where string, theirs host.Key) {
+func reportHarmless(p *Pass, n *syntax.Node, where string, theirs host.Key) {
 	report, outcome := p.Hint, "which changes nothing here"
 	if p.Host.On.NamesUnknownKeys {
 		report, outcome = p.Warn, "and complains of it at each start"
 	}
-	if r := report(n, "%s, %s", p.unread(n, where), outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
+	if r := report(n, "%s, %s", unread(p, n, where), outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
 		r.Remove(Unsafe)
 	}
 }

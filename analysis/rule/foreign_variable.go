@@ -31,9 +31,9 @@ var foreignVariable = &Rule{
 				case v.Form.Has(model.Garbled|model.Shell) && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
 				case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
 				case v.Foreign && value.Role.Has(model.Naming):
-					p.reportVariableAsName(value, v)
+					reportVariableAsName(p, value, v)
 				case v.Foreign:
-					p.offerNative(p.reportForeign(s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
+					offerNative(p, reportForeign(p, s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
 
 				case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
 					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
@@ -44,8 +44,10 @@ var foreignVariable = &Rule{
 	},
 }
 
-func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *Report {
-	vars, name, text := &p.Host.Vars, p.Host.Name, written(value, v)
+func reportForeign(p *Pass, s *model.Server, value *model.Value, v model.Var) *Report {
+	vars := &p.Host.Vars
+	name := p.Host.Name
+	text := written(value, v)
 	outcome := vars.Fate(v, value.Role)
 	if outcome == host.Unknown {
 		return p.Warn(value.Node, "%s is not a variable that %s documents for %s", text, name, diag.Label(s.Field(value.Role).Node))
@@ -57,19 +59,25 @@ func (p *Pass) reportForeign(s *model.Server, value *model.Value, v model.Var) *
 	if vars.Expands(v.Form, model.AnyRole) {
 		what = text + " is not expanded in " + diag.Label(s.Field(value.Role).Node)
 	}
-	if outcome == host.Fails || !p.neverStarts() && isEssential(value, v, outcome) {
+	if outcome == host.Fails {
+		p.Claim(value.Node)
+		return p.Report(value.Node, p.Host.On.BadServer, "%s", what)
+	}
+	if !p.neverStarts() && isEssential(value, v, outcome) {
 		p.Claim(value.Node)
 		effect := p.failure()
-		if outcome == host.Fails || value.Role == model.URL && p.Host.URLs.Validated {
+		if value.Role == model.URL && p.Host.URLs.Validated {
 			effect = p.Host.On.BadServer
 		}
 		return p.Report(value.Node, effect, "%s", what)
 	}
-	return p.Warn(value.Node, "%s, so %s %s", what, name, map[host.Outcome]string{
-		host.AsWritten:      "passes it on as written",
-		host.Empty:          "always makes it empty",
-		host.DollarAndValue: `passes on a "$" before the value`,
-	}[outcome])
+	return p.Warn(value.Node, "%s, so %s %s", what, name, outcomeWords[outcome])
+}
+
+var outcomeWords = map[host.Outcome]string{
+	host.AsWritten:      "passes it on as written",
+	host.Empty:          "always makes it empty",
+	host.DollarAndValue: `passes on a "$" before the value`,
 }
 
 // isEssential reports whether the server cannot be reached without the variable's value.
@@ -78,7 +86,8 @@ func isEssential(value *model.Value, v model.Var, outcome host.Outcome) bool {
 	case model.Cwd:
 		return outcome != host.Empty
 	case model.URL:
-		return v.Start == 0 || outcome != host.Empty && inHostOrPort(value.Text, v)
+		spoilsHost := outcome != host.Empty && inHostOrPort(value.Text, v)
+		return v.Start == 0 || spoilsHost
 	}
 	return value.Role == model.Command
 }
@@ -110,12 +119,13 @@ func syntaxOf(form model.Form) string {
 }
 
 // offerNative adds the nearest thing that the host has.
-func (p *Pass) offerNative(r *Report, s *model.Server, value *model.Value, v model.Var, isDocument bool) {
+func offerNative(p *Pass, r *Report, s *model.Server, value *model.Value, v model.Var, isDocument bool) {
 	vars := &p.Host.Vars
 	if text, ok := vars.Spell(v, value.Role); ok {
 		// Among the arguments, a program further down may be meant to expand a shell's forms.
-		certain := v.Form.Has(model.EnvColon|model.Curly) || v.Form == model.Braced && value.Role.Has(model.URL|model.Headers)
-		certain = certain && !isDocument
+		isBeyondShell := v.Form == model.Braced && value.Role.Has(model.URL|model.Headers)
+		isForHost := isBeyondShell || v.Form.Has(model.EnvColon|model.Curly)
+		certain := isForHost && !isDocument
 		shown := diag.Quote(text)
 		if v.HasDefault {
 			shown = written(&model.Value{Name: value.Name, Text: text}, model.Var{Name: v.Name, Default: v.Default, End: len(text)})
@@ -179,21 +189,13 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 	})
 }
 
-// removeFromMap leaves no empty map behind.
-func removeFromMap(e *syntax.Editor, member *syntax.Node) {
-	if len(member.Parent.Children) == 1 {
-		member = member.Parent
-	}
-	e.Remove(member)
-}
-
-func (p *Pass) reportVariableAsName(value *model.Value, v model.Var) {
+func reportVariableAsName(p *Pass, value *model.Value, v model.Var) {
 	effect := diag.Ignores
 	if value.Role == model.TokenName {
 		effect = diag.FailsToStart
 	}
 	r := p.Report(value.Node, effect, "%s is taken for the very name of a variable, which is not set", written(value, v))
 	if value.Whole() != nil && v.Source == model.FromEnv {
-		r.Advise("use %s", diag.Quote(v.Name)).Set(Safety(!v.HasDefault), "Change to "+diag.Quote(v.Name), v.Name)
+		r.Advise("use %s", diag.Quote(v.Name)).ChangeTo(Safety(!v.HasDefault), v.Name)
 	}
 }

@@ -17,21 +17,21 @@ var ignoredKey = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		for key := range p.unknownKeys(p.validate()) {
 			if p.ownKeyElsewhere(s, key) {
-				p.reportOtherKind(s, key.Node)
+				reportOtherKind(p, s, key.Node)
 			}
 		}
 		// Some hosts have one list of keys for every transport.
 		for _, b := range codec.Bindings(p.Host, s.Variant) {
 			if len(b.Keys) == 2 && b.Role.Has(model.Launching|model.Cwd) && s.Transport != model.NoTransport && s.Field(b.Role) == nil && p.Host != host.Generic {
 				if n := s.Node.Get(b.Keys...); n != nil && !p.Claimed(n) {
-					p.reportOtherKind(s, n)
+					reportOtherKind(p, s, n)
 				}
 			}
 		}
 	},
 }
 
-func (p *Pass) reportOtherKind(s *model.Server, n *syntax.Node) {
+func reportOtherKind(p *Pass, s *model.Server, n *syntax.Node) {
 	p.Claim(n)
 	what := diag.Label(n) + " is not for a " + kindOf(s) + " server"
 	target := cmp.Or(s.Field(model.Command), s.Field(model.URL))

@@ -22,7 +22,7 @@ var ineffectiveFilter = &Rule{
 		}
 		for value := range p.values(s, model.AllowTools|model.DenyTools) {
 			if tools.Matching == host.Regexp {
-				p.checkFilterExpression(s, value)
+				checkFilterExpression(p, s, value)
 			} else if filter := tools.Read(value.Text, value.Role); filter.Match == host.ByName && strings.Contains(filter.Text, "*") {
 				r := p.Warn(value.Node, "%s takes exact names here, so %s matches no tool", p.Host.Name, diag.Quote(value.Text))
 				if list := value.Node.Parent; value.Text == "*" && value.Role == model.AllowTools {
@@ -33,11 +33,11 @@ var ineffectiveFilter = &Rule{
 	},
 }
 
-func (p *Pass) checkFilterExpression(s *model.Server, value *model.Value) {
+func checkFilterExpression(p *Pass, s *model.Server, value *model.Value) {
 	prefix := s.Text(model.Prefix)
 	if bare, ok := strings.CutPrefix(value.Text, prefix+"_"); ok && prefix != "" && compiles(bare) && bare != "" {
 		p.Warn(value.Node, "filters are matched before the prefix %s is added", diag.Quote(prefix)).
-			Advise("use %s", diag.Quote(bare)).Set(Unsafe, "Change to "+diag.Quote(bare), bare)
+			Advise("use %s", diag.Quote(bare)).ChangeTo(Unsafe, bare)
 	} else if stem, ok := strings.CutSuffix(value.Text, "_*"); ok {
 		p.Hint(value.Node, "this is a regular expression, so it matches every name that starts with %s", diag.Quote(stem)).
 			Set(Unsafe, "Change to "+diag.Quote(stem+"_.*"), stem+"_.*")

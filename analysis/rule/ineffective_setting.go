@@ -20,29 +20,32 @@ var ineffectiveSetting = &Rule{
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
-		p.checkAuth(s)
-		p.checkOperation(s.Node)
-		p.checkOffers(s.Node)
+		checkAuth(p, s)
+		checkOperation(p, s.Node)
+		checkOffers(p, s.Node)
 	},
 }
 
 func isFalse(n *syntax.Node) bool { return n.Is(syntax.Bool) && !n.IsTrue() }
 
-func (p *Pass) checkAuth(s *model.Server) {
+func checkAuth(p *Pass, s *model.Server) {
 	auth := s.Node.Get("transport", "auth")
-	credential, kind := cmp.Or(auth.Get("token"), auth.Get("secretRef")), auth.Get("type").Str()
+	credential := cmp.Or(auth.Get("token"), auth.Get("secretRef"))
+	kind := auth.Get("type").Str()
+	needsCredential := kind == "bearer" || kind == "api_key"
+	sendsNone := kind == "none" || auth.Get("type") == nil
 	switch {
 	case !auth.Is(syntax.Object):
 	case s.Transport == model.Stdio:
 		p.Warn(auth, `"auth" is not for a local server`).Remove(Unsafe)
-	case credential == nil && (kind == "bearer" || kind == "api_key"):
+	case credential == nil && needsCredential:
 		p.Warn(auth, `%q needs a "secretRef" or a "token"`, kind)
-	case credential != nil && (kind == "none" || auth.Get("type") == nil):
+	case credential != nil && sendsNone:
 		p.Warn(credential, `%s is not sent while the "type" of "auth" is "none"`, diag.Label(credential)).OnKey()
 	}
 }
 
-func (p *Pass) checkOperation(server *syntax.Node) {
+func checkOperation(p *Pass, server *syntax.Node) {
 	limit, health, approval := server.Get("rateLimit"), server.Get("healthCheck"), server.Get("toolApproval")
 	if cmp.Or(limit.Get("requestsPerMinute"), limit.Get("requestsPerHour"), limit.Get("burstSize")) != nil && !limit.Get("enabled").IsTrue() {
 		p.Warn(limit, `the limits have no effect without "enabled": true`).
@@ -51,10 +54,11 @@ func (p *Pass) checkOperation(server *syntax.Node) {
 	if exceeds(limit.Get("requestsPerMinute"), limit.Get("requestsPerHour")) {
 		p.Note(limit.Get("requestsPerMinute"), "more requests are allowed in a minute than in an hour")
 	}
-	if timeout, interval := health.Get("timeout"), health.Get("interval"); timeout.Is(syntax.Number) && interval.Is(syntax.Number) && !exceeds(interval, timeout) {
+	timeout, interval := health.Get("timeout"), health.Get("interval")
+	if timeout.Is(syntax.Number) && interval.Is(syntax.Number) && !exceeds(interval, timeout) {
 		p.Note(timeout, "a health check may still be running when the next is due")
 	}
-	for _, n := range []*syntax.Node{health.Get("timeout"), health.Get("interval"), server.Get("transport", "retryDelay"), server.Get("streaming", "heartbeatIntervalMs")} {
+	for _, n := range []*syntax.Node{timeout, interval, server.Get("transport", "retryDelay"), server.Get("streaming", "heartbeatIntervalMs")} {
 		if n.Is(syntax.Number) && n.Float() < 100 && !p.Claimed(n) {
 			p.Note(n, "%s is in milliseconds; were seconds meant?", diag.Label(n))
 		}
@@ -75,7 +79,7 @@ func (p *Pass) checkOperation(server *syntax.Node) {
 
 var semver = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+\.\d+\.\d+([-+].+)?$`) })
 
-func (p *Pass) checkOffers(server *syntax.Node) {
+func checkOffers(p *Pass, server *syntax.Node) {
 	for _, tool := range server.Get("tools").Items() {
 		confirms := tool.Get("requiresConfirmation").IsTrue()
 		if tool.Get("sideEffects").Str() == "delete" && !confirms && !server.Get("toolApproval", "requireApproval").IsTrue() {

@@ -11,11 +11,11 @@ import (
 var invalidArgument = onLaunch("invalid-argument", "A well-known server is given an option or a value that it does not take.", func(p *Pass, l *launch) {
 	for _, given := range l.Arguments.Options {
 		switch {
-		case p.entry.words[given.Word] || p.Claimed(given.Word.Node) || strings.ContainsAny(given.Name, " ${"):
+		case p.isWordClaimed(given.Word) || strings.ContainsAny(given.Name, " ${"):
 		case given.Known == nil:
-			p.reportUnlisted(l, given)
+			reportUnlisted(p, l, given)
 		default:
-			p.checkOptionValue(l, given)
+			checkOptionValue(p, l, given)
 		}
 	}
 	most := len(l.Server.Positionals) + len(slices.DeleteFunc(slices.Clone(l.Requires.Words), func(word string) bool { return word[0] == '-' }))
@@ -24,11 +24,13 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 		return
 	}
 	extra := l.Arguments.Positionals[most]
+	isBoolean := extra.Text == "true" || extra.Text == "false"
 	switch before := l.Find(extra.Option); {
-	case l.ExtraPositional == "fatal" && before != nil && (extra.Text == "true" || extra.Text == "false"):
+	case l.ExtraPositional == "fatal" && before != nil && isBoolean:
 		p.WarnWord(extra, "%s takes no value for %s, and exits", l.Release(), diag.Quote(before.Name)).
 			FixLine(Unsafe, "Write it as a switch", func(e *lineEditor) {
-				if e.remove(extra); extra.Text == "false" {
+				e.remove(extra)
+				if extra.Text == "false" {
 					e.remove(before.Word)
 				}
 			})
@@ -40,17 +42,19 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 	}
 })
 
-func (p *Pass) reportUnlisted(l *launch, given known.Given) {
+func reportUnlisted(p *Pass, l *launch, given known.Given) {
 	var names []string
 	for _, option := range l.Server.Options {
 		names = append(names, option.Name)
 	}
-	name, meant := diag.Quote(given.Name), diag.Nearest(given.Name, names)
+	name := diag.Quote(given.Name)
+	meant := diag.Nearest(given.Name, names)
+	isSurelyUnknown := l.Complete || slices.Contains(l.Refuses, given.Name)
 	var r *Report
 	switch {
 	case slices.Contains([]string{"--help", "-h", "--version", "-V"}, given.Name):
 		return
-	case l.UnknownOption == "fatal" && (l.Complete || slices.Contains(l.Refuses, given.Name)):
+	case l.UnknownOption == "fatal" && isSurelyUnknown:
 		r = p.WarnWord(given.Word, "%s has no option %s, and exits", l.Release(), name)
 	case l.UnknownOption == "ignored" && l.Complete:
 		r = p.Note(given.Word.Node, "%s has no option %s, and ignores it", l.Release(), name).On(given.Word)
@@ -66,8 +70,10 @@ func (p *Pass) reportUnlisted(l *launch, given known.Given) {
 	}
 }
 
-func (p *Pass) checkOptionValue(l *launch, given known.Given) {
-	option, name, joined := given.Known, diag.Quote(given.Name), given.ValueWord == given.Word
+func checkOptionValue(p *Pass, l *launch, given known.Given) {
+	option := given.Known
+	name := diag.Quote(given.Name)
+	joined := given.ValueWord == given.Word
 	outcome := "and exits"
 	if l.UnknownOption != "fatal" && !option.OnlyValues {
 		outcome = "so it is lost"
@@ -93,12 +99,13 @@ func (p *Pass) checkOptionValue(l *launch, given known.Given) {
 		p.WarnWord(given.Word, `%s reads the value of %s only when it is joined by "="`, l.Release(), name).
 			FixLine(Unsafe, "Join the two", func(e *lineEditor) { e.remove(given.Word); e.set(given.ValueWord, given.Name+"="+given.Value) })
 	case option.OnlyValues && !given.ValueWord.Dynamic() && !p.Claimed(given.ValueWord.Node):
-		p.checkChoice(l, given)
+		checkChoice(p, l, given)
 	}
 }
 
-func (p *Pass) checkChoice(l *launch, given known.Given) {
-	values, choices := []string{given.Value}, given.Known.Values
+func checkChoice(p *Pass, l *launch, given known.Given) {
+	values := []string{given.Value}
+	choices := given.Known.Values
 	if given.Known.Commas {
 		values = strings.Split(given.Value, ",")
 	}

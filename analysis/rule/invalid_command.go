@@ -33,7 +33,7 @@ var invalidCommand = &Rule{
 
 // unquoted returns what stands within a pair of quotes that encloses the whole of text.
 func unquoted(text string) (string, bool) {
-	if len(text) < 3 || text[0] != '"' && text[0] != '\'' || strings.IndexByte(text[1:], text[0]) != len(text)-2 {
+	if len(text) < 3 || !strings.ContainsAny(text[:1], `"'`) || strings.IndexByte(text[1:], text[0]) != len(text)-2 {
 		return text, false
 	}
 	return text[1 : len(text)-1], true

@@ -16,7 +16,7 @@ var invalidHeader = &Rule{
 		for header := range p.values(s, model.Headers) {
 			const punctuation = "!#$%&'*+-.^_`|~"
 			switch name := header.Name; {
-			case strings.Contains(name, "{") && p.mayExpandHeaderName(name):
+			case strings.Contains(name, "{") && mayExpandHeaderName(p, name):
 			case name == "" || host.Replace(name, punctuation, -1) != name:
 				r := p.Report(header.Node, p.failure(), "%s is not a valid name for a header", diag.Label(header.Node)).OnKey()
 				if valid := strings.ReplaceAll(strings.Trim(name, " :"), " ", "-"); valid != "" && host.Replace(valid, punctuation, -1) == valid {
@@ -35,9 +35,9 @@ var invalidHeader = &Rule{
 	},
 }
 
-func (p *Pass) mayExpandHeaderName(name string) bool {
+func mayExpandHeaderName(p *Pass, name string) bool {
 	vars := &p.Host.Vars
-	return !vars.KeysVerified || vars.InKeys.Has(model.Headers) && slices.ContainsFunc(model.Scan(name), func(v model.Var) bool {
-		return vars.Fate(v, model.Headers) != host.AsWritten
-	})
+	isExpanded := func(v model.Var) bool { return vars.Fate(v, model.Headers) != host.AsWritten }
+	expandsName := vars.InKeys.Has(model.Headers) && slices.ContainsFunc(model.Scan(name), isExpanded)
+	return expandsName || !vars.KeysVerified
 }

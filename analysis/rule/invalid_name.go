@@ -27,7 +27,7 @@ var invalidName = &Rule{
 		if prefix := s.Value(model.Prefix); prefix != nil && !prefix.Dynamic() {
 			if valid := host.Replace(prefix.Text, "_-", '_'); valid != prefix.Text {
 				p.Warn(prefix.Node, "%s goes into tool names, which may hold only letters, digits, _ and -", diag.Label(prefix.Node)).
-					Set(Unsafe, "Change to "+diag.Quote(valid), valid)
+					ChangeTo(Unsafe, valid)
 			}
 		}
 	},

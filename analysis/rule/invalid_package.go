@@ -16,19 +16,21 @@ var invalidPackage = &Rule{
 	ID:      "invalid-package",
 	Summary: "The package is written in a way that its launcher does not read.",
 	Server: func(p *Pass, _ *model.Server) {
-		c, pkg := p.entry.line.Last(), p.entry.line.Package()
+		c := p.launchLine().Last()
+		pkg := p.launchLine().Package()
 		if pkg.Registry == model.Image || !p.isOpen(pkg.Word) {
 			return
 		}
 		word := pkg.Word
-		prefix, spec := "", word.Text
-		if strings.HasPrefix(spec, "-") {
-			prefix, spec = spec[:strings.IndexByte(spec, '=')+1], spec[strings.IndexByte(spec, '=')+1:]
+		var prefix string // an option, as in "--package=name"
+		if strings.HasPrefix(word.Text, "-") {
+			prefix = word.Text[:strings.IndexByte(word.Text, '=')+1]
 		}
+		spec := word.Text[len(prefix):]
 		correct := func(r *Report, safety Safety, right string) {
 			r.Advise("use %s", diag.Quote(right)).SetWord(safety, word, prefix+right)
 		}
-		p.checkProgram(c, pkg)
+		checkProgram(p, c, pkg)
 		name, tag, _ := strings.Cut(spec, ":")
 		isProtocol := slices.Contains(strings.Fields("npm github gitlab bitbucket gist workspace"), name) || strings.LastIndexByte(name, '@') > 0
 		_, rest, _ := strings.Cut(spec, " ")
@@ -52,7 +54,7 @@ var invalidPackage = &Rule{
 		case c.Program == "pipx" && pkg.Version == "latest":
 			correct(p.ReportLine(word, `pipx has no "@latest"`), Unsafe, pkg.Name)
 		case pkg.Registry == model.NPM && lacksScopeMark(pkg.Name):
-			p.entry.line = nil
+			p.claimLine()
 			correct(p.WarnWord(word, `without its "@", npm takes this for a repository on GitHub`), Unsafe, "@"+spec)
 		}
 	},
@@ -69,17 +71,20 @@ func isLocation(spec string) bool {
 }
 
 func isVersion(text string) bool {
-	return text == "latest" || text != "" && unicode.IsDigit(rune(text[0])) && !strings.Contains(text, "/")
+	isNumber := text != "" && unicode.IsDigit(rune(text[0])) && !strings.Contains(text, "/")
+	return isNumber || text == "latest"
 }
 
 // lacksScopeMark is true only of a scope that is known, since a repository may be meant.
 func lacksScopeMark(name string) bool {
 	scope, rest, _ := strings.Cut(name, "/")
-	return rest != "" && (known.Named("@"+name) != nil || scope == "modelcontextprotocol" && strings.HasPrefix(rest, "server-"))
+	isReferenceServer := scope == "modelcontextprotocol" && strings.HasPrefix(rest, "server-")
+	isKnown := isReferenceServer || known.Named("@"+name) != nil
+	return rest != "" && isKnown
 }
 
 // checkProgram is for uvx, which runs only a program of the package that it is given.
-func (p *Pass) checkProgram(c *model.Call, pkg model.Package) {
+func checkProgram(p *Pass, c *model.Call, pkg model.Package) {
 	server, program := known.Checked(pkg), pkg.Program
 	if server == nil || program == nil {
 		return

@@ -17,29 +17,29 @@ var invalidPattern = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		if p.Host.Tools.Matching == host.Regexp {
 			for value := range p.values(s, model.AllowTools|model.DenyTools) {
-				p.checkPattern(value.Node, p.Host.On.BadServer)
+				checkPattern(p, value.Node, p.Host.On.BadServer)
 			}
 		}
 		if !p.Host.ListsOffers {
 			return
 		}
 		for _, pattern := range s.Node.Get("toolApproval", "dangerousToolPatterns").Items() {
-			p.checkPattern(pattern, diag.Unverified)
+			checkPattern(p, pattern, diag.Unverified)
 		}
 		for parameter := range parameters(s) {
-			p.checkPattern(parameter.Get("pattern"), diag.Unverified)
+			checkPattern(p, parameter.Get("pattern"), diag.Unverified)
 		}
 	},
 }
 
-func (p *Pass) checkPattern(n *syntax.Node, effect diag.Effect) {
+func checkPattern(p *Pass, n *syntax.Node, effect diag.Effect) {
 	if !n.Is(syntax.String) || compiles(n.Text) {
 		return
 	}
 	p.Claim(n)
 	r := p.Report(n, effect, "%s is not a regular expression", diag.Quote(n.Text))
 	if pattern := strings.ReplaceAll(n.Text, "*", ".*"); compiles(pattern) {
-		r.Advise("for a glob write %s", diag.Quote(pattern)).Set(Unsafe, "Change to "+diag.Quote(pattern), pattern)
+		r.Advise("for a glob write %s", diag.Quote(pattern)).ChangeTo(Unsafe, pattern)
 	}
 }
 

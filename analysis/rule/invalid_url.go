@@ -17,16 +17,17 @@ var invalidURL = &Rule{
 	Summary: "The host cannot connect to this URL.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.URL) {
-			p.checkURL(s, value)
+			checkURL(p, s, value)
 		}
 	},
 }
 
-func (p *Pass) checkURL(s *model.Server, value *model.Value) {
+func checkURL(p *Pass, s *model.Server, value *model.Value) {
 	if s.Transport == model.GRPC { // an address, in no one form
 		return
 	}
-	n, demands := value.Node, p.Host.URLs
+	n := value.Node
+	demands := p.Host.URLs
 	invalid := p.failure()
 	if demands.Validated {
 		invalid = p.Host.On.BadServer
@@ -40,7 +41,7 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 	}
 	scheme, rest, found := strings.Cut(value.Text, "://")
 	if !found {
-		p.reportNoScheme(value, invalid)
+		reportNoScheme(p, value, invalid)
 		return
 	}
 	scheme = strings.ToLower(scheme)
@@ -63,12 +64,14 @@ func (p *Pass) checkURL(s *model.Server, value *model.Value) {
 	}
 }
 
-func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
+func reportNoScheme(p *Pass, value *model.Value, effect diag.Effect) {
 	scheme, rest, _ := strings.Cut(value.Text, ":")
 	rest = strings.TrimLeft(model.Slashed(rest), "/")
-	wrongSlashes := (scheme == "http" || scheme == "https") && isAuthority(rest)
-	bareLocalhost := p.entry.server.Transport == model.HTTP && strings.HasPrefix(value.Text, "localhost:")
-	if urls := p.Host.URLs; p.neverStarts() || urls.BareLocalhost && bareLocalhost || urls.LooseSlashes && wrongSlashes {
+	wrongSlashes := isWebScheme(scheme) && isAuthority(rest)
+	isLocalhost := p.entry.server.Transport == model.HTTP && strings.HasPrefix(value.Text, "localhost:")
+	takesLocalhost := isLocalhost && p.Host.URLs.BareLocalhost
+	takesSlashes := wrongSlashes && p.Host.URLs.LooseSlashes
+	if p.neverStarts() || takesLocalhost || takesSlashes {
 		effect = diag.Tolerates
 	}
 	r := p.Report(value.Node, effect, `the URL does not start with "https://" or "http://"`)
@@ -80,12 +83,16 @@ func (p *Pass) reportNoScheme(value *model.Value, effect diag.Effect) {
 }
 
 func fitsTransport(scheme string, transport model.Transport, exactly bool) bool {
-	web := scheme == "http" || scheme == "https"
-	if transport == model.WebSocket {
-		return scheme == "ws" || scheme == "wss" || web && !exactly
+	switch {
+	case transport != model.WebSocket:
+		return isWebScheme(scheme)
+	case isWebScheme(scheme):
+		return !exactly
 	}
-	return web
+	return scheme == "ws" || scheme == "wss"
 }
+
+func isWebScheme(scheme string) bool { return scheme == "http" || scheme == "https" }
 
 func isAuthority(authority string) bool {
 	parsed, err := url.Parse("http://" + authority[strings.LastIndexByte(authority, '@')+1:])

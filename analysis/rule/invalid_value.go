@@ -28,7 +28,7 @@ var invalidValue = everywhere("invalid-value", "A value is outside what the host
 		}
 		for _, text := range respellings(n.Str(), fault.Schema) {
 			if text != "" && len(fault.Schema.Check(&syntax.Node{Kind: syntax.String, Text: text}, nil)) == 0 {
-				r.Set(Safety(len(fault.Schema.Enum) > 0 && strings.EqualFold(text, n.Text)), "Change to "+diag.Quote(text), text)
+				r.ChangeTo(Safety(len(fault.Schema.Enum) > 0 && strings.EqualFold(text, n.Text)), text)
 				break
 			}
 		}
@@ -45,6 +45,8 @@ func inRange(number float64, schema *shape.Schema) (float64, bool) {
 	return *schema.Maximum, true
 }
 
+var typeSynonyms = map[string]string{"integer": "number", "int": "number", "float": "number", "bool": "boolean"}
+
 // respellings lists what an invalid string may have been meant as.
 func respellings(text string, schema *shape.Schema) []string {
 	if len(schema.Enum) > 0 {
@@ -52,7 +54,7 @@ func respellings(text string, schema *shape.Schema) []string {
 		for _, value := range schema.Enum {
 			choices = append(choices, value.Text)
 		}
-		return []string{diag.Nearest(text, choices), map[string]string{"integer": "number", "int": "number", "float": "number", "bool": "boolean"}[text]}
+		return []string{diag.Nearest(text, choices), typeSynonyms[text]}
 	}
 	for _, layout := range []string{time.RFC3339Nano, time.DateOnly, "2006-01-02T15:04:05"} {
 		if moment, err := time.Parse(layout, text); err == nil {

@@ -20,7 +20,9 @@ var joinedArguments = &Rule{
 			if !found || len(option) < 2 || option[0] != '-' || host.Replace(option, "-", -1) != option || p.Claimed(arg.Node) {
 				continue
 			}
-			if i > 0 && takesOptions(args[i-1].Text) || len(p.entry.line) > 0 && p.entry.line[0].Program == "env" {
+			isValue := i > 0 && takesOptions(args[i-1].Text)
+			isForEnv := len(p.launchLine()) > 0 && p.launchLine()[0].Program == "env"
+			if isValue || isForEnv {
 				continue
 			}
 			p.Claim(arg.Node)
@@ -39,6 +41,7 @@ var joinedArguments = &Rule{
 // takesOptions reports whether an option's value is a script, or options for another program.
 func takesOptions(option string) bool {
 	lower := strings.ToLower(option)
-	namesOptions := slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, func(word string) bool { return strings.Contains(lower, word) })
-	return lower == "-c" || lower == "/c" || namesOptions && lower[0] == '-'
+	isInName := func(word string) bool { return strings.Contains(lower, word) }
+	namesOptions := strings.HasPrefix(lower, "-") && slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, isInName)
+	return lower == "-c" || lower == "/c" || namesOptions
 }

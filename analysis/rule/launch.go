@@ -23,16 +23,20 @@ type launch struct {
 func onLaunch(id, summary string, check func(p *Pass, l *launch)) *Rule {
 	return &Rule{ID: id, Summary: summary, Server: func(p *Pass, _ *model.Server) {
 		if p.entry.launch == nil {
-			p.entry.launch = p.findLaunch()
+			p.entry.launch = findLaunch(p)
 		}
-		if l := p.entry.launch; l.Server != nil && p.entry.line != nil {
+		if l := p.entry.launch; l.Server != nil && !p.isLineClaimed() {
 			check(p, l)
 		}
 	}}
 }
 
-func (p *Pass) findLaunch() *launch {
-	c, pkg := p.entry.line.Last(), p.entry.line.Package()
+// claimServerArguments keeps later rules away from the arguments of a well-known server, as they were not meant for it.
+func (p *Pass) claimServerArguments() { p.entry.launch = &launch{} }
+
+func findLaunch(p *Pass) *launch {
+	c := p.launchLine().Last()
+	pkg := p.launchLine().Package()
 	if own := known.Named(c.Program); own != nil && own.Requires.IsDefault { // an image's program, run by itself
 		return &launch{own, own.Read(c.Args), c.Word, c.Args}
 	}
@@ -48,18 +52,18 @@ func (p *Pass) findLaunch() *launch {
 
 // runsServer reports whether one of a package's programs is the server itself.
 func runsServer(server *known.Server, program string) bool {
-	return len(server.Programs) > 0 && server.Programs[0] == program || program == path.Base(server.Package)
+	return slices.Index(server.Programs, program) == 0 || program == path.Base(server.Package)
 }
 
 // variable returns the word that gives the launched server a variable, and its value.
 func (p *Pass) variable(name string) (*model.Value, string) {
 	own := p.entry.server.Named(model.Env, name)
-	for _, c := range p.entry.line {
+	for _, c := range p.launchLine() {
 		if option := c.Option(name); option != nil {
 			return option.Word, option.Value
 		}
 	}
-	if c := p.entry.line.Container(); c != nil {
+	if c := p.launchLine().Container(); c != nil {
 		i := slices.IndexFunc(c.Passed(), func(o model.Option) bool { return o.Value == name || strings.HasPrefix(o.Value, name+"=") })
 		if i < 0 {
 			return nil, ""

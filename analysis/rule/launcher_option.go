@@ -15,19 +15,19 @@ var launcherOption = &Rule{
 	ID:      "launcher-option",
 	Summary: "An option goes to the launcher, which refuses it or keeps it from the server.",
 	Server: func(p *Pass, _ *model.Server) {
-		for i := 0; i < len(p.entry.line); i++ {
-			c := &p.entry.line[i]
-			for j := 0; j < len(c.Options) && p.entry.line != nil; j++ {
-				p.checkLauncherOption(c, c.Options[j])
+		for i := 0; i < len(p.launchLine()); i++ {
+			c := &p.launchLine()[i]
+			for j := 0; j < len(c.Options) && !p.isLineClaimed(); j++ {
+				checkLauncherOption(p, c, c.Options[j])
 			}
-			if c.Interleaved && !c.EndedOptions && p.entry.line != nil {
-				p.checkInterleaved(c)
+			if c.Interleaved && !c.EndedOptions && !p.isLineClaimed() {
+				checkInterleaved(p, c)
 			}
 		}
 	},
 }
 
-func (p *Pass) checkLauncherOption(c *model.Call, option model.Option) {
+func checkLauncherOption(p *Pass, c *model.Call, option model.Option) {
 	name := diag.Quote(option.Name)
 	isConfig := strings.ContainsAny(option.Name, ":.") // as in "--@scope:registry" and "--config.name"
 	switch isYes := option.Name == "-y" || option.Name == "--yes"; {
@@ -68,9 +68,11 @@ func valueOf(c *model.Call, option model.Option) *model.Value {
 
 // laterPackage returns the word after the operand that is more likely the package, or nil.
 func laterPackage(c *model.Call) *model.Value {
-	_, notNumber := strconv.Atoi(c.Operand.Text)
+	_, err := strconv.Atoi(c.Operand.Text)
 	for i := range c.Args {
-		if word := &c.Args[i]; isPackage(word) || notNumber == nil && !strings.HasPrefix(word.Text, "-") {
+		word := &c.Args[i]
+		followsNumber := err == nil && !strings.HasPrefix(word.Text, "-")
+		if isPackage(word) || followsNumber {
 			return word
 		}
 	}
@@ -82,7 +84,8 @@ func isPackage(word *model.Value) bool {
 	if strings.HasPrefix(name, "-") || strings.Contains(name, "://") || word.Text == "" {
 		return false
 	}
-	return word.Text[0] == '@' || strings.Contains(name, "mcp") && !model.HasSeparator(name) || known.Named(name) != nil
+	isNamedForMCP := strings.Contains(name, "mcp") && !model.HasSeparator(name)
+	return word.Text[0] == '@' || isNamedForMCP || known.Named(name) != nil
 }
 
 func moveAfterPackage(r *Report, c *model.Call, option model.Option) {
@@ -100,14 +103,14 @@ func moveAfterPackage(r *Report, c *model.Call, option model.Option) {
 	})
 }
 
-func (p *Pass) checkInterleaved(c *model.Call) {
+func checkInterleaved(p *Pass, c *model.Call) {
 	if c.Operand == nil {
 		return
 	}
 	for i := 0; i < len(c.Args) && c.Args[i].Text != "--"; i++ {
 		word := &c.Args[i]
 		if name, _, _ := strings.Cut(word.Text, "="); strings.HasPrefix(name, "-") && !c.Knows(name) {
-			p.entry.line = nil
+			p.claimLine()
 			p.WarnWord(word, "%s keeps %s for itself, so the server starts without it", c.Name, diag.Quote(name)).
 				Advise(`put "--" before it`).FixLine(Unsafe, `Add "--"`, func(e *lineEditor) { e.insertBefore(word, "--") })
 			return

@@ -14,12 +14,12 @@ var leavesStdio = onLaunch("leaves-stdio", "A well-known server is told to serve
 		if given := leavesBy(l, cause); given != nil {
 			p.WarnWord(given.Word, message, diag.Quote(given.Name), l.Release()).Advise("remove it, or start the server yourself and give its URL").
 				FixLine(Unsafe, "Remove "+diag.Quote(given.Name), func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
-			p.entry.line = nil
+			p.claimLine()
 			return
 		}
 		word, value := p.variable(cause.Name)
-		if model.IsName(cause.Name) && p.isOpen(word) && value != "" && (cause.Values == nil || slices.Contains(cause.Values, value)) {
-			if r := p.WarnWord(word, message, cause.Name, l.Release()); word.Role == model.Env && p.entry.line.Container() == nil {
+		if model.IsName(cause.Name) && p.isOpen(word) && value != "" && leavesWith(cause, value) {
+			if r := p.WarnWord(word, message, cause.Name, l.Release()); word.Role == model.Env && p.launchLine().Container() == nil {
 				r.Remove(Unsafe)
 			}
 			return
@@ -32,10 +32,16 @@ func leavesBy(l *launch, cause known.Option) *model.Option {
 	if words := l.Arguments.Positionals; len(words) > 0 && words[0].Text == cause.Name {
 		return &model.Option{Name: cause.Name, Word: words[0]}
 	}
-	if given := l.Find(cause.Name); given != nil && (cause.Values == nil || slices.Contains(cause.Values, given.Value)) {
-		if isIgnored := l.Spelling == "separate-values" && given.ValueWord == given.Word; !isIgnored {
-			return &given.Option
-		}
+	given := l.Find(cause.Name)
+	if given == nil || !leavesWith(cause, given.Value) {
+		return nil
 	}
-	return nil
+	if l.Spelling == "separate-values" && given.ValueWord == given.Word { // the server ignores it
+		return nil
+	}
+	return &given.Option
+}
+
+func leavesWith(cause known.Option, value string) bool {
+	return cause.Values == nil || slices.Contains(cause.Values, value)
 }

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"mcpconf/analysis/diag"
 	"mcpconf/analysis/syntax"
 )
 
@@ -11,7 +10,7 @@ var limitExceeded = &Rule{
 	File: func(p *Pass) {
 		for _, problem := range p.Tree.Problems {
 			if problem.Kind == syntax.Limit {
-				p.add(problem.Node, diag.Error, problem.Message).At(problem.Span)
+				p.Error(problem.Node, "%s", problem.Message).At(problem.Span)
 			}
 		}
 	},

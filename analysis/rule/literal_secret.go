@@ -17,13 +17,13 @@ var literalSecret = &Rule{
 	File: func(p *Pass) {
 		for _, input := range p.InputList.Items() {
 			if fallback := input.Get("default"); len(secret.In(fallback)) > 0 {
-				p.reportSecret(fallback, diag.Label(fallback), "a credential").Remove(Unsafe)
+				reportSecret(p, fallback, diag.Label(fallback), "a credential").Remove(Unsafe)
 			}
 		}
 		for _, comment := range p.Tree.Comments {
 			for _, match := range secret.Find("", p.Tree.Text[comment.Start:comment.End]) {
 				span := syntax.Span{Start: comment.Start + match.Start, End: comment.Start + match.End}
-				p.reportSecret(p.Tree.At(span.Start), "this comment", match.Kind).At(span).Advise("delete it")
+				reportSecret(p, p.Tree.At(span.Start), "this comment", match.Kind).At(span).Advise("delete it")
 			}
 		}
 	},
@@ -38,9 +38,9 @@ var literalSecret = &Rule{
 						values[value.Node] = value
 					}
 				}
-				r := p.reportSecret(n, diag.Label(n), match.Kind).Within(match.Start, match.End)
-				if value := values[n]; value != nil && r.pass != nil && !p.entry.explained {
-					p.offerVariable(r, s, value, match)
+				r := reportSecret(p, n, diag.Label(n), match.Kind).Within(match.Start, match.End)
+				if value := values[n]; value != nil && !r.isDropped() && !p.entry.claimed {
+					offerVariable(p, r, s, value, match)
 				}
 			}
 		}
@@ -69,7 +69,7 @@ func (p *Pass) sharedHow() sharing {
 	return p.sharing
 }
 
-func (p *Pass) reportSecret(n *syntax.Node, subject, kind string) *Report {
+func reportSecret(p *Pass, n *syntax.Node, subject, kind string) *Report {
 	where := "a shared file"
 	switch p.sharedHow() {
 	case personal:
@@ -81,13 +81,11 @@ func (p *Pass) reportSecret(n *syntax.Node, subject, kind string) *Report {
 }
 
 // offerVariable is never safe: the file may hold the only copy of the value.
-func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, match secret.Match) {
-	part, place := codec.SecretPart(s.Name, value, match)
-	name := p.variableNames().Name(part, p.Host, value.Role)
-	if part.Var == nil || match.End == place.End-1 { // not just a part of a default
-		r.Project(func() (diag.ProjectFix, bool) {
-			return p.moveSecret(s, value, place, name, value.Text[match.Start:match.End])
-		})
+func offerVariable(p *Pass, r *Report, s *model.Server, value *model.Value, match secret.Match) {
+	part, replaced := codec.SecretPart(s.Name, value, match)
+	name := variableNames(p).Name(part, p.Host, value.Role)
+	if part.Var == nil || match.End == replaced.End-1 { // not just a part of a default
+		r.finding.Secret = &diag.Secret{Match: syntax.Span{Start: match.Start, End: match.End}, Replaced: replaced, Variable: name}
 	}
 	defer func() {
 		if len(r.finding.Fixes) > 0 {
@@ -96,10 +94,10 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, mat
 	}()
 	text, ok := p.Host.Vars.Spell(model.Var{Source: model.FromEnv, Name: name}, value.Role)
 	if !ok {
-		p.offerByName(r, s, value, place, name)
+		p.offerByName(r, s, value, replaced, name)
 		return
 	}
-	span := p.Tree.Inner(value.Node, place.Start, place.End)
+	span := p.Tree.Inner(value.Node, replaced.Start, replaced.End)
 	r.Advise("use %s", diag.Quote(text)).Edits(Unsafe, "Replace with "+diag.Quote(text), syntax.Edit{Span: span, Text: text})
 	if id := strings.ReplaceAll(strings.ToLower(name), "_", "-"); p.canDeclareInputs() {
 		r.Fix(Unsafe, "Ask for it with a password input", func(e *syntax.Editor) {
@@ -112,7 +110,7 @@ func (p *Pass) offerVariable(r *Report, s *model.Server, value *model.Value, mat
 }
 
 // variableNames gives a secret the variable that generating gives it.
-func (p *Pass) variableNames() *codec.Variables {
+func variableNames(p *Pass) *codec.Variables {
 	if p.variables == nil {
 		specs := make([]codec.Spec, len(p.Servers))
 		for i, s := range p.Servers {

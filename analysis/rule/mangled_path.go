@@ -14,15 +14,16 @@ var mangledPath = &Rule{
 	Summary: "The backslashes of a Windows path are read as escapes.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, model.Launching|model.Cwd|model.EnvFile) {
-			isPath := value.Role == model.Command || p.entry.line.IsPath(value)
+			isPath := value.Role == model.Command || p.launchLine().IsPath(value)
 			if isMangled(value.Text, isPath) {
 				p.Claim(value.Node)
 				effect := diag.Unverified
 				if isPath && value.Role != model.EnvFile {
 					effect = p.failure()
 				}
+				safety := Safety(isPath || strings.ContainsAny(value.Text, "\\\b\f"))
 				p.Report(value.Node, effect, "a backslash in this path is read as an escape, which puts a control character in it").
-					Advise("double the backslashes").Set(Safety(isPath || strings.ContainsAny(value.Text, "\\\b\f")), "Double the backslashes", unescaper.Replace(value.Text))
+					Advise("double the backslashes").Set(safety, "Double the backslashes", unescaper.Replace(value.Text))
 			}
 			for _, v := range value.Vars {
 				if p.Host.Syntax.Substitutes && v.Form == model.Curly && slices.Contains(windowsFolders, strings.ToUpper(v.Name)) {

@@ -12,7 +12,7 @@ var mcpRemote = &Rule{
 	ID:      "mcp-remote",
 	Summary: "The bridge mcp-remote is given something that it refuses or ignores.",
 	Server: func(p *Pass, s *model.Server) {
-		args, ok := p.entry.line.Bridge()
+		args, ok := p.launchLine().Bridge()
 		if !ok {
 			return
 		}
@@ -21,9 +21,9 @@ var mcpRemote = &Rule{
 			arg := &args[i]
 			isAddress := !arg.Dynamic() && !strings.HasPrefix(arg.Option, "--")
 			switch {
-			case p.Claimed(arg.Node) || p.entry.words[arg]:
+			case p.isWordClaimed(arg):
 			case arg.Option == "--header":
-				p.checkBridgeHeader(s, arg)
+				checkBridgeHeader(p, s, arg)
 			case isAddress && !allowsHTTP && model.BridgeRefuses(arg.Text):
 				p.ReportWord(arg, p.failure(), "mcp-remote refuses plain http to any host but localhost and 127.0.0.1").Advise(`use https, or add "--allow-http"`).
 					FixLine(Unsafe, `Add "--allow-http"`, func(e *lineEditor) { e.insertAfter(&args[len(args)-1], "--allow-http") })
@@ -32,10 +32,11 @@ var mcpRemote = &Rule{
 	},
 }
 
-func (p *Pass) checkBridgeHeader(s *model.Server, header *model.Value) {
+func checkBridgeHeader(p *Pass, s *model.Server, header *model.Value) {
 	name, _, found := strings.Cut(header.Text, ":")
 	startsWithVariable := header.Dynamic() && header.Vars[0].Start == 0
-	if !startsWithVariable && (!found || host.Replace(name, "_-", -1) != name) {
+	hasName := found && host.Replace(name, "_-", -1) == name
+	if !startsWithVariable && !hasName {
 		p.WarnWord(header, `mcp-remote ignores a header that is not written "Name:value"`)
 		return
 	}

@@ -18,21 +18,22 @@ var misplacedEntry = &Rule{
 		if !entry.IsMember() || codec.LooksLikeServer(entry) {
 			return
 		}
-		switch before := p.serverBefore(entry); {
+		switch before := serverBefore(p, entry); {
 		case before != nil && before.Get(entry.Key) == nil && isServerKey(p, entry):
-			p.entry.explained = true
-			p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s stands outside server %s and is taken for a server itself", diag.Label(entry), diag.Label(before)).OnKey().
+			p.claimEntry()
+			effect := p.Host.On.BadServer.OrUnusable()
+			p.Report(entry, effect, "%s stands outside server %s and is taken for a server itself", diag.Label(entry), diag.Label(before)).OnKey().
 				Fix(Unsafe, "Move it into "+diag.Label(before), func(e *syntax.Editor) {
 					e.Add(before, entry.Key, entry)
 					e.Remove(entry)
 				})
 		case entry.Kind != syntax.Object:
-			p.entry.explained = true
+			p.claimEntry()
 			if effect := p.Host.On.NonObject; effect != diag.Accepts {
 				p.Report(entry, effect.OrUnusable(), "%s is taken for a server, and is not an object", diag.Label(entry)).Remove(Unsafe)
 			}
 		default:
-			p.reportNestedServers(entry)
+			reportNestedServers(p, entry)
 		}
 	},
 }
@@ -41,7 +42,7 @@ func isServerKey(p *Pass, n *syntax.Node) bool {
 	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return key.Path == n.Key }) && n.Get("type") == nil && n.Get("enabled") == nil
 }
 
-func (p *Pass) serverBefore(entry *syntax.Node) *syntax.Node {
+func serverBefore(p *Pass, entry *syntax.Node) *syntax.Node {
 	if p.Tree.TOML {
 		return nil
 	}
@@ -52,7 +53,7 @@ func (p *Pass) serverBefore(entry *syntax.Node) *syntax.Node {
 }
 
 // reportNestedServers finds a snippet that was pasted whole inside an entry, or a dotted TOML name without quotes.
-func (p *Pass) reportNestedServers(entry *syntax.Node) {
+func reportNestedServers(p *Pass, entry *syntax.Node) {
 	inner := entry
 	for member := range entry.Members() {
 		if codec.IsRootKey(member.Key) && codec.HoldsServers(member) {
@@ -63,14 +64,16 @@ func (p *Pass) reportNestedServers(entry *syntax.Node) {
 	if !codec.HoldsServers(inner) || codec.LooksLikeServer(inner.Get("config")) || mayBeGroup {
 		return
 	}
-	p.entry.explained = true
+	p.claimEntry()
 	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", diag.Label(entry))
 	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
+	holdsOnlyServers := inner == entry || len(entry.Children) == 1
 	switch {
 	case p.Tree.TOML && !codec.IsRootKey(inner.Key):
 		r.Advise("put a name with a dot in quotes")
-	case !taken && (inner == entry || len(entry.Children) == 1):
+	case !taken && holdsOnlyServers:
 		// Only a root key shows that the servers were pasted, and not put aside.
-		r.Fix(Safety(isRootKeyAsWritten(inner) && !codec.IsParked(entry.Key) && !p.startsParked(inner)), "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
+		safety := Safety(isRootKeyAsWritten(inner) && !codec.IsParked(entry.Key) && !p.startsParked(inner))
+		r.Fix(safety, "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })
 	}
 }

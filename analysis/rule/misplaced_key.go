@@ -16,7 +16,7 @@ var misplacedKey = &Rule{
 	Summary: "A key is at the wrong depth.",
 	Server: func(p *Pass, s *model.Server) {
 		for key := range p.unknownKeys(p.validate()) {
-			keys := p.rightPlace(s, key)
+			keys := rightPlace(p, s, key)
 			if keys == nil {
 				continue
 			}
@@ -43,8 +43,9 @@ var misplacedKey = &Rule{
 }
 
 // rightPlace returns the path in the entry at which the host would read a key, or nil.
-func (p *Pass) rightPlace(s *model.Server, key unknownMember) []string {
-	if p.ownKeyElsewhere(s, key) || key.Parent != s.Node && !p.holdsRoles(s, key.Parent) {
+func rightPlace(p *Pass, s *model.Server, key unknownMember) []string {
+	isAmongSettings := key.Parent == s.Node || p.holdsRoles(s, key.Parent)
+	if !isAmongSettings || p.ownKeyElsewhere(s, key) {
 		return nil
 	}
 	isVariable := key.Kind == syntax.String && len(key.Key) > 3 && key.Key == model.NameFor(key.Key) && key.Key[0] != '_'

@@ -19,13 +19,14 @@ var misplacedSwitch = &Rule{
 		if layers.Trust == nil || p.File.Path == "" {
 			return
 		}
-		obeyed, elsewhere := map[string]*host.Switch{}, map[string]string{}
-		if !p.isOf(layers.Trust.In) && layers.Trust.Key != "" && p.Host.IsSettingsFile() {
+		obeyed := map[string]*host.Switch{}
+		elsewhere := map[string]string{} // by key, the file in which it counts
+		if !isOf(p, layers.Trust.In) && layers.Trust.Key != "" && p.Host.IsSettingsFile() {
 			elsewhere[layers.Trust.Key] = layers.Trust.In.String()
 		}
 		for _, source := range slices.Backward(layers.Sources) {
 			for _, setting := range source.Switches {
-				if p.isOf(source) && source.ByProject == "" {
+				if isOf(p, source) && source.ByProject == "" {
 					obeyed[setting.Key] = setting
 				} else if elsewhere[setting.Key] == "" || source.In == host.StartFolder {
 					elsewhere[setting.Key] = source.String()
@@ -48,7 +49,7 @@ var misplacedSwitch = &Rule{
 }
 
 // isOf reports whether the file is of the kind that a source names, wherever it lies.
-func (p *Pass) isOf(source *host.Source) bool {
+func isOf(p *Pass, source *host.Source) bool {
 	if source.In != host.UserFolder {
 		return slices.Contains(source.Paths, p.File.Path)
 	}

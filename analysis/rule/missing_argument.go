@@ -10,32 +10,35 @@ import (
 )
 
 var missingArgument = onLaunch("missing-argument", "A well-known server lacks a word without which it does not serve MCP.", func(p *Pass, l *launch) {
-	if !p.checkRequiredWords(l) || len(l.Server.Positionals) == 0 {
+	if !checkRequiredWords(p, l) || len(l.Server.Positionals) == 0 {
 		return
 	}
-	wanted, given := l.Server.Positionals[0], l.Arguments.Positionals[min(len(l.Requires.Words), len(l.Arguments.Positionals)):]
+	wanted := l.Server.Positionals[0]
+	given := l.Arguments.Positionals[min(len(l.Requires.Words), len(l.Arguments.Positionals)):]
 	switch {
 	case !wanted.Required:
 	case len(given) == 0 && !slices.ContainsFunc(l.Arguments.Options, func(o known.Given) bool { return o.Known == nil && o.ValueWord != nil }):
 		p.WarnWord(l.word, "%s exits without its <%s> argument", l.Release(), wanted.Name)
 	case wanted.First && len(given) > 0:
-		p.checkComesFirst(l, wanted, given[0])
+		checkComesFirst(p, l, wanted, given[0])
 	}
 })
 
 // checkRequiredWords reports whether they are all there.
-func (p *Pass) checkRequiredWords(l *launch) bool {
+func checkRequiredWords(p *Pass, l *launch) bool {
 	if p.mayLackArguments(p.entry.server.Field(model.Args)) {
 		return false
 	}
 	required := l.Requires
+	isVariable := func(arg model.Value) bool { return arg.Whole() != nil && arg.Option == "" } // it may hold any word
 	missing := slices.DeleteFunc(slices.Clone(required.Words), func(word string) bool {
-		return slices.ContainsFunc(l.args, func(arg model.Value) bool { return arg.Text == word || arg.Whole() != nil && arg.Option == "" })
+		return slices.ContainsFunc(l.args, func(arg model.Value) bool { return arg.Text == word || isVariable(arg) })
 	})
 	name, wanted, _ := strings.Cut(required.Unless, "=")
 	_, value := p.variable(name)
-	byDefault := required.IsDefault && len(l.args) == 0 && p.entry.line.Last().Starts == model.Image
-	isSet := name != "" && (value == wanted || strings.Contains(p.Tree.Raw(p.entry.server.Node), required.Unless)) // a script may export it
+	byDefault := required.IsDefault && len(l.args) == 0 && p.launchLine().Last().Starts == model.Image
+	isMentioned := value == wanted || strings.Contains(p.Tree.Raw(p.entry.server.Node), required.Unless) // a script may export it
+	isSet := name != "" && isMentioned
 	if len(missing) == 0 || byDefault || isSet {
 		return true
 	}
@@ -58,11 +61,11 @@ func (p *Pass) checkRequiredWords(l *launch) bool {
 	if missing[0][0] == '-' || !slices.ContainsFunc(l.Arguments.Positionals, isOtherCommand) {
 		r.FixLine(Unsafe, "Add "+words, func(e *lineEditor) { e.insertAfter(after, missing...) })
 	}
-	p.entry.line = nil // its other arguments are those of another command
+	p.claimLine() // its other arguments are those of another command
 	return false
 }
 
-func (p *Pass) checkComesFirst(l *launch, wanted known.Positional, given *model.Value) {
+func checkComesFirst(p *Pass, l *launch, wanted known.Positional, given *model.Value) {
 	for i := 0; &l.args[i] != given; i++ {
 		if word := &l.args[i]; !slices.Contains(wanted.After, word.Text) && !slices.Contains(wanted.After, word.Option) {
 			p.WarnWord(word, "%s takes its first argument for the <%s>, and so exits", l.Release(), wanted.Name).

@@ -14,7 +14,7 @@ var missingFile = &Rule{
 	Summary: "A script, folder or file that the entry names is not on this machine.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), p.entry.line.Script()} {
+		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), p.launchLine().Script()} {
 			if value == nil || s.Disabled() || p.Claimed(value.Node) {
 				continue
 			}
@@ -50,5 +50,7 @@ func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
 		mayExist = p.Files.MayRun
 	}
 	// Only a project's file has a folder to start from.
-	return (model.IsAbsolute(name) || !p.User && p.File.Path != "") && !mayExist(p.Root, name)
+	hasFolder := !p.User && p.File.Path != ""
+	canBeFound := hasFolder || model.IsAbsolute(name)
+	return canBeFound && !mayExist(p.Root, name)
 }

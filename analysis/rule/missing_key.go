@@ -16,7 +16,8 @@ var missingKey = everywhere("missing-key", "A key that the host requires is miss
 	var objects []*syntax.Node
 	missing := map[*syntax.Node][]string{}
 	for fault := range p.faults(v, shape.MissingKey) {
-		ofTransport := s != nil && fault.Node == s.Node && (p.isTargetKey(fault.Key) || fault.Key == typeKey.Path)
+		isTransportKey := p.isTargetKey(fault.Key) || fault.Key == typeKey.Path
+		ofTransport := s != nil && fault.Node == s.Node && isTransportKey
 		isRootKey := s == nil && fault.Node.Parent == nil && fault.Key == p.Host.Layout.Key
 		if ofTransport || isRootKey {
 			continue

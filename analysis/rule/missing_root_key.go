@@ -11,7 +11,8 @@ var missingRootKey = &Rule{
 	ID:      "missing-root-key",
 	Summary: "The file lacks the key that holds the servers.",
 	File: func(p *Pass) {
-		root, layout := p.Tree.Root, p.Host.Layout
+		root := p.Tree.Root
+		layout := p.Host.Layout
 		if root == nil || root.Broken || p.Container != nil || p.Misplaced != nil {
 			return
 		}
@@ -24,7 +25,8 @@ var missingRootKey = &Rule{
 			p.Claim(root)
 			p.Report(root, p.lostRoot(), "the server has no name and is not inside %s", diag.Quote(layout.Key)).
 				Advise(`write {%q: {"name": {…}}}`, layout.Key)
-		case p.Host.On.NoRoot.Fatal() && (!layout.MayBeEmpty || len(root.Children) > 0):
+		case layout.MayBeEmpty && len(root.Children) == 0:
+		case p.Host.On.NoRoot.Fatal():
 			p.Report(root, p.Host.On.NoRoot, "%s is missing", diag.Quote(layout.Key)).Fix(Safe, "Add "+diag.Quote(layout.Key), p.addRootKey)
 		}
 	},

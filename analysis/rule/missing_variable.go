@@ -12,9 +12,9 @@ var missingVariable = &Rule{
 	ID:      "missing-variable",
 	Summary: "A well-known server needs a variable that the entry does not give it.",
 	Server: func(p *Pass, s *model.Server) {
-		pkg := p.entry.line.Package()
+		pkg := p.launchLine().Package()
 		server := known.Launched(pkg)
-		if server == nil || s.Field(model.EnvFile) != nil || p.entry.line.Last().Option("--env-file") != nil {
+		if server == nil || s.Field(model.EnvFile) != nil || p.launchLine().Last().Option("--env-file") != nil {
 			return
 		}
 		isMentioned := func(name string) bool {

@@ -16,7 +16,7 @@ var nestedTransport = &Rule{
 		if !s.Guessed || !codec.LooksLikeServer(nested) || s.Node.Get("command") != nil || s.Node.Get("url") != nil {
 			return
 		}
-		p.entry.explained = true
+		p.claimEntry()
 		r := p.Report(nested, p.Host.On.BadServer.OrUnusable(), `the server's settings are inside "transport"`).Advise("move them up a level")
 		if !slices.ContainsFunc(nested.Children, func(n *syntax.Node) bool { return n.Key != nested.Key && s.Node.Get(n.Key) != nil }) {
 			r.Fix(Safe, `Move the settings out of "transport"`, func(e *syntax.Editor) { moveContents(e, nested, nested) })

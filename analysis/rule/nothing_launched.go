@@ -17,10 +17,13 @@ var nothingLaunched = &Rule{
 	ID:      "nothing-launched",
 	Summary: "The launch line installs a package, or names none, and so starts no server.",
 	Server: func(p *Pass, s *model.Server) {
-		c := p.entry.line.Last()
+		c := p.launchLine().Last()
 		args := s.Field(model.Args)
 		// With no arguments at all, they are still to be typed, or may come from another file.
-		unwritten := args == nil || args.Node.Key == "command" && len(args.Values) == 0
+		if args == nil {
+			return
+		}
+		unwritten := args.Node.Key == "command" && len(args.Values) == 0
 		if c.Word == nil || unwritten || c.Unclear || p.Claimed(c.Word.Node) || p.mayLackArguments(args) {
 			return
 		}
@@ -28,17 +31,17 @@ var nothingLaunched = &Rule{
 		if len(c.Options) > 0 {
 			at = c.Options[len(c.Options)-1].Word
 		}
-		switch pkg := p.entry.line.Package(); {
-		case c.Starts == model.Nothing && p.entry.line.MayCleanUp():
+		switch pkg := p.launchLine().Package(); {
+		case c.Starts == model.Nothing && p.launchLine().MayCleanUp():
 		case c.Starts == model.Nothing:
 			r := p.ReportLine(c.Subcommand, "%s only installs, and then ends", c.Name)
-			p.offerLauncher(r, c)
+			offerLauncher(p, r, c)
 		case c.Operand == nil && pkg.Word != nil:
 			r := p.ReportLine(pkg.Word, "%s is told which package to fetch, and not which program to run", c.Name)
 			if server := known.Launched(pkg); server != nil && len(server.Programs) > 0 {
 				r.FixLine(Unsafe, "Add "+diag.Quote(server.Programs[0]), func(e *lineEditor) { e.insertAfter(pkg.Word, server.Programs[0]) })
 			}
-		case c.Operand == nil && slices.Contains([]model.Operand{model.NPM, model.PyPI}, c.Starts):
+		case c.Operand == nil && runsPackage(c):
 			p.ReportLine(at, "%s is given no package", c.Name)
 		case c.Operand == nil && c.Terminal != 0 && !mayHaveTakenOperand(c):
 			p.ReportLine(at, "%s is given no image or container", c.Name)
@@ -60,7 +63,8 @@ func (p *Pass) mayLackArguments(args *model.Field) bool {
 		return true
 	}
 	if args == nil || len(args.Values) == 0 {
-		return args != nil && args.Invalid || len(p.validate().unknown) > 0
+		isInvalid := args != nil && args.Invalid
+		return isInvalid || len(p.validate().unknown) > 0
 	}
 	return slices.ContainsFunc(args.Node.Children, hasFinding)
 }
@@ -91,10 +95,13 @@ func missingCommand(c *model.Call) []string {
 }
 
 // offerLauncher offers to run the package that a line installs.
-func (p *Pass) offerLauncher(r *Report, c *model.Call) {
-	launcher := map[string][]string{"npm": {"npx", "-y"}, "pnpm": {"npx", "-y"}, "yarn": {"npx", "-y"}, "bun": {"bunx"}}[c.Program]
-	if launcher == nil {
-		launcher = []string{"uvx"}
+func offerLauncher(p *Pass, r *Report, c *model.Call) {
+	launcher := []string{"uvx"}
+	switch c.Program {
+	case "npm", "pnpm", "yarn":
+		launcher = []string{"npx", "-y"}
+	case "bun":
+		launcher = []string{"bunx"}
 	}
 	packages := slices.DeleteFunc(slices.Clone(c.Args), func(arg model.Value) bool { return strings.HasPrefix(arg.Text, "-") })
 	if len(packages) != 1 || len(p.entry.server.Line()) > 1 || c.Subcommand.Text == "pull" || path.Ext(packages[0].Text) == ".txt" {

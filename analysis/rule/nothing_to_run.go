@@ -19,9 +19,9 @@ var nothingToRun = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
 		switch {
-		case p.entry.targetExplained, s.Transport == model.NoTransport && !s.Guessed, p.isHalfTyped(s):
+		case p.entry.targetClaimed, s.Transport == model.NoTransport && !s.Guessed, isHalfTyped(s):
 		case target == nil:
-			p.reportNoTarget(s)
+			reportNoTarget(p, s)
 		case target.Invalid, p.Claimed(target.Node), strings.TrimSpace(s.Text(target.Role)) != "":
 		case target.Role == model.URL && p.Host.URLs.EmptyIsOpen:
 			p.Claim(target.Node)
@@ -46,14 +46,15 @@ func (p *Pass) MayBePartial(s *model.Server) bool {
 		s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
 }
 
-func (p *Pass) isHalfTyped(s *model.Server) bool {
+func isHalfTyped(s *model.Server) bool {
 	return slices.ContainsFunc(s.Node.Children, func(n *syntax.Node) bool { return n.Kind == syntax.Missing })
 }
 
-func (p *Pass) reportNoTarget(s *model.Server) {
+func reportNoTarget(p *Pass, s *model.Server) {
 	var wanted []string
 	for _, role := range []model.Role{model.Command, model.URL} {
-		if key, ok := p.Host.Key(role); ok && (s.Transport == model.NoTransport || s.Transport.Remote() == (role == model.URL)) {
+		fitsTransport := s.Transport == model.NoTransport || s.Transport.Remote() == (role == model.URL)
+		if key, ok := p.Host.Key(role); ok && fitsTransport {
 			wanted = append(wanted, diag.Quote(key.Path[strings.LastIndex(key.Path, ".")+1:]))
 		}
 	}
@@ -65,7 +66,7 @@ func (p *Pass) reportNoTarget(s *model.Server) {
 		return
 	}
 	r := p.Report(at, p.NoTarget(), "there is no %s", diag.List(wanted, "or"))
-	// Where a lone switch is an entry, this may be one in the wrong spelling.
+	// OpenCode takes {"enabled": false} for a whole entry, so {"disabled": true} may be one in the wrong spelling.
 	own, _ := p.Host.Key(model.Enabled)
 	isLoneSwitch := func(pick host.Pick) bool {
 		return pick.IsSwitch() && pick.Has == own.Path && p.variantHere(pick.Variant) != nil
@@ -87,7 +88,7 @@ func lacksTarget(s *model.Server) bool {
 
 func (p *Pass) isTargetKey(name string) bool {
 	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool {
-		return key.Role.Has(model.Command|model.URL) && (key.Path == name || strings.HasSuffix(key.Path, "."+name))
+		return key.Role.Has(model.Command|model.URL) && strings.HasSuffix("."+key.Path, "."+name)
 	})
 }
 

@@ -10,7 +10,7 @@ var npmBanner = &Rule{
 	ID:      "npm-banner",
 	Summary: `"npm run" prints a banner where the host expects only protocol.`,
 	Server: func(p *Pass, _ *model.Server) {
-		run := p.entry.line.Last()
+		run := p.launchLine().Last()
 		if run.Program != "npm" || run.Operand == nil || !slices.Contains([]string{"run", "start"}, run.Operand.Text) {
 			return
 		}

@@ -38,7 +38,7 @@ var pastedText = &Rule{
 		if !effect.Fatal() { // a shell may come between
 			return
 		}
-		p.entry.explained = true
+		p.claimEntry()
 		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what).offerEntry(p.PasteFile().FixCommand(s, snippet))
 		p.Claim(s.Node)
 	},

@@ -30,7 +30,8 @@ var placeholder = &Rule{
 			}
 			r := report(value.Node, "%s looks like a placeholder that is still to be filled in", diag.Quote(secret.Visible(found))).
 				Within(start, start+len(found))
-			if (secret.IsName(value.Name) || secret.IsName(value.Option)) && p.sharedHow() != personal {
+			isForSecret := secret.IsName(value.Name) || secret.IsName(value.Option)
+			if isForSecret && p.sharedHow() != personal {
 				r.Advise("keep the secret itself out of this shared file")
 			}
 		}

@@ -23,14 +23,14 @@ var projectKey = &Rule{
 				section := s.Node.Parent.Parent
 				if section != nil && !seen[section] && section.Parent != nil && section.Parent == p.Tree.Root.Get(source.ByProject) {
 					seen[section] = true
-					p.checkProjectKey(section)
+					checkProjectKey(p, section)
 				}
 			}
 		}
 	},
 }
 
-func (p *Pass) checkProjectKey(section *syntax.Node) {
+func checkProjectKey(p *Pass, section *syntax.Node) {
 	written := section.Key
 	var how, meant string
 	switch isWindows := len(written) > 2 && written[1] == ':'; {

@@ -20,19 +20,19 @@ var refusedVariable = &Rule{
 		}
 		for setting := range p.Tree.Root.Members() {
 			if setting != p.Container {
-				p.reportRefused(nil, setting)
+				reportRefused(p, nil, setting)
 			}
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
 		if p.Host.Vars.Refuses != nil {
-			p.reportRefused(s, s.Node)
+			reportRefused(p, s, s.Node)
 		}
 	},
 }
 
 // reportRefused looks at every string under a node, as the host does so before it knows what they are for.
-func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
+func reportRefused(p *Pass, s *model.Server, top *syntax.Node) {
 	for n := range top.All() {
 		if !n.IsScalar() || p.isDone() || !strings.Contains(n.Text, "{") {
 			continue
@@ -40,7 +40,7 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 		inHeader := s != nil && n.Parent.Parent == s.Node && n.Parent.Key == "headers"
 		for _, v := range model.Scan(n.Text) {
 			effect := p.Host.Vars.Refuses(v.Form, inHeader)
-			if !effect.Fatal() && v.Source == model.FromFile && p.Host.Vars.OwnFilesOnly && p.leavesProject(v.Name) && p.Claim(n) {
+			if !effect.Fatal() && v.Source == model.FromFile && p.Host.Vars.OwnFilesOnly && leavesProject(p, v.Name) && p.Claim(n) {
 				p.reportAsIs(n, diag.RejectsFile, "%s is outside the project", diag.Quote(v.Name)).Within(v.Start, v.End).
 					Advise("it works in %s", UsualUserFile(p.Host))
 			}
@@ -59,9 +59,10 @@ func (p *Pass) reportRefused(s *model.Server, top *syntax.Node) {
 }
 
 // leavesProject reports whether a path that the file names lies outside its repository.
-func (p *Pass) leavesProject(written string) bool {
+func leavesProject(p *Pass, written string) bool {
 	repository, _ := p.Files.RootOf(p.Root, ".git")
-	root, name := cmp.Or(repository, p.Root), path.Join(path.Dir(p.Path), model.Slashed(written))
+	root := cmp.Or(repository, p.Root)
+	name := path.Join(path.Dir(p.Path), model.Slashed(written))
 	if rest, ok := strings.CutPrefix(written, "~/"); ok {
 		// On most machines, such a path can lead into a project only if that is in the home folder.
 		return !project.Contains(p.Files.Home(), root) || !project.Contains(root, path.Join(p.Files.Home(), rest))

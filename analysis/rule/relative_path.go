@@ -12,7 +12,7 @@ var relativePath = &Rule{
 	Summary: "A path is relative, and the host does not resolve it from the project.",
 	Server: func(p *Pass, s *model.Server) {
 		for value := range p.values(s, p.Host.Process.Unanchored) {
-			isRelative := len(value.Vars) == 0 && value.Text != "" && !model.IsAbsolute(value.Text) && p.entry.line.IsPath(value)
+			isRelative := len(value.Vars) == 0 && value.Text != "" && !model.IsAbsolute(value.Text) && p.launchLine().IsPath(value)
 			if !isRelative || model.BaseOf(value.Role, p.Host.Process.Unanchored, s.Node.Get("cwd") != nil) != model.UnknownBase {
 				continue
 			}

@@ -2,11 +2,10 @@ package rule
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
 
@@ -16,6 +15,115 @@ type Report struct {
 	// pass is nil when the finding is dropped, so that no time goes into its fixes.
 	pass *Pass
 }
+
+// Report adds a finding on a value. The message goes on with what the host does about it.
+func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
+	if s := p.entry.server; s != nil && p.Host.On.BadServerIn != nil {
+		effect = p.Host.On.BadServerIn(s, effect)
+	}
+	return p.reportAsIs(n, effect, format, args...)
+}
+
+// reportAsIs is Report for a fault that the host meets before it looks at the entry.
+func (p *Pass) reportAsIs(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
+	subject := "the servers that use it"
+	if s := p.entry.server; s != nil {
+		subject = "server " + diag.Quote(s.Name)
+		// A switch with a finding of its own may not work.
+		isSwitchedOff := !s.Excluded && s.Disabled() && !p.Claimed(s.Field(model.Enabled).Node)
+		isOff := isSwitchedOff || s.Excluded
+		if effect == diag.FailsToStart && isOff {
+			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
+		}
+	}
+	r := p.add(n, effect.Severity(), p.word(format, args...))
+	r.finding.Effect = effect
+	r.finding.Outcome = p.Outcome(effect, subject)
+	return r
+}
+
+// Outcome words what the host does to a subject, such as `server "db"`.
+func (p *Pass) Outcome(effect diag.Effect, subject string) string {
+	isStartedByOthers := p.Host == host.Generic || p.Host.Process.Start == host.ByOthers
+	switch s := p.entry.server; {
+	case p.Host == host.Generic && effect.LosesFile():
+		return "no host can read this file"
+	case p.Host == host.Settings && effect.LosesFile():
+		return "some settings may be lost"
+	case p.Host.IsSettingsFile() && effect == diag.RejectsFile:
+		return p.Host.Name + " ignores every setting in this file"
+	case p.Host.IsSettingsFile() && effect == diag.LoadsNothing:
+		return p.Host.Name + " cannot read this file"
+	case effect == diag.FailsToStart && isStartedByOthers:
+		effect = diag.Unusable
+	case effect == diag.FailsToStart && s != nil && s.Transport.Remote():
+		return p.Host.Name + " cannot connect to " + subject
+	}
+	return effect.Outcome(p.Host.Name, subject)
+}
+
+// Error adds an error whose message is complete.
+func (p *Pass) Error(n *syntax.Node, format string, args ...any) *Report {
+	return p.add(n, diag.Error, p.word(format, args...))
+}
+
+// Warn adds a warning whose message is complete.
+func (p *Pass) Warn(n *syntax.Node, format string, args ...any) *Report {
+	return p.add(n, diag.Warning, p.word(format, args...))
+}
+
+// Note adds advice whose message is complete.
+func (p *Pass) Note(n *syntax.Node, format string, args ...any) *Report {
+	return p.add(n, diag.Info, p.word(format, args...))
+}
+
+// Hint adds the mildest advice.
+func (p *Pass) Hint(n *syntax.Node, format string, args ...any) *Report {
+	return p.add(n, diag.Hint, p.word(format, args...))
+}
+
+func (p *Pass) add(n *syntax.Node, severity diag.Severity, fault string) *Report {
+	f := &diag.Finding{Severity: severity, Fault: fault, Node: n, Span: spanOf(n)}
+	if s := p.entry.server; s != nil {
+		f.Server = s.Name
+	}
+	return p.Keep(f)
+}
+
+// Keep adds a finding of the rule in hand, as far as the settings and the limit allow. Its Message is composed later.
+func (p *Pass) Keep(f *diag.Finding) *Report {
+	f.Rule = p.rule.ID
+	p.raised++
+	if severity := p.settings.Severity(f.Rule); severity != "" {
+		f.Severity = severity
+	}
+	switch {
+	case f.Severity == diag.Off || p.settings.Ignores(f.Rule, p.Path, f.Server):
+	case p.IsFull():
+		p.omitted = diag.Worse(p.omitted, f.Severity)
+	default:
+		p.findings = append(p.findings, f)
+		return &Report{f, p}
+	}
+	return &Report{finding: f}
+}
+
+// IsFull reports whether further findings are only counted.
+func (p *Pass) IsFull() bool { return len(p.findings) >= MostFindings && !p.options.ForFixing }
+
+// isDone reports whether no further finding can change the result.
+func (p *Pass) isDone() bool { return p.omitted == diag.Error }
+
+// word formats a message, unless nobody will read it.
+func (p *Pass) word(format string, args ...any) string {
+	if p.options.ForFixing || p.IsFull() {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// isDropped reports whether the settings or the limit have left the finding out.
+func (r *Report) isDropped() bool { return r.pass == nil }
 
 // At moves the finding to a span.
 func (r *Report) At(span syntax.Span) *Report {
@@ -33,7 +141,7 @@ func (r *Report) OnKey() *Report {
 
 // Within moves the finding to a part of its string.
 func (r *Report) Within(start, end int) *Report {
-	if r.pass != nil {
+	if !r.isDropped() {
 		r.finding.Span = r.pass.Tree.Inner(r.finding.Node, start, end)
 	}
 	return r
@@ -41,15 +149,19 @@ func (r *Report) Within(start, end int) *Report {
 
 // Advise ends the message with what to do.
 func (r *Report) Advise(format string, args ...any) *Report {
-	if r.finding.Message != "" {
-		r.finding.Message += "; " + fmt.Sprintf(format, args...)
+	if r.finding.Fault == "" { // nobody will read it
+		return r
 	}
+	if r.finding.Advice != "" {
+		r.finding.Advice += "; "
+	}
+	r.finding.Advice += fmt.Sprintf(format, args...)
 	return r
 }
 
 // See links another place in the same file.
 func (r *Report) See(span syntax.Span, message string) *Report {
-	if r.pass != nil {
+	if !r.isDropped() {
 		r.SeeIn(r.pass.Path, span, message)
 	}
 	return r
@@ -61,92 +173,15 @@ func (r *Report) SeeIn(path string, span syntax.Span, message string) *Report {
 	return r
 }
 
-// Safety says whether a fix is certainly what was meant, and loses nothing.
-type Safety bool
-
-// The two kinds of fix.
-const (
-	Safe   Safety = true
-	Unsafe Safety = false
-)
-
-// Fix offers a repair. One that the editor cannot make, or that would cost a comment, is not offered.
-func (r *Report) Fix(safety Safety, title string, edit func(e *syntax.Editor)) *Report {
-	if r.pass == nil {
-		return r
+// spanOf is the smallest span that stands for a value: a list or object is shown by its key or its opening bracket.
+func spanOf(n *syntax.Node) syntax.Span {
+	switch {
+	case n == nil:
+		return syntax.Span{}
+	case !n.IsCollection():
+		return n.Span
+	case n.IsMember():
+		return n.KeySpan
 	}
-	e := r.pass.Tree.Edit()
-	edit(e)
-	return r.offer(safety, title, e)
-}
-
-func (r *Report) offer(safety Safety, title string, e *syntax.Editor) *Report {
-	if edits, err := e.Edits(); err == nil && !losesComment(r.pass.Tree, edits) {
-		r.Edits(safety, title, edits...)
-	}
-	return r
-}
-
-// Edits offers a repair that is already worked out.
-func (r *Report) Edits(safety Safety, title string, edits ...syntax.Edit) *Report {
-	if len(edits) > 0 && r.pass != nil {
-		// The mistake may be all that keeps the host from starting a server that is meant to be off.
-		if s := r.pass.entry.server; s != nil && r.finding.Effect.Fatal() && !s.Disabled() && codec.IsMeantOff(s) && !isSwitch(r.finding.Node) {
-			safety = Unsafe
-		}
-		r.finding.Fixes = append(r.finding.Fixes, diag.Fix{Title: title, Safe: bool(safety), Edits: edits})
-	}
-	return r
-}
-
-func isSwitch(n *syntax.Node) bool { return n != nil && (n.Key == "enabled" || n.Key == "disabled") }
-
-// Project offers a repair that changes other files too. It is planned only when an editor asks, after the pass has ended.
-func (r *Report) Project(plan func() (diag.ProjectFix, bool)) *Report {
-	r.finding.ProjectFix = plan
-	return r
-}
-
-// Set offers another value for the node at fault.
-func (r *Report) Set(safety Safety, title string, value any) *Report {
-	return r.Fix(safety, title, func(e *syntax.Editor) { e.Set(r.finding.Node, value) })
-}
-
-// Replace offers other text for the part of a string that the finding is on. See [Report.Within].
-func (r *Report) Replace(safety Safety, title, text string) *Report {
-	if r.pass == nil {
-		return r
-	}
-	if escaped, ok := r.pass.Tree.Escape(r.finding.Node, text); ok {
-		r.Edits(safety, title, syntax.Edit{Span: r.finding.Span, Text: escaped})
-	}
-	return r
-}
-
-// Remove offers to take the node at fault out of the file.
-func (r *Report) Remove(safety Safety) *Report {
-	n := r.finding.Node
-	return r.Fix(safety, "Remove "+diag.Label(n), func(e *syntax.Editor) { e.Remove(n) })
-}
-
-// Rename offers another key for the node at fault.
-func (r *Report) Rename(safety Safety, key string) *Report {
-	return r.Fix(safety, "Rename to "+diag.Quote(key), func(e *syntax.Editor) { e.Rename(r.finding.Node, key) })
-}
-
-// losesComment reports whether the edits remove a comment that they do not write again.
-func losesComment(tree *syntax.Document, edits []syntax.Edit) bool {
-	for _, edit := range edits {
-		first, _ := slices.BinarySearchFunc(tree.Comments, edit.Span.Start, func(c syntax.Span, at int) int { return c.Start - at })
-		for _, comment := range tree.Comments[first:] {
-			if comment.End > edit.Span.End {
-				break
-			}
-			line, _, _ := strings.Cut(tree.Text[comment.Start:comment.End], "\n")
-			if !slices.ContainsFunc(edits, func(e syntax.Edit) bool { return strings.Contains(e.Text, strings.TrimSpace(line)) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return syntax.Span{Start: n.Span.Start, End: min(n.Span.Start+1, n.Span.End)}
 }

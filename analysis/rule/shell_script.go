@@ -13,20 +13,21 @@ var shellScript = &Rule{
 	ID:      "shell-script",
 	Summary: "A shell does not run the command as it was meant.",
 	Server: func(p *Pass, _ *model.Server) {
-		for i, line := 0, p.entry.line; i < len(line) && p.entry.line != nil; i++ {
+		line := p.launchLine()
+		for i := 0; i < len(line) && !p.isLineClaimed(); i++ {
 			switch c := &line[i]; {
 			case c.Program == "cmd" && !c.Inner:
-				p.checkCmdOperators(c)
+				checkCmdOperators(p, c)
 			case c.Program == "env" && c.Operand == nil && !c.Unclear:
-				p.checkEnvWithoutProgram(c)
+				checkEnvWithoutProgram(p, c)
 			case c.IsShell() && c.Operand != nil && !p.Claimed(c.Operand.Node):
-				p.checkScript(c)
+				checkScript(p, c)
 			}
 		}
 	},
 }
 
-func (p *Pass) checkScript(c *model.Call) {
+func checkScript(p *Pass, c *model.Call) {
 	script := strings.TrimSpace(c.Operand.Text)
 	usesArguments := slices.ContainsFunc([]string{"$@", "$*", "$0", "$1", "$2", "${@", "${*", "${0", "${1", "${2"}, func(name string) bool {
 		return strings.Contains(script, name)
@@ -40,10 +41,10 @@ func (p *Pass) checkScript(c *model.Call) {
 		p.ReportLine(c.Operand, `the "&" puts the server in the background, and %s ends at once`, c.Program).
 			FixLine(Unsafe, `Remove the "&"`, func(e *lineEditor) { e.set(c.Operand, strings.TrimRight(script, "& ")) })
 	case len(c.Args) == 0 || usesArguments || c.Operand.Whole() != nil:
-	case !strings.ContainsAny(script, " =") && needsArguments(p.entry.line.Last()):
+	case !strings.ContainsAny(script, " =") && needsArguments(p.launchLine().Last()):
 		joinScript(p.ReportLine(c.Operand, `%s runs only this word, without the arguments after it`, c.Program), c)
 	case !onlyNamesScript(c):
-		p.entry.line = nil
+		p.claimLine()
 		joinScript(p.WarnWord(&c.Args[0], `%s runs only the argument after "-c", so this does not reach the server`, c.Program), c)
 	}
 }
@@ -55,7 +56,8 @@ func onlyNamesScript(c *model.Call) bool {
 }
 
 func needsArguments(c *model.Call) bool {
-	return (c.Starts != 0 || c.Subcommands != nil) && c.Operand == nil && !c.Unclear
+	isLauncher := c.Starts != 0 || c.Subcommands != nil
+	return isLauncher && c.Operand == nil && !c.Unclear
 }
 
 func joinScript(r *Report, c *model.Call) {
@@ -70,7 +72,7 @@ func joinScript(r *Report, c *model.Call) {
 }
 
 // checkCmdOperators looks for an operator inside a word. Only a word with a space is put in quotes on its way to cmd.
-func (p *Pass) checkCmdOperators(c *model.Call) {
+func checkCmdOperators(p *Pass, c *model.Call) {
 	for i := range c.Args {
 		word := &c.Args[i]
 		at := strings.IndexAny(word.Text, "&|")
@@ -84,7 +86,7 @@ func (p *Pass) checkCmdOperators(c *model.Call) {
 	}
 }
 
-func (p *Pass) checkEnvWithoutProgram(c *model.Call) {
+func checkEnvWithoutProgram(p *Pass, c *model.Call) {
 	if len(c.Options) == 0 || c.Word.InScript {
 		return
 	}

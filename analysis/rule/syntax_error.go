@@ -12,7 +12,8 @@ var syntaxError = &Rule{
 	File: func(p *Pass) {
 		for i, problem := range p.Tree.Problems {
 			// An unclosed key has no value either.
-			if problem.Kind == syntax.Malformed && (i == 0 || problem.Span != p.Tree.Problems[i-1].Span) {
+			isRepeat := i > 0 && problem.Span == p.Tree.Problems[i-1].Span
+			if problem.Kind == syntax.Malformed && !isRepeat {
 				p.reportProblem(problem)
 			}
 		}
@@ -41,9 +42,9 @@ func (p *Pass) unparsable() diag.Effect {
 // reportLeniency reports a departure from strict JSON, as the host judges it.
 func (p *Pass) reportLeniency(span syntax.Span, effect diag.Effect, what string) *Report {
 	if effect == diag.Unverified {
-		return p.Warn(p.enclosing(span), "JSON does not allow %s, and %s is not documented to accept one", what, p.Host.Name).At(span)
+		return p.Warn(enclosing(p, span), "JSON does not allow %s, and %s is not documented to accept one", what, p.Host.Name).At(span)
 	}
-	return p.thenWhat(p.Report(p.enclosing(span), effect, "JSON does not allow %s", what).At(span))
+	return p.thenWhat(p.Report(enclosing(p, span), effect, "JSON does not allow %s", what).At(span))
 }
 
 // thenWhat adds what more the host does about a file that it cannot parse.
@@ -54,12 +55,13 @@ func (p *Pass) thenWhat(r *Report) *Report {
 	return r
 }
 
-func (p *Pass) enclosing(span syntax.Span) *syntax.Node {
+func enclosing(p *Pass, span syntax.Span) *syntax.Node {
 	if p.IsFull() {
 		return nil
 	}
+	covers := func(outer syntax.Span) bool { return outer.Start <= span.Start && span.End <= outer.End }
 	n := p.Tree.At(span.Start)
-	for n != nil && n.Parent != nil && (n.Span.Start > span.Start || n.Span.End < span.End) {
+	for n != nil && n.Parent != nil && !covers(n.Span) {
 		n = n.Parent
 	}
 	return n

@@ -18,25 +18,28 @@ var timeoutUnit = &Rule{
 			if field.Unit == 0 || field.Duration == 0 || p.Claimed(field.Node) {
 				continue
 			}
-			n, amount, on := field.Node, float64(field.Duration)/float64(field.Unit), p.Host.On
+			n := field.Node
+			amount := float64(field.Duration) / float64(field.Unit)
+			ceiling := p.Host.On.TimeoutCeiling
 			switch {
 			case field.Unit == time.Millisecond && field.Duration < time.Second:
 				p.Claim(n)
-				p.reportTooShort(field, amount)
+				reportTooShort(p, field, amount)
 			case field.Unit == time.Second && field.Duration > time.Hour && math.Mod(amount, 1000) == 0:
 				p.Claim(n)
 				p.Warn(n, "%s is in seconds, so this is %.1f hours", diag.Label(n), field.Duration.Hours()).
 					Advise("for %g seconds use %g", amount/1000, amount/1000).Set(Unsafe, fmt.Sprintf("Change to %g", amount/1000), amount/1000)
-			case on.TimeoutCeiling != 0 && field.Duration > on.TimeoutCeiling:
+			case ceiling != 0 && field.Duration > ceiling:
 				p.Claim(n)
-				p.Warn(n, "%s cuts %s down to %g seconds", p.Host.Name, diag.Label(n), on.TimeoutCeiling.Seconds())
+				p.Warn(n, "%s cuts %s down to %g seconds", p.Host.Name, diag.Label(n), ceiling.Seconds())
 			}
 		}
 	},
 }
 
-func (p *Pass) reportTooShort(field model.Field, amount float64) {
-	report, outcome := p.Warn, fmt.Sprintf("this is only %g seconds", field.Duration.Seconds())
+func reportTooShort(p *Pass, field model.Field, amount float64) {
+	report := p.Warn
+	outcome := fmt.Sprintf("this is only %g seconds", field.Duration.Seconds())
 	switch {
 	case p.neverStarts() && amount >= 100:
 		return

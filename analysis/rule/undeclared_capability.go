@@ -28,11 +28,3 @@ var undeclaredCapability = &Rule{
 		}
 	},
 }
-
-func setKey(e *syntax.Editor, object *syntax.Node, key string, value any) {
-	if n := object.Get(key); n != nil {
-		e.Set(n, value)
-	} else {
-		e.Add(object, key, value)
-	}
-}

@@ -20,10 +20,10 @@ var undeclaredPlaceholder = &Rule{
 			for _, message := range prompt.Get("messages").Items() {
 				texts = append(texts, message.Get("content"))
 			}
-			p.checkPlaceholders(texts, promptPlaceholder(), prompt.Get("arguments"), "arguments")
+			checkPlaceholders(p, texts, promptPlaceholder(), prompt.Get("arguments"), "arguments")
 		}
 		for _, template := range s.Node.Get("resourceTemplates").Items() {
-			p.checkPlaceholders([]*syntax.Node{template.Get("uriPattern")}, templatePlaceholder(), template.Get("parameters"), "parameters")
+			checkPlaceholders(p, []*syntax.Node{template.Get("uriPattern")}, templatePlaceholder(), template.Get("parameters"), "parameters")
 		}
 	},
 }
@@ -33,7 +33,7 @@ var (
 	templatePlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([\w-]+)\}`) })
 )
 
-func (p *Pass) checkPlaceholders(texts []*syntax.Node, pattern *regexp.Regexp, list *syntax.Node, listKey string) {
+func checkPlaceholders(p *Pass, texts []*syntax.Node, pattern *regexp.Regexp, list *syntax.Node, listKey string) {
 	used := map[string]bool{}
 	for _, item := range list.Items() {
 		used[item.Get("name").Str()] = false

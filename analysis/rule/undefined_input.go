@@ -57,7 +57,9 @@ func asksForInputs(h *host.Host) bool {
 }
 
 func (p *Pass) canDeclareInputs() bool {
-	return asksForInputs(p.Host) && (p.InputList == nil || p.InputList.Kind == syntax.Array && !p.InputList.Broken)
+	hasSoundList := p.InputList.Is(syntax.Array) && !p.InputList.Broken
+	mayAdd := hasSoundList || p.InputList == nil
+	return mayAdd && asksForInputs(p.Host)
 }
 
 // usesInput looks at the whole text, since an input may be used by another.

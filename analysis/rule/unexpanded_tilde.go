@@ -14,7 +14,7 @@ var unexpandedTilde = &Rule{
 			if len(value.Vars) == 0 || value.Vars[0].Form != model.Tilde || !value.Vars[0].Foreign {
 				continue
 			}
-			essential := value.Role == model.Command || p.entry.line.IsPath(value)
+			essential := value.Role == model.Command || p.launchLine().IsPath(value)
 			known := p.Host.Vars.Fate(value.Vars[0], value.Role) == host.AsWritten
 			var r *Report
 			switch {

@@ -14,7 +14,7 @@ var unknownKey = everywhere("unknown-key", "A key is not among those that the ho
 	for key := range p.unknownKeys(v) {
 		switch {
 		case codec.IsMarked(key.Key): // a note to the reader, or a setting that is parked
-		case p.isFilter(key.Parent):
+		case isFilter(p, key.Parent):
 			p.reportIgnored(key.Node, diag.Label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))
 		case p.Host == host.Settings:
 			p.Report(key.Node, diag.Ignores, "%s is not a setting", diag.Label(key.Node)).OnKey()
@@ -25,7 +25,7 @@ var unknownKey = everywhere("unknown-key", "A key is not among those that the ho
 })
 
 // isFilter reports whether an object in the server in hand is there to hold tool filters.
-func (p *Pass) isFilter(object *syntax.Node) bool {
+func isFilter(p *Pass, object *syntax.Node) bool {
 	key, ok := p.Host.Key(model.AllowTools)
 	return ok && p.entry.server != nil && object.Parent == p.entry.server.Node && strings.HasPrefix(key.Path, object.Key+".")
 }

@@ -12,12 +12,14 @@ var unpinnedPackage = &Rule{
 	Summary: "A package or image has no exact version, so each start may run new code.",
 	Off:     true,
 	Server: func(p *Pass, _ *model.Server) {
-		pkg := p.entry.line.Package()
+		pkg := p.launchLine().Package()
 		if pkg.Word == nil || pkg.Word.Dynamic() || strings.HasPrefix(pkg.Name, ".") || model.IsAbsolute(pkg.Name) {
 			return
 		}
 		version := strings.TrimPrefix(pkg.Version, "v")
-		isExact := version != "" && (strings.Contains(pkg.Name, "://") || unicode.IsDigit(rune(version[0])))
+		isRevision := version != "" && strings.Contains(pkg.Name, "://")
+		isNumber := version != "" && unicode.IsDigit(rune(version[0]))
+		isExact := isRevision || isNumber
 		switch {
 		case pkg.Registry != model.Image && !isExact:
 			p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code").On(pkg.Word)

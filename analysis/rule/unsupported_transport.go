@@ -19,7 +19,7 @@ var unsupportedTransport = &Rule{
 		if address == nil {
 			return
 		}
-		p.entry.explained = true
+		p.claimEntry()
 		at := address.Node
 		if at.Parent != s.Node {
 			at = at.Parent

@@ -41,7 +41,7 @@ func (p *Pass) validate() *validation {
 		p.entry.run(s.Node, p.Variant(), nil)
 		return &p.entry.validation
 	}
-	if root := p.Tree.Root; !p.outside.done && p.hasOutside() {
+	if root := p.Tree.Root; !p.outside.done && hasOutside(p) {
 		p.outside.run(root, p.Schema, func(n *syntax.Node) bool {
 			isServer := p.Container != nil && n.Parent == p.Container
 			unreadable := n.Broken && !n.IsCollection()
@@ -52,13 +52,15 @@ func (p *Pass) validate() *validation {
 }
 
 // hasOutside reports whether the file holds more than its servers. Most do not, which spares compiling the schema of the root.
-func (p *Pass) hasOutside() bool {
-	root, layout := p.Tree.Root, p.Host.Layout
+func hasOutside(p *Pass) bool {
+	root := p.Tree.Root
+	layout := p.Host.Layout
 	if !root.Is(syntax.Object) || root == p.Container || root == p.Misplaced || p.Stray != nil || layout.Shape == host.Single {
 		return false
 	}
 	return layout.Shape != host.Map || slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
-		isServers, isSchema := n == p.Container && n.Kind == syntax.Object, n.Key == "$schema" && n.Kind == syntax.String
+		isServers := n == p.Container && n.Kind == syntax.Object
+		isSchema := n.Key == "$schema" && n.Kind == syntax.String
 		return !isServers && !isSchema
 	})
 }
@@ -72,7 +74,8 @@ func (v *validation) run(base *syntax.Node, schema *shape.Schema, skip func(*syn
 
 func (v *validation) findUnknown(n *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
 	for _, child := range n.Children {
-		if child.Shadowed || child.Kind == syntax.Missing || skip != nil && skip(child) {
+		isSkipped := skip != nil && skip(child)
+		if child.Shadowed || child.Kind == syntax.Missing || isSkipped {
 			continue
 		}
 		if inner := schema.Child(child); inner != nil {
@@ -127,8 +130,8 @@ func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool
 	if i >= 0 {
 		v.faults = slices.Delete(v.faults, i, i+1)
 	}
-	if s := p.entry.server; s != nil && !p.entry.targetExplained && lacksTarget(s) && p.isTargetKey(key) {
-		p.entry.targetExplained = true
+	if s := p.entry.server; s != nil && !p.entry.targetClaimed && lacksTarget(s) && p.isTargetKey(key) {
+		p.entry.targetClaimed = true
 		return p.NoTarget(), true
 	}
 	return p.effectAt(object), i >= 0
@@ -157,15 +160,4 @@ func (p *Pass) roleAt(n *syntax.Node) model.Role {
 		}
 	}
 	return 0
-}
-
-// put adds a value at a path with dots, making the objects on the way.
-func put(e *syntax.Editor, object *syntax.Node, keys []string, value any) {
-	for len(keys) > 1 && object.Get(keys[0]).Is(syntax.Object) {
-		object, keys = object.Get(keys[0]), keys[1:]
-	}
-	for _, key := range slices.Backward(keys[1:]) {
-		value = syntax.Members{{Key: key, Value: value}}
-	}
-	e.Add(object, keys[0], value)
 }

@@ -7,7 +7,6 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
-	"mcpconf/analysis/syntax"
 )
 
 // values yields the strings of some roles that no finding accounts for yet.
@@ -30,10 +29,4 @@ func written(value *model.Value, v model.Var) string {
 		}
 	}
 	return diag.Quote(secret.Redact(text))
-}
-
-func insertAt[T any](e *syntax.Editor, list *syntax.Node, index int, items []T) {
-	for _, item := range items {
-		e.Insert(list, index, "", item)
-	}
 }

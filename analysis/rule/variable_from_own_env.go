@@ -18,8 +18,10 @@ var variableFromOwnEnv = &Rule{
 				if !v.Expanded() || v.Source != model.FromEnv || v.HasDefault {
 					continue
 				}
-				own, unset := s.Named(model.Env, v.Name), p.Host.Vars.Unset(v.Form, model.Args)
-				if own == nil || p.Host.Vars.OwnEnvIn.Has(model.Args) || unset == host.Unknown || slices.ContainsFunc(own.Vars, func(from model.Var) bool { return from.Name == v.Name }) {
+				own := s.Named(model.Env, v.Name)
+				unset := p.Host.Vars.Unset(v.Form, model.Args)
+				passesItOn := own != nil && slices.ContainsFunc(own.Vars, func(from model.Var) bool { return from.Name == v.Name })
+				if own == nil || passesItOn || p.Host.Vars.OwnEnvIn.Has(model.Args) || unset == host.Unknown {
 					continue
 				}
 				// Left as written, it may still reach a program that expands it.

@@ -24,11 +24,14 @@ func checkVersions(files *project.Project, d *project.Document, options Options)
 		version := d.Host.Versions[i]
 		v := verdict{version.Name, slices.Clone(CheckFile(files, files.As(d, version), options)), map[string]bool{}}
 		for _, f := range v.findings {
-			v.lost[f.Server] = v.lost[f.Server] || f.Severity == diag.Error && f.Server != ""
+			if f.Severity == diag.Error && f.Server != "" {
+				v.lost[f.Server] = true
+			}
 		}
 		return v
 	}
-	older, newer := judge(0), judge(len(d.Host.Versions)-1)
+	older := judge(0)
+	newer := judge(len(d.Host.Versions) - 1)
 
 	var findings []diag.Finding
 	keep := func(f diag.Finding, bothFail bool) {
@@ -39,13 +42,14 @@ func checkVersions(files *project.Project, d *project.Document, options Options)
 		findings = append(findings, f)
 	}
 	both := func(a, b diag.Finding) {
-		keep(combine(d.Host.Name, older.name, newer.name, a, b), a.Severity == b.Severity || older.lost[a.Server] && newer.lost[b.Server])
+		bothLose := older.lost[a.Server] && newer.lost[b.Server]
+		keep(combine(d.Host.Name, older.name, newer.name, a, b), bothLose || a.Severity == b.Severity)
 	}
-	type place struct {
+	type mistake struct {
 		rule string
 		span syntax.Span
 	}
-	pair(&older, &newer, func(f diag.Finding) (place, bool) { return place{f.Rule, f.Span}, true }, both)
+	pair(&older, &newer, func(f diag.Finding) (mistake, bool) { return mistake{f.Rule, f.Span}, true }, both)
 	pair(&older, &newer, func(f diag.Finding) (*syntax.Node, bool) { return f.Node, f.Node != nil }, both)
 	for _, v := range []verdict{older, newer} {
 		for _, f := range v.findings {
@@ -66,11 +70,12 @@ func pair[K comparable](a, b *verdict, key func(diag.Finding) (K, bool), found f
 	paired := map[K]int{}
 	b.findings = slices.DeleteFunc(b.findings, func(f diag.Finding) bool {
 		k, ok := key(f)
-		if ok = ok && paired[k] < len(waiting[k]); ok {
-			found(waiting[k][paired[k]], f)
-			paired[k]++
+		if !ok || paired[k] == len(waiting[k]) {
+			return false
 		}
-		return ok
+		found(waiting[k][paired[k]], f)
+		paired[k]++
+		return true
 	})
 	a.findings = slices.DeleteFunc(a.findings, func(f diag.Finding) bool {
 		k, ok := key(f)
@@ -82,7 +87,8 @@ func pair[K comparable](a, b *verdict, key func(diag.Finding) (K, bool), found f
 // named makes sure that a finding of one version only says so.
 func (v verdict) named(f diag.Finding) diag.Finding {
 	if !strings.Contains(f.Message, v.name) {
-		f.Message = "in " + v.name + ", " + f.Message
+		f.Fault = "in " + v.name + ", " + f.Fault
+		f.Compose()
 	}
 	return f
 }
@@ -91,22 +97,24 @@ func (v verdict) named(f diag.Finding) diag.Finding {
 func combine(name, olderName, newerName string, older, newer diag.Finding) diag.Finding {
 	plain := strings.NewReplacer(olderName, name, newerName, name).Replace
 	chosen := newer
-	if diag.Worse(older.Severity, newer.Severity) != newer.Severity || older.Severity == newer.Severity && len(older.Fixes) > len(newer.Fixes) {
+	isGraver := diag.Worse(older.Severity, newer.Severity) != newer.Severity
+	hasMoreFixes := older.Severity == newer.Severity && len(older.Fixes) > len(newer.Fixes)
+	if isGraver || hasMoreFixes {
 		chosen = older
 	}
-	if plain(older.Message) == plain(newer.Message) {
-		chosen.Message = plain(chosen.Message)
-		return chosen
-	}
-	olderFault, _, _ := strings.Cut(older.Message, older.Consequence)
-	newerFault, _, _ := strings.Cut(newer.Message, newer.Consequence)
+	hasOneFault := older.Outcome != "" && newer.Outcome != "" && plain(older.Fault) == plain(newer.Fault)
+	hasOneOutcome := hasOneFault && plain(older.Outcome) == plain(newer.Outcome)
 	switch {
-	case older.Consequence == "" || newer.Consequence == "" || plain(olderFault) != plain(newerFault):
-	case plain(older.Consequence) == plain(newer.Consequence):
+	case hasOneOutcome, plain(older.Message) == plain(newer.Message):
 		chosen.Message = plain(chosen.Message)
-	default:
-		_, advice, _ := strings.Cut(chosen.Message, chosen.Consequence)
-		chosen.Message = plain(newerFault) + older.Consequence + strings.Replace(newer.Consequence, ", so ", " and ", 1) + plain(advice)
+	case hasOneFault:
+		second := " and " + newer.Outcome
+		if newer.Effect == diag.Tolerates {
+			second = newer.Effect.Link(newer.Outcome)
+		}
+		both := diag.Finding{Fault: plain(newer.Fault), Effect: older.Effect, Outcome: older.Outcome + second, Advice: plain(chosen.Advice)}
+		both.Compose()
+		chosen.Message = both.Message
 	}
 	return chosen
 }

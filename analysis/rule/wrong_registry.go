@@ -11,7 +11,8 @@ var wrongRegistry = &Rule{
 	ID:      "wrong-registry",
 	Summary: "A Python server is launched as if it were an npm package, or the other way round.",
 	Server: func(p *Pass, _ *model.Server) {
-		c, pkg := p.entry.line.Last(), p.entry.line.Package()
+		c := p.launchLine().Last()
+		pkg := p.launchLine().Package()
 		if !p.isOpen(pkg.Word) {
 			return
 		}

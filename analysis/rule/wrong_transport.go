@@ -17,17 +17,20 @@ var wrongTransport = &Rule{
 		if field == nil || !field.Node.Is(syntax.String) {
 			return
 		}
-		typed, said := field.Node, model.TransportNamed(field.Node.Text)
+		typed := field.Node
+		said := model.TransportNamed(typed.Text)
 		schema := p.Variant().At(s.Node, typed)
 		if schema == nil || len(schema.Enum) == 0 {
 			return
 		}
 		valid := slices.ContainsFunc(schema.Enum, func(value shape.EnumValue) bool { return value.Text == typed.Text })
-		agrees := said != model.NoTransport && (s.Transport == model.NoTransport || said.Remote() == s.Transport.Remote())
+		fitsEntry := s.Transport == model.NoTransport || said.Remote() == s.Transport.Remote()
+		agrees := said != model.NoTransport && fitsEntry
 		meant := s.Transport
 		if agrees {
 			meant = said
 		}
+		const contradicts = "%s is %s, but the entry is that of a %s server"
 		var r *Report
 		switch {
 		case valid && s.Transport == model.NoTransport && !s.Guessed:
@@ -35,11 +38,11 @@ var wrongTransport = &Rule{
 		case !valid:
 			r = p.Report(typed, p.effectAt(typed), "%s is not a transport that %s knows", diag.Quote(typed.Text), p.Host.Name)
 		case !agrees && s.Guessed:
-			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), "%s is %s, but the entry is that of a %s server", diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
+			r = p.Report(typed, p.Host.On.BadServer.OrUnusable(), contradicts, diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
 		case !agrees:
-			r = p.Warn(typed, "%s is %s, but the entry is that of a %s server", diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
+			r = p.Warn(typed, contradicts, diag.Label(typed), diag.Quote(typed.Text), kindOf(s))
 		default:
-			p.hintAtEndpoint(s, typed)
+			hintAtEndpoint(p, s, typed)
 			return
 		}
 		p.Claim(typed)
@@ -47,7 +50,7 @@ var wrongTransport = &Rule{
 			r.Advise("%s", p.Host.On.BadType)
 		}
 		if spelling, ok := p.spellTransport(meant); ok {
-			r.Advise("use %s", diag.Quote(spelling)).Set(Safety(agrees), "Change to "+diag.Quote(spelling), spelling)
+			r.Advise("use %s", diag.Quote(spelling)).ChangeTo(Safety(agrees), spelling)
 		} else {
 			r.Advise("use %s", schema.TypeWords())
 		}
@@ -62,7 +65,7 @@ func kindOf(s *model.Server) string {
 }
 
 // hintAtEndpoint goes by a convention; only connecting can tell.
-func (p *Pass) hintAtEndpoint(s *model.Server, typed *syntax.Node) {
+func hintAtEndpoint(p *Pass, s *model.Server, typed *syntax.Node) {
 	other := model.NoTransport
 	switch {
 	case s.Transport == model.SSE && s.URLEndsIn("/mcp"):
@@ -75,6 +78,6 @@ func (p *Pass) hintAtEndpoint(s *model.Server, typed *syntax.Node) {
 	}
 	if spelling, ok := p.spellTransport(other); ok && spelling != typed.Text {
 		p.Hint(typed, "a URL with this ending usually wants %s; mcpconf probe can tell", diag.Quote(spelling)).
-			Set(Unsafe, "Change to "+diag.Quote(spelling), spelling)
+			ChangeTo(Unsafe, spelling)
 	}
 }

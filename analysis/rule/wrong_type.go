@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"slices"
+
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/shape"
@@ -25,10 +27,10 @@ var wrongType = everywhere("wrong-type", "A value is of another type than the ho
 		}
 		r := p.Report(n, effect, "%s must be %s", diag.Label(n), fault.Expect)
 		if isTarget && n.Key == "command" {
-			p.repairCommand(r, n, fault.Schema)
+			repairCommand(p, r, n, fault.Schema)
 		} else if value, safety, ok := converted(n, fault.Schema); ok {
 			r.Set(safety, "Change to "+describe(value), value)
-		} else if n.IsMember() && (n.Kind == syntax.Null || n.Kind == syntax.Bool) {
+		} else if n.IsMember() && slices.Contains([]syntax.Kind{syntax.Null, syntax.Bool}, n.Kind) {
 			// An empty switch or filter may have been meant to keep the server, or its tools, out.
 			r.Remove(Safety(n.Kind == syntax.Null && !p.roleAt(n).Has(model.Enabled|model.AllowTools)))
 		}
@@ -36,28 +38,31 @@ var wrongType = everywhere("wrong-type", "A value is of another type than the ho
 })
 
 // repairCommand moves between the ways in which hosts keep a command and its arguments.
-func (p *Pass) repairCommand(r *Report, command *syntax.Node, wanted *shape.Schema) {
+func repairCommand(p *Pass, r *Report, command *syntax.Node, wanted *shape.Schema) {
 	var words []any
-	safety, args := Safe, command.Parent.Get("args")
+	safety := Safe
+	args := command.Parent.Get("args")
 	switch {
 	case command.Kind == syntax.Array:
 		words = anys(command.Children)
 	case command.Kind == syntax.String && model.IsCommandLine(command.Text):
-		words, safety = anys(model.Split(command.Text)), Unsafe
+		words = anys(model.Split(command.Text))
+		safety = Unsafe
 	case command.Kind == syntax.String:
 		words = []any{command}
 	case command.Get("path").Is(syntax.String):
 		words = append([]any{command.Get("path")}, anys(command.Get("args").Items())...)
 	}
-	if len(words) == 0 || args != nil && args.Kind != syntax.Array {
+	hasInvalidArgs := args != nil && args.Kind != syntax.Array
+	if len(words) == 0 || hasInvalidArgs {
 		return
-	}
-	if wanted.Allows(syntax.Array) && args != nil {
-		p.Claim(args)
 	}
 	title := `Move the arguments to "args"`
 	if wanted.Allows(syntax.Array) {
 		title = "Make it a list of the program and its arguments"
+		if args != nil {
+			p.Claim(args)
+		}
 	}
 	r.Fix(safety, title, func(e *syntax.Editor) {
 		if wanted.Allows(syntax.Array) {
@@ -74,22 +79,4 @@ func (p *Pass) repairCommand(r *Report, command *syntax.Node, wanted *shape.Sche
 			}
 		}
 	})
-}
-
-// setCommand writes the first word as the command, and the rest before its arguments.
-func setCommand(e *syntax.Editor, command *syntax.Node, words []any) {
-	e.Set(command, words[0])
-	if args := command.Parent.Get("args"); args != nil {
-		insertAt(e, args, 0, words[1:])
-	} else if len(words) > 1 {
-		e.Insert(command.Parent, command.Index()+1, "args", words[1:])
-	}
-}
-
-func anys[T any](list []T) []any {
-	values := make([]any, len(list))
-	for i, item := range list {
-		values[i] = item
-	}
-	return values
 }

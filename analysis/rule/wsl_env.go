@@ -15,7 +15,8 @@ var wslEnv = &Rule{
 	Summary: "A variable is set for wsl, and does not reach the server in Linux.",
 	Server: func(p *Pass, s *model.Server) {
 		list := s.Named(model.Env, "WSLENV")
-		if !slices.ContainsFunc(p.entry.line, isWSL) || list != nil && list.Dynamic() {
+		mayNameAny := list != nil && list.Dynamic()
+		if !slices.ContainsFunc(p.launchLine(), isWSL) || mayNameAny {
 			return
 		}
 		shared := map[string]bool{"WSLENV": true}
@@ -36,7 +37,8 @@ var wslEnv = &Rule{
 		var first *model.Value
 		for value := range p.values(s, model.Env) {
 			if name := strings.ToUpper(value.Name); !shared[name] && !isForWrapper(name) {
-				first, lost = cmp.Or(first, value), append(lost, value.Name)
+				first = cmp.Or(first, value)
+				lost = append(lost, value.Name)
 			}
 		}
 		if first == nil {

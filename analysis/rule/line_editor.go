@@ -9,44 +9,6 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// On moves the finding to a word, which may be a part of a script.
-func (r *Report) On(word *model.Value) *Report {
-	if word.Span != (syntax.Span{}) {
-		r.Within(word.Span.Start, word.Span.End)
-	}
-	return r
-}
-
-// ReportWord is [Pass.Report] for a word of the launch line, which later rules then pass over.
-func (p *Pass) ReportWord(word *model.Value, effect diag.Effect, format string, args ...any) *Report {
-	p.entry.claimWord(word)
-	return p.Report(word.Node, effect, format, args...).On(word)
-}
-
-// WarnWord is [Pass.Warn] in the same way.
-func (p *Pass) WarnWord(word *model.Value, format string, args ...any) *Report {
-	p.entry.claimWord(word)
-	return p.Warn(word.Node, format, args...).On(word)
-}
-
-// ReportLine is for a mistake after which nothing more can be said about the launch line.
-func (p *Pass) ReportLine(word *model.Value, format string, args ...any) *Report {
-	p.entry.line, p.entry.launch = nil, nil
-	return p.ReportWord(word, p.failure(), format, args...)
-}
-
-func (e *entry) claimWord(word *model.Value) {
-	if e.words == nil {
-		e.words = map[*model.Value]bool{}
-	}
-	e.words[word] = true
-}
-
-// isOpen reports whether a word is written out, and has no finding yet.
-func (p *Pass) isOpen(word *model.Value) bool {
-	return word != nil && !word.Dynamic() && !p.entry.words[word] && !p.Claimed(word.Node)
-}
-
 // A lineEditor changes the words of a launch line, whether they are items of a list or parts of a script.
 type lineEditor struct {
 	*syntax.Editor
@@ -57,11 +19,12 @@ type lineEditor struct {
 
 // FixLine offers a change to the words of the launch line.
 func (r *Report) FixLine(safety Safety, title string, edit func(e *lineEditor)) *Report {
-	if r.pass == nil {
+	if r.isDropped() {
 		return r
 	}
 	e := &lineEditor{Editor: r.pass.Tree.Edit(), tree: r.pass.Tree}
-	if edit(e); e.failed {
+	edit(e)
+	if e.failed {
 		return r
 	}
 	return r.offer(safety, title, e.Editor)
@@ -82,9 +45,11 @@ func (e *lineEditor) splice(word *model.Value, start, end int, text string) {
 	escaped, ok := e.tree.Escape(word.Node, text)
 	script := " " + word.Node.Text + " "
 	standsAlone := word.Span != syntax.Span{} && script[word.Span.Start] == ' ' && script[word.Span.End+1] == ' '
-	if e.failed = e.failed || !ok || !standsAlone; !e.failed {
-		e.Splice(e.tree.Inner(word.Node, start, end), escaped)
+	if !ok || !standsAlone {
+		e.failed = true
+		return
 	}
+	e.Splice(e.tree.Inner(word.Node, start, end), escaped)
 }
 
 func (e *lineEditor) set(word *model.Value, text string) {
@@ -108,9 +73,12 @@ func (e *lineEditor) remove(words ...*model.Value) {
 }
 
 func (e *lineEditor) insertBefore(word *model.Value, texts ...string) {
-	if word.InScript {
+	switch {
+	case word.InScript:
 		e.splice(word, word.Span.Start, word.Span.Start, e.join(texts)+" ")
-	} else if e.failed = e.failed || word.Node.IsMember(); !e.failed {
+	case word.Node.IsMember():
+		e.failed = true
+	default:
 		insertAt(e.Editor, word.Node.Parent, word.Node.Index(), texts)
 	}
 }

@@ -1,0 +1,146 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// MostFindings is how many findings of one file are reported.
+const MostFindings = 1000
+
+// Options change what a check looks at.
+type Options struct {
+	// Local turns on the rules about this machine.
+	Local bool
+	// AsHost leaves out our own settings, which change what is reported and not what the host does.
+	AsHost bool
+	// ForFixing keeps every finding, and words none.
+	ForFixing bool
+}
+
+// CheckFile returns the findings of a file by itself, in the order of the text. The result must not be changed.
+func CheckFile(files *project.Project, d *project.Document, options Options) []diag.Finding {
+	check := func() []diag.Finding {
+		if len(d.Host.Versions) > 0 && d.Stray == nil {
+			return checkVersions(files, d, options)
+		}
+		p := NewPass(files, d, options)
+		p.checkFile()
+		return p.Results()
+	}
+	if options != (Options{}) {
+		return check()
+	}
+	return d.Findings(check)
+}
+
+// CheckAsHost returns the findings that say what the host does with a file, whatever our settings silence.
+func CheckAsHost(files *project.Project, d *project.Document) []diag.Finding {
+	if !d.Settings.ChangesFindings() {
+		return CheckFile(files, d, Options{})
+	}
+	type key struct{ *project.Document }
+	return project.Remember(files, key{d}, func() []diag.Finding { return CheckFile(files, d, Options{AsHost: true}) })
+}
+
+// NewPass starts a check of a file.
+func NewPass(files *project.Project, d *project.Document, options Options) *Pass {
+	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings}
+	if options.AsHost {
+		p.settings = &project.Settings{}
+	}
+	return p
+}
+
+func (p *Pass) runs(r *Rule) bool {
+	isOnThisMachine := p.options.Local && !p.Host.Process.Elsewhere
+	switch {
+	case r.Local && !isOnThisMachine, r.Off && p.settings.Severity(r.ID) == "":
+		return false
+	case p.Stray != nil:
+		return r.Unloaded
+	}
+	return r.For == nil || r.For(p.Host)
+}
+
+// Begin gives the findings from here on to a rule, and reports whether that rule applies to the file.
+func (p *Pass) Begin(r *Rule) bool {
+	p.rule = r
+	return p.runs(r)
+}
+
+func (p *Pass) checkFile() {
+	p.rules = slices.DeleteFunc(All(), func(r *Rule) bool { return !p.runs(r) })
+	for _, p.rule = range p.rules {
+		if p.rule.File != nil {
+			p.rule.File(p)
+		}
+	}
+	clean := p.cleanEntries()
+	for _, s := range p.Servers {
+		clean.check(s, func() { p.checkServer(s, true) })
+	}
+	for _, s := range p.Unloaded {
+		p.checkServer(s, false)
+	}
+}
+
+func (p *Pass) checkServer(s *model.Server, loaded bool) {
+	if p.isDone() || s.Node.Broken {
+		return
+	}
+	p.entry = entry{server: s, variant: codec.Variant(p.Host, s.Variant), line: s.Line()}
+	if !loaded || s.Node.Kind == syntax.Missing {
+		p.claimEntry()
+	}
+	for _, p.rule = range p.rules {
+		isOpen := !p.entry.claimed || p.rule.Unloaded
+		if p.rule.Server != nil && isOpen {
+			p.rule.Server(p, s)
+		}
+	}
+	p.entry = entry{}
+}
+
+// Results returns the findings, in the order of the text.
+func (p *Pass) Results() []diag.Finding {
+	findings := make([]diag.Finding, len(p.findings))
+	for i, f := range p.findings {
+		if !p.options.ForFixing {
+			finish(f)
+		}
+		findings[i] = *f
+	}
+	if p.omitted != "" {
+		findings = append(findings, diag.Finding{
+			Rule: LimitExceeded, Severity: p.omitted, Span: syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)},
+			Message: fmt.Sprintf("only the first %d findings are shown", MostFindings),
+		})
+	}
+	return InOrder(findings)
+}
+
+// finish composes a finding's message, and hides any secret that its words repeat.
+func finish(f *diag.Finding) {
+	f.Fault = secret.Redact(f.Fault)
+	f.Outcome = secret.Redact(f.Outcome)
+	f.Advice = secret.Redact(f.Advice)
+	f.Compose()
+	for i := range f.Fixes {
+		f.Fixes[i].Title = secret.Redact(f.Fixes[i].Title)
+	}
+}
+
+// InOrder sorts findings by their place in the text.
+func InOrder(findings []diag.Finding) []diag.Finding {
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return findings
+}
