@@ -21,7 +21,7 @@ import (
 
 // eachConfig calls test for every config of every fixture and case.
 func eachConfig(t *testing.T, test func(project fixture.Project, path string)) {
-	for _, pattern := range []string{"rule/examples/*.txtar", "../testdata/check/*.txtar"} {
+	for _, pattern := range []string{"*/examples/*.txtar", "../testdata/check/*.txtar"} {
 		for _, fx := range fixture.All(t, pattern) {
 			files := fx.Open()
 			paths, _ := files.Files(".", files.Host)
@@ -76,11 +76,8 @@ func TestACommandThatChecksCleanArrivesUnsplit(t *testing.T) {
 
 // sameFinding compares findings of two views, whose trees and functions are their own.
 func sameFinding(a, b diag.Finding) bool {
-	if check.MayHaveProjectFix(a) != check.MayHaveProjectFix(b) {
-		return false
-	}
-	a.Node, a.ProjectFix = nil, nil
-	b.Node, b.ProjectFix = nil, nil
+	a.Node = nil
+	b.Node = nil
 	return reflect.DeepEqual(a, b)
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func TestFixtures(t *testing.T) {
-	for _, pattern := range []string{"rule/examples/*.txtar", "../testdata/check/*.txtar"} {
+	for _, pattern := range []string{"*/examples/*.txtar", "../testdata/check/*.txtar"} {
 		for _, fx := range fixture.All(t, pattern) {
 			t.Run(fx.Name, func(t *testing.T) {
 				t.Parallel()
@@ -54,7 +54,7 @@ func checkResults(t *testing.T, project fixture.Project) []txtar.File {
 func TestEveryRuleFiresInItsExample(t *testing.T) {
 	for _, rule := range check.Rules() {
 		if !strings.Contains(rule.Page(), "["+rule.ID+"]\n") {
-			t.Errorf("rule/examples/%s.txtar does not show the rule", rule.ID)
+			t.Errorf("examples/%s.txtar does not show the rule", rule.ID)
 		}
 	}
 }

@@ -25,6 +25,9 @@ var projectRules = []*projectRule{
 	emptyAllowList, conflictingEntries, inheritedCredential, inactiveServer,
 }
 
+//go:embed examples
+var examples embed.FS
+
 // Rule describes one kind of mistake.
 type Rule struct {
 	ID, Summary string
@@ -40,7 +43,7 @@ func Rules() []Rule {
 	}
 	for _, r := range projectRules {
 		if r.Summary != "" {
-			rules = append(rules, Rule{ID: r.ID, Summary: r.Summary, local: r.Local, examples: rule.Examples})
+			rules = append(rules, Rule{ID: r.ID, Summary: r.Summary, local: r.Local, examples: examples})
 		}
 	}
 	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
