@@ -133,6 +133,10 @@ func (s *server) checkMachine(d *document) {
 		rule string
 		span syntax.Span
 	}
+	d.local = nil
+	if file := s.workspace.config(d); file != nil && file.Tree.PastLimit() {
+		return // a new view would read it all again, only to refuse it
+	}
 	checker := check.Checker{Files: s.workspace.newView(d), User: s.workspace.userFiles(d), Local: true}
 	all, _ := checker.Check(d.path) // check has logged any error
 
@@ -140,7 +144,6 @@ func (s *server) checkMachine(d *document) {
 	for _, finding := range d.checked {
 		known[place{finding.Rule, finding.Span}] = true
 	}
-	d.local = nil
 	for _, finding := range all {
 		if !known[place{finding.Rule, finding.Span}] {
 			d.local = append(d.local, finding)
