@@ -64,9 +64,9 @@ func newCheckCommand(c *console) *cobra.Command {
 	flags.BoolVar(&k.local, "local", false, "also report programs, files and variables that this machine lacks")
 	flags.BoolVar(&k.hints, "hints", false, "in text, show the hints instead of counting them")
 	flags.StringSliceVar(&k.rules, "rule", nil, "only the findings and fixes of the rule with this `ID`; may be repeated")
-	_ = command.RegisterFlagCompletionFunc("rule", func(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	completeFlag(command, "rule", func(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return completeRules(command, nil, typed)
-	}) // the flag exists
+	})
 	return command
 }
 
@@ -78,7 +78,7 @@ func (k *checker) validate(args []string) error {
 		return errors.New("--diff cannot be used with --format " + k.format)
 	case slices.Contains(args, "-"):
 		return errors.New("to check standard input, name the file that it stands for with --stdin-path PATH")
-	case k.stdinPath != "" && (len(args) > 0 || k.user):
+	case k.stdinPath != "" && len(args) > 0, k.stdinPath != "" && k.user:
 		return errors.New("--stdin-path cannot be used with a PATH or --user")
 	}
 	for _, id := range k.rules {
@@ -103,7 +103,8 @@ func (k *checker) run(args []string) (err error) {
 	}
 
 	out, style := io.Writer(k.out), k.style
-	if printsFixedText := k.fix && k.stdinPath != ""; k.diff || printsFixedText { // standard output is taken
+	printsFixedText := k.fix && k.stdinPath != ""
+	if k.diff || printsFixedText { // standard output is taken
 		out, style = k.stderr, k.errStyle
 	}
 	if k.fix || k.diff {
@@ -115,7 +116,7 @@ func (k *checker) run(args []string) (err error) {
 		if k.format == "json" || k.format == "sarif" {
 			out = k.stderr
 		}
-		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.places(args)))
+		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.searched(args)))
 		if len(args) == 0 && !k.user && k.stdinPath == "" {
 			k.pointToProject(out)
 		}
@@ -149,33 +150,30 @@ func (k *checker) find(args []string) []string {
 		args = []string{"."}
 	}
 	var files []string
-	seen := map[string]bool{}
-	add := func(found []string) {
-		for _, file := range found {
-			if !seen[file] {
-				seen[file] = true
-				files = append(files, file)
-			}
-		}
-	}
 	for _, argument := range args {
 		found, err := k.expand(argument)
 		if err != nil {
 			k.fail(err)
 		}
-		add(found)
+		files = append(files, found...)
 	}
 	if k.user {
 		found := k.files().UserFiles()
 		for _, file := range found {
 			k.own[file] = true
 		}
-		add(found)
+		files = append(files, found...)
 	}
-	return files
+	seen := map[string]bool{}
+	return slices.DeleteFunc(files, func(file string) bool {
+		isRepeat := seen[file]
+		seen[file] = true
+		return isRepeat
+	})
 }
 
-func (k *checker) places(args []string) string {
+// searched says where the configs were looked for.
+func (k *checker) searched(args []string) string {
 	switch {
 	case k.stdinPath != "":
 		return "standard input"
@@ -214,7 +212,8 @@ func (k *checker) readStdin() ([]string, error) {
 
 // each calls work for all files in parallel. It returns the results in order, without those that failed.
 func each[T any](k *checker, files []string, work func(check.Checker, string) (T, error)) ([]string, []T) {
-	results, failures := make([]T, len(files)), make([]error, len(files))
+	results := make([]T, len(files))
+	failures := make([]error, len(files))
 	c := check.Checker{Files: k.files(), Local: k.local, Rules: k.rules}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -233,7 +232,8 @@ func each[T any](k *checker, files []string, work func(check.Checker, string) (T
 			k.fail(err)
 			continue
 		}
-		done, kept = append(done, files[i]), append(kept, results[i])
+		done = append(done, files[i])
+		kept = append(kept, results[i])
 	}
 	return done, kept
 }
@@ -252,7 +252,8 @@ func (k *checker) checkAll(files []string) []report.File {
 			text, _ := c.Files.Read(path) // a place in a file that cannot be read is its start
 			return report.Source{Path: k.name(path), Label: k.label(path), Text: text}
 		})
-		result.Fixed, result.Variables = k.fixed[file], k.variables[file]
+		result.Fixed = k.fixed[file]
+		result.Variables = k.variables[file]
 		return result, nil
 	})
 	var configs []report.File

@@ -77,12 +77,17 @@ func describeError(err error) string {
 		message = fmt.Sprintf("cannot %s %s: %v", verb, pathError.Path, pathError.Err)
 	}
 	if folder, err := os.Getwd(); err == nil && folder != filepath.Dir(folder) {
-		message = strings.TrimPrefix(strings.ReplaceAll(" "+message, " "+folder+string(filepath.Separator), " "), " ")
+		// Paths in the working folder are shown relative to it.
+		prefix := folder + string(filepath.Separator)
+		message = strings.ReplaceAll(strings.TrimPrefix(message, prefix), " "+prefix, " ")
 	}
 	return message
 }
 
 func isClosedPipe(err error) bool {
-	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
-	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+	if runtime.GOOS == "windows" {
+		const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+		return errors.Is(err, brokenPipe) || errors.Is(err, noData)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }

@@ -54,7 +54,8 @@ func (d *dialogue) ask(prompt string, hidden bool) (answer string, err error) {
 func (d *dialogue) agrees(question string) bool {
 	answer, err := d.ask(question+" [y/N] ", false)
 	answer = strings.ToLower(strings.TrimSpace(answer))
-	return err == nil && (answer == "y" || answer == "yes")
+	isYes := answer == "y" || answer == "yes"
+	return err == nil && isYes
 }
 
 func (d *dialogue) input(input launch.Input) (string, error) {

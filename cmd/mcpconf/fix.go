@@ -35,7 +35,8 @@ func (k *checker) fixAll(files []string) []string {
 			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
 			if err == nil && !written[resolved] {
 				err = k.save(file, change.Change)
-				written[resolved], k.fixed[file] = err == nil, err == nil
+				written[resolved] = err == nil
+				k.fixed[file] = err == nil
 			}
 			if err != nil {
 				delete(k.variables, file)

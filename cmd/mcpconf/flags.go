@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/host"
-
 	"github.com/spf13/cobra"
+
+	"mcpconf/analysis/host"
 )
 
 // choice is a flag that takes one of a few words.
@@ -38,7 +38,10 @@ func addChoice(command *cobra.Command, value *string, name, usage string, words 
 // refuseEmpty stops a script whose variable is unset: an empty --to or --out would pass for the default, and write other files.
 func refuseEmpty(command *cobra.Command, args []string) error {
 	for _, name := range []string{"to", "from", "out", "host", "stdin-path"} {
-		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "" || flag.Value.String() == "[]") {
+		if !command.Flags().Changed(name) {
+			continue
+		}
+		if value := command.Flags().Lookup(name).Value.String(); value == "" || value == "[]" {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
 	}

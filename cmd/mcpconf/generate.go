@@ -60,14 +60,16 @@ An existing target keeps whatever the source does not mention. All targets are w
 }
 
 func (g *generator) validate() error {
+	isForOneSource := g.Out != "" || g.host != "" || len(g.Servers) > 0
+	writesNothing := g.dryRun || g.check
 	switch {
-	case g.recursive && (g.Out != "" || g.host != "" || len(g.Servers) > 0):
+	case g.recursive && isForOneSource:
 		return errors.New("--recursive cannot be used with --out, --host or --server")
 	case g.Out != "" && len(g.To) > 1:
 		return errors.New("--out takes one target; name one host with --to")
 	case g.Out != "" && g.User:
 		return errors.New("--out cannot be used with --user")
-	case g.Out == "-" && (g.dryRun || g.check):
+	case g.Out == "-" && writesNothing:
 		return errors.New("--out - cannot be used with --dry-run or --check")
 	}
 	return knownHosts(g.To)
@@ -107,7 +109,8 @@ func (g *generator) planAll(args []string) error {
 	if err != nil {
 		return err
 	}
-	g.plan, g.sources = plan.Plan{Source: g.locate(folder), Root: g.locate(folder)}, []string{}
+	g.plan = plan.Plan{Source: g.locate(folder), Root: g.locate(folder)}
+	g.sources = []string{}
 	for _, file := range files {
 		if path.Base(file) != ".mcpconf.json" {
 			continue
@@ -115,7 +118,9 @@ func (g *generator) planAll(args []string) error {
 		source := g.files().SyncSource(path.Dir(file))
 		if err := g.planner().SyncError(g.files().Settings(path.Dir(file))); err != nil {
 			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file)), err) // it starts with the file's name
-		} else if source == "" || slices.Contains(g.sources, source) || g.isUsers(source) && !g.User {
+		}
+		needsUserFlag := g.isUsers(source) && !g.User
+		if source == "" || slices.Contains(g.sources, source) || needsUserFlag {
 			continue
 		}
 		planned, err := g.planner().Generate(source, g.Options)
@@ -126,10 +131,12 @@ func (g *generator) planAll(args []string) error {
 			planned.Targets = []plan.Target{{Destination: plan.Destination{Host: planned.Host, Path: source}, Refusal: planned.Refusal}}
 		}
 		if !strings.HasPrefix(planned.Root+"/", g.plan.Root+"/") {
-			g.plan.Root = "" // each plan has been held to its own
+			g.plan.Root = "" // the plans share no project; each was checked against its own
 		}
-		g.sources, g.plan.Servers = append(g.sources, source), append(g.plan.Servers, planned.Servers...)
-		g.plan.Targets, g.plan.LeftOut = append(g.plan.Targets, planned.Targets...), append(g.plan.LeftOut, planned.LeftOut...)
+		g.sources = append(g.sources, source)
+		g.plan.Servers = append(g.plan.Servers, planned.Servers...)
+		g.plan.Targets = append(g.plan.Targets, planned.Targets...)
+		g.plan.LeftOut = append(g.plan.LeftOut, planned.LeftOut...)
 	}
 	return nil
 }
@@ -153,9 +160,10 @@ func (g *generator) planOne(args []string) error {
 
 // failure says why the run fails, or is empty.
 func (g *generator) failure() string {
-	losses, stale, started := 0, 0, 0
+	var losses, stale, started int
 	for _, target := range g.plan.Targets {
-		losses, started = losses+len(target.Losses), started+len(target.StillStarted)
+		losses += len(target.Losses)
+		started += len(target.StillStarted)
 		if target.Action() != plan.ActionUnchanged {
 			stale++
 		}

@@ -51,15 +51,16 @@ func (i *initializer) run() (err error) {
 		}
 		i.From = from
 	}
-	makePlan := func() { i.plan, err = i.planner().Init(from, i.InitOptions) }
-	makePlan()
-	if err == nil && !i.yes && !i.refused() {
-		if err = i.askForWinners(newDialogue()); err == nil {
-			makePlan()
-		}
-	}
-	if err != nil {
+	if i.plan, err = i.planner().Init(from, i.InitOptions); err != nil {
 		return err
+	}
+	if !i.yes && !i.refused() {
+		if err := i.askForWinners(newDialogue()); err != nil {
+			return err
+		}
+		if i.plan, err = i.planner().Init(from, i.InitOptions); err != nil {
+			return err
+		}
 	}
 	command := "mcpconf generate"
 	if !strings.HasPrefix(i.locate(".")+"/", i.plan.Root+"/") {
@@ -79,27 +80,32 @@ func (i *initializer) askForWinners(d *dialogue) error {
 		if d == nil {
 			continue
 		}
-		for n, id := range conflict.Hosts {
-			fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, host.NameOf(id))
-		}
-		fmt.Fprintln(i.stderr, "  k  each keeps its own")
-		for {
-			answer, err := d.ask("Which? [k] ", false)
-			if err != nil {
-				fmt.Fprintln(i.stderr, nothingWritten)
-				return exitStatus(statusFindings)
-			}
-			answer = strings.ToLower(strings.TrimSpace(answer))
-			if n, _ := strconv.Atoi(answer); 1 <= n && n <= len(conflict.Hosts) {
-				i.Winners[conflict.Server] = conflict.Hosts[n-1]
-				break
-			} else if answer == "" || answer == "k" {
-				break
-			}
+		if err := i.askForWinner(d, conflict); err != nil {
+			fmt.Fprintln(i.stderr, nothingWritten)
+			return exitStatus(statusFindings)
 		}
 	}
 	if d == nil && len(questions) > 0 {
 		return errors.New("nothing was written: there is no terminal to ask on, so pass --yes for each host to keep its own copy")
 	}
 	return nil
+}
+
+// askForWinner asks until it understands the answer. An error means that the user gave up.
+func (i *initializer) askForWinner(d *dialogue, conflict plan.Conflict) error {
+	for n, id := range conflict.Hosts {
+		fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, host.NameOf(id))
+	}
+	fmt.Fprintln(i.stderr, "  k  each keeps its own")
+	for {
+		answer, err := d.ask("Which? [k] ", false)
+		answer = strings.ToLower(strings.TrimSpace(answer))
+		if err != nil || answer == "" || answer == "k" {
+			return err
+		}
+		if n, _ := strconv.Atoi(answer); 1 <= n && n <= len(conflict.Hosts) {
+			i.Winners[conflict.Server] = conflict.Hosts[n-1]
+			return nil
+		}
+	}
 }

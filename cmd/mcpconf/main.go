@@ -46,7 +46,8 @@ func run(args []string) int {
 		} else {
 			// cobra's suggestions come on lines of their own.
 			message, guesses, _ := strings.Cut(err.Error(), "Did you mean this?")
-			if message = strings.Join(strings.Fields(message), " "); guesses != "" {
+			message = strings.Join(strings.Fields(message), " ")
+			if guesses != "" {
 				message += "; did you mean " + strings.Join(strings.Fields(guesses), " or ") + "?"
 			}
 			c.complain(errors.New(message))

@@ -93,7 +93,9 @@ func (r *planRun) shown(path string) string {
 
 // finish prints the report, and ends with the failure if there is one.
 func (r *planRun) finish(outcome report.Generation, failure string) error {
-	outcome.Plan, outcome.Name, outcome.Diffs = r.plan, r.shown, r.dryRun
+	outcome.Plan = r.plan
+	outcome.Name = r.shown
+	outcome.Diffs = r.dryRun
 	if r.format == "json" {
 		report.GenerateJSON(r.out, outcome)
 	} else {

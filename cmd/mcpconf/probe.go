@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
@@ -97,7 +96,7 @@ func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 	if p.host != "" && len(args) == 0 {
 		here := p.locate(".")
 		loader := p.loader()
-		version, _ := loader.Version(host.ByID(p.host), here)
+		version, _ := loader.Version(p.files().Host, here)
 		setup := loader.Load(version, here)
 		if len(setup.Servers) > 0 {
 			return p.probeSetup(ctx, setup, here)

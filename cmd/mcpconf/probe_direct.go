@@ -66,6 +66,6 @@ func (p *prober) probeDirect(ctx context.Context, server launch.Launch) (err err
 	if p.workspace, err = newWorkspace(p.host); err != nil {
 		return err
 	}
-	h := cmp.Or(host.ByID(p.host), host.Generic)
+	h := cmp.Or(p.files().Host, host.Generic)
 	return p.try(ctx, []launch.Launch{launch.Direct(h, server, disk.Environment(p.folder))})
 }

@@ -134,7 +134,8 @@ func newCompletionCommand(c *console) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			var script strings.Builder
 			defer func() { fmt.Fprint(c.out, script.String()) }()
-			switch root := command.Root(); args[0] {
+			root := command.Root()
+			switch args[0] {
 			case "bash":
 				return root.GenBashCompletionV2(&script, true)
 			case "zsh":

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -108,7 +106,10 @@ func (w *workspace) name(file string) string {
 func (w *workspace) label(file string) string {
 	name := w.name(file)
 	home, err := os.UserHomeDir()
-	if below, _ := filepath.Rel(home, disk.OSPath(file)); err == nil && filepath.IsLocal(below) && (!filepath.IsLocal(name) || home == w.folder) {
+	below, _ := filepath.Rel(home, disk.OSPath(file))
+	isInHome := err == nil && filepath.IsLocal(below)
+	isInProject := filepath.IsLocal(name) && home != w.folder
+	if isInHome && !isInProject {
 		return "~/" + filepath.ToSlash(below)
 	}
 	return name
@@ -133,75 +134,6 @@ func (w *workspace) home() string {
 }
 
 func (w *workspace) isUsers(file string) bool { return slices.Contains(w.files().UserFiles(), file) }
-
-// source returns the config that a command works on: the one named, else
-// "sync.from" of the settings, else the only one of the working folder.
-// A sync between the user's own files counts only in the home folder, or with user.
-func (w *workspace) source(arguments []string, user bool) (string, error) {
-	if len(arguments) > 0 {
-		file := w.locate(arguments[0])
-		_, err := fs.Stat(disk.FS{}, file)
-		return file, err
-	}
-	here := w.locate(".")
-	// A host given for the source must not make every file look like that host's.
-	files := &project.Project{FS: disk.FS{}, Machine: disk.Machine()}
-	synced := files.SyncSource(here)
-	if synced != "" && (user || here == w.home() || !w.isUsers(synced)) {
-		return synced, nil
-	}
-
-	if err := (plan.Planner{Files: files}).SyncError(files.Settings(here)); err != nil {
-		return here, err
-	}
-	paths, err := files.Files(here, nil)
-	var own, nested []string
-	for _, name := range paths {
-		file, err := files.Open(name)
-		if err != nil || !file.TakesServers() {
-			continue
-		}
-		if isDefinition := strings.HasSuffix(path.Dir(name), "/mcp-definitions") && hasFixedFile(file.Host.ID); isDefinition {
-			name = path.Dir(name) // the files of that folder are one config
-		}
-		switch {
-		case path.Dir(name) == here, file.Root == here && hasFixedFile(file.Host.ID):
-			own = append(own, w.name(name))
-		default:
-			nested = append(nested, w.name(name))
-		}
-	}
-	if own == nil {
-		own = nested
-	}
-	switch own = slices.Compact(own); len(own) {
-	case 0:
-		if home := w.home(); user && w.files().SyncSource(home) != "" {
-			return w.files().SyncSource(home), nil
-		}
-		advice := "name the file to use"
-		if _, above := layer.ConfigsAbove(files, here); len(above) > 0 {
-			advice += ", such as " + w.name(above[0])
-		}
-		return here, errors.Join(err, errors.New("no MCP config found in this folder; "+advice))
-	case 1:
-		return w.locate(own[0]), nil
-	}
-	const shown = 10
-	if len(own) > shown {
-		own = append(own[:shown], fmt.Sprintf("and %d more", len(own)-shown))
-	}
-	return here, fmt.Errorf(`this folder has several configs (%s); name one, or run "mcpconf init" to set "sync.from" in .mcpconf.json`, strings.Join(own, ", "))
-}
-
-func hasFixedFile(id string) bool {
-	h := host.ByID(id)
-	if h == nil {
-		return false
-	}
-	projectFiles, _ := h.Paths()
-	return len(projectFiles) > 0
-}
 
 // write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.
 func write(root string, changes []plan.Change) error {

@@ -1,4 +1,4 @@
-// Package disk connects package analysis to the real file system: it reads without ever blocking, and writes all or nothing.
+// Package disk is the real file system: it reads without ever blocking, and writes all or nothing.
 package disk
 
 import (

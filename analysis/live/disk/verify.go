@@ -20,7 +20,7 @@ func contains(folder, osPath string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// verify checks the disk as it is now, which may not be how package analysis found it.
+// verify checks the disk as it is now, which may not be how it was when the changes were planned.
 func verify(root string, changes []plan.Change) ([]*step, error) {
 	var steps []*step
 	taken := map[string]bool{}
@@ -81,7 +81,8 @@ func followLinks(osPath string) (string, error) {
 		}
 		target, err := os.Readlink(osPath)
 		if err != nil {
-			osPath, missing = parent, filepath.Join(filepath.Base(osPath), missing)
+			missing = filepath.Join(filepath.Base(osPath), missing)
+			osPath = parent
 			continue
 		}
 		if !filepath.IsAbs(target) {

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -103,9 +104,11 @@ func (s *step) lock() (unlock func(), err error) {
 	const staleAfter = 10 * time.Second
 	name := s.file + ".lock"
 	for start := time.Now(); time.Since(start) < 2*staleAfter; time.Sleep(5 * time.Millisecond) {
-		if err := os.Mkdir(name, 0o777); err == nil {
+		err := os.Mkdir(name, 0o777)
+		if err == nil {
 			return func() { _ = os.Remove(name) }, nil
-		} else if !errors.Is(err, fs.ErrExist) {
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			return nil, &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
 		}
 		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > staleAfter {
@@ -179,11 +182,9 @@ func writeNew(osPath, text string, like fs.FileInfo, private bool) error {
 		keepOwner(file, like)
 		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
-	if _, err = file.WriteString(text); err == nil {
+	_, err = file.WriteString(text)
+	if err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, file.Close())
 }

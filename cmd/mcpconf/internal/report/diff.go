@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/secret"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // Unified returns the diff of a change to the file shown as name, with its secrets masked.
@@ -29,7 +29,8 @@ func Unified(name string, change plan.Change) string {
 	// Compare the real texts and show the masked ones, or a secret that changes would not show at all.
 	edits := udiff.Lines(change.Before, change.After)
 	before := secret.Mask(change.Before)
-	after, shift := maskAgain(secret.Mask(change.After), change.Before, before), 0
+	after := maskAgain(secret.Mask(change.After), change.Before, before)
+	shift := 0
 	for i, edit := range edits {
 		edits[i].New = after[edit.Start+shift:][:len(edit.New)]
 		shift += len(edit.New) - (edit.End - edit.Start)
@@ -60,15 +61,16 @@ func maskAgain(text, original, masked string) string {
 
 // Diff writes a unified diff. Tabs and line ends stay, so that one without secrets can be applied as a patch.
 func (s Style) Diff(w io.Writer, diff string) {
-	acts := func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	terminalActsOn := func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
 	colors := map[byte]string{'+': green, '-': red, '@': cyan}
 	number := 0
 	for line := range strings.Lines(diff) {
 		color := colors[line[0]]
-		if number++; number <= 2 {
+		number++
+		if number <= 2 { // the names of the two files
 			color = bold
 		}
 		text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		fmt.Fprint(w, s.paint(color, defuse(escape(text, acts))), line[len(text):])
+		fmt.Fprint(w, s.paint(color, defuse(escape(text, terminalActsOn))), line[len(text):])
 	}
 }

@@ -72,7 +72,8 @@ func NewFile(path, host string, found []diag.Finding, open func(path string) Sou
 	own := open(path)
 	file := File{Path: own.Path, Host: host, Diagnostics: []diagnostic{}, label: own.Label, text: own.Text}
 	file.masked = sync.OnceValue(func() string { return secret.Mask(own.Text) })
-	if len(found) == 1 && found[0].Rule == "limit-exceeded" || strings.Contains(own.Text, "\x00") {
+	isPastLimit := len(found) == 1 && found[0].Rule == "limit-exceeded"
+	if isPastLimit || strings.Contains(own.Text, "\x00") {
 		file.text = "" // masking a huge file would hold up its refusal, and UTF-16 hides its secrets from the mask
 	}
 	spans := map[string][]syntax.Span{path: nil}
@@ -87,7 +88,8 @@ func NewFile(path, host string, found []diag.Finding, open func(path string) Sou
 			}
 		}
 	}
-	sources, regions := map[string]Source{}, map[string]func(syntax.Span) region{}
+	sources := map[string]Source{}
+	regions := map[string]func(syntax.Span) region{}
 	for mentioned := range spans {
 		sources[mentioned] = open(mentioned)
 		regions[mentioned] = locate(sources[mentioned].Text, spans[mentioned])
@@ -118,23 +120,32 @@ func narrowed(e syntax.Edit, text string) syntax.Edit {
 	// A position cannot name a place inside a character or a line end.
 	isPlain := func(c byte) bool { return c < utf8.RuneSelf && c != '\r' && c != '\n' }
 	for e.Text != "" && e.Span.Start < e.Span.End && e.Text[0] == text[e.Span.Start] && isPlain(e.Text[0]) {
-		e.Text, e.Span.Start = e.Text[1:], e.Span.Start+1
+		e.Text = e.Text[1:]
+		e.Span.Start++
 	}
-	for last := len(e.Text) - 1; last >= 0 && e.Span.Start < e.Span.End && e.Text[last] == text[e.Span.End-1] && isPlain(e.Text[last]); last-- {
-		e.Text, e.Span.End = e.Text[:last], e.Span.End-1
+	for e.Text != "" && e.Span.Start < e.Span.End {
+		last := len(e.Text) - 1
+		if e.Text[last] != text[e.Span.End-1] || !isPlain(e.Text[last]) {
+			break
+		}
+		e.Text = e.Text[:last]
+		e.Span.End--
 	}
 	return e
 }
 
-// withholdSecrets empties the edits of each fix that writes a part of one of the file's secrets, or another.
+// withholdSecrets empties the edits of each fix that writes a part of one of the file's secrets, or a secret of its own.
 func (f File) withholdSecrets() {
 	const shortest, part = 4, 8
 	hidden := sync.OnceValue(func() map[string]bool {
-		parts, masked := map[string]bool{}, f.masked()
+		parts := map[string]bool{}
+		masked := f.masked()
 		for start := 0; start < len(f.text); start++ {
 			window := masked[start:min(start+part, len(masked))]
 			length := len(window) - len(strings.TrimLeft(window, "*"))
-			if length == part || length >= shortest && (start == 0 || masked[start-1] != '*') {
+			startsSecret := start == 0 || masked[start-1] != '*'
+			isShortSecret := startsSecret && length >= shortest
+			if length == part || isShortSecret {
 				parts[f.text[start:start+length]] = true
 			}
 		}

@@ -17,7 +17,8 @@ func fold(diagnostics []diagnostic, severity string) [][]diagnostic {
 	}
 	var groups [][]diagnostic
 	for _, d := range diagnostics {
-		switch group := alike[key(d)]; {
+		group := alike[key(d)]
+		switch {
 		case d.Severity != severity:
 		case len(group) < 3 || d.Server == "":
 			groups = append(groups, []diagnostic{d})
@@ -33,7 +34,8 @@ func joinBriefs(diagnostics []diagnostic) []diagnostic {
 	var rest []diagnostic
 	var joined diagnostic
 	var briefs []string
-	servers, advice := map[string][]string{}, ""
+	var advice string
+	servers := map[string][]string{}
 	for _, d := range diagnostics {
 		if d.brief == "" {
 			rest = append(rest, d)
@@ -56,7 +58,8 @@ func joinBriefs(diagnostics []diagnostic) []diagnostic {
 	for i, brief := range briefs {
 		briefs[i] += " " + some(servers[brief])
 	}
-	joined.Server, joined.Message = "", "out of step with its source: "+strings.Join(briefs, "; ")
+	joined.Server = ""
+	joined.Message = "out of step with its source: " + strings.Join(briefs, "; ")
 	if advice != "" {
 		joined.Message += "; run " + advice
 	}

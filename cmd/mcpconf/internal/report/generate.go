@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -30,27 +31,15 @@ type Generation struct {
 	Printed bool
 }
 
+// say writes one line that may hold foreign text.
+func say(w io.Writer, format string, args ...any) {
+	fmt.Fprintln(w, Plain(fmt.Sprintf(format, args...)))
+}
+
 // GenerateText writes what needs action, then what became of each target, then what was left as it is.
 func (s Style) GenerateText(w io.Writer, g Generation) {
-	say := func(format string, args ...any) { fmt.Fprintln(w, Plain(fmt.Sprintf(format, args...))) }
-	source := s.paint(bold, Plain(g.Name(g.Source)))
-	switch {
-	case g.Source == "":
-	case g.Refusal != "":
-		fmt.Fprintf(w, "%s %s: %s\n", s.paint(red, "Refused"), source, Plain(g.Refusal))
+	if !s.source(w, g) {
 		return
-	case g.Sources != nil && len(g.Sources) == 0:
-		say(`No .mcpconf.json under this folder sets "sync.from", so there is nothing to write.`)
-		return
-	case g.Sources != nil:
-		say("From %s", g.names(g.Sources))
-	case g.Command != "":
-		fmt.Fprintf(w, "The source is %s (%s).\n", source, host.NameOf(g.Host))
-	case len(g.Servers) == 0:
-		fmt.Fprintf(w, "%s has no servers, so there is nothing to write.\n", source)
-		return
-	default:
-		fmt.Fprintf(w, "From %s (%s): %s\n", source, host.NameOf(g.Host), Count(len(g.Servers), "server"))
 	}
 	for _, t := range g.Targets {
 		if t.Action() == plan.ActionRefused {
@@ -58,63 +47,97 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		}
 	}
 	losses := sortLosses(g)
-	isCommon := func(loss foldedLoss) bool { return len(loss.paths) == len(g.Targets) && len(g.Targets) > 1 }
-	if len(losses.urgent) > 0 {
-		fmt.Fprintln(w, s.paint(bold, "Needs your attention:"))
-	}
-	for _, loss := range losses.urgent {
-		if isCommon(loss) || g.Printed {
-			s.loss(w, loss, "")
-		} else {
-			s.loss(w, loss, " in "+g.names(loss.paths))
-		}
-	}
-	if len(losses.variables) > 0 {
-		say("Set in the environment: %s", strings.Join(losses.variables, ", "))
-	}
-	for _, mention := range g.Mentions {
-		say("%s:%d still names %s; edit it by hand", g.Name(mention.Path), mention.Line, g.Servers[0])
-	}
+	s.urgent(w, g, losses)
 	for _, t := range g.Targets {
 		s.target(w, g, t)
 		for _, loss := range losses.rest {
-			if !isCommon(loss) && slices.Contains(loss.paths, t.Path) {
+			if !g.isCommon(loss) && slices.Contains(loss.paths, t.Path) {
 				s.loss(w, loss, "")
 			}
 		}
 	}
-	for i, loss := range slices.DeleteFunc(losses.rest, func(loss foldedLoss) bool { return !isCommon(loss) }) {
-		if i == 0 {
-			say("In each of them:")
-		}
+	common := slices.DeleteFunc(losses.rest, func(loss foldedLoss) bool { return !g.isCommon(loss) })
+	if len(common) > 0 {
+		say(w, "In each of them:")
+	}
+	for _, loss := range common {
 		s.loss(w, loss, "")
 	}
 	if len(g.Targets) == 0 && g.Command == "" {
-		say(`There is no target but the source itself; name hosts with --to, or under "sync.to".`)
+		say(w, `There is no target but the source itself; name hosts with --to, or under "sync.to".`)
 	}
 	if len(losses.labelled) > 0 {
-		say("Descriptions and labels are not carried over, for %s.", some(losses.labelled))
+		say(w, "Descriptions and labels are not carried over, for %s.", some(losses.labelled))
 	}
 	if losses.unlisted > 0 {
-		say("Unchanged files have %s approximated or dropped; --dry-run lists them.", Count(losses.unlisted, "setting"))
+		say(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.", Count(losses.unlisted, "setting"))
 	}
-	g.tellOfRest(say)
+	g.tellOfRest(w)
+}
+
+// source writes the opening line, and reports whether there is more to say.
+func (s Style) source(w io.Writer, g Generation) bool {
+	source := s.paint(bold, Plain(g.Name(g.Source)))
+	switch {
+	case g.Source == "":
+	case g.Refusal != "":
+		fmt.Fprintf(w, "%s %s: %s\n", s.paint(red, "Refused"), source, Plain(g.Refusal))
+		return false
+	case g.Sources != nil && len(g.Sources) == 0:
+		say(w, `No .mcpconf.json under this folder sets "sync.from", so there is nothing to write.`)
+		return false
+	case g.Sources != nil:
+		say(w, "From %s", g.names(g.Sources))
+	case g.Command != "":
+		fmt.Fprintf(w, "The source is %s (%s).\n", source, host.NameOf(g.Host))
+	case len(g.Servers) == 0:
+		fmt.Fprintf(w, "%s has no servers, so there is nothing to write.\n", source)
+		return false
+	default:
+		fmt.Fprintf(w, "From %s (%s): %s\n", source, host.NameOf(g.Host), Count(len(g.Servers), "server"))
+	}
+	return true
+}
+
+// urgent writes what the user has to do by hand.
+func (s Style) urgent(w io.Writer, g Generation, losses sortedLosses) {
+	if len(losses.urgent) > 0 {
+		fmt.Fprintln(w, s.paint(bold, "Needs your attention:"))
+	}
+	for _, loss := range losses.urgent {
+		if g.isCommon(loss) || g.Printed {
+			s.loss(w, loss, "")
+		} else {
+			s.loss(w, loss, g.names(loss.paths))
+		}
+	}
+	if len(losses.variables) > 0 {
+		say(w, "Set in the environment: %s", strings.Join(losses.variables, ", "))
+	}
+	for _, mention := range g.Mentions {
+		say(w, "%s:%d still names %s; edit it by hand", g.Name(mention.Path), mention.Line, g.Servers[0])
+	}
+}
+
+// isCommon reports whether each of several targets has a loss.
+func (g Generation) isCommon(loss foldedLoss) bool {
+	return len(g.Targets) > 1 && len(loss.paths) == len(g.Targets)
 }
 
 // tellOfRest names what the command has left as it is.
-func (g Generation) tellOfRest(say func(format string, args ...any)) {
+func (g Generation) tellOfRest(w io.Writer) {
 	for _, c := range g.Conflicts {
 		if len(c.Excepted) > 0 {
 			hosts := make([]string, len(c.Excepted))
 			for i, id := range c.Excepted {
 				hosts[i] = host.NameOf(id)
 			}
-			say(`%s is under "sync.except" for %s: %s`, c.Server, strings.Join(hosts, ", "), c.Message)
+			say(w, `%s is under "sync.except" for %s: %s`, c.Server, strings.Join(hosts, ", "), c.Message)
 		}
 	}
 	for _, t := range g.Targets {
 		if len(t.OwnServers) > 0 {
-			say("In %s, and not in the source: %s", g.Name(t.Path), strings.Join(t.OwnServers, ", "))
+			say(w, "In %s, and not in the source: %s", g.Name(t.Path), strings.Join(t.OwnServers, ", "))
 		}
 	}
 	var left []string
@@ -124,14 +147,14 @@ func (g Generation) tellOfRest(say func(format string, args ...any)) {
 	switch {
 	case len(left) == 0:
 	case g.Command == "":
-		say("Left out: %s; --to existing takes every host that has a file.", g.names(left))
+		say(w, "Left out: %s; --to existing takes every host that has a file.", g.names(left))
 	case g.Command == "remove" || g.Command == "rename":
-		say("Left out, and still with %s: %s", g.Servers[0], g.names(left))
+		say(w, "Left out, and still with %s: %s", g.Servers[0], g.names(left))
 	default:
-		say("Left out: %s", g.names(left))
+		say(w, "Left out: %s", g.names(left))
 	}
 	if g.Next != "" {
-		say("Next: %s.", g.Next)
+		say(w, "Next: %s.", g.Next)
 	}
 }
 
@@ -153,11 +176,14 @@ func (s Style) file(g Generation, t plan.Target) string {
 // touched names the entries that a target's changes touch.
 func touched(t plan.Target) string {
 	var parts []string
-	for i, names := range [][]string{t.Added, t.Updated, t.Removed} {
+	add := func(label string, names []string) {
 		if len(names) > 0 {
-			parts = append(parts, []string{"new", "changed", "removed"}[i]+": "+strings.Join(names, ", "))
+			parts = append(parts, label+": "+strings.Join(names, ", "))
 		}
 	}
+	add("new", t.Added)
+	add("changed", t.Updated)
+	add("removed", t.Removed)
 	return strings.Join(parts, "; ")
 }
 
@@ -189,10 +215,13 @@ func (s Style) target(w io.Writer, g Generation, t plan.Target) {
 	}
 }
 
-func (s Style) loss(w io.Writer, loss foldedLoss, where string) {
-	subject := strings.TrimPrefix(loss.servers+where, " in ")
+func (s Style) loss(w io.Writer, loss foldedLoss, files string) {
+	subject := cmp.Or(loss.servers, files)
+	if loss.servers != "" && files != "" {
+		subject = loss.servers + " in " + files
+	}
 	if subject != "" {
 		subject += ": "
 	}
-	fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, loss.kind+":"), Plain(subject+loss.message))
+	fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, string(loss.kind)+":"), Plain(subject+loss.message))
 }

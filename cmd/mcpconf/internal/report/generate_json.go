@@ -34,9 +34,13 @@ func GenerateJSON(w io.Writer, g Generation) {
 
 	targets := []target{}
 	for _, t := range g.Targets {
-		out := target{file: file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal}, Action: string(t.Action()), Losses: []loss{}, Variables: list(t.Variables)}
-		out.Added, out.Updated, out.Removed = list(t.Added), list(t.Updated), list(t.Removed)
-		out.Own, out.Started = list(t.OwnServers), list(t.StillStarted)
+		out := target{
+			file:   file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal},
+			Action: string(t.Action()),
+			Added:  list(t.Added), Updated: list(t.Updated), Removed: list(t.Removed),
+			Own: list(t.OwnServers), Started: list(t.StillStarted),
+			Losses: []loss{}, Variables: list(t.Variables),
+		}
 		for _, l := range t.Losses {
 			out.Losses = append(out.Losses, loss{l.Server, string(l.Kind), l.Pointer(), l.Message})
 		}

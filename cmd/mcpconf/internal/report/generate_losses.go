@@ -5,13 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/plan"
 )
 
+// lossKey is what two losses must share to be told as one.
+type lossKey struct {
+	kind             codec.LossKind
+	message, servers string
+}
+
 // foldedLoss is one loss of some servers in some targets.
 type foldedLoss struct {
-	kind, message, servers string
-	paths                  []string
+	lossKey
+	paths []string
 }
 
 // sortedLosses are those of all targets, by how much room they get.
@@ -23,39 +30,42 @@ type sortedLosses struct {
 }
 
 func sortLosses(g Generation) (sorted sortedLosses) {
-	type key struct{ kind, message, servers string }
 	var all []foldedLoss
-	index, isUrgent := map[key]int{}, map[string]bool{}
+	index := map[lossKey]int{}
+	isUrgent := map[string]bool{}
 	for _, t := range g.Targets {
 		isOld := t.Action() == plan.ActionUnchanged && !g.EveryLoss && !g.Printed
 		if !isOld {
 			sorted.variables = append(sorted.variables, t.Variables...)
 		}
-		var order []key
-		servers := map[key][]string{}
+		var order []lossKey
+		servers := map[lossKey][]string{}
 		for _, l := range t.Losses {
-			needsAction := l.Kind == "skipped" || l.Kind == "manual"
-			switch k := (key{kind: string(l.Kind), message: l.Message}); {
+			needsAction := l.Kind == codec.Skipped || l.Kind == codec.Manual
+			switch {
 			case isOld && !needsAction:
 				sorted.unlisted++
 			case l.Label:
 				sorted.labelled = append(sorted.labelled, l.Server)
 			default:
+				k := lossKey{kind: l.Kind, message: l.Message}
 				if servers[k] == nil {
 					order = append(order, k)
 				}
-				servers[k], isUrgent[l.Message] = append(servers[k], l.Server), needsAction || l.Variable != ""
+				servers[k] = append(servers[k], l.Server)
+				isUrgent[l.Message] = needsAction || l.Variable != ""
 			}
 		}
 		for _, k := range order {
 			k.servers = strings.Join(slices.Compact(servers[k]), ", ")
 			if _, seen := index[k]; !seen {
-				index[k], all = len(all), append(all, foldedLoss{k.kind, k.message, k.servers, nil})
+				index[k] = len(all)
+				all = append(all, foldedLoss{lossKey: k})
 			}
 			all[index[k]].paths = append(all[index[k]].paths, t.Path)
 		}
 	}
-	gravestFirst := []string{"skipped", "manual", "dropped", "approximated"}
+	gravestFirst := []codec.LossKind{codec.Skipped, codec.Manual, codec.Dropped, codec.Approximated}
 	slices.SortStableFunc(all, func(a, b foldedLoss) int {
 		return cmp.Compare(slices.Index(gravestFirst, a.kind), slices.Index(gravestFirst, b.kind))
 	})
@@ -66,8 +76,7 @@ func sortLosses(g Generation) (sorted sortedLosses) {
 			sorted.rest = append(sorted.rest, loss)
 		}
 	}
-	slices.Sort(sorted.variables)
-	slices.Sort(sorted.labelled)
-	sorted.variables, sorted.labelled = slices.Compact(sorted.variables), slices.Compact(sorted.labelled)
+	sorted.variables = slices.Compact(slices.Sorted(slices.Values(sorted.variables)))
+	sorted.labelled = slices.Compact(slices.Sorted(slices.Values(sorted.labelled)))
 	return sorted
 }

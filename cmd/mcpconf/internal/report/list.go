@@ -21,7 +21,8 @@ var stateColors = map[string]string{"active": green, "pending": yellow, "invalid
 
 // ListTable shows each server's state in each host, and then what needs saying.
 func (s Style) ListTable(w io.Writer, listing layer.Listing) {
-	states, width := map[string]map[string]string{}, len("Server")
+	states := map[string]map[string]string{}
+	width := len("Server")
 	var hosts []layer.ListedHost
 	var empty []string
 	for _, host := range listing.Hosts {
@@ -39,12 +40,10 @@ func (s Style) ListTable(w io.Writer, listing layer.Listing) {
 		}
 	}
 	for len(hosts) > 0 { // as many tables as it takes
-		n, used := 0, width
-		for ; n < len(hosts) && used+len(gap)+columnWidth(hosts[n]) <= listWidth; n++ {
-			used += len(gap) + columnWidth(hosts[n])
-		}
+		n := hostsThatFit(hosts, listWidth-width)
 		s.table(w, hosts[:n], states, width)
-		if hosts = hosts[n:]; len(hosts) > 0 {
+		hosts = hosts[n:]
+		if len(hosts) > 0 {
 			fmt.Fprintln(w)
 		}
 	}
@@ -59,11 +58,22 @@ func (s Style) ListTable(w io.Writer, listing layer.Listing) {
 	}
 }
 
+func hostsThatFit(hosts []layer.ListedHost, room int) int {
+	for i, host := range hosts {
+		room -= len(gap) + columnWidth(host)
+		if room < 0 {
+			return i
+		}
+	}
+	return len(hosts)
+}
+
 func columnWidth(host layer.ListedHost) int { return max(columns(host.Name), len("pending")) }
 
 func (s Style) table(w io.Writer, hosts []layer.ListedHost, states map[string]map[string]string, width int) {
 	row := func(name string, cell func(layer.ListedHost) (color, text string)) {
-		line, space := name, width-columns(name)
+		line := name
+		space := width - columns(name)
 		for _, host := range hosts {
 			color, text := cell(host)
 			line += strings.Repeat(" ", max(space, 0)) + gap + s.paint(color, text)
@@ -87,7 +97,7 @@ func (s Style) table(w io.Writer, hosts []layer.ListedHost, states map[string]ma
 func firstInactive(hosts []layer.ListedHost) string {
 	for _, host := range hosts {
 		for _, server := range host.Servers {
-			if server.State == "active" || server.State == "shadowed" {
+			if server.State == layer.Active || server.State == layer.Shadowed {
 				continue
 			}
 			if server.Name == "" || strings.Trim(strings.ToLower(server.Name), "abcdefghijklmnopqrstuvwxyz0123456789_.-") != "" {
@@ -153,7 +163,11 @@ func (s Style) ListHost(w io.Writer, host layer.ListedHost) {
 	}
 	var files []string
 	for _, file := range host.Files {
-		files = append(files, strings.TrimSuffix(file.Name+" ("+file.State+")", " (read)"))
+		if file.State == "read" {
+			files = append(files, file.Name)
+		} else {
+			files = append(files, file.Name+" ("+file.State+")")
+		}
 	}
 	s.section(w, "Files of "+host.Name+", the strongest first", files)
 	if host.Unseen != "" {
@@ -170,7 +184,7 @@ func (s Style) ListServer(w io.Writer, listing layer.Listing, name string) {
 		if len(host.Servers) == 0 {
 			lacking = append(lacking, host.Name)
 		}
-		isExplained := len(host.Servers) > 0 && host.Servers[0].State != "active"
+		isExplained := len(host.Servers) > 0 && host.Servers[0].State != layer.Active
 		if host.Unseen != "" && !isExplained {
 			unseen = append(unseen, host.Name+": "+host.Unseen)
 		}

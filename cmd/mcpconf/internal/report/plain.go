@@ -26,7 +26,8 @@ func escape(text string, chosen func(rune) bool) string {
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || chosen(r) {
+		isInvalid := r == utf8.RuneError && size == 1
+		if isInvalid || chosen(r) {
 			quoted := strconv.QuoteToASCII(text[:size])
 			out.WriteString(quoted[1 : len(quoted)-1])
 		} else {

@@ -31,13 +31,16 @@ func locate(text string, spans []syntax.Span) func(syntax.Span) region {
 
 	positions := make([]position, len(offsets))
 	lineStarts := syntax.LineStarts(text)
-	here, counted := position{1, 1}, len(text)-len(strings.TrimPrefix(text, byteOrderMark))
+	here := position{1, 1}
+	counted := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 	for i, offset := range offsets {
 		for here.Line < len(lineStarts) && lineStarts[here.Line] <= offset {
-			here, counted = position{here.Line + 1, 1}, lineStarts[here.Line]
+			counted = lineStarts[here.Line]
+			here = position{here.Line + 1, 1}
 		}
 		if end := min(offset, len(text)); end > counted {
-			here.Column, counted = here.Column+utf8.RuneCountInString(text[counted:end]), end
+			here.Column += utf8.RuneCountInString(text[counted:end])
+			counted = end
 		}
 		positions[i] = here
 	}

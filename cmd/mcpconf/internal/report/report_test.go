@@ -161,7 +161,9 @@ func BenchmarkThousandFindingsOnOneLine(b *testing.B) {
 }
 
 func TestSARIFURIsResolve(t *testing.T) {
-	for path, want := range map[string]string{"a b/.mcp.json": "a%20b/.mcp.json", "C:/x/.mcp.json": "file:///C:/x/.mcp.json", "/x": "file:///x", "a:b/c": "./a:b/c"} {
+	for path, want := range map[string]string{
+		"a b/.mcp.json": "a%20b/.mcp.json", "C:/x/.mcp.json": "file:///C:/x/.mcp.json", "/x": "file:///x", "a:b/c": "./a:b/c",
+	} {
 		if got := sarifURI(path); got != want {
 			t.Errorf("%s gives %s", path, got)
 		}

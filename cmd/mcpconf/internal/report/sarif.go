@@ -37,7 +37,8 @@ func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, ve
 			others := []object{}
 			for i, r := range d.Related {
 				location := sarifLocation(r.Path, r.Range)
-				location["id"], location["message"] = i+1, sarifMessage(r.Message)
+				location["id"] = i + 1
+				location["message"] = sarifMessage(r.Message)
 				others = append(others, location)
 			}
 			// The fingerprint survives lines that move, and holds none of the file's values.

@@ -19,10 +19,10 @@ func (s Style) CheckText(w io.Writer, files []File, showHints bool) {
 		files[i].Diagnostics = joinBriefs(files[i].Diagnostics)
 	}
 	for _, severity := range severities {
+		if severity == "hint" && !showHints {
+			continue
+		}
 		for _, file := range files {
-			if severity == "hint" && !showHints {
-				break
-			}
 			for _, group := range fold(file.Diagnostics, severity) {
 				s.diagnostic(w, file, group[0], group[1:])
 			}
@@ -66,7 +66,7 @@ func Summary(w io.Writer, files []File) {
 	if len(files) == 0 {
 		return
 	}
-	safe, unsafe := 0, 0
+	var safe, unsafe int
 	for _, file := range files {
 		if file.Fixed {
 			fmt.Fprintf(w, "Fixed %s\n", Plain(file.label))
