@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"mcpconf/analysis/host"
-
 	"github.com/tidwall/gjson"
+
+	"mcpconf/analysis/host"
 )
 
 // mark is in every planted secret, and in nothing else.
@@ -173,6 +173,8 @@ func TestTheFirstFixMovesASecretToAnIgnoredFile(t *testing.T) {
 		{".gemini/settings.json", `{"mcpServers": ` + entry + `}`, `"${API_KEY}"`, ".gemini/.env", "API_KEY=" + secret, map[string]string{".gemini/.env": "A=b\n"}},
 		{"opencode.json", `{"mcp": {"db": {"type": "remote", "url": "https://example.com/mcp", "headers": {"Authorization": "Bearer ` + secret + `"}}}}`,
 			`"Bearer {file:.secrets/DB_TOKEN}"`, ".secrets/DB_TOKEN", secret + "\n", nil},
+		{"opencode.json", `{"mcp": {"servers": {"db": {"type": "local", "command": ["x"], "environment": {"API_KEY": "` + secret + `"}}}}}`,
+			`"{file:.secrets/API_KEY}"`, ".secrets/API_KEY", secret + "\n", nil},
 	} {
 		t.Run(c.config+" "+c.store, func(t *testing.T) {
 			e := newEditor(t)

@@ -9,7 +9,8 @@ var conflictingEntries = &projectRule{
 	Summary: "Two files are valid alone, and the host merges their entries into one that it refuses.",
 	Run: func(p *pass) {
 		for setup, entry := range p.layered() {
-			own, other := entry.Winner.Clash, entry.Winner.Cause
+			own := entry.Winner.Clash
+			other := entry.Winner.Cause
 			if own.File != nil && own.File.Location != p.Path {
 				own, other = other, own
 			}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -62,7 +61,7 @@ func (p *pass) dropFixesThatHarmLinked(findings []diag.Finding) {
 				}
 			}
 			if len(f.Fixes) == 0 && len(fixes) > 0 {
-				f.Message += fmt.Sprintf("; but %s reads the same file through a link, so give each host its own", other.Host.Name)
+				f.Advise("but " + other.Host.Name + " reads the same file through a link, so give each host its own")
 			}
 		}
 	}

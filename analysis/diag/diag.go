@@ -64,6 +64,15 @@ func (f *Finding) Compose() {
 	}
 }
 
+// Advise ends the message of a rule's finding with something to do.
+func (f *Finding) Advise(advice string) {
+	if f.Advice != "" {
+		f.Advice += "; "
+	}
+	f.Advice += advice
+	f.Compose()
+}
+
 // Secret says where a credential stands in the string that a finding is on.
 type Secret struct {
 	// Match is the credential itself, and Replaced the part of the string that gives way to Variable.

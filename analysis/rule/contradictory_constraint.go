@@ -80,7 +80,7 @@ func checkConstraints(p *Pass, parameter *syntax.Node) {
 	}
 	switch {
 	case !fallback.Is(kind):
-	case len(choices.Items()) > 0 && !slices.ContainsFunc(choices.Children, func(n *syntax.Node) bool { return n.Text == fallback.Text }):
+	case len(choices.Items()) > 0 && !hasItem(choices, fallback.Text):
 		p.Warn(fallback, `"default" is not among the values of "enum"`)
 	case isOutOfBounds(fallback, parameter):
 		p.Warn(fallback, `"default" is outside the parameter's bounds`)

@@ -39,7 +39,10 @@ func converted(n *syntax.Node, wanted *shape.Schema) (any, Safety, bool) {
 	return nil, Unsafe, false
 }
 
-var switchWords = map[string]bool{"true": true, "allow": true, "yes": true, "on": true, "false": false, "deny": false, "no": false, "off": false}
+var switchWords = map[string]bool{
+	"true": true, "allow": true, "yes": true, "on": true,
+	"false": false, "deny": false, "no": false, "off": false,
+}
 
 func lacksName(n *syntax.Node) bool { return !n.Get("name").Is(syntax.String) }
 

@@ -19,8 +19,9 @@ var dockerEnv = &Rule{
 			return
 		}
 		for _, option := range c.Passed() {
-			if v := option.ValueWord.Whole(); v != nil && v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !option.ValueWord.InScript {
-				p.Warn(option.ValueWord.Node, "%s takes a name, and %s puts the value there", diag.Quote(option.Name), written(option.ValueWord, *v)).
+			word := option.ValueWord
+			if v := word.Whole(); v != nil && v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !word.InScript {
+				p.Warn(word.Node, "%s takes a name, and %s puts the value there", diag.Quote(option.Name), written(word, *v)).
 					Advise("use %s", diag.Quote(v.Name)).ChangeTo(Unsafe, v.Name)
 			}
 		}

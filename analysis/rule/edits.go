@@ -41,6 +41,11 @@ func moveChildren(e *syntax.Editor, from, into *syntax.Node) {
 	e.Remove(from)
 }
 
+// canUnwrap reports whether [moveContents] would repeat no key.
+func canUnwrap(object, wrapper *syntax.Node) bool {
+	return !slices.ContainsFunc(object.Children, func(n *syntax.Node) bool { return n.Key != wrapper.Key && wrapper.Parent.Get(n.Key) != nil })
+}
+
 // removeFromMap leaves no empty map behind.
 func removeFromMap(e *syntax.Editor, member *syntax.Node) {
 	if len(member.Parent.Children) == 1 {

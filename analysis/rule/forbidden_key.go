@@ -33,7 +33,8 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 func nearestAbsent(n *syntax.Node, schema *shape.Schema) string {
 	meant := diag.Nearest(n.Key, schema.Keys())
 	if meant != "" && schema.Property(meant).Forbidden {
-		meant = diag.Nearest(n.Key, slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return schema.Property(key).Forbidden }))
+		allowed := slices.DeleteFunc(slices.Clone(schema.Keys()), func(key string) bool { return schema.Property(key).Forbidden })
+		meant = diag.Nearest(n.Key, allowed)
 	}
 	if meant == "" || n.Parent.Get(meant) != nil || codec.IsMarked(n.Key) {
 		return ""

@@ -90,7 +90,8 @@ func (p *Pass) ownKeyElsewhere(s *model.Server, key unknownMember) bool {
 
 // holdsRoles reports whether an object in an entry is one that the host binds keys in, such as "oauth".
 func (p *Pass) holdsRoles(s *model.Server, object *syntax.Node) bool {
-	return object.Parent == s.Node && slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return strings.HasPrefix(key.Path, object.Key+".") })
+	isInside := func(key host.Key) bool { return strings.HasPrefix(key.Path, object.Key+".") }
+	return object.Parent == s.Node && slices.ContainsFunc(p.Host.Keys, isInside)
 }
 
 // counterpart returns this host's key with the meaning of a foreign one.
@@ -133,7 +134,7 @@ func reportRenamable(p *Pass, s *model.Server, n *syntax.Node, where string, the
 	case ours.Joined && theirs.Role == model.Args:
 		r.Advise("put the arguments in %s", diag.Quote(ours.Path))
 		if existing.Is(syntax.Array) && n.Kind == syntax.Array {
-			repeats := len(n.Children) > 0 && slices.ContainsFunc(existing.Children, func(word *syntax.Node) bool { return word.Text == n.Children[0].Text })
+			repeats := len(n.Children) > 0 && hasItem(existing, n.Children[0].Text)
 			r.Fix(Safety(!repeats), "Move the arguments into "+diag.Quote(ours.Path), func(e *syntax.Editor) { moveChildren(e, n, existing) })
 		}
 	case existing.Is(syntax.Object) && n.Kind == syntax.Object && !sharesKey(n, existing):
@@ -158,6 +159,10 @@ func reportRenamable(p *Pass, s *model.Server, n *syntax.Node, where string, the
 			}
 		})
 	}
+}
+
+func hasItem(list *syntax.Node, text string) bool {
+	return slices.ContainsFunc(list.Items(), func(item *syntax.Node) bool { return item.Text == text })
 }
 
 func sharesKey(a, b *syntax.Node) bool {

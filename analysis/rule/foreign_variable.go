@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
@@ -182,7 +181,7 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 			put(e, s.Node, []string{key.Path, value.Name}, name)
 		case list == nil:
 			e.Add(s.Node, key.Path, []string{name})
-		case !slices.ContainsFunc(list.Items(), func(n *syntax.Node) bool { return n.Text == name }):
+		case !hasItem(list, name):
 			e.Add(list, "", name)
 		}
 		removeFromMap(e, value.Node)

@@ -20,12 +20,14 @@ var ignoredKey = &Rule{
 				reportOtherKind(p, s, key.Node)
 			}
 		}
+		if s.Transport == model.NoTransport || p.Host == host.Generic {
+			return
+		}
 		// Some hosts have one list of keys for every transport.
 		for _, b := range codec.Bindings(p.Host, s.Variant) {
-			if len(b.Keys) == 2 && b.Role.Has(model.Launching|model.Cwd) && s.Transport != model.NoTransport && s.Field(b.Role) == nil && p.Host != host.Generic {
-				if n := s.Node.Get(b.Keys...); n != nil && !p.Claimed(n) {
-					reportOtherKind(p, s, n)
-				}
+			isUnread := len(b.Keys) == 2 && b.Role.Has(model.Launching|model.Cwd) && s.Field(b.Role) == nil
+			if n := s.Node.Get(b.Keys...); isUnread && n != nil && !p.Claimed(n) {
+				reportOtherKind(p, s, n)
 			}
 		}
 	},

@@ -8,7 +8,7 @@ import (
 	"mcpconf/analysis/known"
 )
 
-var invalidArgument = onLaunch("invalid-argument", "A well-known server is given an option or a value that it does not take.", func(p *Pass, l *launch) {
+var invalidArgument = onLaunch("invalid-argument", "A well-known server is given an option or a value that it does not take.", func(p *Pass, l *knownLaunch) {
 	for _, given := range l.Arguments.Options {
 		switch {
 		case p.isWordClaimed(given.Word) || strings.ContainsAny(given.Name, " ${"):
@@ -18,7 +18,8 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 			checkOptionValue(p, l, given)
 		}
 	}
-	most := len(l.Server.Positionals) + len(slices.DeleteFunc(slices.Clone(l.Requires.Words), func(word string) bool { return word[0] == '-' }))
+	subcommands := slices.DeleteFunc(slices.Clone(l.Requires.Words), func(word string) bool { return word[0] == '-' })
+	most := len(subcommands) + len(l.Server.Positionals)
 	repeats := slices.ContainsFunc(l.Server.Positionals, func(p known.Positional) bool { return p.Repeats })
 	if len(l.Arguments.Positionals) <= most || repeats || l.Unclear || !l.Complete || !p.isOpen(l.Arguments.Positionals[most]) {
 		return
@@ -42,7 +43,7 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 	}
 })
 
-func reportUnlisted(p *Pass, l *launch, given known.Given) {
+func reportUnlisted(p *Pass, l *knownLaunch, given known.Given) {
 	var names []string
 	for _, option := range l.Server.Options {
 		names = append(names, option.Name)
@@ -66,11 +67,11 @@ func reportUnlisted(p *Pass, l *launch, given known.Given) {
 			e.set(given.Word, meant+given.Word.Text[len(given.Name):])
 		})
 	} else if r.finding.Severity.Fails() {
-		r.FixLine(Unsafe, "Remove "+name, func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
+		r.RemoveOption(Unsafe, given.Option)
 	}
 }
 
-func checkOptionValue(p *Pass, l *launch, given known.Given) {
+func checkOptionValue(p *Pass, l *knownLaunch, given known.Given) {
 	option := given.Known
 	name := diag.Quote(given.Name)
 	joined := given.ValueWord == given.Word
@@ -89,8 +90,7 @@ func checkOptionValue(p *Pass, l *launch, given known.Given) {
 	case option.Takes == "value" && given.ValueWord == nil:
 		p.WarnWord(given.Word, "%s needs a value for %s, %s", l.Release(), name, outcome)
 	case option.HTTPOnly: // a line that leaves stdio has had its finding
-		p.WarnWord(given.Word, "%s takes %s only for HTTP, and exits", l.Release(), name).
-			FixLine(Unsafe, "Remove "+name, func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
+		p.WarnWord(given.Word, "%s takes %s only for HTTP, and exits", l.Release(), name).RemoveOption(Unsafe, given.Option)
 	case given.ValueWord == nil:
 	case l.Spelling == "separate-values" && joined:
 		p.WarnWord(given.Word, `%s ignores an option that is joined to its value by "="`, l.Release()).
@@ -103,7 +103,7 @@ func checkOptionValue(p *Pass, l *launch, given known.Given) {
 	}
 }
 
-func checkChoice(p *Pass, l *launch, given known.Given) {
+func checkChoice(p *Pass, l *knownLaunch, given known.Given) {
 	values := []string{given.Value}
 	choices := given.Known.Values
 	if given.Known.Commas {

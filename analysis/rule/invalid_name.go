@@ -21,7 +21,9 @@ var invalidName = &Rule{
 				}
 			}
 		}
-		if tools := p.Host.Tools; tools.Name != "" && tools.MaxLength > 0 && len(s.Name)+len(tools.Name)-len("{server}{tool}") >= tools.MaxLength {
+		tools := p.Host.Tools
+		taken := len(s.Name) + len(tools.Name) - len("{server}{tool}")
+		if tools.Name != "" && tools.MaxLength > 0 && taken >= tools.MaxLength {
 			p.Warn(s.Node, "the name leaves no room for a tool's within the %d characters that %s allows", tools.MaxLength, p.Host.Name).At(s.NameSpan)
 		}
 		if prefix := s.Value(model.Prefix); prefix != nil && !prefix.Dynamic() {

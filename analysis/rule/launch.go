@@ -10,8 +10,8 @@ import (
 	"mcpconf/analysis/model"
 )
 
-// launch is a well-known server with the arguments that an entry gives it.
-type launch struct {
+// knownLaunch is a well-known server with the arguments that an entry gives it.
+type knownLaunch struct {
 	*known.Server
 	known.Arguments
 	// word names the server, and args follow it.
@@ -20,7 +20,7 @@ type launch struct {
 }
 
 // onLaunch makes a rule about the arguments of a well-known server, in the version that the catalogue describes.
-func onLaunch(id, summary string, check func(p *Pass, l *launch)) *Rule {
+func onLaunch(id, summary string, check func(p *Pass, l *knownLaunch)) *Rule {
 	return &Rule{ID: id, Summary: summary, Server: func(p *Pass, _ *model.Server) {
 		if p.entry.launch == nil {
 			p.entry.launch = findLaunch(p)
@@ -32,22 +32,22 @@ func onLaunch(id, summary string, check func(p *Pass, l *launch)) *Rule {
 }
 
 // claimServerArguments keeps later rules away from the arguments of a well-known server, as they were not meant for it.
-func (p *Pass) claimServerArguments() { p.entry.launch = &launch{} }
+func (p *Pass) claimServerArguments() { p.entry.launch = &knownLaunch{} }
 
-func findLaunch(p *Pass) *launch {
+func findLaunch(p *Pass) *knownLaunch {
 	c := p.launchLine().Last()
 	pkg := p.launchLine().Package()
 	if own := known.Named(c.Program); own != nil && own.Requires.IsDefault { // an image's program, run by itself
-		return &launch{own, own.Read(c.Args), c.Word, c.Args}
+		return &knownLaunch{own, own.Read(c.Args), c.Word, c.Args}
 	}
 	server := known.Checked(pkg)
 	if server == nil || !p.isOpen(pkg.Word) || c.Option("--entrypoint") != nil {
-		return &launch{}
+		return &knownLaunch{}
 	}
 	if program := pkg.Program; program != nil && !runsServer(server, program.Text) {
-		return &launch{}
+		return &knownLaunch{}
 	}
-	return &launch{server, server.Read(pkg.Args), cmp.Or(pkg.Program, pkg.Word), pkg.Args}
+	return &knownLaunch{server, server.Read(pkg.Args), cmp.Or(pkg.Program, pkg.Word), pkg.Args}
 }
 
 // runsServer reports whether one of a package's programs is the server itself.

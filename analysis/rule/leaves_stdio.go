@@ -8,12 +8,12 @@ import (
 	"mcpconf/analysis/model"
 )
 
-var leavesStdio = onLaunch("leaves-stdio", "A well-known server is told to serve HTTP, while the host waits on its output.", func(p *Pass, l *launch) {
+var leavesStdio = onLaunch("leaves-stdio", "A well-known server is told to serve HTTP, while the host waits on its output.", func(p *Pass, l *knownLaunch) {
 	const message = "with %s, %s serves HTTP and does not answer on its output, where the host waits"
 	for _, cause := range l.LeavesStdio {
 		if given := leavesBy(l, cause); given != nil {
-			p.WarnWord(given.Word, message, diag.Quote(given.Name), l.Release()).Advise("remove it, or start the server yourself and give its URL").
-				FixLine(Unsafe, "Remove "+diag.Quote(given.Name), func(e *lineEditor) { e.remove(given.Word, given.ValueWord) })
+			p.WarnWord(given.Word, message, diag.Quote(given.Name), l.Release()).
+				Advise("remove it, or start the server yourself and give its URL").RemoveOption(Unsafe, *given)
 			p.claimLine()
 			return
 		}
@@ -28,7 +28,7 @@ var leavesStdio = onLaunch("leaves-stdio", "A well-known server is told to serve
 })
 
 // leavesBy returns the option or subcommand that is the cause, or nil.
-func leavesBy(l *launch, cause known.Option) *model.Option {
+func leavesBy(l *knownLaunch, cause known.Option) *model.Option {
 	if words := l.Arguments.Positionals; len(words) > 0 && words[0].Text == cause.Name {
 		return &model.Option{Name: cause.Name, Word: words[0]}
 	}

@@ -41,6 +41,11 @@ func (r *Report) RemoveWord(safety Safety, word *model.Value) *Report {
 	return r.FixLine(safety, "Remove "+diag.Quote(name), func(e *lineEditor) { e.remove(word) })
 }
 
+// RemoveOption offers to take an option out, with its value.
+func (r *Report) RemoveOption(safety Safety, option model.Option) *Report {
+	return r.FixLine(safety, "Remove "+diag.Quote(option.Name), func(e *lineEditor) { e.remove(option.Word, option.ValueWord) })
+}
+
 func (e *lineEditor) splice(word *model.Value, start, end int, text string) {
 	escaped, ok := e.tree.Escape(word.Node, text)
 	script := " " + word.Node.Text + " "

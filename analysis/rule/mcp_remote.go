@@ -42,7 +42,8 @@ func checkBridgeHeader(p *Pass, s *model.Server, header *model.Value) {
 	}
 	for _, v := range header.Vars {
 		forwarded := slices.ContainsFunc(s.Values(model.EnvNames), func(name model.Value) bool { return name.Text == v.Name })
-		if v.Delegated && !header.InScript && p.Host.Process.Inherits == host.InheritsBasics && s.Named(model.Env, v.Name) == nil && !forwarded {
+		reaches := forwarded || s.Named(model.Env, v.Name) != nil || p.Host.Process.Inherits != host.InheritsBasics
+		if v.Delegated && !header.InScript && !reaches {
 			p.Warn(header.Node, "mcp-remote fills %s in from its environment, and %s does not put it there", written(header, v), p.Host.Name).
 				Within(v.Start, v.End).Advise(`add it to "env"`)
 		}

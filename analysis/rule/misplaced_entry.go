@@ -39,7 +39,8 @@ var misplacedEntry = &Rule{
 }
 
 func isServerKey(p *Pass, n *syntax.Node) bool {
-	return slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return key.Path == n.Key }) && n.Get("type") == nil && n.Get("enabled") == nil
+	isKey := slices.ContainsFunc(p.Host.Keys, func(key host.Key) bool { return key.Path == n.Key })
+	return isKey && n.Get("type") == nil && n.Get("enabled") == nil
 }
 
 func serverBefore(p *Pass, entry *syntax.Node) *syntax.Node {
@@ -66,12 +67,11 @@ func reportNestedServers(p *Pass, entry *syntax.Node) {
 	}
 	p.claimEntry()
 	r := p.Report(entry, p.Host.On.BadServer.OrUnusable(), "%s holds servers but is taken for a server itself", diag.Label(entry))
-	taken := slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return n.Key != entry.Key && entry.Parent.Get(n.Key) != nil })
 	holdsOnlyServers := inner == entry || len(entry.Children) == 1
 	switch {
 	case p.Tree.TOML && !codec.IsRootKey(inner.Key):
 		r.Advise("put a name with a dot in quotes")
-	case !taken && holdsOnlyServers:
+	case holdsOnlyServers && canUnwrap(inner, entry):
 		// Only a root key shows that the servers were pasted, and not put aside.
 		safety := Safety(isRootKeyAsWritten(inner) && !codec.IsParked(entry.Key) && !p.startsParked(inner))
 		r.Fix(safety, "Move the servers out of it", func(e *syntax.Editor) { moveContents(e, inner, entry) })

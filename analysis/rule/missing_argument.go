@@ -9,15 +9,16 @@ import (
 	"mcpconf/analysis/model"
 )
 
-var missingArgument = onLaunch("missing-argument", "A well-known server lacks a word without which it does not serve MCP.", func(p *Pass, l *launch) {
+var missingArgument = onLaunch("missing-argument", "A well-known server lacks a word without which it does not serve MCP.", func(p *Pass, l *knownLaunch) {
 	if !checkRequiredWords(p, l) || len(l.Server.Positionals) == 0 {
 		return
 	}
+	mayHaveTakenIt := func(o known.Given) bool { return o.Known == nil && o.ValueWord != nil } // an unknown option may be a switch
 	wanted := l.Server.Positionals[0]
 	given := l.Arguments.Positionals[min(len(l.Requires.Words), len(l.Arguments.Positionals)):]
 	switch {
 	case !wanted.Required:
-	case len(given) == 0 && !slices.ContainsFunc(l.Arguments.Options, func(o known.Given) bool { return o.Known == nil && o.ValueWord != nil }):
+	case len(given) == 0 && !slices.ContainsFunc(l.Arguments.Options, mayHaveTakenIt):
 		p.WarnWord(l.word, "%s exits without its <%s> argument", l.Release(), wanted.Name)
 	case wanted.First && len(given) > 0:
 		checkComesFirst(p, l, wanted, given[0])
@@ -25,7 +26,7 @@ var missingArgument = onLaunch("missing-argument", "A well-known server lacks a 
 })
 
 // checkRequiredWords reports whether they are all there.
-func checkRequiredWords(p *Pass, l *launch) bool {
+func checkRequiredWords(p *Pass, l *knownLaunch) bool {
 	if p.mayLackArguments(p.entry.server.Field(model.Args)) {
 		return false
 	}
@@ -65,7 +66,7 @@ func checkRequiredWords(p *Pass, l *launch) bool {
 	return false
 }
 
-func checkComesFirst(p *Pass, l *launch, wanted known.Positional, given *model.Value) {
+func checkComesFirst(p *Pass, l *knownLaunch, wanted known.Positional, given *model.Value) {
 	for i := 0; &l.args[i] != given; i++ {
 		if word := &l.args[i]; !slices.Contains(wanted.After, word.Text) && !slices.Contains(wanted.After, word.Option) {
 			p.WarnWord(word, "%s takes its first argument for the <%s>, and so exits", l.Release(), wanted.Name).

@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"slices"
-
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
@@ -18,7 +16,7 @@ var nestedTransport = &Rule{
 		}
 		p.claimEntry()
 		r := p.Report(nested, p.Host.On.BadServer.OrUnusable(), `the server's settings are inside "transport"`).Advise("move them up a level")
-		if !slices.ContainsFunc(nested.Children, func(n *syntax.Node) bool { return n.Key != nested.Key && s.Node.Get(n.Key) != nil }) {
+		if canUnwrap(nested, nested) {
 			r.Fix(Safe, `Move the settings out of "transport"`, func(e *syntax.Editor) { moveContents(e, nested, nested) })
 		}
 	},

@@ -46,7 +46,7 @@ type entry struct {
 	variant *shape.Schema
 	line    model.Line
 	// launch is the well-known server that line starts, once a rule has asked.
-	launch *launch
+	launch *knownLaunch
 
 	// What a finding already accounts for, so that later rules pass it over.
 	claimed       bool // the whole entry

@@ -149,13 +149,9 @@ func (r *Report) Within(start, end int) *Report {
 
 // Advise ends the message with what to do.
 func (r *Report) Advise(format string, args ...any) *Report {
-	if r.finding.Fault == "" { // nobody will read it
-		return r
+	if r.finding.Fault != "" { // otherwise nobody will read it
+		r.finding.Advise(fmt.Sprintf(format, args...))
 	}
-	if r.finding.Advice != "" {
-		r.finding.Advice += "; "
-	}
-	r.finding.Advice += fmt.Sprintf(format, args...)
 	return r
 }
 

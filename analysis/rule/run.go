@@ -112,18 +112,19 @@ func (p *Pass) checkServer(s *model.Server, loaded bool) {
 
 // Results returns the findings, in the order of the text.
 func (p *Pass) Results() []diag.Finding {
-	findings := make([]diag.Finding, len(p.findings))
-	for i, f := range p.findings {
-		if !p.options.ForFixing {
-			finish(f)
-		}
-		findings[i] = *f
+	var findings []diag.Finding
+	for _, f := range p.findings {
+		findings = append(findings, *f)
 	}
 	if p.omitted != "" {
-		findings = append(findings, diag.Finding{
-			Rule: LimitExceeded, Severity: p.omitted, Span: syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)},
-			Message: fmt.Sprintf("only the first %d findings are shown", MostFindings),
-		})
+		end := syntax.Span{Start: len(p.Tree.Text), End: len(p.Tree.Text)}
+		fault := fmt.Sprintf("only the first %d findings are shown", MostFindings)
+		findings = append(findings, diag.Finding{Rule: LimitExceeded, Severity: p.omitted, Span: end, Fault: fault})
+	}
+	if !p.options.ForFixing {
+		for i := range findings {
+			finish(&findings[i])
+		}
 	}
 	return InOrder(findings)
 }

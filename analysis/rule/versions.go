@@ -106,15 +106,23 @@ func combine(name, olderName, newerName string, older, newer diag.Finding) diag.
 	hasOneOutcome := hasOneFault && plain(older.Outcome) == plain(newer.Outcome)
 	switch {
 	case hasOneOutcome, plain(older.Message) == plain(newer.Message):
-		chosen.Message = plain(chosen.Message)
+		chosen.Fault = plain(chosen.Fault)
+		chosen.Outcome = plain(chosen.Outcome)
 	case hasOneFault:
-		second := " and " + newer.Outcome
-		if newer.Effect == diag.Tolerates {
-			second = newer.Effect.Link(newer.Outcome)
-		}
-		both := diag.Finding{Fault: plain(newer.Fault), Effect: older.Effect, Outcome: older.Outcome + second, Advice: plain(chosen.Advice)}
-		both.Compose()
-		chosen.Message = both.Message
+		chosen.Fault = plain(newer.Fault) + older.Effect.Link(older.Outcome) + andAlso(newer)
+		chosen.Outcome = ""
+	default:
+		return chosen
 	}
+	chosen.Advice = plain(chosen.Advice)
+	chosen.Compose()
 	return chosen
+}
+
+// andAlso words a second version's outcome, to follow the first one's.
+func andAlso(f diag.Finding) string {
+	if f.Effect == diag.Tolerates {
+		return f.Effect.Link(f.Outcome)
+	}
+	return " and " + f.Outcome
 }
