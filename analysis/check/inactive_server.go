@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 )
 
@@ -42,7 +41,7 @@ var inactiveServer = &projectRule{
 // isReplaced reports whether the host runs something else than a shadowed entry says.
 func isReplaced(entry *layer.Server) bool {
 	winner := entry.Winner
-	if entry.File.Source == winner.File.Source && entry.File.Source.In == host.ProjectFiles && entry.File.File.Rank == winner.File.File.Rank {
+	if entry.File.Source == winner.File.Source && entry.File.Source.Unordered {
 		return false // which of the two wins is not known
 	}
 	used, written := layer.Copy{Host: winner.File.Host, Server: winner.Merged}, layer.Copy{Host: entry.File.Host, Server: entry.Entry}

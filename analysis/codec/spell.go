@@ -168,7 +168,7 @@ func (e *encoder) placeholder(item Item, part Part, name string) string {
 	isSecret := part.Secret != "" || secret.IsName(name) || secret.IsName(item.Name) || secret.IsName(item.Option)
 	if isSecret && !e.options.User {
 		remedy = "a secret does not belong in a shared file, so have git ignore this one before you fill in %s"
-		if slices.ContainsFunc(e.host.Files, host.File.User) {
+		if slices.ContainsFunc(host.FilesOf(e.host), host.File.User) {
 			remedy += ", or put the server in your user-level file"
 		}
 		if _, passes := e.binding(model.EnvNames); passes && item.Role == model.Args {

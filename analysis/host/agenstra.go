@@ -10,7 +10,10 @@ import (
 var agenstra = &Host{
 	ID: "agenstra", Name: "Agenstra",
 	Version: "2.1.3", Evidence: "ran", Docs: "https://github.com/forepath/agenstra",
-	Files: []File{{Path: agenstraDefinitions, Known: agenstraDefinitions, Needs: ".agenstra/metadata.json"}},
+	Layers: layers(&Source{
+		Paths: []string{agenstraDefinitions}, Creates: agenstraDefinitions, Servers: true, Unordered: true, Needs: ".agenstra/metadata.json",
+	}),
+	Mentions: []NamePlace{{In: ".agenstra/{agents,subagents}/*.mdc", Path: "tools.*", Keys: true, Form: opencodeTool}},
 	Strays: []Stray{
 		{".agenstra/mcp-definitions/*.json", diag.LoadsNothing, ".agenstra/mcp-definitions/<id>.mcp.json"},
 		{".agenstra/mcp-definitions/*/*.json", diag.LoadsNothing, ".agenstra/mcp-definitions/<id>.mcp.json"},

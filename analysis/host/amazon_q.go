@@ -7,21 +7,28 @@ import (
 )
 
 var amazonQ = dialect(amazonQShared, func(h *Host) {
-	h.AlsoIn = []*Host{amazonQAgent}
-	h.Layers = &Layers{Sources: projectOverUser.Sources, Unseen: "An agent's file, such as .amazonq/default.json, can add servers, which are not listed"}
+	h.Layers = &Layers{
+		Sources: []*Source{
+			inProject(".amazonq/mcp.json"),
+			ofUser(home(".aws/amazonq"), "mcp.json").knownBy(3),
+			unlisted(amazonQAgent, ".amazonq/default.json", ".amazonq/agents/default.json"),
+		},
+		Unseen: "An agent's file, such as .amazonq/default.json, can add servers, which are not listed",
+	}
 })
 
 // amazonQAgent reads the file that the editor plug-ins save to.
 var amazonQAgent = dialect(amazonQShared, func(h *Host) {
-	h.Files, h.Clashes = []File{project(".amazonq/default.json"), project(".amazonq/agents/default.json")}, nil
-	h.Layout.Definition, h.Layout.Shared, h.On.NoRoot = "agent", true, diag.Accepts
+	h.Clashes = nil
+	h.Layout.Definition = "agent"
+	h.Layout.Shared = true
+	h.On.NoRoot = diag.Accepts
 })
 
 // The command line and the editor plug-ins read the same file. A mistake is an error only when both fail.
 var amazonQShared = Host{
 	ID: "amazon-q", Name: "Amazon Q",
 	Version: "CLI 1.19.7", Evidence: "source", Docs: "https://github.com/aws/amazon-q-developer-cli",
-	Files:  []File{project(".amazonq/mcp.json"), home(".aws/amazonq/mcp.json").known(".aws/amazonq/mcp.json")},
 	Syntax: Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{

@@ -10,13 +10,12 @@ import (
 var amp = &Host{
 	ID: "amp", Name: "Amp",
 	Version: "0.0.1790142911", Evidence: "source", Docs: "https://ampcode.com/manual",
-	Files: []File{
-		project(".amp/settings.json"), {Path: ".amp/settings.jsonc", Known: ".amp/settings.jsonc", HiddenBy: ".amp/settings.json"},
-		{Path: "amp/settings.json", Base: "XDG_CONFIG_HOME"}, {Path: "amp/settings.jsonc", Base: "XDG_CONFIG_HOME"},
-		home(".config/amp/settings.json").known(".config/amp/settings.json"), home(".config/amp/settings.jsonc").known(".config/amp/settings.jsonc"),
-	},
 	Strays: []Stray{{".amp/mcp.json", diag.Unverified, ".amp/settings.json"}},
 	Layers: ampLayers,
+	Mentions: []NamePlace{
+		{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool},
+		{Path: "amp.tools.enable.*", OneKey: true, Form: ampTool},
+	},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
 	Layout: Layout{Key: "amp.mcpServers", Shared: true},
 	Picks:  []Pick{byPresence[1], byPresence[0]},
@@ -39,13 +38,15 @@ var amp = &Host{
 
 const ampFilterDoubt = "by its source, Amp applies this list only to the servers of a skill"
 
+var ampTool = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_", Either: true, Stem: true, Unverified: true}
+
 var ampNames = []string{"settings.json", "settings.jsonc"}
 
 var ampLayers = &Layers{
 	Sources: withServers(Source{Fatal: true},
-		&Source{In: UserFolder, Folders: system("etc/ampcode", "Library/Application Support/ampcode", "ProgramData/ampcode"), Paths: []string{"managed-settings.json"}},
-		&Source{In: NearestFirst, Paths: inFolders(ampNames, ".amp"), OnlyFirst: true},
-		&Source{In: UserFolder, Folders: configHome("amp"), Paths: ampNames, OnlyFirst: true},
+		managed(system("etc/ampcode", "Library/Application Support/ampcode", "ProgramData/ampcode"), "managed-settings.json"),
+		&Source{In: NearestFirst, Paths: inFolders(ampNames, ".amp"), Creates: ".amp/settings.json", OnlyFirst: true},
+		&Source{In: UserFolder, Folders: configHome("amp"), Paths: ampNames, Creates: "settings.json", OnlyFirst: true, KnownBy: 3},
 	),
 	Unseen: `A project's servers also wait for "amp mcp approve"; neither those approvals nor "amp.mcpPermissions" are read`,
 }

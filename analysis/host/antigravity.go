@@ -9,8 +9,8 @@ import (
 )
 
 var antigravity = dialect(antigravityBase, func(h *Host) {
-	h.Dialect = func(place Place) *Host {
-		if path.Base(path.Dir(path.Dir(place.Path))) == "plugins" && path.Base(path.Dir(place.Path)) != ".agents" {
+	h.Dialect = func(file Clues) *Host {
+		if path.Base(path.Dir(path.Dir(file.Path))) == "plugins" && path.Base(path.Dir(file.Path)) != ".agents" {
 			return antigravityPlugin
 		}
 		return nil
@@ -25,11 +25,11 @@ var antigravityPlugin = dialect(antigravityBase, func(h *Host) {
 var antigravityBase = Host{
 	ID: "antigravity", Name: "Antigravity",
 	Version: "CLI 1.5.4", Evidence: "docs", Docs: "https://antigravity.google/docs/mcp",
-	Files: []File{
-		project(".agents/mcp_config.json"),
-		home(".gemini/config/mcp_config.json").known(".gemini/config/mcp_config.json"),
-		home(".gemini/antigravity/mcp_config.json").known(".gemini/antigravity/mcp_config.json").ranked(-1), // where it was before
-	},
+	Layers: layers(
+		inProject(".agents/mcp_config.json"),
+		ofUser(home(".gemini/config"), "mcp_config.json").knownBy(3),
+		ofUser(home(".gemini/antigravity"), "mcp_config.json").knownBy(3), // where it was before
+	),
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{

@@ -12,9 +12,11 @@ func NameOf(id string) string {
 
 // Paths returns the paths or globs of the host's files as a person would read them: those in a project, and the user's.
 func (h *Host) Paths() (project, user []string) {
-	files := slices.Clone(h.Files)
-	for _, other := range h.AlsoIn {
-		files = append(files, other.Files...)
+	files := slices.Clone(FilesOf(h))
+	for _, other := range h.OtherFiles() {
+		if !other.IsSettingsFile() && !other.IsManifest() {
+			files = append(files, FilesOf(other)...)
+		}
 	}
 	for _, file := range files {
 		if file.User() {
@@ -30,7 +32,7 @@ func (h *Host) Paths() (project, user []string) {
 func (h *Host) Patterns() []string {
 	var patterns []string
 	for _, owner := range append([]*Host{h}, h.OtherFiles()...) {
-		for _, file := range owner.Files {
+		for _, file := range FilesOf(owner) {
 			if file.Known != "" {
 				patterns = append(patterns, "**/"+file.Known)
 			}

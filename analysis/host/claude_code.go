@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,13 +14,15 @@ import (
 
 var claudeCode = dialect(claudeProject, func(h *Host) {
 	h.Manifest = claudeManifest
-	h.Dialect, h.SettingsFile, h.Layers = claudeDialect, claudeSettings, claudeLayers
+	h.Dialect = claudeDialect
+	h.SettingsFile = claudeSettings
+	h.Layers = claudeLayers
 })
 
 var claudeProject = Host{
 	ID: "claude-code", Name: "Claude Code", Main: true,
 	Version: "2.1.358", Evidence: "ran", Docs: "https://code.claude.com/docs/en/mcp",
-	Files: []File{project(".mcp.json"), {Path: ".claude.json", Base: "CLAUDE_CONFIG_DIR"}, home(".claude.json").known(".claude.json")},
+	Mentions: claudeMentions, AddLines: claudeAddLines,
 	Strays: []Stray{
 		{".claude/mcp.json", diag.LoadsNothing, claudePlaces},
 		{".claude/.mcp.json", diag.LoadsNothing, claudePlaces},
@@ -91,11 +94,36 @@ var claudeUser = dialect(claudeProject, func(h *Host) {
 	}
 })
 
-func claudeDialect(place Place) *Host {
-	if path.Base(place.Path) == ".claude.json" {
+var claudePlugin = dialect(claudeProject, func(h *Host) {
+	h.Syntax.BOM = diag.LoadsNothing
+	h.Layout.Flat = true
+	h.Vars.OwnFolder = "CLAUDE_PLUGIN_ROOT"
+	h.Secrets = SecretStore{}
+	h.On.NoRoot = diag.Accepts
+	h.Names = Names{Fold: toolPrefix} // the plugin's name goes before the server's
+	h.Vars.Expand = []Usage{{model.Braced | model.BracedDefault | model.Plugin, model.Launching, AsWritten}}
+})
+
+// A manifest's "mcpServers" is a map of servers, the path of a file, or a list of those.
+var claudeManifest = dialect(*claudePlugin, func(h *Host) {
+	h.Strays = nil
+	h.Syntax.BOM = diag.Unverified
+	h.Layout = Layout{Key: "mcpServers", Shared: true, Definition: manifestDefinition, Entries: func(root *syntax.Node) []*syntax.Node {
+		var entries []*syntax.Node
+		for _, part := range ManifestParts(root.Get("mcpServers")) {
+			entries = slices.AppendSeq(entries, part.Members())
+		}
+		return entries
+	}}
+})
+
+var claudeSettings = settingsFile(claudeProject, claudeProject.Syntax, diag.RejectsFile)
+
+func claudeDialect(file Clues) *Host {
+	if path.Base(file.Path) == ".claude.json" {
 		return claudeUser
 	}
-	if place.InManifest || strings.Contains(place.Path, "plugins/") || place.Beside(".claude-plugin") {
+	if file.InManifest || strings.Contains(file.Path, "plugins/") || file.Beside(".claude-plugin") {
 		return claudePlugin
 	}
 	return nil
@@ -110,3 +138,153 @@ func claudeReserved(name string) string {
 	}
 	return ""
 }
+
+var claudeLayers = &Layers{
+	Sources: []*Source{
+		{In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-mcp.json"}, Managed: true, Servers: true, Exclusive: true},
+		{
+			In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-settings.json"}, Managed: true, Reader: claudeSettings, Env: "env",
+			Switches: append([]*Switch{{Key: "allowManagedMcpServersOnly", Does: LocksAllows}}, claudeSwitches...),
+		},
+		{In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-settings.json"}, Managed: true, Reader: claudeManagedServers, Servers: true},
+		claudeSettingsIn(GitRoot, nil, ".claude/settings.local.json"),
+		claudeSettingsIn(StartFolder, nil, ".claude/settings.local.json", ".claude/settings.json"),
+		{
+			In: UserFolder, Folders: claudeState.Folders, Paths: claudeState.Paths, ByProject: "projects", Servers: true, Fatal: true,
+			Switches: append([]*Switch{{Key: "disabledMcpServers", Does: Disables, Match: byName, Undo: "enable it with /mcp"}}, claudeApprovals...),
+		},
+		claudeSettingsIn(UserFolder, movable("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		{In: NearestFirst, Paths: []string{".mcp.json"}, Creates: ".mcp.json", Servers: true, NeedsApproval: true},
+		claudeState,
+		unlisted(claudeManifest, ".claude-plugin/plugin.json"),
+	},
+	Reach: Top, BeatsShell: true,
+	Trust: &Trust{In: claudeState, Key: "projects", Covers: ToRepository, ForAll: true, Read: func(projects *syntax.Node) map[string]bool {
+		trusted := map[string]bool{}
+		for folder := range projects.Members() {
+			if folder.Get("hasTrustDialogAccepted").IsTrue() {
+				trusted[folder.Key] = true
+			}
+		}
+		return trusted
+	}},
+	Unseen: "Plugins, account connectors and --mcp-config can add servers, which are not listed",
+}
+
+func claudeSettingsIn(where Where, folders []Folder, names ...string) *Source {
+	return &Source{In: where, Folders: folders, Paths: names, Reader: claudeSettings, Switches: claudeSwitches, Env: "env"}
+}
+
+var (
+	claudeManaged = system("etc/claude-code", "Library/Application Support/ClaudeCode", "Program Files/ClaudeCode")
+	claudeState   = &Source{
+		In: UserFolder, Folders: movable("CLAUDE_CONFIG_DIR", ""), Paths: []string{".claude.json"}, Creates: ".claude.json", KnownBy: 1,
+		Servers: true, Fatal: true, Env: "env",
+	}
+	claudeManagedServers = dialect(claudeProject, func(h *Host) {
+		h.Layout.Key, h.Layout.Shared, h.On.NoRoot = "managedMcpServers", true, claudeUser.On.NoRoot
+	})
+
+	claudeApprovals = []*Switch{
+		{Key: "enableAllProjectMcpServers", Does: ApprovesAll},
+		{Key: "enabledMcpjsonServers", Does: Approves, Match: byName},
+		{Key: "disabledMcpjsonServers", Does: Rejects, Match: func(items []*syntax.Node) Picker {
+			return index(items, func(item *syntax.Node) string { return toolPrefix(item.Str()) }, toolPrefix)
+		}},
+	}
+	claudeSwitches = append([]*Switch{
+		{Key: "deniedMcpServers", Does: Disables, Match: func(items []*syntax.Node) Picker {
+			named, policy := byServerName(items), policyOf(items)
+			return func(s Subject) *syntax.Node { return cmp.Or(named(s), policy.picks(s)) }
+		}},
+		{Key: "allowedMcpServers", Does: Allows, Match: claudeAllows},
+	}, claudeApprovals...)
+)
+
+// claudeAllows takes no name for a kind of server that the list also picks by command or by URL.
+func claudeAllows(items []*syntax.Node) Picker {
+	named, policy := byServerName(items), policyOf(items)
+	return func(s Subject) *syntax.Node {
+		if len(policy.about(s)) == 0 {
+			return named(s)
+		}
+		return policy.picks(s)
+	}
+}
+
+// claudePolicy holds the items of a policy that pick servers by what they run or contact.
+type claudePolicy struct{ commands, urls []*syntax.Node }
+
+func policyOf(items []*syntax.Node) (p claudePolicy) {
+	for _, item := range items {
+		if command := item.Get("serverCommand"); command != nil {
+			p.commands = append(p.commands, command)
+		} else if url := item.Get("serverUrl"); url != nil {
+			p.urls = append(p.urls, url)
+		}
+	}
+	return p
+}
+
+func (p claudePolicy) about(s Subject) []*syntax.Node {
+	if s.URL != "" {
+		return p.urls
+	}
+	return p.commands
+}
+
+func (p claudePolicy) picks(s Subject) *syntax.Node {
+	return firstItem(p.about(s), func(item *syntax.Node) bool {
+		if s.URL != "" {
+			return urlMatches(item.Str(), s.URL)
+		}
+		return slices.EqualFunc(item.Items(), s.Command, func(n *syntax.Node, word string) bool { return n.Text == word })
+	})
+}
+
+// urlMatches compares the origin, without case, apart from the path. A pattern with no path takes any.
+func urlMatches(pattern, url string) bool {
+	split := func(text string) (origin, path string) {
+		scheme, rest, _ := strings.Cut(text, "://")
+		address, path, _ := strings.Cut(rest, "/")
+		return strings.ToLower(scheme + "://" + address), path
+	}
+	wantedOrigin, wantedPath := split(pattern)
+	origin, path := split(url)
+	anyPath := strings.Count(pattern, "/") == 2
+	samePlace := globMatches(wantedOrigin, origin) && (anyPath || globMatches(wantedPath, path))
+	return pattern == "*" || samePlace
+}
+
+var (
+	claudeAllowed = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true}
+	claudeTool    = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true, Stem: true}
+	claudeMatcher = NameForm{Before: "mcp__", Separator: "__", Every: "__.*", Keep: "_-", Stem: true, Regexp: true}
+)
+
+var claudeMentions = []NamePlace{
+	{InSettings: true, Path: "enabledMcpjsonServers.*"},
+	{InSettings: true, Path: "disabledMcpjsonServers.*", Form: NameForm{Keep: "_-", Either: true}},
+	{InSettings: true, Path: "allowedMcpServers.*.serverName"},
+	{InSettings: true, Path: "deniedMcpServers.*.serverName"},
+	{InSettings: true, Path: "permissions.allow.*", Form: claudeAllowed},
+	{InSettings: true, Path: "permissions.ask.*", Form: claudeTool},
+	{InSettings: true, Path: "permissions.deny.*", Form: claudeTool},
+	{InSettings: true, Path: "hooks.*.*.matcher", Form: claudeMatcher},
+	{In: ".claude/agents/**/*.md", Path: "tools", Form: claudeTool},
+	{In: ".claude/agents/**/*.md", Path: "disallowedTools", Form: claudeTool},
+	{In: ".claude/agents/**/*.md", Path: "mcpServers"},
+	{In: ".claude/{skills/*/SKILL.md,commands/**/*.md}", Path: "allowed-tools", Form: claudeTool},
+}
+
+var claudeAddLines = []AddLine{
+	{Command: "claude mcp add", Options: []AddOption{
+		scopeOption, claudeSecretOption, {Names: "--web", Switch: true}, {Names: "-t --transport", Key: "type"},
+		{Names: "-e --env", Key: "env", Many: true}, {Names: "-H --header", Key: "headers", Many: true},
+		{Names: "--client-id", Key: "oauth.clientId"}, {Names: "--callback-port", Key: "oauth.callbackPort"},
+	}},
+	{Command: "claude mcp add-json", JSON: true, Options: []AddOption{scopeOption, claudeSecretOption}},
+}
+
+// Claude Code asks for the secret, and keeps it outside the config.
+var claudeSecretOption = AddOption{Names: "--client-secret", Switch: true}

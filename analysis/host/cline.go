@@ -10,13 +10,10 @@ import (
 var cline = &Host{
 	ID: "cline", Name: "Cline",
 	Version: "4.1.13", Evidence: "source", Docs: "https://github.com/cline/cline",
-	Files: append(
-		[]File{
-			{Path: "settings/cline_mcp_settings.json", Base: "CLINE_DATA_DIR"},
-			{Path: "data/settings/cline_mcp_settings.json", Base: "CLINE_DIR"},
-			home(".cline/data/settings/cline_mcp_settings.json").known("cline_mcp_settings.json"),
-		},
-		appData("Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json", "")...),
+	Layers: layers(
+		ofUser(clineSettings, "cline_mcp_settings.json").knownBy(1),
+		ofUser(appData("Code/User/globalStorage/saoudrizwan.claude-dev/settings"), "cline_mcp_settings.json"),
+	),
 	Strays: []Stray{{".cline/mcp.json", diag.Unverified, "~/.cline/data/settings/cline_mcp_settings.json"}},
 	Syntax: Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.Accepts, Blank: diag.Accepts},
 	Layout: Layout{Key: "mcpServers", MayBeEmpty: true},
@@ -46,4 +43,10 @@ var cline = &Host{
 	URLs:    URLs{Validated: true},
 	Tools:   Tools{Name: "{server}__{tool}"}, // in its command line
 	Process: Process{Inherits: InheritsBasics},
+}
+
+var clineSettings = []Folder{
+	{Base: "CLINE_DATA_DIR", Path: "settings"},
+	{Base: "CLINE_DIR", Path: "data/settings"},
+	{Base: "HOME", Path: ".cline/data/settings"},
 }

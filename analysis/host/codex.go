@@ -2,15 +2,17 @@ package host
 
 import (
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 var codex = dialect(codexUser, func(h *Host) {
 	h.Layers = codexLayers
-	h.Dialect = func(place Place) *Host {
-		if place.User {
+	h.Dialect = func(file Clues) *Host {
+		if file.User {
 			return nil
 		}
 		return codexProject
@@ -20,8 +22,8 @@ var codex = dialect(codexUser, func(h *Host) {
 var codexUser = Host{
 	ID: "codex", Name: "Codex",
 	Version: "0.177.3", Evidence: "ran", Docs: "https://developers.openai.com/codex/mcp",
-	Files:  []File{project(".codex/config.toml"), {Path: "config.toml", Base: "CODEX_HOME"}, home(".codex/config.toml")},
-	Syntax: Syntax{TOML: true, Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
+	AddLines: []AddLine{codexAddLine},
+	Syntax:   Syntax{TOML: true, Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
 	Strays: []Stray{
 		{".codex/mcp.json", diag.Unverified, ".codex/config.toml"},
 		{".codex/config.json", diag.Unverified, ".codex/config.toml"},
@@ -66,3 +68,55 @@ var codexProject = dialect(codexUser, func(h *Host) {
 		Message: `"http_headers_helper_env_vars" is not allowed in a project's file`,
 	})
 })
+
+var (
+	codexHome   = movable("CODEX_HOME", ".codex")
+	codexSystem = system("etc/codex", "etc/codex", "")
+	codexConfig = ofUser(codexHome, "config.toml")
+	codexPolicy = dialect(*plainFile, func(h *Host) { h.Syntax = codexUser.Syntax })
+)
+
+var codexLayers = &Layers{
+	Sources: append(withServers(Source{Fatal: true},
+		&Source{In: UserFolder, Folders: codexSystem, Paths: []string{"managed_config.toml"}, Managed: true, Reader: &codexUser},
+		&Source{In: NearestFirst, Paths: []string{".codex/config.toml"}, Creates: ".codex/config.toml"},
+		codexConfig,
+		&Source{In: UserFolder, Folders: codexSystem, Paths: []string{"config.toml"}, Managed: true, Reader: &codexUser},
+	), &Source{
+		In: UserFolder, Folders: codexSystem, Paths: []string{"requirements.toml"}, Managed: true, Reader: codexPolicy,
+		Switches: []*Switch{{Key: "mcp_servers", Does: Allows, Match: byIdentity}},
+	}),
+	Merge: MergeThenValidate, RootMarkers: "project_root_markers",
+	Trust: &Trust{In: codexConfig, Key: "projects", Covers: RootOnly, Read: func(projects *syntax.Node) map[string]bool {
+		trusted := map[string]bool{}
+		for folder := range projects.Members() {
+			if level := folder.Get("trust_level"); level != nil {
+				trusted[strings.ReplaceAll(folder.Key, `\`, "/")] = level.Str() == "trusted"
+			}
+		}
+		return trusted
+	}},
+	EnvFiles: []*Source{{In: UserFolder, Folders: codexHome, Paths: []string{".env"}}}, BeatsShell: true,
+	Unseen: "A profile that is chosen with -p can change this",
+}
+
+func byIdentity(items []*syntax.Node) Picker {
+	named := index(items, func(item *syntax.Node) string { return item.Key }, exactly)
+	return func(s Subject) *syntax.Node {
+		key, target := "url", s.URL
+		if len(s.Command) > 0 {
+			key, target = "command", s.Command[0]
+		}
+		if item := named(s); item.Get("identity", key).Str() == target {
+			return item
+		}
+		return nil
+	}
+}
+
+var codexAddLine = AddLine{Command: "codex mcp add", OptionsFirst: true, Options: []AddOption{
+	{Names: "-c --config --enable --disable --oauth-client-registration"},
+	{Names: "--env", Key: "env"}, {Names: "--url", Key: "url"}, {Names: "--bearer-token-env-var", Key: "bearer_token_env_var"},
+	{Names: "--oauth-client-id", Key: "oauth.client_id"}, {Names: "--oauth-client-secret", Key: "oauth.client_secret"},
+	{Names: "--oauth-resource", Key: "oauth_resource"},
+}}

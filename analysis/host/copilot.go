@@ -6,12 +6,13 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 var copilot = dialect(copilotProject, func(h *Host) {
 	h.SettingsFile, h.Layers = copilotSettings, copilotLayers
-	h.Dialect = func(place Place) *Host {
-		if place.User {
+	h.Dialect = func(file Clues) *Host {
+		if file.User {
 			return copilotUser
 		}
 		return nil
@@ -21,10 +22,7 @@ var copilot = dialect(copilotProject, func(h *Host) {
 var copilotProject = Host{
 	ID: "copilot-cli", Name: "Copilot CLI",
 	Version: "1.0.102", Evidence: "ran", Docs: "https://github.com/github/copilot-cli",
-	Files: []File{
-		{Path: ".github/mcp.json", Known: ".github/mcp.json", HiddenBy: ".mcp.json"},
-		{Path: "mcp-config.json", Base: "COPILOT_HOME"}, home(".copilot/mcp-config.json").known(".copilot/mcp-config.json"),
-	},
+	Mentions: copilotMentions,
 	Strays: []Stray{
 		{".copilot/mcp.json", diag.Unverified, "~/.copilot/mcp-config.json"},
 		{".github/copilot/mcp.json", diag.Unverified, ".github/mcp.json"},
@@ -79,3 +77,42 @@ var copilotUser = dialect(copilotProject, func(h *Host) {
 	h.Layout.Flat = false
 	h.On.NoRoot = diag.RejectsFile
 })
+
+var (
+	copilotSettings = settingsFile(copilotProject, lenientJSON, diag.Unverified)
+	copilotHome     = movable("COPILOT_HOME", ".copilot")
+	copilotTrust    = &Source{In: UserFolder, Folders: copilotHome, Paths: []string{"config.json"}, Reader: copilotSettings}
+	copilotSwitches = []*Switch{{Key: "disabledMcpServers", Does: Disables, Match: byName}}
+)
+
+var copilotLayers = &Layers{
+	Sources: []*Source{
+		{
+			In: UserFolder, Folders: system("etc/github-copilot", "", ""), Paths: []string{"managed-settings.json"}, Managed: true, Reader: plainFile,
+			Switches: []*Switch{{Key: "deniedMcpServers", Does: Disables, Match: byServerName}},
+		},
+		{In: NearestFirst, Paths: []string{".mcp.json", ".github/mcp.json"}, FirstInFolder: true, Creates: ".github/mcp.json", Servers: true},
+		ofUser(copilotHome, "mcp-config.json").knownBy(2),
+		{In: GitRoot, Paths: inFolders([]string{"settings.local.json", "settings.json"}, ".github/copilot"), Reader: copilotSettings, Switches: copilotSwitches},
+		{In: UserFolder, Folders: copilotHome, Paths: []string{"settings.json"}, Reader: copilotSettings, Switches: copilotSwitches},
+		copilotTrust,
+	},
+	Trust: &Trust{
+		In: copilotTrust, Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL",
+		Read: func(folders *syntax.Node) map[string]bool {
+			trusted := map[string]bool{}
+			for _, folder := range folders.Items() {
+				trusted[cleanFolder(folder.Str())] = true
+			}
+			return trusted
+		},
+	},
+	Unseen: "Plugins and --additional-mcp-config can add servers, which are not listed",
+}
+
+var slashedTool = NameForm{Separator: "/", Every: "/*", Unverified: true}
+
+var copilotMentions = []NamePlace{
+	{InSettings: true, Path: "disabledMcpServers.*"},
+	{In: ".github/agents/*.md", Path: "tools", Form: slashedTool},
+}

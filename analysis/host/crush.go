@@ -7,21 +7,11 @@ import (
 	"mcpconf/analysis/model"
 )
 
-var crush = dialect(crushBase, func(h *Host) { h.Layers, h.AlsoIn = crushLayers, []*Host{crushState} })
-
-// crushState reads the file in which Crush itself keeps tokens.
-var crushState = dialect(crushBase, func(h *Host) {
-	h.Files = []File{{Path: "crush/crush.json", Base: "LOCALAPPDATA", OS: "windows"}, home(".local/share/crush/crush.json").known(".local/share/crush/crush.json")}
-})
-
-var crushBase = Host{
+var crush = &Host{
 	ID: "crush", Name: "Crush",
 	Version: "0.90.0", Evidence: "source", Docs: "https://github.com/charmbracelet/crush",
-	Files: []File{
-		project("crush.json"), project(".crush.json").ranked(1),
-		{Path: "crush.json", Base: "CRUSH_GLOBAL_CONFIG"}, {Path: "crush/crush.json", Base: "XDG_CONFIG_HOME"},
-		home(".config/crush/crush.json").known(".config/crush/crush.json"),
-	},
+	Layers:   crushLayers,
+	Mentions: []NamePlace{{Path: "permissions.allowed_tools.*", Form: crushTool}},
 	Syntax: Syntax{
 		Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.Accepts,
 		AnyCase: true, Then: "it does not start at all",
@@ -57,14 +47,17 @@ var crushBase = Host{
 	Process: Process{Start: Directly, StartLimit: 10 * time.Second},
 }
 
-var crushName = []string{"crush.json"}
+var crushTool = NameForm{Before: "mcp_", Separator: "_", Every: "_", Unverified: true}
+
+// crushState holds the file in which Crush itself keeps tokens.
+var crushState = []Folder{{Base: "LOCALAPPDATA", Path: "crush", OS: "windows"}, {Base: "HOME", Path: ".local/share/crush"}}
 
 var crushLayers = &Layers{
 	Sources: withServers(Source{Fatal: true},
-		&Source{In: NearestFirst, Paths: []string{".crush.json", "crush.json"}},
-		&Source{In: UserFolder, Folders: []File{{Base: "LOCALAPPDATA", Path: "crush", OS: "windows"}, home(".local/share/crush")}, Paths: crushName},
-		&Source{In: UserFolder, Folders: append([]File{{Base: "CRUSH_GLOBAL_CONFIG"}}, configHome("crush")...), Paths: crushName},
-		&Source{In: UserFolder, Folders: system("etc/crush", "etc/crush", ""), Paths: crushName},
+		&Source{In: NearestFirst, Paths: []string{".crush.json", "crush.json"}, Creates: "crush.json"},
+		managed(crushState, "crush.json").knownBy(4),
+		ofUser(append(namedBy("CRUSH_GLOBAL_CONFIG"), configHome("crush")...), "crush.json").knownBy(3),
+		managed(system("etc/crush", "etc/crush", ""), "crush.json"),
 	),
 	Merge: MergeThenValidate, JoinsLists: true,
 	Unseen: "A crushrc script, or .crush/crush.json, can change this, and is not read",

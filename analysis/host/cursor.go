@@ -1,14 +1,14 @@
 package host
 
 import (
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 )
 
 var cursor = &Host{
 	ID: "cursor", Name: "Cursor", Main: true,
 	Version: "2026", Evidence: "docs", Docs: "https://cursor.com/docs/mcp",
-	Files:        []File{project(".cursor/mcp.json"), home(".cursor/mcp.json")},
-	SettingsFile: cursorSettings, Layers: cursorLayers,
+	Layers: cursorLayers, SettingsFile: cursorSettings, Mentions: cursorMentions,
 	Layout: Layout{Key: "mcpServers"},
 	// The editor does not read the type, and the command line drops the file for one that it does not know: none is written.
 	Picks: byPresence,
@@ -27,3 +27,23 @@ var cursorVars = Vars{
 }
 
 const cursorForms = model.EnvColon | model.Workspace | model.UserHome | model.PathPart
+
+var cursorLayers = &Layers{
+	Sources: []*Source{
+		inProject(".cursor/mcp.json"),
+		ofUser(home(".cursor"), "mcp.json"),
+		unlisted(cursorSettings, ".cursor/cli.json"),
+		{In: UserFolder, Folders: home(".cursor"), Paths: []string{"cli-config.json", "permissions.json"}, Reader: cursorSettings, Unlisted: true},
+	},
+	Unseen: "Each server's toggle and approval are in Cursor's own storage, which cannot be seen",
+}
+
+var cursorSettings = settingsFile(Host{ID: "cursor", Name: "Cursor"}, lenientJSON, diag.Unverified)
+
+var cursorTool = NameForm{Before: "Mcp(", Separator: ":", Every: ":*)", Unverified: true}
+
+var cursorMentions = []NamePlace{
+	{InSettings: true, Path: "permissions.allow.*", Form: cursorTool},
+	{InSettings: true, Path: "permissions.deny.*", Form: cursorTool},
+	{InSettings: true, Path: "mcpAllowlist.*", Form: NameForm{Separator: ":", Every: ":*", Unverified: true}},
+}

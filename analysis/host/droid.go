@@ -10,8 +10,14 @@ import (
 var droid = &Host{
 	ID: "droid", Name: "Droid",
 	Version: "0.215.0", Evidence: "ran", Docs: "https://docs.factory.ai/cli/configuration/mcp",
-	Files:  []File{project(".factory/mcp.json"), {Path: ".factory/mcp.json", Base: "FACTORY_HOME_OVERRIDE"}, home(".factory/mcp.json")},
-	Layers: &Layers{Sources: []*Source{{In: NearestFirst, Paths: []string{".factory/mcp.json"}, Servers: true}, userFiles}},
+	Layers: layers(
+		&Source{In: NearestFirst, Paths: []string{".factory/mcp.json"}, Creates: ".factory/mcp.json", Servers: true},
+		ofUser(inMovableHome("FACTORY_HOME_OVERRIDE", ".factory"), "mcp.json"),
+	),
+	AddLines: []AddLine{{Command: "droid mcp add", Options: []AddOption{
+		{Names: "--type", Key: "type"}, {Names: "--env", Key: "env"}, {Names: "--header", Key: "headers"},
+		{Names: "--no-oauth", Switch: true},
+	}}},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{

@@ -1,60 +1,47 @@
 package host
 
 import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/syntax"
 )
 
-// File is a place where a host looks for its config. The first that suits the scope and system is where a new one goes.
+// File is one path of a source in one of its folders. Files are worked out from the sources, and never declared.
 type File struct {
-	// Path is below the project root or, for a user's file, below Base. Its last element may hold one "*".
+	Source *Source
+	// Folder is the one of the source's that holds a user's file. It is empty for a project's.
+	Folder Folder
+	// Path is below the project root, or below the Base of Folder.
 	Path string
-	// Base is the variable that names the folder of a user's file. It is empty for a project's.
-	Base string
-	// OS limits the file to "linux", "darwin", "windows" or "unix".
-	OS string
-	// Known is the end of the path by which the file is recognised anywhere.
-	// It is Path for a project's file; a user's file without one is recognised only in its own place.
+	// Known is the end of the path by which the file is recognised anywhere, or "".
 	Known string
-	// Beside is something in the file's folder by which it is known wherever that folder is.
-	Beside string
 	// HiddenBy is a file in the project root whose presence stops this one being read.
 	HiddenBy string
-	// Needs is a file in the project root without which the host reads nothing.
+	// Needs is that of the source.
 	Needs string
-	// Rank orders the files that exist side by side: the highest has the last word.
-	Rank int
+	// Usual is set for the file that is made when there is none.
+	Usual bool
+	// Optional is set when only some versions or profiles load the file, so that nothing is generated into it.
+	Optional bool
 }
 
 // User reports whether the file belongs to the user, and not to a project.
-func (f File) User() bool { return f.Base != "" }
+func (f File) User() bool { return f.Folder.Base != "" }
 
-// On reports whether the file is used on that operating system.
-func (f File) On(os string) bool {
-	return f.OS == "" || f.OS == os || f.OS == "unix" && os != "windows"
-}
-
-func project(path string) File { return File{Path: path, Known: path} }
-func home(path string) File    { return File{Path: path, Base: "HOME"} }
-
-func (f File) known(suffix string) File {
-	f.Known = suffix
-	return f
-}
-
-func (f File) ranked(rank int) File {
-	f.Rank = rank
-	return f
-}
-
-// appData lists a file in each system's folder for application settings.
-func appData(path, known string) []File {
-	return []File{
-		{Path: path, Base: "XDG_CONFIG_HOME", OS: "linux", Known: known},
-		{Path: ".config/" + path, Base: "HOME", OS: "linux"},
-		{Path: "Library/Application Support/" + path, Base: "HOME", OS: "darwin"},
-		{Path: path, Base: "APPDATA", OS: "windows"},
+// String gives the place as a person would write it.
+func (f File) String() string {
+	switch {
+	case !f.User():
+		return f.Path
+	case f.Folder.Base == "HOME":
+		return "~/" + f.Path
+	case f.Folder.OS == "windows":
+		return "%" + f.Folder.Base + "%/" + f.Path
 	}
+	return path.Join("$"+f.Folder.Base, f.Path)
 }
 
 // Stray is a file in which people put servers, and which the host does not read.
@@ -66,27 +53,137 @@ type Stray struct {
 	Instead string
 }
 
-// Place is what a host may consider when it chooses a dialect.
-type Place struct {
-	Path string
-	// User is set for a user's own file.
-	User bool
-	// InManifest is set for a file that a plugin's manifest names.
-	InManifest bool
-	Root       *syntax.Node
-	// Beside reports whether the file's folder holds a name that matches a glob.
-	Beside func(glob string) bool
+// Owners lists every declaration that owns a path: the hosts, our own settings, and the hosts' other kinds of file.
+var Owners, ownedFiles = indexFiles()
+
+// fileList holds the files of one declaration, in two orders.
+type fileList struct{ ranked, usualFirst []File }
+
+// FilesOf returns each of a host's own files once, whatever the dialect. The first is where a new config usually goes.
+func FilesOf(h *Host) []File { return fileListOf(h).usualFirst }
+
+// RankedFilesOf returns a host's own files, the strongest first. One that several sources read is there for each.
+func RankedFilesOf(h *Host) []File { return fileListOf(h).ranked }
+
+func fileListOf(h *Host) fileList {
+	if list, ok := ownedFiles[h]; ok {
+		return list
+	}
+	return ownedFiles[ByID(h.ID)]
 }
 
-// String gives the place as a person would write it.
-func (f File) String() string {
-	switch {
-	case !f.User():
-		return f.Path
-	case f.Base == "HOME":
-		return "~/" + f.Path
-	case f.OS == "windows":
-		return "%" + f.Base + "%/" + f.Path
+// OtherFiles returns the declarations of the host's files other than its configs.
+func (h *Host) OtherFiles() []*Host {
+	return slices.DeleteFunc(slices.Clone(Owners), func(other *Host) bool { return other.ID != h.ID || other == h })
+}
+
+func indexFiles() ([]*Host, map[*Host]fileList) {
+	tools := append(slices.Clone(All), Settings)
+	owners := slices.Clone(tools)
+	ranked := map[*Host][]File{}
+	firstTool := map[string]*Host{}
+	for _, tool := range tools {
+		for _, file := range tool.tableFiles() {
+			if !file.User() {
+				firstTool[file.Path] = cmp.Or(firstTool[file.Path], tool)
+			}
+			isBorrowed := !file.User() && firstTool[file.Path] != tool
+			owner := file.Source.owner(tool)
+			if owner == nil || isBorrowed {
+				continue
+			}
+			if !slices.Contains(owners, owner) {
+				owners = append(owners, owner)
+			}
+			ranked[owner] = append(ranked[owner], file)
+		}
 	}
-	return "$" + f.Base + "/" + f.Path
+	lists := map[*Host]fileList{}
+	for owner, files := range ranked {
+		lists[owner] = fileList{files, usualFirst(files)}
+	}
+	return owners, lists
+}
+
+// tableFiles writes out the host's table, and then those of its versions.
+func (h *Host) tableFiles() []File {
+	var files []File
+	if h.Layers != nil {
+		for _, source := range h.Layers.Sources {
+			files = append(files, source.files()...)
+		}
+	}
+	for _, version := range h.Versions {
+		for _, file := range version.tableFiles() {
+			file.Optional = true
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// owner returns the declaration that a source's files are recognised as, or nil when their paths tell nothing.
+func (s *Source) owner(tool *Host) *Host {
+	isUnknown := s.Managed && s.KnownBy == 0
+	switch {
+	case s.In == Variable, s.ByProject != "", isUnknown:
+		return nil
+	case s.Servers:
+		return tool
+	case s.Reader != nil && s.Reader.ID == tool.ID:
+		return s.Reader
+	}
+	return nil
+}
+
+func (s *Source) files() []File {
+	folders := s.Folders
+	if s.In != UserFolder {
+		folders = []Folder{{}}
+	}
+	hides := s.OnlyFirst || s.FirstInFolder
+	var files []File
+	for _, folder := range folders {
+		for i, name := range s.Paths {
+			file := File{Source: s, Folder: folder, Path: path.Join(folder.Path, name), Needs: s.Needs, Optional: s.Unlisted}
+			file.Usual = name != "" && name == s.Creates
+			switch folder.Base {
+			case "":
+				file.Known = name
+				if hides && i > 0 {
+					file.HiddenBy = s.Paths[0]
+				}
+			case "HOME", "APPDATA": // other variables may name any folder
+				elements := strings.Split(file.Path, "/")
+				file.Known = path.Join(elements[len(elements)-s.KnownBy:]...)
+			}
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// usualFirst drops the repeats, and puts first the usual files, and of those the project's.
+func usualFirst(ranked []File) []File {
+	var groups [4][]File
+	seen, known := map[string]bool{}, map[string]bool{}
+	for _, file := range ranked {
+		if seen[file.String()] {
+			continue
+		}
+		seen[file.String()] = true
+		if known[file.Known] {
+			file.Known = "" // as in the folder of another system
+		}
+		known[file.Known] = true
+		group := 0
+		if !file.Usual {
+			group += 2
+		}
+		if file.User() {
+			group++
+		}
+		groups[group] = append(groups[group], file)
+	}
+	return slices.Concat(groups[:]...)
 }

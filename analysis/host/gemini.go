@@ -1,21 +1,22 @@
 package host
 
 import (
+	"path"
 	"strings"
 	"time"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 var gemini = &Host{
 	ID: "gemini-cli", Name: "Gemini CLI",
 	Version: "0.72.0", Evidence: "ran", Docs: "https://github.com/google-gemini/gemini-cli/blob/main/docs/tools/mcp-server.md",
-	Files:  []File{project(".gemini/settings.json"), {Path: ".gemini/settings.json", Base: "GEMINI_CLI_HOME"}, home(".gemini/settings.json")},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
 	Layout: Layout{Key: "mcpServers", Shared: true},
 	Strays: []Stray{{".gemini/mcp.json", diag.Unverified, ".gemini/settings.json"}},
-	Layers: geminiLayers,
+	Layers: geminiLayers, Mentions: geminiMentions, AddLines: []AddLine{geminiAddLine},
 	Picks: []Pick{
 		{Has: "httpUrl", Is: model.HTTP},
 		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},
@@ -58,3 +59,86 @@ var gemini = &Host{
 }
 
 const dollarForms = model.Braced | model.BracedDefault | model.Bare
+
+var (
+	geminiHome   = inMovableHome("GEMINI_CLI_HOME", ".gemini")
+	geminiTrust  = &Source{In: UserFolder, Folders: geminiHome, Paths: []string{"trustedFolders.json"}, Reader: plainFile}
+	geminiSystem = system("etc/gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli")
+)
+
+var geminiLayers = &Layers{
+	Sources: append(withServers(Source{Fatal: true, Switches: []*Switch{
+		{Key: "mcp.excluded", Does: Disables, Match: byName}, {Key: "mcp.allowed", Does: Restricts, Match: byName},
+	}},
+		geminiSystemFile("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "settings.json"),
+		inProject(".gemini/settings.json"),
+		ofUser(geminiHome, "settings.json"),
+		geminiSystemFile("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "system-defaults.json"),
+	),
+		&Source{In: UserFolder, Folders: geminiHome, Paths: []string{"extensions/*/gemini-extension.json"}, Managed: true, Servers: true},
+		&Source{In: UserFolder, Folders: geminiHome, Paths: []string{"mcp-server-enablement.json"}, Reader: plainFile, Switches: []*Switch{{
+			Does: Disables, Undo: `run "gemini mcp enable" with its name`, Match: byEnablement,
+		}}},
+		geminiTrust,
+	),
+	Reach: Top,
+	Trust: &Trust{
+		In: geminiTrust, Read: geminiTrusted,
+		ForAll: true, Variable: "GEMINI_CLI_TRUST_WORKSPACE", Setting: "security.folderTrust.enabled",
+	},
+	EnvFiles: []*Source{
+		{In: NearestFirst, Paths: []string{".gemini/.env", ".env"}},
+		{In: UserFolder, Folders: movable("GEMINI_CLI_HOME", ""), Paths: []string{".gemini/.env", ".env"}},
+	},
+}
+
+func byEnablement(items []*syntax.Node) Picker {
+	return index(items, func(item *syntax.Node) string {
+		if enabled := item.Get("enabled"); enabled.Is(syntax.Bool) && !enabled.IsTrue() {
+			return item.Key
+		}
+		return ""
+	}, strings.ToLower)
+}
+
+func geminiSystemFile(variable, name string) *Source {
+	places := namedBy(variable)
+	for _, folder := range geminiSystem {
+		folder.Path += "/" + name
+		places = append(places, folder)
+	}
+	return managed(places, "")
+}
+
+func geminiTrusted(root *syntax.Node) map[string]bool {
+	trusted := map[string]bool{}
+	for folder := range root.Members() {
+		if level := folder.Str(); level == "TRUST_FOLDER" || level == "DO_NOT_TRUST" {
+			trusted[cleanFolder(folder.Key)] = level == "TRUST_FOLDER"
+		}
+	}
+	for folder := range root.Members() { // the longer path wins
+		if folder.Str() == "TRUST_PARENT" {
+			trusted[path.Dir(cleanFolder(folder.Key))] = true
+		}
+	}
+	return trusted
+}
+
+var (
+	geminiTool    = NameForm{Before: "mcp_", Separator: "_", Every: "_*", Keep: "_.:-", Unverified: true}
+	geminiMatcher = NameForm{Before: "mcp_", Separator: "_", Every: "_.*", Keep: "_.:-", Stem: true, Regexp: true, Unverified: true}
+)
+
+var geminiMentions = []NamePlace{
+	{Path: "mcp.allowed.*"},
+	{Path: "mcp.excluded.*"},
+	{Path: "hooks.*.*.matcher", Form: geminiMatcher},
+	{In: ".gemini/agents/*.md", Path: "tools", Form: geminiTool},
+}
+
+var geminiAddLine = AddLine{Command: "gemini mcp add", Options: []AddOption{
+	scopeOption, {Names: "-t --transport --type", Key: "type"}, {Names: "-e --env", Key: "env"}, {Names: "-H --header", Key: "headers"},
+	{Names: "--timeout", Key: "timeout"}, {Names: "--trust", Key: "trust", Switch: true}, {Names: "--description", Key: "description"},
+	{Names: "--include-tools", Key: "includeTools", Many: true}, {Names: "--exclude-tools", Key: "excludeTools", Many: true},
+}}

@@ -3,13 +3,16 @@ package host
 import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"path"
+	"regexp"
+	"sync"
 )
 
 // Generic reads a file whose host is not known. It takes every host's spellings, so only what is wrong in all of them is reported.
 var Generic = &Host{
 	ID: "generic", Name: "any host", Docs: "https://modelcontextprotocol.io",
-	Reclaims: isOtherToolsFile,
-	Syntax:   lenientJSON,
+	TakesOver: isOtherToolsFile,
+	Syntax:    lenientJSON,
 	Layout: Layout{
 		Key: "mcpServers", Other: []string{"servers", "mcp.servers", "mcp", "context_servers", "mcp_servers"},
 		Flat: true, Shared: true, Inputs: "inputs",
@@ -47,8 +50,20 @@ var Generic = &Host{
 // Settings reads mcpconf's own settings, so that they are checked and completed like any other file.
 var Settings = &Host{
 	ID: "mcpconf", Name: "mcpconf",
-	Files:  []File{project(".mcpconf.json")},
-	Syntax: lenientJSON,
-	Layout: Layout{Shape: None},
-	On:     Effects{BadServer: diag.Ignores, NoRoot: diag.Accepts, UnknownKey: diag.Ignores, NamesUnknownKeys: true},
+	Layers:   layers(inProject(".mcpconf.json")),
+	Mentions: []NamePlace{{Path: "ignore.*.server"}, {Path: "sync.except.*.*"}},
+	Syntax:   lenientJSON,
+	Layout:   Layout{Shape: None},
+	On:       Effects{BadServer: diag.Ignores, NoRoot: diag.Accepts, UnknownKey: diag.Ignores, NamesUnknownKeys: true},
+}
+
+var otherToolsFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|/)(\.warp|\.(codex|cursor|grok)/plugins)/`) })
+
+// isOtherToolsFile reports whether a file with Claude Code's name is in another tool's plugin or folder, and has that tool's keys.
+func isOtherToolsFile(file Clues) bool {
+	if path.Base(file.Path) != ".mcp.json" {
+		return false
+	}
+	isOthers := otherToolsFolder().MatchString(file.Path) || file.Beside(".codex-plugin") || file.Beside(".cursor-plugin")
+	return isOthers && !file.Beside(".claude-plugin")
 }

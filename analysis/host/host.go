@@ -3,6 +3,7 @@
 package host
 
 import (
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -24,22 +25,22 @@ type Host struct {
 	Major int
 	Marks func(root *syntax.Node) bool
 
-	Files  []File
+	// Layers holds the table of the host's files. It is read through [LayersOf] and [FilesOf], which serve any dialect.
+	Layers *Layers
 	Strays []Stray
 	// SettingsFile declares the files that hold no servers, but switch or name them. It may be nil.
 	SettingsFile *Host
 	// Manifest declares the file that describes a plugin, and may hold its servers or name their files. It may be nil.
 	Manifest *Host
-	// AlsoIn declares other kinds of file that may hold servers. They are checked, and never chosen as a target.
-	AlsoIn []*Host
-	// Layers is read through [LayersOf].
-	Layers *Layers
+	// Mentions are the settings that name servers. They are read through [Host.NamePlaces].
+	Mentions []NamePlace
+	AddLines []AddLine
 	// Claims reports whether a file with no telling name is this host's.
 	Claims func(root *syntax.Node) bool
-	// Reclaims reports whether a file with another host's name is this host's after all.
-	Reclaims func(Place) bool
+	// TakesOver reports whether a file with another host's name is this host's after all.
+	TakesOver func(Clues) bool
 	// Dialect returns another declaration for some files, or nil.
-	Dialect func(Place) *Host
+	Dialect func(Clues) *Host
 	// GeneratedAs is the host whose file is written for this one, when its own would do harm.
 	GeneratedAs *Host
 
@@ -67,6 +68,18 @@ type Host struct {
 	ListsOffers bool
 }
 
+// Clues are what a host may consider when it takes over a file, or chooses a dialect for it.
+type Clues struct {
+	Path string
+	// User is set for a user's own file.
+	User bool
+	// InManifest is set for a file that a plugin's manifest names.
+	InManifest bool
+	Root       *syntax.Node
+	// Beside reports whether the file's folder holds a name that matches a glob.
+	Beside func(glob string) bool
+}
+
 // SchemaName names the host's file in package schemas.
 func (h *Host) SchemaName() string {
 	if h.Schema != "" {
@@ -83,4 +96,29 @@ func (h *Host) InVersion(major int) *Host {
 		}
 	}
 	return h
+}
+
+// settingsFile declares files that hold no servers, but switch or name them. The schema's "settings" describes them.
+func settingsFile(of Host, syntax Syntax, invalid diag.Effect) *Host {
+	return &Host{
+		ID: of.ID, Name: of.Name, Docs: of.Docs, Syntax: syntax,
+		Layout: Layout{Shape: None, Definition: "settings", Shared: true},
+		On:     Effects{BadServer: invalid, NonObject: invalid, NoRoot: diag.Accepts, UnknownKey: diag.Accepts},
+	}
+}
+
+// IsSettingsFile reports whether the declaration is that of a host's settings files, which hold no servers.
+func (h *Host) IsSettingsFile() bool { return h.Layout.Definition == "settings" }
+
+const manifestDefinition = "manifest"
+
+// IsManifest reports whether the declaration is that of a plugin's manifest.
+func (h *Host) IsManifest() bool { return h.Layout.Definition == manifestDefinition }
+
+// ManifestParts returns the maps of servers and the paths that a manifest has under its root key.
+func ManifestParts(servers *syntax.Node) []*syntax.Node {
+	if servers == nil || servers.Is(syntax.Array) {
+		return servers.Items()
+	}
+	return []*syntax.Node{servers}
 }

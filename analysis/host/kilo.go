@@ -2,6 +2,7 @@ package host
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,11 +12,11 @@ import (
 
 var kilo = dialect(kiloProject, func(h *Host) {
 	h.Layers = kiloLayers
-	h.Dialect = func(place Place) *Host {
+	h.Dialect = func(file Clues) *Host {
 		switch {
-		case strings.HasPrefix(path.Base(place.Path), "mcp"):
+		case strings.HasPrefix(path.Base(file.Path), "mcp"):
 			return kiloOld
-		case place.User:
+		case file.User:
 			return kiloUser
 		}
 		return nil
@@ -26,18 +27,8 @@ var kilo = dialect(kiloProject, func(h *Host) {
 var kiloProject = Host{
 	ID: "kilo", Name: "Kilo Code",
 	Version: "CLI 7.7.9", Evidence: "ran", Docs: "https://github.com/Kilo-Org/kilocode",
-	Files: []File{
-		project("kilo.json"), project("kilo.jsonc").ranked(1),
-		project(".kilocode/kilo.json").ranked(2), project(".kilocode/kilo.jsonc").ranked(3),
-		project(".kilo/kilo.json").ranked(4), project(".kilo/kilo.jsonc").ranked(5),
-		project(".kilocode/mcp.json").ranked(-2), project(".kilo/mcp.json").ranked(-1),
-		{Path: "kilo/kilo.json", Base: "XDG_CONFIG_HOME", OS: "unix"}, {Path: "kilo/kilo.jsonc", Base: "XDG_CONFIG_HOME", OS: "unix", Rank: 1},
-		{Path: "kilo/config.json", Base: "XDG_CONFIG_HOME", OS: "unix"},
-		{Path: ".config/kilo/kilo.json", Base: "HOME", OS: "unix", Known: ".config/kilo/kilo.json"},
-		{Path: ".config/kilo/kilo.jsonc", Base: "HOME", OS: "unix", Known: ".config/kilo/kilo.jsonc", Rank: 1},
-		{Path: ".config/kilo/config.json", Base: "HOME", OS: "unix", Known: ".config/kilo/config.json"},
-	},
-	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Substitutes: true},
+	Mentions: kiloMentions,
+	Syntax:   Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts, Substitutes: true},
 	// Kilo Code adds "$schema" to a file that lacks it.
 	Layout: Layout{Key: "mcp", Shared: true, SchemaURL: "https://app.kilo.ai/config.json"},
 	Picks:  opencodeBase.Picks,
@@ -91,22 +82,28 @@ var kiloOld = dialect(kiloProject, func(h *Host) {
 
 var kiloNames = []string{"kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"}
 
-func inFolders(names []string, folders ...string) (paths []string) {
-	for _, folder := range folders {
-		for _, name := range names {
-			paths = append(paths, path.Join(folder, name))
-		}
-	}
-	return paths
-}
-
 var kiloLayers = &Layers{
 	Sources: withServers(Source{},
-		&Source{In: UserFolder, Folders: system("etc/kilo", "Library/Application Support/kilo", "ProgramData/kilo"), Paths: kiloNames, Reader: kiloUser},
+		&Source{
+			In: UserFolder, Folders: system("etc/kilo", "Library/Application Support/kilo", "ProgramData/kilo"),
+			Paths: kiloNames, Managed: true, Reader: kiloUser,
+		},
 		&Source{In: NearestFirst, Paths: inFolders(kiloNames, ".kilo", ".kilocode")},
-		&Source{In: NearestFirst, Paths: kiloNames},
-		&Source{In: UserFolder, Folders: configHome("kilo"), Paths: append(kiloNames[:4:4], "config.json"), Reader: kiloUser},
+		&Source{In: NearestFirst, Paths: kiloNames, Creates: "kilo.json"},
+		&Source{
+			In: UserFolder, Folders: configHome("kilo"),
+			Paths: slices.Concat(kiloNames, []string{"config.json"}), Creates: "kilo.json", KnownBy: 3, Reader: kiloUser,
+		},
 		&Source{In: StartFolder, Paths: []string{".kilo/mcp.json", ".kilocode/mcp.json"}},
 	),
 	Merge: ValidateThenMerge,
+}
+
+var kiloTool = NameForm{Separator: "_", Every: "_*", Keep: "_-", Stem: true, Unverified: true}
+
+var kiloMentions = []NamePlace{
+	{Path: "tools.*", Keys: true, Form: kiloTool},
+	{Path: "permission.*", Keys: true, Form: kiloTool},
+	{Path: "agent.*.tools.*", Keys: true, Form: kiloTool},
+	{Path: "agent.*.permission.*", Keys: true, Form: kiloTool},
 }

@@ -11,13 +11,12 @@ import (
 var kimi = &Host{
 	ID: "kimi-code", Name: "Kimi Code",
 	Version: "2.1.0", Evidence: "ran", Docs: "https://moonshotai.github.io/kimi-code/",
-	Files: []File{project(".kimi-code/mcp.json"), {Path: "mcp.json", Base: "KIMI_CODE_HOME"}, home(".kimi-code/mcp.json")},
 	Layers: &Layers{
-		Sources: withServers(Source{},
-			&Source{In: StartFolder, Paths: []string{".kimi-code/mcp.json"}},
-			&Source{In: GitRoot, Paths: []string{".mcp.json"}},
-			&Source{In: UserFolder, Folders: movable("KIMI_CODE_HOME", ".kimi-code"), Paths: []string{"mcp.json"}},
-		),
+		Sources: []*Source{
+			inProject(".kimi-code/mcp.json"),
+			{In: GitRoot, Paths: []string{".mcp.json"}, Servers: true},
+			ofUser(movable("KIMI_CODE_HOME", ".kimi-code"), "mcp.json"),
+		},
 		Together: true,
 		Unseen:   "A project's servers also wait for trust in the folder, which is not read",
 	},

@@ -7,7 +7,7 @@ import (
 var kiro = &Host{
 	ID: "kiro", Name: "Kiro",
 	Version: "2026", Evidence: "docs", Docs: "https://kiro.dev/docs/mcp/configuration",
-	Files:  []File{project(".kiro/settings/mcp.json"), home(".kiro/settings/mcp.json")},
+	Layers: layers(inProject(".kiro/settings/mcp.json"), ofUser(home(".kiro/settings"), "mcp.json")),
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{
 		byPresence[0], byPresence[1],

@@ -94,8 +94,8 @@ var objectstackReference = dialect(*objectstackServer, func(h *Host) {
 
 // objectstackDialect reads a file as the definition that its "$schema" names, in our schema
 // ("objectstack.json#/$defs/MCPTool") or in the package's own ("ai/MCPTool.json").
-func objectstackDialect(place Place) *Host {
-	switch name := strings.TrimSuffix(path.Base(place.Root.Get("$schema").Str()), ".json"); {
+func objectstackDialect(file Clues) *Host {
+	switch name := strings.TrimSuffix(path.Base(file.Root.Get("$schema").Str()), ".json"); {
 	case name == "MCPClientConfig":
 		return nil
 	case name == "MCPServerConfig":
@@ -105,7 +105,7 @@ func objectstackDialect(place Place) *Host {
 	case strings.HasPrefix(name, "MCP") && shape.Load(objectstackClient.ID).Def(name) != nil:
 		return dialect(objectstackClient, func(h *Host) { h.Layout = Layout{Shape: None, Definition: name} })
 	}
-	return objectstackByContent(place.Root)
+	return objectstackByContent(file.Root)
 }
 
 func objectstackByContent(root *syntax.Node) *Host {

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -110,10 +109,32 @@ func opencode2Rules(root *syntax.Node) []ToolRule {
 	return rules
 }
 
-func globMatches(glob, name string) bool {
-	if filter := Glob(glob); filter.Match == ByGlob {
-		matched, _ := regexp.MatchString("^"+filter.Regexp(), name) // one that is too long to compile matches nothing
-		return matched
+var opencode2Layers = &Layers{
+	Sources: withServers(Source{Switches: []*Switch{{Key: "policies", Does: Disables, Match: denyingPolicy}}},
+		managed(opencodeManaged, opencodeNames...),
+		&Source{In: Variable, Paths: []string{"OPENCODE_CONFIG_CONTENT"}},
+		&Source{In: NearestFirst, Paths: opencodeInFolder},
+		&Source{In: NearestFirst, Paths: opencodeNames},
+		&Source{In: UserFolder, Folders: opencodeConfigFile, Paths: []string{""}},
+		&Source{In: UserFolder, Folders: slices.Concat(opencodeConfigDir, opencodeUser), Paths: opencodeNames},
+	),
+	IgnoresPartial: true, Reach: Top, NoProject: "OPENCODE_DISABLE_PROJECT_CONFIG",
+}
+
+// denyingPolicy goes by the last policy that matches, so here the user's file beats the project's.
+func denyingPolicy(policies []*syntax.Node) Picker {
+	return func(s Subject) *syntax.Node {
+		for _, policy := range slices.Backward(policies) {
+			if policy.Get("action").Str() != "mcp.use" || !globMatches(policy.Get("resource").Str(), s.Name) {
+				continue
+			}
+			switch policy.Get("effect").Str() {
+			case "deny":
+				return policy
+			case "allow":
+				return nil
+			}
+		}
+		return nil
 	}
-	return glob == name
 }

@@ -9,14 +9,15 @@ import (
 )
 
 var qwen = dialect(qwenSettings, func(h *Host) {
-	h.Layers, h.Strays = qwenLayers, []Stray{{".qwen/mcp.json", diag.LoadsNothing, ".qwen/settings.json"}}
+	h.Layers = qwenLayers
 })
 
 // A fork of Gemini CLI, whose rules have drifted.
 var qwenSettings = Host{
 	ID: "qwen-code", Name: "Qwen Code",
 	Version: "0.24.4", Evidence: "ran", Docs: "https://github.com/QwenLM/qwen-code",
-	Files: []File{project(".qwen/settings.json"), {Path: "settings.json", Base: "QWEN_HOME"}, home(".qwen/settings.json")},
+	Strays:   []Stray{{".qwen/mcp.json", diag.LoadsNothing, ".qwen/settings.json"}},
+	Mentions: qwenMentions,
 	Syntax: Syntax{
 		Comments: diag.Accepts, BOM: diag.Accepts, TrailingCommas: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile,
 		Then: "it also replaces the file with {}, and keeps the text as settings.json.corrupted",
@@ -71,19 +72,20 @@ var qwenPortable = dialect(qwenSettings, func(h *Host) {
 })
 
 var (
+	qwenHome     = movable("QWEN_HOME", ".qwen")
 	qwenSystem   = system("etc/qwen-code", "Library/Application Support/QwenCode", "ProgramData/qwen-code")
 	qwenSwitches = []*Switch{{Key: "mcp.excluded", Does: Disables, Match: byGlob}, {Key: "mcp.allowed", Does: Allows, Match: byGlob}}
 )
 
 var qwenLayers = &Layers{
 	Sources: []*Source{
-		{In: UserFolder, Folders: qwenSystem, Paths: []string{"settings.json"}, Servers: true, Switches: qwenSwitches},
-		{In: StartFolder, Paths: []string{".qwen/settings.json"}, Servers: true, NeedsApproval: true, Switches: qwenSwitches},
+		{In: UserFolder, Folders: qwenSystem, Paths: []string{"settings.json"}, Managed: true, Servers: true, Switches: qwenSwitches},
+		{In: StartFolder, Paths: []string{".qwen/settings.json"}, Creates: ".qwen/settings.json", Servers: true, NeedsApproval: true, Switches: qwenSwitches},
 		{In: StartFolder, Paths: []string{".mcp.json"}, Servers: true, NeedsApproval: true, Reader: qwenPortable},
-		{In: UserFolder, Folders: movable("QWEN_HOME", ".qwen"), Paths: []string{"settings.json"}, Servers: true, Switches: qwenSwitches},
-		{In: UserFolder, Folders: qwenSystem, Paths: []string{"system-defaults.json"}, Servers: true, Switches: qwenSwitches},
+		{In: UserFolder, Folders: qwenHome, Paths: []string{"settings.json"}, Creates: "settings.json", Servers: true, Switches: qwenSwitches},
+		{In: UserFolder, Folders: qwenSystem, Paths: []string{"system-defaults.json"}, Managed: true, Servers: true, Switches: qwenSwitches},
 		{
-			In: UserFolder, Folders: movable("QWEN_HOME", ".qwen"), Paths: []string{"mcpApprovals.json"}, Reader: plainFile, ByFolder: true,
+			In: UserFolder, Folders: qwenHome, Paths: []string{"mcpApprovals.json"}, Reader: plainFile, ByFolder: true,
 			Switches: []*Switch{qwenAnswer(Approves, "approved"), qwenAnswer(Rejects, "rejected")},
 		},
 	},
@@ -100,4 +102,16 @@ func qwenAnswer(does Action, status string) *Switch {
 			return ""
 		}, exactly)
 	}}
+}
+
+var qwenTool = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true, Stem: true, Unverified: true}
+
+var qwenMentions = []NamePlace{
+	{Path: "mcp.allowed.*", Form: NameForm{Stem: true}},
+	{Path: "mcp.excluded.*", Form: NameForm{Stem: true}},
+	{Path: "permissions.allow.*", Form: qwenTool},
+	{Path: "permissions.ask.*", Form: qwenTool},
+	{Path: "permissions.deny.*", Form: qwenTool},
+	{In: ".qwen/agents/*.md", Path: "tools", Form: qwenTool},
+	{In: ".qwen/agents/*.md", Path: "disallowedTools", Form: qwenTool},
 }

@@ -9,8 +9,10 @@ import (
 var roo = &Host{
 	ID: "roo", Name: "Roo Code",
 	Version: "3.52.1", Evidence: "source", Docs: "https://github.com/RooCodeInc/Roo-Code",
-	Files: append([]File{project(".roo/mcp.json")},
-		appData("Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json", "rooveterinaryinc.roo-cline/settings/mcp_settings.json")...),
+	Layers: layers(
+		inProject(".roo/mcp.json"),
+		ofUser(appData("Code/User/globalStorage/rooveterinaryinc.roo-cline/settings"), "mcp_settings.json").knownBy(3),
+	),
 	Syntax: strictJSON,
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{

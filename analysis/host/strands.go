@@ -111,12 +111,12 @@ func strandsClaims(root *syntax.Node) bool {
 	return python || typeScript || either || root.Get("mcp_servers").Is(syntax.Object)
 }
 
-func strandsDialect(place Place) *Host {
-	if place.Root.Get("mcp_servers") != nil && place.Root.Get("mcpServers") == nil {
+func strandsDialect(file Clues) *Host {
+	if file.Root.Get("mcp_servers") != nil && file.Root.Get("mcpServers") == nil {
 		return strandsAgent
 	}
-	python, typeScript, _ := strandsSpellings(place.Root)
-	for entry := range place.Root.Get("mcpServers").Members() {
+	python, typeScript, _ := strandsSpellings(file.Root)
+	for entry := range file.Root.Get("mcpServers").Members() {
 		typeScript = typeScript || entry.Get("auth", "clientId") != nil
 	}
 	if typeScript && !python {

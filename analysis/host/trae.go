@@ -1,7 +1,6 @@
 package host
 
 import (
-	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
@@ -11,12 +10,14 @@ import (
 var trae = &Host{
 	ID: "trae", Name: "Trae",
 	Version: "2026", Evidence: "docs", Docs: "https://docs.trae.ai/ide/add-mcp-servers",
-	Files: slices.Concat(
-		[]File{project(".trae/mcp.json")},
-		appData("Trae/User/mcp.json", "Trae/User/mcp.json"),
-		appData("Trae CN/User/mcp.json", "Trae CN/User/mcp.json"),
-	),
-	Layers: &Layers{Sources: projectOverUser.Sources, Unseen: "A project's file counts only once project-level MCP is on in Trae's settings, which cannot be seen"},
+	Layers: &Layers{
+		Sources: []*Source{
+			inProject(".trae/mcp.json"),
+			ofUser(appData("Trae/User"), "mcp.json").knownBy(3),
+			ofUser(appData("Trae CN/User"), "mcp.json").knownBy(3),
+		},
+		Unseen: "A project's file counts only once project-level MCP is on in Trae's settings, which cannot be seen",
+	},
 	Layout: Layout{Key: "mcpServers"},
 	Picks:  byPresence,
 	Keys: []Key{

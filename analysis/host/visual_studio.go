@@ -10,12 +10,15 @@ import (
 var visualStudio = &Host{
 	ID: "visual-studio", Name: "Visual Studio",
 	Version: "17.14", Evidence: "docs", Docs: "https://learn.microsoft.com/visualstudio/ide/mcp-servers",
-	Files: []File{project(".vs/mcp.json"), {Path: ".mcp.json"}, home(".mcp.json")},
+	Layers: layers(
+		&Source{Paths: []string{".vs/mcp.json", ".mcp.json", ".vscode/mcp.json"}, Creates: ".vs/mcp.json", Servers: true, Unordered: true},
+		ofUser(home(""), ".mcp.json"),
+	),
 	// Claude Code rejects a .mcp.json that has only "servers". Visual Studio reads VS Code's file too.
 	GeneratedAs: vscode,
-	Reclaims: func(place Place) bool {
-		return path.Base(place.Path) == ".mcp.json" && place.Root.Get("servers") != nil && place.Root.Get("mcpServers") == nil &&
-			(place.Beside("*.sln") || place.Beside("*.slnx") || place.Beside(".vs"))
+	TakesOver: func(file Clues) bool {
+		return path.Base(file.Path) == ".mcp.json" && file.Root.Get("servers") != nil && file.Root.Get("mcpServers") == nil &&
+			(file.Beside("*.sln") || file.Beside("*.slnx") || file.Beside(".vs"))
 	},
 	Syntax: Syntax{BOM: diag.Accepts}, // common in the files that it saves
 	Layout: Layout{Key: "servers", Inputs: "inputs"},

@@ -2,24 +2,24 @@ package host
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
-var vscode = dialect(vscodeBase, func(h *Host) { h.AlsoIn = []*Host{vscodeWorkspace, vscodeContainer} })
+var vscode = dialect(vscodeBase, func(h *Host) { h.Layers = vscodeLayers })
 
 var vscodeWorkspace = dialect(vscodeBase, func(h *Host) {
-	h.Files, h.Strays, h.Secrets = []File{project("*.code-workspace")}, nil, SecretStore{}
+	h.Strays = nil
+	h.Secrets = SecretStore{}
 	h.Layout.Under, h.Layout.Definition, h.Layout.Shared = []string{"settings", "mcp"}, "workspace", true
 })
 
 // The servers of a dev container are copied into the user's file inside it.
 var vscodeContainer = dialect(*vscodeWorkspace, func(h *Host) {
-	h.Files = []File{project(".devcontainer/devcontainer.json"), project(".devcontainer/*/devcontainer.json"), project(".devcontainer.json")}
 	h.Layout.Under, h.Layout.Definition = []string{"customizations", "vscode", "mcp"}, "devcontainer"
 	h.Vars.Tolerate = []Usage{{model.DevContainer | model.EnvColonDefault, model.AnyRole, Unknown}}
 	h.Process.Elsewhere = true
@@ -28,16 +28,11 @@ var vscodeContainer = dialect(*vscodeWorkspace, func(h *Host) {
 var vscodeBase = Host{
 	ID: "vscode", Name: "VS Code", Main: true,
 	Version: "1.139.1", Evidence: "ran", Docs: "https://code.visualstudio.com/docs/agents/reference/mcp-configuration",
-	Files: slices.Concat(
-		[]File{project(".vscode/mcp.json")},
-		vscodeUserFiles(),
-		appData("Code - Insiders/User/mcp.json", "Code - Insiders/User/mcp.json"),
-		appData("Code/User/profiles/*/mcp.json", "User/profiles/*/mcp.json"),
-	),
-	Strays: []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
-	Layers: vscodeLayers,
-	Syntax: lenientJSON,
-	Layout: Layout{Key: "servers", Inputs: "inputs"},
+	Strays:   []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
+	Mentions: vscodeMentions,
+	AddLines: []AddLine{{Command: "code --add-mcp", JSON: true}, {Command: "code-insiders --add-mcp", JSON: true}},
+	Syntax:   lenientJSON,
+	Layout:   Layout{Key: "servers", Inputs: "inputs"},
 	Picks: []Pick{
 		{Type: "stdio", Is: model.Stdio, Writes: true},
 		{Type: "http", Is: model.HTTP, Fallback: true, Writes: true},
@@ -88,9 +83,58 @@ func vscodeToolPrefix(name string) string {
 
 const vscodeForms = model.EnvColon | model.Prompt | model.Workspace | model.UserHome | model.PathPart | model.Editor
 
-// vscodeUserFiles are also known in a data folder of another name, as with --user-data-dir.
-func vscodeUserFiles() []File {
-	files := appData("Code/User/mcp.json", "Code/User/mcp.json")
-	files[0].Beside = "globalStorage"
-	return files
+var vscodeUser = appData("Code/User")
+
+var vscodeLayers = &Layers{
+	Sources: []*Source{
+		inProject(".vscode/mcp.json"),
+		{In: StartFolder, Paths: []string{".mcp.json"}, Reader: vscodePortable, Servers: true},
+		// With --user-data-dir the folder has another name, and is told by what it holds.
+		{In: UserFolder, Folders: vscodeUser, Paths: []string{"mcp.json"}, Creates: "mcp.json", KnownBy: 3, Beside: "globalStorage", Servers: true},
+		ofUser(appData("Code - Insiders/User"), "mcp.json").knownBy(3),
+		{In: UserFolder, Folders: vscodeUser, Paths: []string{"profiles/*/mcp.json"}, KnownBy: 4, Servers: true, Unlisted: true},
+		{In: StartFolder, Paths: []string{".vscode/settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
+		{In: UserFolder, Folders: vscodeUser, Paths: []string{"settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
+		unlisted(vscodeWorkspace, "*.code-workspace"),
+		unlisted(vscodeContainer, ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json", ".devcontainer.json"),
+	},
+	Fold: strings.ToLower,
+	Unseen: "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; " +
+		"the lists of allowed and denied servers, a .code-workspace and devcontainer.json are not read",
+}
+
+var vscodeAccess = []*Switch{{Does: Disables, Undo: `take "chat.mcp.access" out there to start it`, Match: func(settings []*syntax.Node) Picker {
+	access := firstItem(settings, func(setting *syntax.Node) bool { return setting.Key == "chat.mcp.access" })
+	if access.Str() != "none" {
+		access = nil
+	}
+	return func(Subject) *syntax.Node { return access }
+}}}
+
+// vscodePortable is how VS Code reads a project's .mcp.json.
+var vscodePortable = &Host{
+	ID: "vscode", Name: "VS Code", Syntax: lenientJSON,
+	Layout: Layout{Key: "mcpServers", Flat: true},
+	Picks: []Pick{
+		{Type: "stdio", Is: model.Stdio, Writes: true},
+		{Type: "http", Is: model.HTTP, Fallback: true, Writes: true},
+		{Type: "sse", Is: model.SSE, Writes: true},
+		{Type: "streamable-http", Is: model.HTTP, Fallback: true},
+		{Type: Absent, Has: "command", Is: model.Stdio},
+		{Type: Absent, Has: "url", Is: model.HTTP, Fallback: true},
+	},
+	Schema: "claude-code", Keys: usualKeys(),
+	Clashes: []Clash{{
+		Key: "type", When: func(s *model.Server) bool { return s.Node.Get("type").Str() == "ws" },
+		Effect: diag.SkipsServer, Message: `"ws" is not a transport that VS Code knows`,
+	}},
+	On:      Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts},
+	Process: Process{Start: Directly},
+}
+
+var vscodeMentions = []NamePlace{
+	{In: ".github/prompts/*.prompt.md", Path: "tools", Form: slashedTool},
+	// No command writes these files, so their copies of a server follow its name in this way.
+	{Path: "settings.mcp.servers.*", Keys: true},
+	{Path: "customizations.vscode.mcp.servers.*", Keys: true},
 }

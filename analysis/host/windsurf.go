@@ -8,13 +8,11 @@ import (
 var windsurf = &Host{
 	ID: "windsurf", Name: "Windsurf",
 	Version: "2026", Evidence: "docs", Docs: "https://docs.devin.ai/desktop/cascade/mcp",
-	Files: []File{
-		home(".codeium/windsurf/mcp_config.json").known(".codeium/windsurf/mcp_config.json"),
-		{Path: "devin/mcp_config.json", Base: "XDG_CONFIG_HOME", OS: "unix"},
-		{Path: ".config/devin/mcp_config.json", Base: "HOME", OS: "unix", Known: "devin/mcp_config.json"},
-		{Path: "devin/mcp_config.json", Base: "APPDATA", OS: "windows"},
-		project(".devin/mcp_config.json"), project(".devin/mcp_config.local.json"),
-	},
+	Layers: layers(
+		&Source{Paths: []string{".devin/mcp_config.json", ".devin/mcp_config.local.json"}, Servers: true, Unordered: true},
+		ofUser(home(".codeium/windsurf"), "mcp_config.json").knownBy(3),
+		ofUser(devinFolders, "mcp_config.json").knownBy(2),
+	),
 	Strays: []Stray{{".windsurf/mcp.json", diag.Unverified, windsurfPlaces}, {".windsurf/mcp_config.json", diag.Unverified, windsurfPlaces}},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{
@@ -31,3 +29,9 @@ var windsurf = &Host{
 }
 
 const windsurfPlaces = "~/.codeium/windsurf/mcp_config.json, or .devin/mcp_config.json"
+
+var devinFolders = []Folder{
+	{Base: "XDG_CONFIG_HOME", Path: "devin", OS: "unix"},
+	{Base: "HOME", Path: ".config/devin", OS: "unix"},
+	{Base: "APPDATA", Path: "devin", OS: "windows"},
+}

@@ -11,11 +11,7 @@ import (
 var zed = &Host{
 	ID: "zed", Name: "Zed",
 	Version: "2026", Evidence: "source", Docs: "https://zed.dev/docs/ai/mcp",
-	Files: []File{
-		project(".zed/settings.json"),
-		{Path: ".config/zed/settings.json", Base: "HOME", OS: "unix", Known: "zed/settings.json"},
-		{Path: "Zed/settings.json", Base: "APPDATA", OS: "windows", Known: "Zed/settings.json"},
-	},
+	Layers: layers(inProject(".zed/settings.json"), ofUser(zedFolders, "settings.json").knownBy(2)),
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
 	Layout: Layout{Key: "context_servers", Shared: true},
 	Picks: []Pick{
@@ -37,3 +33,5 @@ var zed = &Host{
 		Title: `Add "args": []`, Repair: func(e *syntax.Editor, command *syntax.Node) { e.Add(command.Parent, "args", []string{}) },
 	}},
 }
+
+var zedFolders = []Folder{{Base: "HOME", Path: ".config/zed", OS: "unix"}, {Base: "APPDATA", Path: "Zed", OS: "windows"}}

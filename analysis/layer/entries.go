@@ -231,7 +231,7 @@ func (s *Setup) strays() []*File {
 		return nil
 	}
 	var files []*File
-	for _, folder := range slices.Compact([]string{s.folder, s.root, s.variableFolder("HOME")}) {
+	for _, folder := range slices.Compact([]string{s.folder, s.root, s.loader.Files.Home()}) {
 		for _, stray := range s.Host.Strays {
 			view := s.viewOf("", folder)
 			if view == nil || folder == "" {

@@ -180,7 +180,7 @@ func (s *Setup) isReader(h *host.Host, source *host.Source) bool {
 
 // nameOf spells a path from the working folder if it is the project's, and else from the home folder or the top.
 func (s *Setup) nameOf(name string) string {
-	home, here := s.variableFolder("HOME"), cmp.Or(s.loader.WorkingFolder, s.folder)
+	home, here := s.loader.Files.Home(), cmp.Or(s.loader.WorkingFolder, s.folder)
 	inProject := s.root != "" && project.Contains(s.root, name) && !project.Contains(s.root, home)
 	switch {
 	case !inProject && home != "" && project.Contains(home, name):

@@ -24,6 +24,9 @@ func (s *Setup) places() []place {
 	var places []place
 	personal := map[string]bool{}
 	for _, source := range s.Layers.Sources {
+		if source.Unlisted {
+			continue
+		}
 		for _, at := range s.placesOf(source) {
 			personal[at.path] = personal[at.path] || at.folder == ""
 			places = append(places, at)
@@ -82,11 +85,11 @@ func (s *Setup) placesOf(source *host.Source) []place {
 	switch source.In {
 	case host.Variable:
 		places = []place{{source: source}}
-	case host.UserFolder, host.UserFiles:
+	case host.UserFolder:
 		add(s.userPaths(source), "")
 	default:
 		for _, folder := range s.projectFolders(source.In) {
-			add(s.projectPaths(source, folder), folder)
+			add(s.loader.Files.PathsOf(source, folder), folder)
 		}
 	}
 	return places
@@ -113,54 +116,9 @@ func (s *Setup) projectFolders(where host.Where) []string {
 	return []string{s.folder}
 }
 
-func (s *Setup) projectPaths(source *host.Source, folder string) []string {
-	if source.In == host.ProjectFiles {
-		return byRank(s.loader.Files.Places(s.Host, folder, false))
-	}
-	return under(folder, source.Paths)
-}
-
 func (s *Setup) userPaths(source *host.Source) []string {
 	if s.loader.User == nil {
 		return nil
 	}
-	if source.In == host.UserFiles {
-		// A file with a "*" is that of a profile, which is not known to be the one in use.
-		return slices.DeleteFunc(byRank(s.loader.User.Places(s.Host, "", true)), func(name string) bool { return strings.Contains(name, "*") })
-	}
-	for _, folder := range source.Folders {
-		if base := s.variableFolder(folder.Base); base != "" && folder.On(s.loader.User.Machine.OS) {
-			return under(path.Join(base, folder.Path), source.Paths)
-		}
-	}
-	return nil
-}
-
-func under(folder string, names []string) []string {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = path.Join(folder, name)
-	}
-	return paths
-}
-
-func byRank(places []project.Place) []string {
-	slices.SortStableFunc(places, func(a, b project.Place) int { return b.File.Rank - a.File.Rank })
-	paths := make([]string, len(places))
-	for i, place := range places {
-		paths[i] = place.Path
-	}
-	return paths
-}
-
-func (s *Setup) variableFolder(variable string) string {
-	switch folder := s.loader.Files.Machine.Folder; {
-	case variable == host.SystemBase && folder != nil && s.loader.Files.Machine.OS == "windows":
-		return cmp.Or(folder("SystemDrive"), ".")
-	case variable == host.SystemBase:
-		return "."
-	case folder != nil:
-		return folder(variable)
-	}
-	return ""
+	return s.loader.User.PathsOf(source, "")
 }

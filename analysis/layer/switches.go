@@ -2,6 +2,7 @@ package layer
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -133,7 +134,7 @@ func (s *Setup) howToApprove() string {
 			case declared.Undo != "":
 				return declared.Undo
 			case source.In == host.GitRoot:
-				return "add its name to " + diag.Quote(declared.Key) + " in " + s.nameOf(under(s.root, source.Paths)[0])
+				return "add its name to " + diag.Quote(declared.Key) + " in " + s.nameOf(path.Join(s.root, source.Paths[0]))
 			}
 		}
 	}

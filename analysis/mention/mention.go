@@ -105,7 +105,7 @@ func Servers(files *project.Project, d *project.Document, user *project.Project)
 	}
 	h := host.ByID(d.Host.ID)
 	paths := files.Existing(h, d.Root, false)
-	for _, file := range h.Files {
+	for _, file := range host.FilesOf(h) {
 		if file.HiddenBy != "" {
 			paths = append(paths, path.Join(d.Root, file.HiddenBy))
 		}

@@ -26,7 +26,7 @@ func (p Planner) Destinations(d *project.Document, search bool) []Destination {
 	}
 	var destinations []Destination
 	for _, h := range host.All {
-		if findable := search || len(h.Files) > 0; h.ID == d.Host.ID || !findable {
+		if findable := search || len(host.FilesOf(h)) > 0; h.ID == d.Host.ID || !findable {
 			continue
 		}
 		if r, err := p.place(h, d, Options{AtDestinations: true}); err == nil && !p.isSource(r, d) {
@@ -53,7 +53,7 @@ func (p Planner) destination(r request, root string) Destination {
 // Create plans a config with no servers, unless the host has one.
 func (p Planner) Create(id, folder string) (Plan, error) {
 	h := host.ByID(id)
-	if h == nil || len(h.Files) == 0 || h.Layout.Shape == host.Single {
+	if h == nil || len(host.FilesOf(h)) == 0 || h.Layout.Shape == host.Single {
 		return Plan{}, fmt.Errorf("%q is no host with one file for its servers", id)
 	}
 	root, err := p.rootOf(folder, false)

@@ -50,7 +50,7 @@ func (p Planner) scope(options Scope) (scope, error) {
 	h := cmp.Or(host.ByID(d.Host.ID), d.Host)
 	own := request{Place: project.Place{Path: d.Path, File: d.File}, named: h, host: h, user: d.User}
 	if d.Source() != d.Path {
-		own.Path = path.Join(d.Source(), path.Base(h.Files[0].Path))
+		own.Path = path.Join(d.Source(), path.Base(host.FilesOf(h)[0].Path))
 	}
 	if options.User = p.Files.AtHome(d); options.Alone || options.User {
 		options.To = []string{h.ID}
@@ -184,14 +184,12 @@ func (p Planner) distinct(requests []request) []request {
 	return kept
 }
 
-// onePerHost keeps, of each host's files, the one that has the last word.
+// onePerHost keeps the first of each host's files, which has the last word.
 func onePerHost(requests []request) []request {
 	var kept []request
 	for _, r := range requests {
-		if i := slices.IndexFunc(kept, func(other request) bool { return other.host == r.host }); i < 0 {
+		if !slices.ContainsFunc(kept, func(other request) bool { return other.host == r.host }) {
 			kept = append(kept, r)
-		} else if r.File.Rank > kept[i].File.Rank {
-			kept[i] = r
 		}
 	}
 	return kept
@@ -214,7 +212,7 @@ func (p Planner) sourceAt(name, root string) (*project.Document, request, error)
 	h := host.ByID(from.Host.ID)
 	r := request{Place: project.Place{Path: name, File: from.File}, named: h, host: h}
 	if from.Path != name {
-		r.Path = path.Join(path.Dir(from.Path), path.Base(h.Files[0].Path))
+		r.Path = path.Join(path.Dir(from.Path), path.Base(host.FilesOf(h)[0].Path))
 	}
 	return from.Document, r, nil
 }

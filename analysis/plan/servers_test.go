@@ -18,12 +18,12 @@ func (r *inventor) project() (disk, map[*host.Host]string) {
 	files, places := disk{}, map[*host.Host]string{}
 	for _, i := range r.Perm(len(host.All)) {
 		h := host.All[i]
-		if len(h.Files) == 0 || h.Files[0].User() || h.GeneratedAs != nil || len(places) > 1 && r.oneIn(2) || len(places) == 5 {
+		if len(host.FilesOf(h)) == 0 || host.FilesOf(h)[0].User() || h.GeneratedAs != nil || len(places) > 1 && r.oneIn(2) || len(places) == 5 {
 			continue
 		}
 		names := slices.DeleteFunc([]string{"plain", "two-words", "Mixed", "notes"}, func(name string) bool { return name != "plain" && r.oneIn(2) })
 		own, made := r.config(h, "made", names)
-		if places[h] = path.Join("p", h.Files[0].Path); h.Layout.Shape == host.Single {
+		if places[h] = path.Join("p", host.FilesOf(h)[0].Path); h.Layout.Shape == host.Single {
 			places[h] = path.Dir(places[h])
 		}
 		for name, text := range own {

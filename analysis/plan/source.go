@@ -96,10 +96,10 @@ func (p Planner) filesOf(name string, as *host.Host) (names []string, isFolder b
 		return []string{name}, false, nil //nolint:nilerr // it may be an unsaved buffer; if not, loading reports the error
 	}
 	for _, h := range host.All {
-		if h.Layout.Shape != host.Single || len(h.Files) == 0 || cmp.Or(as, h) != h {
+		if h.Layout.Shape != host.Single || len(host.FilesOf(h)) == 0 || cmp.Or(as, h) != h {
 			continue
 		}
-		for rest, more := h.Files[0].Path, true; more; _, rest, more = strings.Cut(rest, "/") {
+		for rest, more := host.FilesOf(h)[0].Path, true; more; _, rest, more = strings.Cut(rest, "/") {
 			names = p.Files.Glob(path.Join(name, rest))
 			names = slices.DeleteFunc(names, func(file string) bool { return as == nil && p.Files.Owner(file) != h })
 			if len(names) > 0 {

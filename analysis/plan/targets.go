@@ -108,7 +108,7 @@ func (p Planner) place(h *host.Host, source *project.Document, options Options) 
 	switch atHome := p.Files.AtHome(source); {
 	case options.Out != "":
 		return p.placeAt(r, options.Out)
-	case options.AtDestinations && len(h.Files) == 0 && !atHome:
+	case options.AtDestinations && len(host.FilesOf(h)) == 0 && !atHome:
 		return p.placeAt(r, p.searchFile(h, source))
 	case options.AtDestinations:
 		_, inProject := p.Files.Target(r.host, source.Root, false)
@@ -118,7 +118,7 @@ func (p Planner) place(h *host.Host, source *project.Document, options Options) 
 	}
 	var ok bool
 	r.Place, ok = p.Files.Target(r.host, source.Root, r.user)
-	switch hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(h.Files, host.File.User); {
+	switch hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(host.FilesOf(h), host.File.User); {
 	case r.user && !ok, r.user && !hasUserFile:
 		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
 	case !ok && hasUserFile:
@@ -135,10 +135,10 @@ func (p Planner) placeAt(r request, name string) (request, error) {
 	if owner := p.Files.Owner(name); owner != nil && owner.ID != r.host.ID && !p.Files.MayRead(h, name) {
 		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
 	}
-	usuallyUsers := len(h.Files) > 0 && h.Files[0].User()
+	usuallyUsers := len(host.FilesOf(h)) > 0 && host.FilesOf(h)[0].User()
 	r.Path, r.user = name, usuallyUsers || p.Files.IsUserFile(name, h)
 	if h.Layout.Shape == host.Single && name != standardOutput && path.Ext(name) != ".json" {
-		r.Path = path.Join(name, path.Base(h.Files[0].Path))
+		r.Path = path.Join(name, path.Base(host.FilesOf(h)[0].Path))
 	}
 	return r, nil
 }

@@ -25,7 +25,7 @@ var hostNames = sync.OnceValues(func() (files, folders map[string]bool) {
 		}
 	}
 	for _, h := range host.Owners {
-		for _, file := range h.Files {
+		for _, file := range host.FilesOf(h) {
 			add(file.Known)
 		}
 		for _, stray := range h.Strays {
@@ -119,7 +119,7 @@ func hasConfigLikeName(name string) bool {
 }
 
 func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
-	owner, _, _ := s.project.owner(name)
+	owner := s.project.Owner(name)
 	_, stray, _ := strayAt(name)
 	hasOwner := owner != nil || settings.hostOf(name) != nil
 	worthReading := hasOwner || stray != nil || hasConfigLikeName(entry.Name())
@@ -165,12 +165,4 @@ func readFolder(fsys fs.FS, folder string) ([]fs.DirEntry, error) {
 		entries, err = dir.ReadDir(-1)
 	}
 	return entries, errors.Join(err, file.Close())
-}
-
-// MayRead reports whether a path is one of the host's or the settings give it to the host, though another may be the usual reader.
-func (p *Project) MayRead(h *host.Host, name string) bool {
-	return p.Settings(path.Dir(name)).hostOf(name) == h || slices.ContainsFunc(h.Files, func(file host.File) bool {
-		_, ok := cutSuffix(name, file.Path)
-		return ok
-	})
 }

@@ -56,8 +56,8 @@ func (p *Project) gitPath(folder, written string) string {
 // excludes returns the rules that hold in a whole checkout, and are weaker than any .gitignore.
 func (p *Project) excludes(r repository) *ignoreFile {
 	var global *ignoreFile
-	if home := p.folder("HOME"); p.Local && home != "" {
-		folder := path.Join(cmp.Or(p.folder("XDG_CONFIG_HOME"), path.Join(home, ".config")), "git")
+	if home := p.Home(); p.Local && home != "" {
+		folder := path.Join(cmp.Or(p.Folder("XDG_CONFIG_HOME"), path.Join(home, ".config")), "git")
 		name := path.Join(folder, "ignore")
 		for _, config := range []string{path.Join(folder, "config"), path.Join(home, ".gitconfig"), path.Join(r.common, "config")} {
 			if set := p.gitSetting(config, "excludesFile"); strings.HasPrefix(set, "~/") {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,71 +15,112 @@ type Place struct {
 	File host.File
 }
 
-// Places returns where a host looks on this machine, in a project or among the user's files, best first.
+// Places returns where a host's own files may be on this machine, in a project or among the user's, the strongest first.
+// It leaves out those that are another's to change.
 func (p *Project) Places(h *host.Host, root string, user bool) []Place {
 	var places []Place
-	// A variable such as CODEX_HOME, when set, replaces the files in the home folder that are declared right after it.
-	moved := false
-	for i, file := range h.Files {
-		if file.Base != "HOME" && i > 0 && h.Files[i-1].Base == "HOME" {
-			moved = false
+	for _, file := range host.RankedFilesOf(h) {
+		if file.User() != user || file.Source.Managed {
+			continue
 		}
-		name := ""
+		name := path.Join(root, file.Path)
 		if user {
+			if folder, _ := p.folderOf(file.Source); folder != file.Folder {
+				continue
+			}
 			name = p.userPath(file)
 		}
-		switch {
-		case !user && !file.User() && file.Known != "":
-			places = append(places, Place{path.Join(root, file.Path), file})
-		case name == "":
-		case file.Base != "HOME" || !moved:
+		if !slices.ContainsFunc(places, func(known Place) bool { return known.Path == name }) {
 			places = append(places, Place{name, file})
-			moved = file.Base != "HOME"
 		}
 	}
 	return places
 }
 
-// userPath returns where a user's file is on this machine, or "".
-func (p *Project) userPath(file host.File) string {
-	if !file.User() || !file.On(p.Machine.OS) || p.folder(file.Base) == "" {
+// PathsOf returns the paths of a source, the strongest first: in a folder of the project, or in its own among the user's.
+func (p *Project) PathsOf(source *host.Source, folder string) []string {
+	if source.In == host.UserFolder {
+		own, ok := p.folderOf(source)
+		if !ok {
+			return nil
+		}
+		folder = path.Join(p.Folder(own.Base), own.Path)
+	}
+	paths := make([]string, len(source.Paths))
+	for i, name := range source.Paths {
+		paths[i] = path.Join(folder, name)
+	}
+	return paths
+}
+
+// folderOf returns the first of a source's folders that this machine has. So CODEX_HOME, when set, replaces ~/.codex.
+func (p *Project) folderOf(source *host.Source) (host.Folder, bool) {
+	i := slices.IndexFunc(source.Folders, p.hasFolder)
+	if i < 0 {
+		return host.Folder{}, false
+	}
+	return source.Folders[i], true
+}
+
+func (p *Project) hasFolder(folder host.Folder) bool {
+	return folder.On(p.Machine.OS) && p.Folder(folder.Base) != ""
+}
+
+// Folder returns the folder that a variable names, or "". For [host.SystemBase] it is the top of the disk.
+func (p *Project) Folder(variable string) string {
+	switch {
+	case variable == host.SystemBase && p.Machine.OS == "windows":
+		return cmp.Or(p.Folder("SystemDrive"), ".")
+	case variable == host.SystemBase:
+		return "."
+	case p.Machine.Folder == nil:
 		return ""
 	}
-	return path.Join(p.folder(file.Base), file.Path)
+	return p.Machine.Folder(variable)
+}
+
+// userPath returns where a user's file is on this machine, or "".
+func (p *Project) userPath(file host.File) string {
+	if !file.User() || !p.hasFolder(file.Folder) {
+		return ""
+	}
+	return path.Join(p.Folder(file.Folder.Base), file.Path)
 }
 
 // IsUserFile reports whether a path is that of one of a host's user-level files.
 func (p *Project) IsUserFile(name string, h *host.Host) bool {
-	return slices.ContainsFunc(h.Files, func(file host.File) bool { return p.userPath(file) == name })
+	return slices.ContainsFunc(host.FilesOf(h), func(file host.File) bool { return p.userPath(file) == name })
 }
 
 // Home returns the home folder, or "".
-func (p *Project) Home() string { return p.folder("HOME") }
+func (p *Project) Home() string { return p.Folder("HOME") }
 
 // AtHome reports whether a document is one of the user's own files, in its own place.
 func (p *Project) AtHome(d *Document) bool {
 	return d.User && d.Host != nil && p.IsUserFile(d.Path, d.Host)
 }
 
-// Target returns the place to write a host's config to: the existing file of the highest rank, or else the first.
-// A host whose usual file is the user's gets no new one in a project.
+// Target returns the place to write a host's config to: the strongest file that exists, or else the usual one.
 func (p *Project) Target(h *host.Host, root string, user bool) (Place, bool) {
-	places := slices.DeleteFunc(p.Places(h, root, user), func(place Place) bool { return user && strings.Contains(place.Path, "*") })
-	existing := slices.DeleteFunc(slices.Clone(places), func(place Place) bool { return len(p.Glob(place.Path)) == 0 })
-	switch {
-	case len(existing) > 0:
-		return slices.MaxFunc(existing, func(a, b Place) int { return a.File.Rank - b.File.Rank }), true
-	case len(places) == 0, !user && h.Files[0].User():
-		return Place{}, false
+	places := p.Places(h, root, user)
+	for _, place := range places {
+		if !place.File.Optional && len(p.Glob(place.Path)) > 0 {
+			return place, true
+		}
 	}
-	return places[0], true
+	for _, place := range places {
+		if place.File.Usual {
+			return place, true
+		}
+	}
+	return Place{}, false
 }
 
 // ProjectRoot finds the project of a folder, for a file whose own path does not tell.
 // The home folder is no project, though it has hosts' configs and may be in git.
 func (p *Project) ProjectRoot(folder string) string {
 	return p.roots.get(folder, func() string {
-		home := p.folder("HOME")
+		home := p.Home()
 		for above := folder; above != home && above != "."; above = path.Dir(above) {
 			hasConfig := func(h *host.Host) bool { return len(p.Existing(h, above, false)) > 0 }
 			if p.Exists(path.Join(above, ".git")) || p.Exists(path.Join(above, SettingsName)) || slices.ContainsFunc(host.All, hasConfig) {
@@ -138,7 +180,7 @@ func (p *Project) Nearest(folder string, names ...string) string {
 	for ; folder != "."; folder = path.Dir(folder) {
 		folders = append(folders, path.Dir(folder))
 	}
-	if home := p.folder("HOME"); home != "" {
+	if home := p.Home(); home != "" {
 		folders = append(folders, home)
 	}
 	for _, folder := range folders {

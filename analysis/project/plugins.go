@@ -27,7 +27,7 @@ func (p *Project) pluginOf(name string) (*host.Host, string) {
 }
 
 func (p *Project) manifestNames(manifest *host.Host, folder, name string) bool {
-	file := path.Join(folder, manifest.Files[0].Path)
+	file := path.Join(folder, host.FilesOf(manifest)[0].Path)
 	text, err := p.Read(file)
 	if err != nil {
 		return false

@@ -1,7 +1,7 @@
 package project
 
 import (
-	"io/fs"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,65 +15,103 @@ import (
 // recognise parses a file and fills in who reads it. The first answer wins: the
 // caller, the settings, the path, "$schema", the content.
 func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *syntax.Document) {
-	owner, file, root := p.owner(d.Path)
+	owner := p.ownership(d.Path)
 	configured := d.Settings.hostOf(d.Path)
-	switch {
-	case owner == host.Settings:
-		d.Host, d.Why = owner, "its name"
-	case owner != nil && as != nil && as.ID == owner.ID && slices.Contains(host.ByID(owner.ID).OtherFiles(), owner):
-		d.Host, d.Why = owner, "its path"
-	case as != nil:
-		d.Host, d.Why = as, "your choice"
-	case configured != nil:
-		d.Host, d.Why = configured, "the settings"
-	case owner != nil:
-		d.Host, d.Why = owner, "its path"
+	if configured == nil && d.markStray(owner, as) {
+		d.Tree = parse(path.Ext(d.Path) == ".toml").LimitVariables(model.CountVariables)
+		return
 	}
-	// A stray may end in the name of a real file, in the wrong folder.
-	reader, stray, strayRoot := strayAt(d.Path)
-	isStray := stray != nil && configured == nil && (as == nil || as.ID == reader.ID)
-	if isStray && (owner == nil || len(strayRoot) < len(root)) {
-		d.Host, d.Why, d.Stray, d.Root = reader, "its path", stray, strayRoot
-	} else if owner != nil {
-		d.Root, d.User = root, file.User() || root == p.folder("HOME")
-		if owner.ID == d.Host.ID {
-			d.File = file
-		}
-	}
+	d.Host, d.Why = chooseHost(owner.host, as, configured)
 	inManifest := false
-	if owner == nil && d.Stray == nil {
-		if h, root := p.pluginOf(d.Path); h != nil && (d.Host == nil || d.Host == h) {
-			d.Host, d.Why, d.Root, inManifest = h, "the manifest of its plugin", root, true
-		}
-	}
-
-	if d.Host == nil || d.Host == host.Generic || d.Stray != nil {
-		d.Tree = parse(path.Ext(d.Path) == ".toml")
+	if owner.host != nil {
+		p.placeAt(d, owner)
 	} else {
-		d.Tree = parse(d.Host.Syntax.TOML)
+		inManifest = p.placeInPlugin(d)
 	}
-	d.Tree = d.Tree.LimitVariables(model.CountVariables)
+	d.Tree = parse(d.isTOML()).LimitVariables(model.CountVariables)
 
-	place := host.Place{Path: d.Path, User: d.User, Root: d.Tree.Root, Beside: func(glob string) bool { return p.beside(d.Path, glob) }}
-	place.InManifest = inManifest
-	if as == nil && configured == nil && d.Stray == nil {
-		if h, why := byContent(d, place); h != nil {
+	clues := host.Clues{Path: d.Path, User: d.User, InManifest: inManifest, Root: d.Tree.Root}
+	clues.Beside = func(glob string) bool { return p.beside(d.Path, glob) }
+	if as == nil && configured == nil {
+		if h, why := byContent(d, clues); h != nil {
 			d.Host, d.Why = h, why
 		}
 	}
-	if d.Host != nil && d.Host.Dialect != nil && d.Stray == nil {
-		if dialect := d.Host.Dialect(place); dialect != nil {
-			d.Host = dialect
-		}
+	if d.Host == nil {
+		return
 	}
-	if d.Host != nil && d.Stray == nil {
-		chooseVersion(d)
+	if d.Host.Dialect != nil {
+		d.Host = cmp.Or(d.Host.Dialect(clues), d.Host)
 	}
+	chooseVersion(d)
+
 	// A copy of a user's file may be kept in a hidden folder of the project, such as another host's.
-	isCopy := d.File.User() && d.Root != p.folder("HOME") && strings.HasPrefix(path.Base(d.Root), ".")
-	if (owner == nil || isCopy) && d.Stray == nil && d.Host != nil && !inManifest {
+	isCopy := d.File.User() && d.Root != p.Home() && strings.HasPrefix(path.Base(d.Root), ".")
+	isPlaced := owner.host != nil || inManifest
+	if isCopy || !isPlaced {
 		d.Root = p.ProjectRoot(d.Root)
 	}
+}
+
+// markStray reports whether the file is one in which people put a host's servers in vain, and fills that in.
+func (d *Document) markStray(owner ownership, as *host.Host) bool {
+	reader, stray, root := strayAt(d.Path)
+	if stray == nil || cmp.Or(as, reader).ID != reader.ID {
+		return false
+	}
+	// A stray may end in the name of a real file, as .claude/.mcp.json does. The longer match wins.
+	if owner.host != nil && len(root) >= len(owner.root) {
+		return false
+	}
+	d.Host, d.Why = reader, "its path"
+	d.Stray = stray
+	d.Root = root
+	return true
+}
+
+// chooseHost picks among the owner of the path, the caller's choice and that of the settings. Each may be nil.
+func chooseHost(owner, as, configured *host.Host) (h *host.Host, why string) {
+	// Such as Claude Code's settings.json, which is no .mcp.json even with --host claude-code.
+	isOtherKind := owner != nil && as != nil && as.ID == owner.ID && owner != host.ByID(owner.ID)
+	switch {
+	case owner == host.Settings:
+		return owner, "its name"
+	case isOtherKind:
+		return owner, "its path"
+	case as != nil:
+		return as, "your choice"
+	case configured != nil:
+		return configured, "the settings"
+	case owner != nil:
+		return owner, "its path"
+	}
+	return nil, ""
+}
+
+func (p *Project) placeAt(d *Document, owner ownership) {
+	d.Root = owner.root
+	d.User = owner.file.User() || owner.root == p.Home()
+	if owner.host.ID == d.Host.ID {
+		d.File = owner.file
+	}
+}
+
+// placeInPlugin reports whether a plugin's manifest names the file, and fills that in.
+func (p *Project) placeInPlugin(d *Document) bool {
+	h, root := p.pluginOf(d.Path)
+	if h == nil || cmp.Or(d.Host, h) != h {
+		return false
+	}
+	d.Host, d.Why = h, "the manifest of its plugin"
+	d.Root = root
+	return true
+}
+
+func (d *Document) isTOML() bool {
+	if d.Host == nil || d.Host == host.Generic {
+		return path.Ext(d.Path) == ".toml"
+	}
+	return d.Host.Syntax.TOML
 }
 
 // chooseVersion narrows a host to the version that the settings name, or else to the newest that the file's spelling shows.
@@ -91,29 +129,31 @@ func chooseVersion(d *Document) {
 }
 
 // byContent returns the host that a file's content points to, where the path leaves room for that.
-func byContent(d *Document, place host.Place) (*host.Host, string) {
+func byContent(d *Document, clues host.Clues) (*host.Host, string) {
 	for _, h := range host.All {
-		if h.Reclaims != nil && h.Reclaims(place) {
+		if h.TakesOver != nil && h.TakesOver(clues) {
 			return h, "its root key and the files beside it"
 		}
 	}
-	if host.Generic.Reclaims(place) {
+	if host.Generic.TakesOver(clues) {
 		return host.Generic, "the folder that it is in"
 	}
 	if d.Host != nil {
 		return nil, ""
 	}
-	if h := bySchema(place.Root.Get("$schema").Str()); h != nil {
+	if h := bySchema(clues.Root.Get("$schema").Str()); h != nil {
 		return h, `its "$schema"`
 	}
 	for _, h := range host.All {
-		if h.Claims != nil && !d.Tree.TOML && h.Claims(place.Root) {
+		if h.Claims != nil && !d.Tree.TOML && h.Claims(clues.Root) {
 			return h, "its content"
 		}
 	}
 	name := path.Base(d.Path)
-	if name == "mcp.json" || strings.HasSuffix(name, ".mcp.json") || holdsServers(place.Root, strings.Contains(name, "mcp")) ||
-		strings.Contains(name, "mcp") && mentionsServers(d.Tree) {
+	speaksOfMCP := strings.Contains(name, "mcp")
+	hasUsualName := name == "mcp.json" || strings.HasSuffix(name, ".mcp.json")
+	isBroken := speaksOfMCP && mentionsServers(d.Tree)
+	if hasUsualName || isBroken || holdsServers(clues.Root, speaksOfMCP) {
 		return host.Generic, "its content, as no one host owns the path"
 	}
 	return nil, ""
@@ -140,16 +180,21 @@ func holdsServers(root *syntax.Node, named bool) bool {
 	if container == nil || named || strings.Contains(strings.ToLower(container.Pointer()), "mcp") {
 		return container != nil
 	}
-	return slices.ContainsFunc(container.Children, func(entry *syntax.Node) bool {
-		kind := entry.Get("type").Str()
-		return kind == "stdio" || kind == "sse" || endsInMCP(entry.Get("url").Str()) ||
-			entry.Get("command") != nil && slices.ContainsFunc(entry.Get("args").Items(), func(arg *syntax.Node) bool {
-				return container != root || strings.Contains(arg.Text, "mcp") || strings.Contains(arg.Text, "modelcontextprotocol")
-			})
-	})
+	return slices.ContainsFunc(container.Children, func(entry *syntax.Node) bool { return isEvidentServer(entry, container == root) })
 }
 
-func endsInMCP(url string) bool { return strings.HasSuffix(strings.TrimSuffix(url, "/"), "/mcp") }
+// isEvidentServer asks more of a command in the root, where a file of tasks or hooks has them too.
+func isEvidentServer(entry *syntax.Node, inRoot bool) bool {
+	kind := entry.Get("type").Str()
+	url := strings.TrimSuffix(entry.Get("url").Str(), "/")
+	if kind == "stdio" || kind == "sse" || strings.HasSuffix(url, "/mcp") {
+		return true
+	}
+	showsServer := func(arg *syntax.Node) bool {
+		return !inRoot || strings.Contains(arg.Text, "mcp") || strings.Contains(arg.Text, "modelcontextprotocol")
+	}
+	return entry.Get("command") != nil && slices.ContainsFunc(entry.Get("args").Items(), showsServer)
+}
 
 // mentionsServers reports whether a file that does not parse was evidently meant to hold servers.
 func mentionsServers(tree *syntax.Document) bool {
@@ -160,122 +205,4 @@ func mentionsServers(tree *syntax.Document) bool {
 		return true // it could not be looked into
 	}
 	return strings.Contains(tree.Text, "mcpServers") || strings.Contains(tree.Text, `"servers"`) || strings.Contains(tree.Text, `"command"`)
-}
-
-// owner returns the host that a path belongs to, its declaration of the place, and the path less that.
-func (p *Project) owner(name string) (owner *host.Host, file host.File, root string) {
-	base, longest := path.Base(name), 0
-	for _, h := range host.Owners {
-		for i := range h.Files {
-			if pattern := h.Files[i].Path; !strings.HasSuffix(pattern, base) && !strings.Contains(pattern, "*") || !matchElement(path.Base(pattern), base) {
-				continue
-			}
-			f := h.Files[i]
-			if rest, ok := cutSuffix(name, f.Known); ok && len(f.Known) > longest {
-				owner, file, root, longest = h, f, rest, len(f.Known)
-			}
-			inOwnFolder := f.Beside != "" && path.Base(path.Dir(name)) == path.Base(path.Dir(f.Path))
-			if inOwnFolder && owner == nil && p.beside(name, f.Beside) {
-				owner, file, root = h, f, path.Dir(name)
-			}
-			if rest, ok := cutSuffix(name, f.Path); ok && f.User() && rest == p.folder(f.Base) && len(f.Path) > longest {
-				owner, file, root, longest = h, f, rest, len(f.Path)
-			}
-		}
-	}
-	if owner != nil && file.User() && p.IsUserFile(name, owner) && p.folder("HOME") != "" {
-		root = p.folder("HOME")
-	}
-	return owner, file, root
-}
-
-// Owner returns the host that a path belongs to, or nil.
-func (p *Project) Owner(name string) *host.Host {
-	owner, _, _ := p.owner(name)
-	return owner
-}
-
-func strayAt(name string) (*host.Host, *host.Stray, string) {
-	for _, h := range host.All {
-		for i := range h.Strays {
-			if root, ok := cutSuffix(name, h.Strays[i].Path); ok {
-				return h, &h.Strays[i], root
-			}
-		}
-	}
-	return nil, nil, ""
-}
-
-// cutSuffix removes the elements at the end of a path that match those of pattern.
-func cutSuffix(name, pattern string) (string, bool) {
-	if pattern == "" {
-		return "", false
-	}
-	for ; pattern != "."; name, pattern = path.Dir(name), path.Dir(pattern) {
-		if name == "." || !matchElement(path.Base(pattern), path.Base(name)) {
-			return "", false
-		}
-	}
-	return name, true
-}
-
-// matchElement matches a name against a pattern with at most one "*".
-func matchElement(pattern, name string) bool {
-	prefix, suffix, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return name == pattern
-	}
-	return strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
-}
-
-func (p *Project) beside(name, glob string) bool {
-	if !strings.Contains(glob, "*") {
-		return p.Exists(path.Join(path.Dir(name), glob))
-	}
-	return len(p.Glob(path.Join(path.Dir(name), glob))) > 0
-}
-
-// Glob returns the files and buffers that match a path with a "*" in one element, in order.
-func (p *Project) Glob(pattern string) []string {
-	star := strings.LastIndex(pattern, "*")
-	if star < 0 {
-		if p.Exists(pattern) {
-			return []string{pattern}
-		}
-		return nil
-	}
-	folder := path.Dir(pattern[:star+1])
-	element, rest, _ := strings.Cut(strings.TrimPrefix(pattern, folder+"/"), "/")
-	var found []string
-	for _, name := range p.list(folder) {
-		if match := path.Join(folder, name, rest); matchElement(element, name) && (rest == "" || p.Exists(match)) {
-			found = append(found, match)
-		}
-	}
-	return found
-}
-
-func (p *Project) list(folder string) []string {
-	p.lookups.Add(1)
-	return p.folders.get(folder, func() []string {
-		entries, _ := fs.ReadDir(p.FS, folder) // a folder that cannot be read holds nothing for us
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		for name := range p.Buffers {
-			if path.Dir(name) == folder {
-				names = append(names, path.Base(name))
-			}
-		}
-		slices.Sort(names)
-		return slices.Compact(names)
-	})
-}
-
-func (p *Project) folder(variable string) string {
-	if p.Machine.Folder == nil {
-		return ""
-	}
-	return p.Machine.Folder(variable)
 }

@@ -64,6 +64,6 @@ func (p *Pass) isRelativeToPlugin(value *model.Value) bool {
 	if len(value.Vars) > 0 || model.IsAbsolute(value.Text) || !p.entry.line.IsPath(value) || p.isProjectFileToo() {
 		return false
 	}
-	manifest := host.ByID(p.Host.ID).Manifest.Files[0].Path
+	manifest := host.FilesOf(host.ByID(p.Host.ID).Manifest)[0].Path
 	return p.Files.Exists(path.Join(p.Root, manifest)) && p.Files.Exists(path.Join(p.Root, value.Text))
 }

@@ -17,7 +17,7 @@ var unreadFile = &Rule{
 		case p.Stray != nil:
 			p.reportUnread(p.Stray.Effect, p.Stray.Instead)
 		case p.Host.IsSettingsFile() && p.Misplaced != nil:
-			p.reportUnread(p.Host.On.BadServer, host.ByID(p.Host.ID).Files[0].String()+" in the project root, or "+UsualUserFile(p.Host))
+			p.reportUnread(p.Host.On.BadServer, host.FilesOf(host.ByID(p.Host.ID))[0].String()+" in the project root, or "+UsualUserFile(p.Host))
 		case hiddenBy != "" && len(p.Servers) > 0 && p.Files.Exists(path.Join(p.Root, hiddenBy)):
 			p.Warn(p.Container, "%s reads %s instead of this file while the project has both", p.Host.Name, hiddenBy)
 		case needs != "" && !p.IsSyncSource() && !p.Files.Exists(path.Join(p.Root, needs)):
@@ -39,8 +39,8 @@ func (p *Pass) reportUnread(effect diag.Effect, instead string) {
 
 // UsualUserFile names the first of a host's files in the home folder.
 func UsualUserFile(h *host.Host) string {
-	files := host.ByID(h.ID).Files
-	if i := slices.IndexFunc(files, func(f host.File) bool { return f.Base == "HOME" }); i >= 0 {
+	files := host.FilesOf(host.ByID(h.ID))
+	if i := slices.IndexFunc(files, func(f host.File) bool { return f.Folder.Base == "HOME" }); i >= 0 {
 		return files[i].String()
 	}
 	return "the user's file"

@@ -35,7 +35,7 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 		}
 	}
 	// People paste from the hosts that they run, and seldom from a library or a generator.
-	isLibrary := func(h *host.Host) bool { return len(h.Files) == 0 || h.Layout.Shape == host.Single }
+	isLibrary := func(h *host.Host) bool { return len(host.FilesOf(h)) == 0 || h.Layout.Shape == host.Single }
 	hosts := slices.DeleteFunc(slices.Clone(host.All), isLibrary)
 	hosts = append(hosts, slices.DeleteFunc(slices.Clone(host.All), func(h *host.Host) bool { return !isLibrary(h) })...)
 	for _, h := range hosts {

@@ -130,7 +130,7 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 // otherReader returns a host that also reads a file of this name, and finds the servers where they are.
 func (p *Pass) otherReader() *host.Host {
 	for _, h := range host.All {
-		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(h.Files, func(f host.File) bool { return !f.User() && f.Path == path.Base(p.Path) }) {
+		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && host.ReaderOf(h, path.Base(p.Path)) == h {
 			return h
 		}
 	}
