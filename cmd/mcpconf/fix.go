@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"mcpconf/analysis/check"
 	"mcpconf/analysis/live/disk"
@@ -44,7 +45,8 @@ func (k *checker) fixAll(files []string) []string {
 			}
 		}
 	}
-	if !k.diff {
+	hasEdits := func(change check.Fixed) bool { return len(change.Edits) > 0 }
+	if !k.diff && slices.ContainsFunc(changes, hasEdits) {
 		k.reload()
 	}
 	return files
