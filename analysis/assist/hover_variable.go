@@ -100,8 +100,8 @@ func (f *File) whenUnset(v model.Var, role model.Role, key string) string {
 		return ""
 	}
 	source := name + " takes it from its own environment"
-	if vars.DotEnv != "" {
-		source += " or from " + code(vars.DotEnv)
+	if files := host.LayersOf(f.Host).EnvFiles; len(files) > 0 {
+		source += " or from " + code(files[0].String())
 	}
 	fallback := code(secret.Hide(key, secret.Hide(v.Name, v.Default)))
 	switch {

@@ -7,6 +7,8 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
@@ -131,8 +133,9 @@ func mayTakeMember(n *syntax.Node) bool { return n == nil || n.Is(syntax.Object)
 // toDotEnv minds that the host reads only the first such file on the way up, which a new one must not hide.
 func (m secretMove) toDotEnv() plan.FileEdit {
 	m.refer(model.Var{Source: model.FromEnv, Name: m.Variable})
-	nearest := m.Files.Nearest(m.Root, m.Host.Secrets.Path, m.Host.Vars.DotEnv)
-	name := cmp.Or(nearest, path.Join(m.Root, m.Host.Vars.DotEnv))
+	setup := layer.Loader{Files: m.Files, User: m.Files}.Find(m.Host, m.Root)
+	existing, _ := setup.EnvFile()
+	name := cmp.Or(existing, path.Join(m.Root, setup.Layers.EnvFiles[0].String()))
 	if !project.Contains(m.Root, name) {
 		return plan.FileEdit{}
 	}
@@ -168,17 +171,14 @@ func (m secretMove) define(name, variable string) plan.FileEdit {
 		return plan.FileEdit{}
 	}
 	text, _ := m.Files.Read(name)
-	for old := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(old), "export "), "=")
-		if strings.TrimSpace(key) != variable {
-			continue
-		}
-		if strings.Trim(value, ` "'`) != m.text {
-			return plan.FileEdit{}
-		}
+	old, isDefined := launch.ParseEnvFile(text, !m.Host.Process.OneLineEnvValues)[variable]
+	switch {
+	case !isDefined:
+		return m.appendLine(name, line)
+	case old == m.text:
 		return plan.FileEdit{Path: name}
 	}
-	return m.appendLine(name, line)
+	return plan.FileEdit{}
 }
 
 // ignore adds a file to the nearest .gitignore, which has the last word on it.

@@ -45,15 +45,17 @@ func reportDrift(p *pass, drift plan.Drift) {
 		f.Fault = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from)
 	case plan.EntryStillStarts:
 		f.Brief = "still starts"
-		f.Fault = fmt.Sprintf(`server %s is disabled in %s, and %s still starts it; run "%s --prune", or remove the entry`,
-			name, from, p.Host.Name, command)
+		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
+		f.Advice = fmt.Sprintf(`run "%s --prune", or remove the entry`, command)
 	case plan.EntryMissing:
 		f.Brief = "lacks"
-		f.Fault = fmt.Sprintf(`server %s of %s is missing here; run "%s"`, name, from, command)
+		f.Fault = fmt.Sprintf("server %s of %s is missing here", name, from)
+		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		title = "Add " + name + " from " + from
 	case plan.EntryDiffers:
 		f.Brief = "differs in"
-		f.Fault = fmt.Sprintf(`server %s differs from %s in its %s; run "%s"`, name, from, plan.DescribeRoles(drift.Differing), command)
+		f.Fault = fmt.Sprintf("server %s differs from %s in its %s", name, from, plan.DescribeRoles(drift.Differing))
+		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		title = "Update " + name + " from " + from
 	}
 	p.Keep(f).Edits(rule.Unsafe, title, drift.Edits...)

@@ -1,7 +1,6 @@
 package layer
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -28,7 +27,10 @@ func (s *Setup) Variables() map[string]string {
 		return s.env
 	}
 	s.env = map[string]string{}
-	maps.Copy(s.env, s.envFile())
+	isUntrusted := slices.ContainsFunc(s.Files, func(f *File) bool { return f.waits && s.Layers.Trust.ForAll })
+	if name, text := s.EnvFile(); name != "" && !isUntrusted {
+		s.env = launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
+	}
 	for _, f := range slices.Backward(s.Files) {
 		if f.Source.Env == "" || f.Untrusted {
 			continue
@@ -40,19 +42,18 @@ func (s *Setup) Variables() map[string]string {
 	return s.env
 }
 
-func (s *Setup) envFile() map[string]string {
-	isUntrusted := slices.ContainsFunc(s.Files, func(f *File) bool { return f.waits && s.Layers.Trust.ForAll })
-	if isUntrusted {
-		return nil
-	}
+// EnvFile returns the one environment file that the host reads, which is the first that exists, or "".
+func (s *Setup) EnvFile() (name, text string) {
 	for _, source := range s.Layers.EnvFiles {
 		for _, at := range s.placesOf(source) {
-			if text, err := s.viewOf(at.path, at.folder).Read(at.path); err == nil {
-				return launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
+			view := s.viewOf(at.path, at.folder)
+			if view.Exists(at.path) {
+				text, _ = view.Read(at.path) // one that cannot be read still hides the others
+				return at.path, text
 			}
 		}
 	}
-	return nil
+	return "", ""
 }
 
 // expand gives the environment variables in a value theirs, for a policy to be compared with.
@@ -64,7 +65,8 @@ func (s *Setup) expand(value *model.Value) string {
 			continue
 		}
 		filled, isSet := s.Variables()[v.Name]
-		if own := s.shell(v.Name); own != "" && (!isSet || !s.Layers.BeatsShell) {
+		fileWins := isSet && s.Layers.BeatsShell
+		if own := s.shell(v.Name); own != "" && !fileWins {
 			filled, isSet = own, true
 		}
 		if !isSet && v.HasDefault {

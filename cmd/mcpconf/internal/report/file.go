@@ -37,6 +37,7 @@ type diagnostic struct {
 	Fixes    []fix     `json:"fixes"`
 	span     syntax.Span
 	brief    string
+	advice   string
 }
 
 type related struct {
@@ -97,7 +98,7 @@ func NewFile(path, host string, found []diag.Finding, open func(path string) Sou
 	for _, d := range found {
 		placed := diagnostic{
 			Rule: d.Rule, Severity: string(d.Severity), Message: d.Message, Pointer: d.Pointer, Server: d.Server,
-			Range: regions[path](d.Span), Related: []related{}, Fixes: []fix{}, span: d.Span, brief: d.Brief,
+			Range: regions[path](d.Span), Related: []related{}, Fixes: []fix{}, span: d.Span, brief: d.Brief, advice: d.Advice,
 		}
 		for _, r := range d.Related {
 			placed.Related = append(placed.Related, related{sources[r.Path].Path, regions[r.Path](r.Span), r.Message, sources[r.Path].Label})

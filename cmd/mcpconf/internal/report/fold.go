@@ -48,8 +48,8 @@ func joinBriefs(diagnostics []diagnostic) []diagnostic {
 			briefs = append(briefs, d.brief)
 		}
 		servers[d.brief] = append(servers[d.brief], d.Server)
-		if _, command, ok := strings.Cut(d.Message, "; run "); ok && len(command) > len(advice) {
-			advice = command
+		if len(d.advice) > len(advice) { // the one with --prune covers the others
+			advice = d.advice
 		}
 	}
 	if len(briefs) == 0 {
@@ -61,7 +61,7 @@ func joinBriefs(diagnostics []diagnostic) []diagnostic {
 	joined.Server = ""
 	joined.Message = "out of step with its source: " + strings.Join(briefs, "; ")
 	if advice != "" {
-		joined.Message += "; run " + advice
+		joined.Message += "; " + advice
 	}
 	return append([]diagnostic{joined}, rest...)
 }
