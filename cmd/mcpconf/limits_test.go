@@ -92,6 +92,8 @@ func TestEveryCommandRefusesTooManyServers(t *testing.T) {
 		s.expect(status, s.stdout, tooManyServers)
 		s.expectText(".mcp.json", text)
 	}
+	s.modestly("probe", ".mcp.json")
+	s.expect(2, s.stderr, tooManyServers)
 }
 
 func TestNoWritePassesTheLimitOnServers(t *testing.T) {

@@ -187,6 +187,9 @@ func (p *prober) launchesIn(source string) ([]launch.Launch, error) {
 		if err != nil {
 			return nil, err
 		}
+		if d.Tree.PastLimit() {
+			return nil, fmt.Errorf("%s: %s", p.name(file), d.Tree.Problems[0].Message)
+		}
 		launches, err := p.withInputs(launch.Inputs(d), d.Root, func(around launch.Environment) []launch.Launch {
 			return p.loader().Launches(d, around)
 		})
