@@ -12,14 +12,15 @@ var inactiveServer = &projectRule{
 	Summary: "Another file switches the server off or replaces it, or it waits for approval.",
 	Run: func(p *pass) {
 		for setup, entry := range p.layered() {
-			n, name := entry.Entry.Node, diag.Quote(entry.Name)
-			isOffElsewhere := entry.State == layer.Off && (entry.Cause.File == nil || entry.Cause.File.Location != p.Path)
+			n := entry.Entry.Node
+			name := diag.Quote(entry.Name)
+			isCausedHere := entry.Cause.File != nil && entry.Cause.File.Location == p.Path
 			// Someone with no file of the host does not use it, and has nothing to approve.
 			isUsed := slices.ContainsFunc(setup.Files, func(f *layer.File) bool { return f.Personal })
 			mayStart := entry.State == layer.Active || entry.State == layer.Pending
 			switch {
 			case p.Claimed(n):
-			case isOffElsewhere:
+			case entry.State == layer.Off && !isCausedHere:
 				p.Claim(n)
 				r := p.Note(n, "%s does not start server %s: %s", setup.Host.Name, name, entry.Reason)
 				seeIn(r, entry.Cause, "it is switched off here")
@@ -44,7 +45,8 @@ func isReplaced(entry *layer.Server) bool {
 	if entry.File.Source == winner.File.Source && entry.File.Source.Unordered {
 		return false // which of the two wins is not known
 	}
-	used, written := layer.Copy{Host: winner.File.Host, Server: winner.Merged}, layer.Copy{Host: entry.File.Host, Server: entry.Entry}
-	isLost := winner.State == layer.Invalid || winner.State == layer.Off && !entry.Entry.Disabled()
-	return isLost || len(layer.Differences([]*layer.Copy{&used, &written})) > 0
+	used := layer.Copy{Host: winner.File.Host, Server: winner.Merged}
+	written := layer.Copy{Host: entry.File.Host, Server: entry.Entry}
+	isSwitchedOff := winner.State == layer.Off && !entry.Entry.Disabled()
+	return winner.State == layer.Invalid || isSwitchedOff || len(layer.Differences([]*layer.Copy{&used, &written})) > 0
 }

@@ -7,7 +7,9 @@ import (
 	"mcpconf/analysis/known"
 )
 
-var conflictingArguments = onLaunch("conflicting-arguments", "A well-known server is given two options that exclude each other.", func(p *Pass, l *knownLaunch) {
+var conflictingArguments = onLaunch("conflicting-arguments", "A well-known server is given two options that exclude each other.", reportConflicts)
+
+func reportConflicts(p *Pass, l *knownLaunch) {
 	for _, group := range l.Conflicts {
 		var first *known.Given
 		for _, name := range group {
@@ -19,4 +21,4 @@ var conflictingArguments = onLaunch("conflicting-arguments", "A well-known serve
 			first = cmp.Or(first, given)
 		}
 	}
-})
+}

@@ -41,6 +41,14 @@ func moveChildren(e *syntax.Editor, from, into *syntax.Node) {
 	e.Remove(from)
 }
 
+// moveContents puts the members of an object in the place of a wrapper.
+func moveContents(e *syntax.Editor, object, wrapper *syntax.Node) {
+	for member := range object.Members() {
+		e.Add(wrapper.Parent, member.Key, member)
+	}
+	e.Remove(wrapper)
+}
+
 // canUnwrap reports whether [moveContents] would repeat no key.
 func canUnwrap(object, wrapper *syntax.Node) bool {
 	return !slices.ContainsFunc(object.Children, func(n *syntax.Node) bool { return n.Key != wrapper.Key && wrapper.Parent.Get(n.Key) != nil })

@@ -36,7 +36,7 @@ var pluginPath = &Rule{
 					r = p.Warn(value.Node, "%s replaces only the exact %s, so the server gets the default", p.Host.Name, spelt)
 				case v.Form == model.Braced && strings.HasSuffix(v.Name, "PLUGIN_ROOT"):
 					r = p.Warn(value.Node, "%s does not set %s for a plugin", p.Host.Name, written(value, v))
-				case v.Name == own && p.isProjectFileToo() && p.IsFirst(own):
+				case v.Name == own && isProjectFileToo(p) && p.IsFirst(own):
 					p.Note(value.Node, "started in this folder, %s also loads the file as the project's, where %s stays as written",
 						p.Host.Name, spelt).Within(v.Start, v.End)
 				}
@@ -45,7 +45,7 @@ var pluginPath = &Rule{
 					r.Within(v.Start, v.End).Advise("use %s", diag.Quote(spelt)).Replace(Unsafe, "Change to "+diag.Quote(spelt), spelt)
 				}
 			}
-			if p.isRelativeToPlugin(value) {
+			if isRelativeToPlugin(p, value) {
 				anchored := spelt + "/" + strings.TrimPrefix(value.Text, "./")
 				p.Warn(value.Node, "%s starts a plugin's server in the user's project, where this path leads elsewhere", p.Host.Name).
 					Advise("use %s", diag.Quote(anchored)).Set(Unsafe, "Start it with "+diag.Quote(spelt), anchored)
@@ -55,13 +55,13 @@ var pluginPath = &Rule{
 }
 
 // isProjectFileToo reports whether a plugin's file is also in the place of a repository's own config.
-func (p *Pass) isProjectFileToo() bool {
+func isProjectFileToo(p *Pass) bool {
 	return p.File.Path != "" && !p.Host.IsManifest() && p.Files.Exists(path.Join(p.Root, ".git"))
 }
 
 // isRelativeToPlugin reports whether a value is a relative path to a file of the plugin. Only a manifest shows for certain that it is one.
-func (p *Pass) isRelativeToPlugin(value *model.Value) bool {
-	if len(value.Vars) > 0 || model.IsAbsolute(value.Text) || !p.entry.line.IsPath(value) || p.isProjectFileToo() {
+func isRelativeToPlugin(p *Pass, value *model.Value) bool {
+	if len(value.Vars) > 0 || model.IsAbsolute(value.Text) || !p.launchLine().IsPath(value) || isProjectFileToo(p) {
 		return false
 	}
 	manifest := host.FilesOf(host.ByID(p.Host.ID).Manifest)[0].Path

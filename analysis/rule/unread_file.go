@@ -15,9 +15,9 @@ var unreadFile = &Rule{
 	File: func(p *Pass) {
 		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
 		case p.Stray != nil:
-			p.reportUnread(p.Stray.Effect, p.Stray.Instead)
+			reportUnread(p, p.Stray.Effect, p.Stray.Instead)
 		case p.Host.IsSettingsFile() && p.Misplaced != nil:
-			p.reportUnread(p.Host.On.BadServer, host.FilesOf(host.ByID(p.Host.ID))[0].String()+" in the project root, or "+UsualUserFile(p.Host))
+			reportUnread(p, p.Host.On.BadServer, host.FilesOf(host.ByID(p.Host.ID))[0].String()+" in the project root, or "+UsualUserFile(p.Host))
 		case hiddenBy != "" && len(p.Servers) > 0 && p.Files.Exists(path.Join(p.Root, hiddenBy)):
 			p.Warn(p.Container, "%s reads %s instead of this file while the project has both", p.Host.Name, hiddenBy)
 		case needs != "" && !p.IsSyncSource() && !p.Files.Exists(path.Join(p.Root, needs)):
@@ -28,9 +28,9 @@ var unreadFile = &Rule{
 	},
 }
 
-func (p *Pass) reportUnread(effect diag.Effect, instead string) {
+func reportUnread(p *Pass, effect diag.Effect, instead string) {
 	if effect.Fatal() {
-		p.add(p.Misplaced, diag.Error, p.Host.Name+" does not look for servers in this file, so it loads none of them").
+		p.Error(p.Misplaced, "%s does not look for servers in this file, so it loads none of them", p.Host.Name).
 			Advise("move them to %s", instead)
 	} else {
 		p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", instead)

@@ -22,7 +22,9 @@ type foreign struct {
 var foreignKeys = sync.OnceValue(func() map[string]foreign {
 	keys := map[string]foreign{}
 	add := func(name string, key foreign) {
-		if known, ok := keys[name]; !ok || known.nested && !key.nested {
+		earlier, ok := keys[name]
+		isShallower := earlier.nested && !key.nested
+		if !ok || isShallower {
 			keys[name] = key
 		}
 	}
@@ -42,7 +44,8 @@ var foreignKeys = sync.OnceValue(func() map[string]foreign {
 		for _, key := range h.Keys {
 			name := key.Path[strings.LastIndex(key.Path, ".")+1:]
 			own := codec.Variant(h, "stdio").Property(name)
-			if key.On == "" && (own == nil || !own.Hidden || key.Unit != 0) {
+			isHidden := own != nil && own.Hidden && key.Unit == 0
+			if key.On == "" && !isHidden {
 				add(name, foreign{key, name != key.Path})
 			}
 		}

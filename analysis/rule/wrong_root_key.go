@@ -17,14 +17,15 @@ var wrongRootKey = &Rule{
 	ID:      "wrong-root-key",
 	Summary: "The servers are not under the key that the host reads.",
 	File: func(p *Pass) {
-		found, key := p.Misplaced, p.Host.Layout.Key
+		found := p.Misplaced
+		key := p.Host.Layout.Key
 		switch {
 		case found == nil && p.Outside != nil:
 			p.Warn(p.Outside, "%s is not known to look for servers under %s", p.Host.Name, diag.Label(p.Outside)).OnKey().
 				Advise("nest them in %s", strings.Join(diag.QuoteAll(p.Host.Layout.Path(key)), " > "))
 		case found == nil || p.Stray != nil || p.Host.IsSettingsFile():
 		case p.Host.Layout.Shape == host.Single:
-			p.reportWrappedDefinition()
+			reportWrappedDefinition(p)
 		case found == p.Top:
 			first := p.Unloaded[0].Node
 			p.Report(first, p.lostRoot(), "server %s is not inside %s", diag.Label(first), diag.Quote(key)).
@@ -37,9 +38,9 @@ var wrongRootKey = &Rule{
 					e.Add(found, key, servers)
 				})
 		case len(p.Servers) > 0:
-			p.reportSecondRoot()
+			reportSecondRoot(p)
 		default:
-			p.reportOtherRoot()
+			reportOtherRoot(p)
 		}
 	},
 }
@@ -47,7 +48,7 @@ var wrongRootKey = &Rule{
 func (p *Pass) lostRoot() diag.Effect { return max(p.Host.On.NoRoot, diag.LoadsNothing) }
 
 // outermost returns the member, beside where the root key belongs, that holds the misplaced servers.
-func (p *Pass) outermost() *syntax.Node {
+func outermost(p *Pass) *syntax.Node {
 	n := p.Misplaced
 	for n.Parent != p.Top {
 		n = n.Parent
@@ -55,8 +56,10 @@ func (p *Pass) outermost() *syntax.Node {
 	return n
 }
 
-func (p *Pass) reportOtherRoot() {
-	found, top, key := p.Misplaced, p.outermost(), p.Host.Layout.Key
+func reportOtherRoot(p *Pass) {
+	found := p.Misplaced
+	top := outermost(p)
+	key := p.Host.Layout.Key
 	p.Claim(top)
 	what := "the servers are under " + diag.Quote(strings.ReplaceAll(found.Pointer()[1:], "/", "."))
 	if codec.At(p.Top, key) == found {
@@ -65,8 +68,9 @@ func (p *Pass) reportOtherRoot() {
 	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
 		what = diag.Label(found) + " is " + host.All[owner].Name + "'s root key"
 	}
-	r, safety := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key)), p.safetyOfMoving()
-	if other := p.otherReader(); other != nil {
+	r := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key))
+	safety := safetyOfMoving(p)
+	if other := otherReader(p); other != nil {
 		r.Advise(`or, if the file is %s's, say so in %s: "hosts": {%q: %q}`, other.Name, project.SettingsName, path.Base(p.Path), other.ID)
 		safety = Unsafe
 	}
@@ -78,7 +82,7 @@ func (p *Pass) reportOtherRoot() {
 }
 
 // safetyOfMoving is Safe when the misplaced servers are under nothing but root keys, and stand beside no empty one that may be meant.
-func (p *Pass) safetyOfMoving() Safety {
+func safetyOfMoving(p *Pass) Safety {
 	for n := p.Misplaced; n != p.Top; n = n.Parent {
 		if !isRootKeyAsWritten(n) {
 			return Unsafe
@@ -103,7 +107,9 @@ func (p *Pass) startsParked(entries *syntax.Node) bool {
 }
 
 func (p *Pass) moveToRootKey(e *syntax.Editor) {
-	found, top, root := p.Misplaced, p.outermost(), p.Top
+	found := p.Misplaced
+	top := outermost(p)
+	root := p.Top
 	if p.Container.Is(syntax.Object) {
 		for member := range found.Members() {
 			e.Add(p.Container, member.Key, member)
@@ -113,7 +119,8 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 	}
 	// What stood beside the servers, such as VS Code's inputs, goes with them.
 	stays := func(n *syntax.Node) bool {
-		return n != found && (p.Schema.Property(n.Key) == nil || root.Get(n.Key) != nil)
+		fitsRoot := p.Schema.Property(n.Key) != nil && root.Get(n.Key) == nil
+		return n != found && !fitsRoot
 	}
 	if top == found || slices.ContainsFunc(top.Children, stays) {
 		e.Remove(found)
@@ -128,9 +135,10 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 }
 
 // otherReader returns a host that also reads a file of this name, and finds the servers where they are.
-func (p *Pass) otherReader() *host.Host {
+func otherReader(p *Pass) *host.Host {
+	hasThisName := func(f host.File) bool { return !f.User() && f.Path == path.Base(p.Path) }
 	for _, h := range host.All {
-		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && host.ReaderOf(h, path.Base(p.Path)) == h {
+		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(host.FilesOf(h), hasThisName) {
 			return h
 		}
 	}
@@ -138,36 +146,28 @@ func (p *Pass) otherReader() *host.Host {
 }
 
 // reportSecondRoot is for a file that has the right key too. Some keep both on purpose, for two tools.
-func (p *Pass) reportSecondRoot() {
-	p.Claim(p.outermost())
+func reportSecondRoot(p *Pass) {
+	p.Claim(outermost(p))
 	repeated := slices.ContainsFunc(p.Unloaded, func(s *model.Server) bool { return p.Container.Get(s.Name) != nil })
-	if !repeated && p.otherReader() == nil {
+	if !repeated && otherReader(p) == nil {
 		key := diag.Quote(p.Host.Layout.Key)
 		p.Warn(p.Misplaced, "%s reads servers only from %s, so those under %s are not loaded", p.Host.Name, key, diag.Label(p.Misplaced)).
 			Fix(Unsafe, "Move the servers to "+key, p.moveToRootKey)
 	}
 }
 
-func (p *Pass) reportWrappedDefinition() {
-	top := p.outermost()
+func reportWrappedDefinition(p *Pass) {
+	top := outermost(p)
 	r := p.Report(top, diag.LoadsNothing, "the root of the file must be the server itself, with no %s around it", diag.Label(top))
 	if len(p.Unloaded) != 1 || len(p.Misplaced.Children) != 1 || len(top.Parent.Children) != 1 {
 		r.Advise("give each server a file of its own")
 		return
 	}
-	r.Fix(p.safetyOfMoving(), "Unwrap the server", func(e *syntax.Editor) {
+	r.Fix(safetyOfMoving(p), "Unwrap the server", func(e *syntax.Editor) {
 		entry := p.Unloaded[0].Node
 		if entry.Get(p.Host.Layout.NameKey) == nil {
 			e.Add(top.Parent, p.Host.Layout.NameKey, entry.Key)
 		}
 		moveContents(e, entry, top)
 	})
-}
-
-// moveContents puts the members of an object in the place of a wrapper.
-func moveContents(e *syntax.Editor, object, wrapper *syntax.Node) {
-	for member := range object.Members() {
-		e.Add(wrapper.Parent, member.Key, member)
-	}
-	e.Remove(wrapper)
 }
