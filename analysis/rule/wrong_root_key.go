@@ -136,9 +136,8 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 
 // otherReader returns a host that also reads a file of this name, and finds the servers where they are.
 func otherReader(p *Pass) *host.Host {
-	hasThisName := func(f host.File) bool { return !f.User() && f.Path == path.Base(p.Path) }
 	for _, h := range host.All {
-		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && slices.ContainsFunc(host.FilesOf(h), hasThisName) {
+		if h.ID != p.Host.ID && h.Layout.Key == p.Misplaced.Key && host.ReaderOf(h, path.Base(p.Path)) == h {
 			return h
 		}
 	}
