@@ -127,18 +127,17 @@ func (w *workspace) fileToTest(d *document) *project.Document {
 
 func describeTrial(trial probe.Trial) testResult {
 	tested := testResult{workingTransport: trial.WorkingTransport}
-	cause, rest, _ := strings.Cut(trial.Message, "\n")
+	lines := trial.Lines // the first goes into the message, and the others into the details
 	var verdict string
 	switch trial.Status {
 	case probe.OK:
 		notes := trial.Exposure.Notes
 		verdict = "works"
 		tested.brief, tested.details = describeTools(trial.Exposure.Tools, trial.ContextTokens)
-		cause = tested.brief
-		rest = strings.Join(notes, "\n") + "\n" + trial.Message
+		lines = slices.Concat([]string{tested.brief}, notes, trial.Lines)
 		if len(notes) > 0 {
 			tested.needsWork = true
-			cause += "; but " + notes[0]
+			lines[0] += "; but " + notes[0]
 		}
 	case probe.Skipped:
 		verdict = "was not tested"
@@ -153,13 +152,12 @@ func describeTrial(trial probe.Trial) testResult {
 		tested.needsWork = true
 	}
 	const widest = 250
-	if len(cause) > widest {
-		rest = cause + "\n" + rest
+	tested.message = sentence(plain(fmt.Sprintf("Server %q %s: %s", trial.Launch.Name, verdict, shorten(lines[0], widest))))
+	if len(lines[0]) <= widest {
+		lines = lines[1:]
 	}
-	tested.message = sentence(plain(fmt.Sprintf("Server %q %s: %s", trial.Launch.Name, verdict, shorten(cause, widest))))
-	rest = strings.TrimSpace(rest)
-	if rest != "" {
-		tested.details = capital(rest) + "\n" + tested.details
+	if len(lines) > 0 {
+		tested.details = capital(strings.Join(lines, "\n")) + "\n" + tested.details
 	}
 	return tested
 }

@@ -63,3 +63,11 @@ func TestTheUsersEnvironmentFileReachesTheTestedServer(t *testing.T) {
 	e.wantValueInTest(u, "far-north")
 	contains(t, "question", e.questions[0], "(the host's own files set REGION)")
 }
+
+func TestASecretIsNotMovedOverAValueThatTheHostReads(t *testing.T) {
+	const token = "ghp_" + mark + "7Tn1Bk5Rw9Yd2Xc4Vb6Nm8Lk0Jh3" + mark
+	e := newEditor(t)
+	e.put(".env", "DB_TOKEN: other\n")
+	u := e.open(".gemini/settings.json", `{"mcpServers": {"db": {"command": "db-mcp", "env": {"DB_TOKEN": "`+token+`"}}}}`)
+	contains(t, "first fix", e.action(u, token, "").Get("title").Str, "Replace with")
+}

@@ -32,14 +32,14 @@ var gemini = &Host{
 		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
 		key("oauth.scopes", model.Scopes), key("oauth.redirectUri", model.RedirectURI),
 	),
-	Secrets: SecretStore{ProjectDotEnv, ".gemini/.env"},
+	Secrets: SecretStore{Kind: ProjectDotEnv},
 	// A second pass over "env" and "headers" empties whatever the first one left.
 	Vars: Vars{
 		Expand:    []Usage{{dollarForms, model.Env | model.Headers, Empty}, {dollarForms, model.AnyRole, AsWritten}},
 		Tolerate:  []Usage{{model.Percent, model.Env | model.Headers, Unknown}}, // on Windows only
 		Misread:   []Usage{{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty}, {model.Nested | model.Garbled | model.Shell, model.AnyRole, Unknown}},
 		Otherwise: AsWritten,
-		Twice:     model.Env | model.Headers, DefaultIfEmpty: true, DotEnv: ".env",
+		Twice:     model.Env | model.Headers, DefaultIfEmpty: true,
 	},
 	On: Effects{
 		BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts,

@@ -57,8 +57,6 @@ type Vars struct {
 	WithheldInArgs []string
 	// OwnFolder is the variable that stands for the folder of the plugin that the config belongs to.
 	OwnFolder string
-	// DotEnv is a file in the project that supplies the variables which the environment lacks.
-	DotEnv string
 	// InKeys holds the maps whose keys are expanded too, and Twice the fields that are expanded a second time.
 	InKeys, Twice model.Role
 	// KeysVerified is set when other keys were seen to stay as written.
@@ -228,6 +226,6 @@ type StoreKind uint8
 const (
 	EntryEnvFile  StoreKind = iota + 1 // a dotenv file that an entry names; Path and the server's name make a new one
 	SettingsEnv                        // "env" in a JSON file
-	ProjectDotEnv                      // Path, or else Vars.DotEnv
+	ProjectDotEnv                      // one of Layers.EnvFiles, so there is no Path
 	FilePerSecret                      // a file for each value, in a folder beside the config
 )

@@ -9,6 +9,7 @@ import (
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 )
 
 // Launches returns what the host runs or dials for each entry of one file, once the folder is trusted and the entry approved.
@@ -24,7 +25,7 @@ func (l Loader) Launches(d *project.Document, around launch.Environment) []launc
 	l.ForCheck = true
 	version, _ := l.Version(cmp.Or(host.ByID(d.Host.ID), d.Host), folder)
 	s := l.Load(version, folder)
-	return launch.Resolve(d, s.environment(around), s.findings(&File{Document: d, view: l.Files}))
+	return launch.Resolve(d, s.environment(around), rule.CheckAsHost(l.Files, d))
 }
 
 // Launches returns what the host runs or dials for each name, or why it does not.

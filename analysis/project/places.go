@@ -173,22 +173,3 @@ func Relative(folder, name string) string { return strings.TrimPrefix(name, fold
 func Contains(folder, name string) bool {
 	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
 }
-
-// Nearest returns the first file with one of some names in a folder, above it or else in the home folder, or "".
-func (p *Project) Nearest(folder string, names ...string) string {
-	folders := []string{folder}
-	for ; folder != "."; folder = path.Dir(folder) {
-		folders = append(folders, path.Dir(folder))
-	}
-	if home := p.Home(); home != "" {
-		folders = append(folders, home)
-	}
-	for _, folder := range folders {
-		for _, name := range names {
-			if p.Exists(path.Join(folder, name)) {
-				return path.Join(folder, name)
-			}
-		}
-	}
-	return ""
-}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,8 +39,8 @@ type Options struct {
 // Result is what came of a probe. Secrets are masked in all of it, but a server's text may hold control characters.
 type Result struct {
 	Status string
-	// Message has the cause of a failure on its first line, and then any details.
-	Message string
+	// Lines start with the cause of a failure, and go on with any details.
+	Lines []string
 	// Startup is the time until the handshake was over, or zero if it never was.
 	Startup        time.Duration
 	Tools, Prompts []string
@@ -53,15 +54,22 @@ type Result struct {
 // Resource is one resource of a server.
 type Resource struct{ Name, URI string }
 
-// say adds a line to the message.
+// Message is the lines as one text.
+func (r Result) Message() string { return strings.Join(r.Lines, "\n") }
+
+func failed(cause string) Result { return Result{Status: Failed, Lines: []string{cause}} }
+
+func skipped(reason string) Result { return Result{Status: Skipped, Lines: []string{reason}} }
+
+// say adds a line.
 func (r *Result) say(format string, args ...any) {
-	r.Message = strings.TrimPrefix(r.Message+"\n"+fmt.Sprintf(format, args...), "\n")
+	r.Lines = append(r.Lines, fmt.Sprintf(format, args...))
 }
 
 // fail puts the cause before whatever has been said.
 func (r *Result) fail(format string, args ...any) {
 	r.Status = Failed
-	r.Message = strings.TrimSuffix(fmt.Sprintf(format, args...)+"\n"+r.Message, "\n")
+	r.Lines = slices.Insert(r.Lines, 0, fmt.Sprintf(format, args...))
 }
 
 type prober struct {
@@ -85,24 +93,19 @@ func Run(ctx context.Context, server launch.Launch, options Options) Result {
 
 // nameUnset names the variables that may be why a server failed, right after the cause.
 func (r *Result) nameUnset(names []string) {
-	cause, details, _ := strings.Cut(r.Message, "\n")
-	r.Message = cause
-	for _, name := range names {
-		if !strings.Contains(cause, strconv.Quote(name)) {
-			r.say("it uses the variable %s, which is not set", name)
+	for _, name := range slices.Backward(names) {
+		if !strings.Contains(r.Lines[0], strconv.Quote(name)) {
+			r.Lines = slices.Insert(r.Lines, 1, "it uses the variable "+name+", which is not set")
 		}
-	}
-	if details != "" {
-		r.say("%s", details)
 	}
 }
 
 func run(ctx context.Context, server launch.Launch, options Options) Result {
 	switch {
 	case server.Skip != "":
-		return Result{Status: Skipped, Message: server.Skip}
+		return skipped(server.Skip)
 	case server.Failure != "":
-		return Result{Status: Failed, Message: server.Failure}
+		return failed(server.Failure)
 	}
 	p := &prober{
 		Launch:  server,
@@ -122,10 +125,10 @@ func run(ctx context.Context, server launch.Launch, options Options) Result {
 	case server.Transport == model.HTTP, server.Transport == model.SSE:
 		result = p.remote(limited)
 	default:
-		return Result{Status: Skipped, Message: fmt.Sprintf("the %s transport cannot be probed", server.Transport)}
+		return skipped(fmt.Sprintf("the %s transport cannot be probed", server.Transport))
 	}
 	if ctx.Err() != nil && result.Status != OK {
-		return Result{Status: Skipped, Message: "the probe was cancelled"}
+		return skipped("the probe was cancelled")
 	}
 	if result.Status == OK && server.Timeout > 0 && result.Startup > server.Timeout {
 		result.fail("it took %v to start, but %s gives up after %v", result.Startup.Round(time.Millisecond), server.HostName, server.Timeout)

@@ -27,7 +27,7 @@ var (
 func (p *prober) remote(ctx context.Context) Result {
 	address, err := url.Parse(p.URL)
 	if err != nil || !slices.Contains([]string{"http", "https"}, address.Scheme) || address.Host == "" {
-		return Result{Status: Failed, Message: "its URL is not a valid http or https address"}
+		return failed("its URL is not a valid http or https address")
 	}
 	if p.HeadersHelper != "" {
 		if result := p.runHeadersHelper(ctx); result.Status == Failed {

@@ -21,7 +21,7 @@ var errExited = errors.New("exited")
 func (p *prober) stdio(ctx context.Context) Result {
 	child, err := p.startServer()
 	if err != nil {
-		return Result{Status: Failed, Message: err.Error()}
+		return failed(err.Error())
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -22,11 +22,11 @@ const (
 func expect(t *testing.T, result Result, status string, phrases ...string) {
 	t.Helper()
 	if result.Status != status {
-		t.Errorf("status %q, want %q; message:\n%s", result.Status, status, result.Message)
+		t.Errorf("status %q, want %q; message:\n%s", result.Status, status, result.Message())
 	}
 	for _, phrase := range phrases {
-		if !strings.Contains(result.Message, phrase) {
-			t.Errorf("the message lacks %q:\n%s", phrase, result.Message)
+		if !strings.Contains(result.Message(), phrase) {
+			t.Errorf("the message lacks %q:\n%s", phrase, result.Message())
 		}
 	}
 	if all := fmt.Sprint(result); strings.Contains(all, "s3cret") || len(all) > 4000 {
@@ -113,7 +113,7 @@ func TestNamesUnsetVariablesOfAFailure(t *testing.T) {
 	for behaviour, want := range map[string]bool{"exit": true, "plain": false} {
 		launch := launchOf(t, behaviour)
 		launch.Unset = []string{"ACME_KEY"}
-		message := Run(t.Context(), launch, Options{}).Message
+		message := Run(t.Context(), launch, Options{}).Message()
 		if strings.Contains(message, "\nit uses the variable ACME_KEY, which is not set\nits stderr") != want {
 			t.Errorf("%s: %s", behaviour, message)
 		}

@@ -57,8 +57,8 @@ func (s Style) probed(w io.Writer, server probe.Trial) {
 		}
 	}
 	fmt.Fprintln(w)
-	for line := range strings.Lines(server.Message) {
-		fmt.Fprintf(w, "  %s\n", Plain(strings.TrimSuffix(line, "\n")))
+	for _, line := range server.Lines {
+		fmt.Fprintf(w, "  %s\n", Plain(line))
 	}
 
 	var tools, resources []string
@@ -142,7 +142,7 @@ func ProbeJSON(w io.Writer, servers []probe.Trial) {
 	out := []server{}
 	for _, p := range servers {
 		s := server{
-			Name: p.Launch.Name, Status: p.Status, Message: p.Message, WorkingTransport: string(p.WorkingTransport),
+			Name: p.Launch.Name, Status: p.Status, Message: p.Message(), WorkingTransport: string(p.WorkingTransport),
 			StartupMs: (p.Startup + time.Millisecond - 1).Milliseconds(), LimitMs: p.Launch.Timeout.Milliseconds(),
 			Tools: []tool{}, Prompts: []object{}, Resources: []object{}, Notes: list(p.Exposure.Notes),
 		}

@@ -97,7 +97,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	generation.Conflicts = []plan.Conflict{{Server: nasty, Message: nasty, Excepted: []string{"cursor"}}}
 	probed := []probe.Trial{{
 		Launch:   launch.Launch{Name: nasty},
-		Result:   probe.Result{Message: nasty, Prompts: []string{nasty}, Resources: []probe.Resource{{Name: nasty, URI: nasty}}},
+		Result:   probe.Result{Lines: []string{nasty}, Prompts: []string{nasty}, Resources: []probe.Resource{{Name: nasty, URI: nasty}}},
 		Exposure: launch.Exposure{Tools: []launch.Tool{{Name: nasty, ExposedAs: nasty + "2", Allowed: true}}, Notes: []string{nasty}},
 	}}
 	for name, write := range map[string]func(io.Writer){
