@@ -1,62 +1,91 @@
 package lsp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
-	"mcpconf/analysis/check"
-	"mcpconf/analysis/diag"
-	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
+// A menu holds the code actions for one selection, in the order in which they are shown.
+type menu struct {
+	fixes, generate, ignores, others []protocol.CodeAction
+}
+
+const (
+	// mostRows bounds what a menu has after its fixes.
+	mostRows    = 8
+	mostIgnores = 2
+)
+
+// rows cuts neither a fix nor a way to generate.
+func (m menu) rows() []protocol.CodeAction {
+	rest := slices.Concat(m.ignores[:min(len(m.ignores), mostIgnores)], m.others)
+	room := max(mostRows-len(m.generate), 0)
+	return slices.Concat(m.fixes, m.generate, rest[:min(len(rest), room)])
+}
+
 // codeActions is asked on every move of the cursor, so whatever takes planning is offered as a command.
 func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (any, error) {
 	only := params.Context.Only
-	selection := d.span(params.Range)
-	var actions, ignores []protocol.CodeAction
+	var m menu
 	if wants(only, protocol.CodeActionKindQuickFix) {
-		actions, ignores = s.quickFixes(d, params.Range)
+		m.fixes, m.ignores = s.quickFixes(d, params.Range)
 	}
 	if wants(only, protocol.CodeActionKindSourceFixAll) && slices.ContainsFunc(d.findings, hasSafeFix) {
 		action, err := s.fixAllAction(d, len(only) > 0 || !s.client.Workspace.ApplyEdit)
 		if err != nil {
 			return nil, requestFailed(err)
 		}
-		actions = append(actions, action)
+		m.fixes = append(m.fixes, action)
 	}
-	others := ignores[:min(len(ignores), 2)]
-	if file := s.workspace.config(d); file != nil && file.TakesServers() && wants(only, protocol.CodeActionKindRefactor) {
-		// Offered unasked on every line, these would keep the light bulb on for good.
-		// Only our plug-ins' editors are known to tell the two apart: LSP4IJ calls every request automatic.
-		unasked := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic && s.client.PlugIn.Save
-		if !unasked || len(actions)+len(ignores) > 0 || touches(selection, file.RootKey()) {
-			if sync := s.syncState(d, file); sync.stale {
-				update := commandAction(protocol.CodeActionKindRefactor, sync.title, commandSync, arguments{URI: d.uri, Hosts: sync.hosts})
-				// In a target it is the complete fix for what is out of sync, so it stands before those for one server.
-				at := slices.IndexFunc(actions, func(a protocol.CodeAction) bool {
-					return len(a.Diagnostics) > 0 && a.Diagnostics[0].Code == protocol.String("out-of-sync")
-				})
-				if at < 0 {
-					others = slices.Insert(others, 0, update)
-				} else {
-					update.Kind, update.Diagnostics = actions[at].Kind, actions[at].Diagnostics
-					actions = slices.Insert(actions, at, update)
-				}
-			}
-			others = append(others, s.projectActions(d, file, selection)...)
-		}
+	file := s.workspace.config(d)
+	if file == nil || !file.TakesServers() || !wants(only, protocol.CodeActionKindRefactor) {
+		return m.rows(), nil
 	}
-	return append(actions, others[:min(len(others), mostRows)]...), nil
+
+	// Offered unasked on every line, the rest would keep the light bulb on for good.
+	// Only our plug-ins' editors are known to tell the two apart: LSP4IJ calls every request automatic.
+	selection := d.span(params.Range)
+	unasked := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic && s.client.PlugIn.Save
+	hasFinding := len(m.fixes)+len(m.ignores) > 0
+	if unasked && !hasFinding && !touches(selection, file.RootKey()) {
+		return m.rows(), nil
+	}
+	for _, o := range s.generateOffers(d, file, "Generate config for...") {
+		m.generate = append(m.generate, o.action(d))
+	}
+	for _, o := range s.serverOffers(d, file, selection.Start) {
+		m.others = append(m.others, o.action(d))
+	}
+	if sync := s.syncState(d, file); sync.stale {
+		m.addUpdate(sync.offer().action(d), sync.isTarget() && wants(only, protocol.CodeActionKindQuickFix))
+	}
+	return m.rows(), nil
 }
 
-// mostRows bounds what a menu has after its fixes.
-const mostRows = 6
+// addUpdate places the action of a sync. In a target it is the complete fix for what is out of sync,
+// so it stands before the fixes for one server.
+func (m *menu) addUpdate(update protocol.CodeAction, isFix bool) {
+	if !isFix {
+		m.others = slices.Insert(m.others, 0, update)
+		return
+	}
+	update.Kind = new(protocol.CodeActionKindQuickFix)
+	at := slices.IndexFunc(m.fixes, func(a protocol.CodeAction) bool {
+		return len(a.Diagnostics) > 0 && a.Diagnostics[0].Code == protocol.String("out-of-sync")
+	})
+	if at < 0 {
+		m.fixes = append(m.fixes, update)
+		return
+	}
+	update.Diagnostics = m.fixes[at].Diagnostics
+	m.fixes = slices.Insert(m.fixes, at, update)
+}
 
 // wants applies a client's filter, in which "source" stands for "source.fixAll" too.
 func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
@@ -65,147 +94,76 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-func hasSafeFix(finding diag.Finding) bool {
-	return slices.ContainsFunc(finding.Fixes, func(fix diag.Fix) bool { return fix.Safe })
+// An offer is a command about a document, for a menu or a lens. Nothing is offered that would be refused,
+// or that would fail for want of a question.
+type offer struct {
+	title, command string
+	args           arguments
 }
 
-func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
-	offered := map[string]int{} // the index of each fix, by its edits
-	for _, i := range d.findingsAt(selection) {
-		finding, published := d.findings[i], d.published[i:i+1]
-		if len(fixes) < mostPlanned {
-			fixes = append(fixes, s.projectFix(d, finding, published)...)
-		}
-		for _, fix := range s.fixesOf(d, finding) {
-			edits := fmt.Sprint(fix.Edits)
-			if same, ok := offered[edits]; ok {
-				*fixes[same].IsPreferred = *fixes[same].IsPreferred || fix.Safe
-				continue
-			}
-			offered[edits] = len(fixes)
-			fixes = append(fixes, protocol.CodeAction{
-				Title:       plain(fix.Title),
-				Kind:        new(protocol.CodeActionKindQuickFix),
-				Diagnostics: published,
-				IsPreferred: new(fix.Safe),
-				Edit:        s.editOf(d, fix.Edits),
-			})
-		}
-		if finding.Rule != testRule && !isUnparsed(finding) {
-			ignore := commandAction(protocol.CodeActionKindQuickFix, fmt.Sprintf("Ignore %s here", finding.Rule),
-				commandIgnore, arguments{URI: d.uri, Rule: finding.Rule, Pointer: finding.Pointer})
-			ignore.Diagnostics = published
-			if !slices.ContainsFunc(ignores, func(a protocol.CodeAction) bool { return a.Title == ignore.Title }) {
-				ignores = append(ignores, ignore)
-			}
-		}
-	}
-	return fixes, ignores
+func (o offer) action(d *document) protocol.CodeAction {
+	o.args.URI = d.uri
+	return commandAction(protocol.CodeActionKindRefactor, o.title, o.command, o.args)
 }
 
-// mostPlanned bounds the fixes to other files that are planned for one selection.
-const mostPlanned = 20
-
-// projectFix is a command, since the server writes new files itself, and the edits may hold a secret.
-func (s *server) projectFix(d *document, finding diag.Finding, published []protocol.Diagnostic) []protocol.CodeAction {
-	if !check.MayHaveProjectFix(finding) || !s.client.Workspace.ApplyEdit {
+// generateOffers is one offer, with this title, that asks for the host.
+// A client that cannot be asked gets one for each main host, and for each other host that has a file.
+func (s *server) generateOffers(d *document, file *project.Document, title string) []offer {
+	if len(file.Servers) == 0 || !d.faults().none() {
 		return nil
 	}
-	fix, ok := s.workspace.checker(d).ProjectFix(d.path, finding)
-	if !ok {
-		return nil
+	if s.client.canBeAsked() {
+		return []offer{{title, commandGenerate, arguments{}}}
 	}
-	action := commandAction(protocol.CodeActionKindQuickFix, fix.Title, commandFix,
-		arguments{URI: d.uri, Rule: finding.Rule, Pointer: finding.Pointer, Offset: finding.Span.Start})
-	action.Diagnostics = published
-	return []protocol.CodeAction{action}
-}
-
-// findingsAt returns the indexes of the findings in a selection, or else of those on its lines.
-func (d *document) findingsAt(selection protocol.Range) []int {
-	lines := syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
-	var indexes []int
-	for _, span := range []syntax.Span{d.span(selection), lines} {
-		for i, finding := range d.findings {
-			if touches(finding.Span, span) {
-				indexes = append(indexes, i)
-			}
-		}
-		if indexes != nil {
-			break
+	source := s.workspace.files(d).SyncSource(d.folder())
+	var offers []offer
+	for _, to := range s.workspace.destinations(d, false) {
+		needsConsent := to.User || to.Path == source
+		if rank(to) != otherHost && !needsConsent {
+			offers = append(offers, offer{"Generate " + to.Name + " config", commandGenerate, arguments{Hosts: []string{to.Host}}})
 		}
 	}
-	return indexes
+	return offers
 }
 
-func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
-	if finding.Rule != testRule {
-		return finding.Fixes
-	}
-	config, err := s.workspace.files(d).Open(d.path)
-	if err != nil {
-		return nil
-	}
-	edits, title := launch.Switch(config, finding.Server, s.workspace.tests[d.name()][finding.Server].workingTransport)
-	if len(edits) == 0 {
-		return nil
-	}
-	return []diag.Fix{{Title: title, Edits: edits}}
-}
-
-// fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.
-func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, error) {
-	const title, kind = "Apply all safe fixes", protocol.CodeActionKindSourceFixAll
-	if !withEdit {
-		return commandAction(kind, title, commandFixAll, arguments{URI: d.uri}), nil
-	}
-	change, err := s.workspace.checker(d).Fix(d.path, false)
-	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
-}
-
-// projectActions leaves out what would be refused.
-func (s *server) projectActions(d *document, file *project.Document, selection syntax.Span) []protocol.CodeAction {
+// serverOffers are about the entry at an offset or, outside the entries, about the whole file.
+func (s *server) serverOffers(d *document, file *project.Document, offset int) []offer {
 	faults := d.faults()
 	if faults.file {
 		return nil
 	}
-	var actions []protocol.CodeAction
-	offer := func(title, name string, args arguments) {
-		args.URI = d.uri
-		if !s.noQuestions || !strings.HasSuffix(title, "...") {
-			actions = append(actions, commandAction(protocol.CodeActionKindRefactor, title, name, args))
-		}
-	}
-	i := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
-		return touches(file.Tree.Extent(entry.Node), syntax.Span{Start: selection.Start, End: selection.Start})
+	at := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
+		return touches(file.Tree.Extent(entry.Node), syntax.Span{Start: offset, End: offset})
 	})
-	if i >= 0 {
-		name := file.Servers[i].Name
-		if !faults.in(name) {
-			offer("Test server "+name, commandTest, arguments{Server: &name})
-			offer("Copy server "+name+" to...", commandGenerate, arguments{Server: &name})
+	aboutAll := at < 0 && len(file.Servers) > 0 && faults.none()
+
+	var offers []offer
+	if s.client.canBeAsked() {
+		if at >= 0 {
+			offers = entryOffers(file.Servers[at].Name, faults)
 		}
-		offer("Disable or remove "+name+"...", commandTurnOff, arguments{Server: &name})
-	}
-	offer("Add server...", commandAdd, arguments{})
-	if len(file.Servers) == 0 || !faults.none() {
-		return actions
-	}
-	offer("Generate config for...", commandGenerate, arguments{})
-	if s.noQuestions {
-		for _, to := range s.workspace.destinations(d, false) {
-			if to.Main && !to.User {
-				offer("Generate "+to.Name+" config", commandGenerate, arguments{Hosts: []string{to.Host}})
-			}
+		offers = append(offers, offer{"Add server...", commandAdd, arguments{}})
+		if aboutAll && len(file.Servers) > 1 {
+			offers = append(offers, offer{"Test all servers", commandTest, arguments{}})
 		}
 	}
-	if i < 0 && len(file.Servers) > 1 {
-		offer("Test all servers", commandTest, arguments{})
+	if aboutAll && s.workspace.files(d).SyncSource(file.Root) == "" && inProject(s.workspace.destinations(d, false)) {
+		offers = append(offers, offer{"Set up sync from this file", commandSetUpSync, arguments{}})
 	}
-	if i < 0 && s.workspace.files(d).SyncSource(file.Root) == "" && inProject(s.workspace.destinations(d, false)) {
-		offer("Set up sync from this file", commandSetUpSync, arguments{})
+	return offers
+}
+
+func entryOffers(name string, faults faults) []offer {
+	args := arguments{Server: &name}
+	turnOff := offer{"Disable or remove " + name + "...", commandTurnOff, args}
+	if faults.in(name) {
+		return []offer{turnOff}
 	}
-	return actions
+	return []offer{
+		{"Test server " + name, commandTest, args},
+		{"Copy server " + name + " to...", commandGenerate, args},
+		turnOff,
+	}
 }
 
 func commandAction(kind protocol.CodeActionKind, title, name string, args arguments) protocol.CodeAction {

@@ -18,45 +18,54 @@ func inProject(destinations []plan.Destination) bool {
 	return slices.ContainsFunc(destinations, func(to plan.Destination) bool { return !to.User })
 }
 
+// The ranks of a destination, in the order of a list.
+const (
+	mainHost = iota
+	hostWithFile
+	otherHost
+)
+
+func rank(to plan.Destination) int {
+	switch {
+	case to.Main:
+		return mainHost
+	case to.Exists && !to.User:
+		return hostWithFile
+	}
+	return otherHost
+}
+
 // chooseHosts lists the main hosts, all of them at once, those that the project has, and then the rest.
 func (s *server) chooseHosts(ctx context.Context, d *document) ([]string, error) {
-	var choices, mainHosts, mainNames []string
-	var hosts [][]string
 	all := s.workspace.destinations(d, true)
-	rank := func(to plan.Destination) int {
-		return slices.Index([]bool{to.Main, to.Exists && !to.User, true}, true)
+	if len(all) == 0 {
+		return nil, errors.New("there is no other host to generate this file for")
 	}
 	slices.SortStableFunc(all, func(a, b plan.Destination) int { return rank(a) - rank(b) })
+	var choices, mainHosts, mainNames []string
+	var hosts [][]string // those of each choice
 	for _, to := range all {
-		choices, hosts = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label)), append(hosts, []string{to.Host})
+		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
+		hosts = append(hosts, []string{to.Host})
 		if to.Main {
-			mainHosts, mainNames = append(mainHosts, to.Host), append(mainNames, to.Name)
+			mainHosts = append(mainHosts, to.Host)
+			mainNames = append(mainNames, to.Name)
 		}
 	}
 	if n := len(mainHosts); n > 1 {
-		choices, hosts = slices.Insert(choices, n, "All main hosts ("+strings.Join(mainNames, ", ")+")"), slices.Insert(hosts, n, mainHosts)
-	}
-	if len(hosts) == 0 {
-		return nil, errors.New("there is no other host to generate this file for")
+		choices = slices.Insert(choices, n, "All main hosts ("+strings.Join(mainNames, ", ")+")")
+		hosts = slices.Insert(hosts, n, mainHosts)
 	}
 	i, err := s.choose(ctx, "For which host?", choices...)
 	return hosts[i], err
 }
 
-type destination struct {
-	Host   string `json:"host"`
-	Name   string `json:"name"`
-	Path   string `json:"-"`
-	Label  string `json:"label"`
-	Main   bool   `json:"main"`
-	Exists bool   `json:"exists"`
-	User   bool   `json:"user"`
-}
-
 func (s *server) destinations(d *document, _ *arguments) (any, error) {
-	var all []destination
+	var all []map[string]any
 	for _, to := range s.workspace.destinations(d, true) {
-		all = append(all, destination(to))
+		all = append(all, map[string]any{
+			"host": to.Host, "name": to.Name, "label": to.Label, "main": to.Main, "exists": to.Exists, "user": to.User,
+		})
 	}
 	return all, nil
 }

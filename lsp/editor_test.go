@@ -50,7 +50,7 @@ func connect(p *peer, experimental object) *editor {
 			"completion":     object{"completionItem": object{"snippetSupport": experimental != nil}},
 			"documentSymbol": object{"hierarchicalDocumentSymbolSupport": true},
 		},
-		"window":       object{"workDoneProgress": true},
+		"window":       object{"workDoneProgress": true, "showMessage": object{}},
 		"experimental": experimental,
 	})
 }

@@ -18,8 +18,8 @@ func TestMenuStaysShort(t *testing.T) {
 	e.put(".gemini/settings.json", `{"mcpServers": {}}`)
 	u := e.open(".mcp.json", sound)
 	equal(t, "in an entry", e.menu(e.at(u, "args")),
-		"Test server notes | Copy server notes to... | Disable or remove notes... | Add server... | Generate config for...")
-	equal(t, "outside", e.menu(e.at(u, "{")), "Add server... | Generate config for... | Set up sync from this file")
+		"Generate config for... | Test server notes | Copy server notes to... | Disable or remove notes... | Add server...")
+	equal(t, "outside", e.menu(e.at(u, "{")), "Generate config for... | Add server... | Set up sync from this file")
 	equal(t, "lenses", e.lenses(u), "Generate... | Add server... | Test")
 	e.choose(u, "{", "Generate config", "none of them")
 	contains(t, "hosts", titles(e.choices), "OpenCode (opencode.json) | All main hosts (Cursor, VS Code, OpenCode) | Gemini CLI (")
@@ -42,15 +42,6 @@ func TestMenuOffersEachChangeOnce(t *testing.T) {
 		menu, _, _ := strings.Cut(e.menu(e.at(u, "env:A")), " safe fixes")
 		equal(t, args, menu, first)
 	}
-}
-
-func TestHelixCanGenerateWithoutAQuestion(t *testing.T) {
-	p := startBinary(t)
-	e := &editor{peer: p, buffers: map[string]*buffer{}, published: map[string]int{}, diagnostics: map[string]gjson.Result{}}
-	p.receive = e.handle
-	e.call("initialize", object{"capabilities": object{}, "clientInfo": object{"name": "helix"}})
-	equal(t, "menu", e.menu(e.at(e.open(".mcp.json", sound), "{")),
-		"Generate Cursor config | Generate VS Code config | Generate OpenCode config | Set up sync from this file")
 }
 
 func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
@@ -217,7 +208,7 @@ func TestReportSpeaksToAnEditorsUser(t *testing.T) {
 }
 
 func TestClientThatTakesNoEdits(t *testing.T) {
-	e := connectWith(startBinary(t), object{})
+	e := connectWith(startBinary(t), object{"window": object{"showMessage": object{}}})
 	e.put(".vscode/mcp.json", existingVSCode)
 	target := e.open(".vscode/mcp.json", existingVSCode)
 	u := e.open(".mcp.json", sound)

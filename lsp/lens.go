@@ -27,43 +27,56 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 		return nil, nil
 	}
 	var lenses []protocol.CodeLens
-	add := func(at syntax.Span, title, name string, args arguments) {
-		args.URI = d.uri
-		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: newCommand(shorten(plain(title), widestLens), name, args)})
-	}
-	if sync := s.syncState(d, file); sync.title != "" {
-		add(file.RootKey(), sync.title, commandSync, arguments{Hosts: sync.hosts})
+	add := func(at syntax.Span, o offer) {
+		o.args.URI = d.uri
+		command := newCommand(shorten(plain(o.title), widestLens), o.command, o.args)
+		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: command})
 	}
 	faults := d.faults()
-	if len(file.Servers) > 0 && faults.none() {
-		add(file.RootKey(), "Generate...", commandGenerate, arguments{})
+	for _, o := range s.rootLenses(d, file, faults) {
+		add(file.RootKey(), o)
 	}
-	// A row keeps a lens while the text is broken, or the lines would jump as one types.
-	if faults.file {
-		add(file.RootKey(), "Has an error", commandExplain, arguments{})
-	} else {
-		add(file.RootKey(), "Add server...", commandAdd, arguments{})
-	}
-	if len(file.Servers) > 1 && faults.none() {
-		add(file.RootKey(), "Test all", commandTest, arguments{})
-	}
-
 	states := s.states(d, file)
 	for _, entry := range file.Servers {
-		if faults.in(entry.Name) {
-			add(entry.NameSpan, "Cannot test", commandExplain, arguments{Server: &entry.Name})
-			continue
+		if s.client.canBeAsked() {
+			add(entry.NameSpan, s.testLens(d, file, entry.Name, faults))
 		}
-		if tested, ok := s.workspace.testOf(d, file, entry.Name); ok {
-			add(entry.NameSpan, "Test again ("+tested.brief+")", commandTest, arguments{Server: &entry.Name})
-		} else {
-			add(entry.NameSpan, "Test", commandTest, arguments{Server: &entry.Name})
-		}
-		if state, ok := states[entry.NameSpan]; ok {
-			add(entry.NameSpan, describeState(state), commandExplain, arguments{Server: &entry.Name})
+		if state, ok := states[entry.NameSpan]; ok && !faults.in(entry.Name) {
+			add(entry.NameSpan, offer{describeState(state), commandExplain, arguments{Server: &entry.Name}})
 		}
 	}
 	return lenses, nil
+}
+
+func (s *server) rootLenses(d *document, file *project.Document, faults faults) []offer {
+	var offers []offer
+	if sync := s.syncState(d, file); sync.title != "" {
+		offers = append(offers, sync.offer())
+	}
+	// A row keeps a lens while the text is broken, or the lines would jump as one types.
+	if faults.file {
+		return append(offers, offer{"Has an error", commandExplain, arguments{}})
+	}
+	offers = append(offers, s.generateOffers(d, file, "Generate...")...)
+	if !s.client.canBeAsked() {
+		return offers
+	}
+	offers = append(offers, offer{"Add server...", commandAdd, arguments{}})
+	if len(file.Servers) > 1 && faults.none() {
+		offers = append(offers, offer{"Test all", commandTest, arguments{}})
+	}
+	return offers
+}
+
+func (s *server) testLens(d *document, file *project.Document, server string, faults faults) offer {
+	args := arguments{Server: &server}
+	if faults.in(server) {
+		return offer{"Cannot test", commandExplain, args}
+	}
+	if tested, ok := s.workspace.testOf(d, file, server); ok {
+		return offer{"Test again (" + tested.brief + ")", commandTest, args}
+	}
+	return offer{"Test", commandTest, args}
 }
 
 // states returns, by the span of their names, the entries of a file that its host does not start.

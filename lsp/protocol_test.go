@@ -249,7 +249,7 @@ func TestLensesCanBeTurnedOff(t *testing.T) {
 	u := e.open(".mcp.json", sound)
 	equal(t, "off", e.lenses(u), "")
 	e.notify("workspace/didChangeConfiguration", object{"settings": object{"mcpconf": object{"lenses": true}}})
-	contains(t, "on", e.lenses(u), "Test")
+	contains(t, "on", e.lenses(u), "Generate")
 }
 
 func TestSessionEndsWithTheClientsProcess(t *testing.T) {

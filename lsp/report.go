@@ -34,7 +34,7 @@ func (s *server) tell(kind protocol.MessageType, message, details string, button
 	if report != "" {
 		buttons = slices.Insert(buttons, 0, button{"Show report", report})
 	}
-	if window := s.client.Window; len(buttons) == 0 || !window.ShowDocument.Support || window.ShowMessage.Buttons == nil {
+	if len(buttons) == 0 || !s.client.hasButtons() {
 		if report != "" {
 			message += " See " + report.FsPath()
 		}

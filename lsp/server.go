@@ -34,7 +34,6 @@ type server struct {
 	initialized bool
 	client      capabilities
 	noLenses    bool
-	noQuestions bool
 	workspace   workspace
 	closed      closedFiles
 	requests    map[jsonrpc2.ID]context.CancelFunc
@@ -58,69 +57,12 @@ func newServer(session context.Context, end context.CancelCauseFunc, conn jsonrp
 	return s
 }
 
-// capabilities is the part of a client's capabilities that changes what the server does.
-type capabilities struct {
-	Workspace struct {
-		ApplyEdit     bool `json:"applyEdit"`
-		WorkspaceEdit struct {
-			DocumentChanges    bool     `json:"documentChanges"`
-			ResourceOperations []string `json:"resourceOperations"`
-		} `json:"workspaceEdit"`
-		WatchedFiles struct {
-			DynamicRegistration bool `json:"dynamicRegistration"`
-		} `json:"didChangeWatchedFiles"`
-		CodeLens struct {
-			Refresh bool `json:"refreshSupport"`
-		} `json:"codeLens"`
-	} `json:"workspace"`
-	TextDocument struct {
-		Completion struct {
-			Item struct {
-				Snippets bool                  `json:"snippetSupport"`
-				Formats  []protocol.MarkupKind `json:"documentationFormat"`
-			} `json:"completionItem"`
-		} `json:"completion"`
-		Hover struct {
-			Formats []protocol.MarkupKind `json:"contentFormat"`
-		} `json:"hover"`
-		Diagnostics struct {
-			Tags struct {
-				Known []protocol.DiagnosticTag `json:"valueSet"`
-			} `json:"tagSupport"`
-		} `json:"publishDiagnostics"`
-		Symbols struct {
-			Hierarchical bool `json:"hierarchicalDocumentSymbolSupport"`
-		} `json:"documentSymbol"`
-	} `json:"textDocument"`
-	Window struct {
-		Progress     bool `json:"workDoneProgress"`
-		ShowDocument struct {
-			Support bool `json:"support"`
-		} `json:"showDocument"`
-		ShowMessage struct {
-			Buttons *struct{} `json:"messageActionItem"`
-		} `json:"showMessage"`
-	} `json:"window"`
-	// Anything may stand under "experimental". PlugIn is what ours put there.
-	Experimental protocol.LSPAny `json:"experimental"`
-	PlugIn       struct {
-		// These say that the client takes methodSave, methodInput, methodChoose and methodChanged.
-		Save   bool `json:"mcpconfSave"`
-		Input  bool `json:"mcpconfInput"`
-		Choose bool `json:"mcpconfChoose"`
-		List   bool `json:"mcpconfList"`
-	} `json:"-"`
-}
-
 type initializeParams struct {
 	Capabilities capabilities      `json:"capabilities"`
 	Process      int               `json:"processId"`
 	Root         string            `json:"rootUri"`
 	Folders      []workspaceFolder `json:"workspaceFolders"`
 	Options      protocol.LSPAny   `json:"initializationOptions"`
-	Client       struct {
-		Name string `json:"name"`
-	} `json:"clientInfo"`
 }
 
 // configure takes a client's settings. Any that are not ours change nothing.
@@ -156,10 +98,9 @@ func (s *server) watchProcess(id int) {
 }
 
 func (s *server) initialize(params *initializeParams) (any, error) {
-	s.initialized, s.client = true, params.Capabilities
+	s.initialized = true
+	s.client = params.Capabilities
 	_ = protocol.Unmarshal(s.client.Experimental, &s.client.PlugIn)
-	// Helix cannot show the lists behind "...", and no capability says so.
-	s.noQuestions = params.Client.Name == "helix"
 	s.configure(params.Options)
 	s.watchProcess(params.Process)
 	if root, err := uri.ParseStrict(params.Root); err == nil && len(params.Folders) == 0 {

@@ -19,7 +19,14 @@ type syncState struct {
 	hosts []string
 }
 
+func (state syncState) isTarget() bool { return len(state.hosts) > 0 }
+
+func (state syncState) offer() offer {
+	return offer{state.title, commandSync, arguments{Hosts: state.hosts}}
+}
+
 // syncState makes the plan that its action would, so that the two cannot disagree.
+// The user is asked before one of their own files changes, so a client that cannot be asked gets no such action.
 func (s *server) syncState(d *document, file *project.Document) syncState {
 	source := s.workspace.files(d).SyncSource(file.Root)
 	if source == "" {
@@ -34,14 +41,21 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 		s.workspace.syncPlans[d.osPath(source)] = planned
 	}
 	if source == file.Source() || source == d.path {
+		if len(userFiles(planned)) > 0 && !s.client.canBeAsked() {
+			return syncState{}
+		}
 		return sourceState(planned)
 	}
 	i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == file.Source() && t.Refusal == "" })
 	if i < 0 {
 		return syncState{}
 	}
-	target, from := planned.Targets[i], strings.TrimPrefix(source, file.Root+"/")
+	target := planned.Targets[i]
+	from := project.Relative(file.Root, source)
 	if len(target.Changes) > 0 {
+		if target.User && !s.client.canBeAsked() {
+			return syncState{}
+		}
 		return syncState{"Update from " + from, true, []string{target.Host}}
 	}
 	if len(target.StillStarted) > 0 {
@@ -55,7 +69,8 @@ func sourceState(planned plan.Plan) syncState {
 	var label string
 	for _, t := range planned.Targets {
 		if len(t.Changes) > 0 {
-			stale, label = append(stale, t.Name), t.Label
+			stale = append(stale, t.Name)
+			label = t.Label
 		}
 		if len(t.StillStarted) > 0 {
 			starting = append(starting, t.Label)

@@ -1,0 +1,96 @@
+package lsp
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"go.lsp.dev/uri"
+)
+
+func TestGenerateFollowsTheFixesOfSeveralFindings(t *testing.T) {
+	e := newEditor(t)
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx", "args": ["a-mcp", "${env:A}"], "colour": 1}}}`)
+	everything := e.at(u, `"a"`)
+	everything["range"] = object{"start": everything["position"], "end": object{"line": 1, "character": 0}}
+	_, afterFixes, _ := strings.Cut(e.menu(everything), "Apply all safe fixes | ")
+	rows := strings.Split(afterFixes, " | ")
+	equal(t, "first of "+afterFixes, rows[0], "Generate config for...")
+	equal(t, "rows that ignore", strings.Count(afterFixes, "Ignore "), 2)
+	equal(t, "last", rows[len(rows)-1], "Add server...")
+}
+
+// newBareEditor declares no optional capability.
+func newBareEditor(t *testing.T) *editor { return connectWith(startBinary(t), object{}) }
+
+func TestAnyClientGeneratesFromEachMainHost(t *testing.T) {
+	const url = "https://notes.example.com/mcp"
+	configs := map[string]struct{ host, key, kind string }{
+		".mcp.json":        {"Claude Code", "mcpServers", "http"},
+		".vscode/mcp.json": {"VS Code", "servers", "http"},
+		".cursor/mcp.json": {"Cursor", "mcpServers", "http"},
+		"opencode.json":    {"OpenCode", "mcp", "remote"},
+	}
+	for source, from := range configs {
+		t.Run(from.host, func(t *testing.T) {
+			e := newBareEditor(t)
+			u := e.open(source, `{"`+from.key+`": {"notes": {"type": "`+from.kind+`", "url": "`+url+`"}}}`)
+			targets := maps.Clone(configs)
+			delete(targets, source)
+			for name, to := range targets {
+				e.perform(e.action(u, "notes", "Generate "+to.host+" config"))
+				equal(t, "URL in "+name, gjson.Get(e.onDisk(name), to.key+".notes.url").Str, url)
+				e.wantProblems(e.open(name, e.onDisk(name)), 0)
+			}
+			equal(t, "questions", len(e.questions), 0)
+		})
+	}
+}
+
+func TestAClientThatCannotBeAskedIsOfferedNoQuestion(t *testing.T) {
+	const mainHosts = "Generate Cursor config | Generate VS Code config | Generate OpenCode config"
+	e := newBareEditor(t)
+	u := e.open(".mcp.json", sound)
+	equal(t, "in an entry", e.menu(e.at(u, "args")), mainHosts)
+	equal(t, "outside", e.menu(e.at(u, "{")), mainHosts+" | Set up sync from this file")
+	equal(t, "lenses", e.lenses(u), mainHosts)
+
+	// These make more rows than a menu has room for.
+	others := []string{".gemini/settings.json", ".kiro/settings/mcp.json", ".roo/mcp.json", ".factory/mcp.json", ".qwen/settings.json", ".amazonq/mcp.json"}
+	for _, name := range others {
+		e.put(name, `{"mcpServers": {}}`)
+	}
+	e.notify("workspace/didChangeWatchedFiles", object{})
+	actions := e.call("textDocument/codeAction", e.at(u, "{")).Array()
+	equal(t, "rows", len(actions), 3+len(others))
+	for _, action := range actions {
+		e.perform(action)
+	}
+	for _, name := range others {
+		contains(t, name, e.onDisk(name), "notes-mcp")
+	}
+	equal(t, "questions", len(e.questions), 0)
+}
+
+func TestAClientThatCannotBeAskedIsOfferedNothingThatNeedsConsent(t *testing.T) {
+	e := newBareEditor(t)
+	e.put(".mcp.json", sound)
+	e.put(".mcpconf.json", `{"sync": {"from": ".mcp.json", "to": ["cursor", "windsurf"]}}`)
+	target := e.open(".cursor/mcp.json", `{"mcpServers": {"own": {"command": "own-mcp"}}}`)
+	menu := e.menu(e.at(target, "own-mcp"))
+	contains(t, "in a target", menu, "Update from .mcp.json")
+	contains(t, "in a target", menu, "Generate VS Code config")
+	equal(t, "the source among "+menu, strings.Contains(menu, "Generate Claude Code"), false)
+
+	source := e.open(".mcp.json", sound)
+	offered := e.menu(e.at(source, "{")) + e.lenses(source)
+	equal(t, "an update of the user's own file among "+offered, strings.Contains(offered, "Update"), false)
+
+	own := filepath.Join(e.home, ".cursor", "mcp.json")
+	must(t, os.MkdirAll(filepath.Dir(own), 0o700))
+	u := e.openURI(string(uri.File(own)), `{"mcpServers": {"own": {"url": "https://own.example.com/mcp"}}}`)
+	equal(t, "in the user's own file", e.menu(e.at(u, "{")), "")
+}
