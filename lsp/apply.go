@@ -34,7 +34,8 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 		change.Path = source.osPath(change.Path)
 		open := s.workspace.documents[change.Path]
 		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit
-		if inEditor := open != nil || editorCanLoad; change.Delete || !inEditor {
+		inEditor := open != nil || editorCanLoad
+		if change.Delete || !inEditor {
 			written = append(written, change)
 			continue
 		}
@@ -63,6 +64,7 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 	return s.save(ctx, edited), nil
 }
 
+// reversed returns the changes that undo some others.
 func reversed(changes []plan.Change) []plan.Change {
 	var undo []plan.Change
 	for _, c := range changes {
@@ -137,7 +139,8 @@ func (s *server) addEdits(to *protocol.WorkspaceEdit, u uri.URI, version *int32,
 		return
 	}
 	change := &protocol.TextDocumentEdit{}
-	change.TextDocument.URI, change.TextDocument.Version = u, version
+	change.TextDocument.URI = u
+	change.TextDocument.Version = version
 	for i := range edits {
 		change.Edits = append(change.Edits, &edits[i])
 	}

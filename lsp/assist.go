@@ -20,7 +20,7 @@ var completionKinds = map[string]protocol.CompletionItemKind{
 func (s *server) completion(d *document, params *protocol.CompletionParams) (any, error) {
 	// After the brace that opens an object, a menu would swallow the Enter that follows.
 	trigger := params.Context.TriggerCharacter
-	onlyVariables := trigger != nil && (*trigger == "{" || *trigger == "$")
+	onlyVariables := trigger != nil && slices.Contains([]string{"{", "$"}, *trigger)
 
 	line := d.line(params.Position.Line)
 	text := d.text[line.Start:line.End]

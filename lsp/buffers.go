@@ -29,7 +29,9 @@ func (s *server) didOpen(params *didOpenParams) {
 	if d == nil {
 		return
 	}
-	d.uri, d.version, d.mapper = uri.URI(item.URI), item.Version, newMapper(item.Text)
+	d.uri = uri.URI(item.URI)
+	d.version = item.Version
+	d.mapper = newMapper(item.Text)
 	if s.closed.published[d.name()].URI != d.uri {
 		s.publishClosed(d.name(), nil) // to some clients, another spelling is another file
 	}
@@ -143,7 +145,7 @@ func (d *document) replace(span syntax.Span, text string) {
 // difference returns the one replacement that turns before into after.
 func difference(before, after string) (syntax.Span, string) {
 	shorter := min(len(before), len(after))
-	prefix, suffix := 0, 0
+	var prefix, suffix int
 	for prefix < shorter && before[prefix] == after[prefix] {
 		prefix++
 	}

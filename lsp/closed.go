@@ -57,7 +57,11 @@ func (s *server) didChangeFolders(params *foldersParams) {
 func (s *server) addFolders(folders []workspaceFolder) {
 	for _, folder := range folders {
 		d := s.workspace.at(folder.URI)
-		if d != nil && (d.machine.Folder == nil || !isWithin(d.name(), d.osPath(d.machine.Folder("HOME")))) {
+		if d == nil {
+			continue
+		}
+		holdsHome := d.machine.Folder != nil && isWithin(d.name(), d.osPath(d.machine.Folder("HOME")))
+		if !holdsHome {
 			s.closed.folders = append(s.closed.folders, d.name())
 		}
 	}
@@ -77,6 +81,7 @@ func (s *server) recheckClosed(folder string) {
 	c.timer.Reset(pause)
 }
 
+// locked runs a step under the mutex, unless the session has ended.
 func (s *server) locked(do func()) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -95,20 +100,21 @@ func (s *server) checkClosed() {
 		}
 	}()
 
-	// The pass has a workspace of its own, with the texts as they are now.
-	w := workspace{disk: s.options.Disk, documents: map[string]*document{}, projects: map[string]*project.Project{}}
+	var w *workspace
 	var search bool
 	var folders, configs, stale []string
 	s.locked(func() {
-		search, folders, configs, stale = c.search, slices.Clone(c.folders), c.configs, slices.Collect(maps.Keys(c.stale))
-		c.search, c.stale = false, map[string]bool{}
-		w.users, w.userMappers = maps.Clone(s.workspace.users), map[string]*mapper{}
-		for name, d := range s.workspace.documents {
-			w.documents[name] = &document{location: d.location, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
-		}
+		w = s.workspace.snapshot()
+		search = c.search
+		folders = slices.Clone(c.folders)
+		configs = c.configs
+		stale = slices.Collect(maps.Keys(c.stale))
+		c.search = false
+		clear(c.stale)
 	})
 	if search {
-		configs, stale = s.search(&w, folders), folders
+		configs = s.search(w, folders)
+		stale = folders
 	}
 	for _, name := range configs {
 		isStale := slices.ContainsFunc(stale, func(folder string) bool { return isWithin(folder, name) })
@@ -116,24 +122,27 @@ func (s *server) checkClosed() {
 			d := w.at(uri.File(name))
 			findings, _ := w.checker(d).Check(d.path) // a file that has gone has no findings
 			d.mapper = w.mapperOf(d, d.path)
-			diagnostics := s.diagnostics(&w, d, findings)
+			diagnostics := s.diagnostics(w, d, findings)
 			s.locked(func() { s.publishClosed(name, diagnostics) })
 		}
 	}
-	s.locked(func() {
-		c.configs = configs
-		for name := range c.published {
-			if _, found := slices.BinarySearch(configs, name); !found {
-				s.publishClosed(name, nil)
-			}
+	s.locked(func() { s.finishPass(configs) })
+}
+
+// finishPass takes back the diagnostics of the configs that have gone, and tells the client what to ask for again.
+func (s *server) finishPass(configs []string) {
+	s.closed.configs = configs
+	for name := range s.closed.published {
+		if _, found := slices.BinarySearch(configs, name); !found {
+			s.publishClosed(name, nil)
 		}
-		if len(s.workspace.documents) > 1 {
-			s.refreshLenses() // those of a sync speak of the other files
-		}
-		if s.client.PlugIn.List {
-			s.notify(methodChanged, struct{}{})
-		}
-	})
+	}
+	if len(s.workspace.documents) > 1 {
+		s.refreshLenses() // those of a sync speak of the other files
+	}
+	if s.client.PlugIn.List {
+		s.notify(methodChanged, struct{}{})
+	}
 }
 
 // yielding is a file system whose readers stand still while a message is handled, since a search can fill every processor.
@@ -172,11 +181,14 @@ func (s *server) publishClosed(name string, diagnostics []protocol.Diagnostic) {
 	if s.workspace.documents[name] != nil || reflect.DeepEqual(params.Diagnostics, diagnostics) {
 		return
 	}
-	if params.Diagnostics = diagnostics; !known {
+	params.Diagnostics = diagnostics
+	if !known {
 		params.URI = uri.File(name)
 	}
 	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &params)
-	if s.closed.published[name] = params; diagnostics == nil {
+	if diagnostics == nil {
 		delete(s.closed.published, name)
+	} else {
+		s.closed.published[name] = params
 	}
 }

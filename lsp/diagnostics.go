@@ -31,7 +31,8 @@ var tags = map[string]protocol.DiagnosticTag{
 // check judges the document's text.
 func (s *server) check(d *document) {
 	var err error
-	if d.checked, err = s.workspace.checker(d).Check(d.path); err != nil {
+	d.checked, err = s.workspace.checker(d).Check(d.path)
+	if err != nil {
 		s.logf("checking %s: %v", plain(d.name()), err)
 	}
 }
@@ -129,7 +130,7 @@ func isUnparsed(finding diag.Finding) bool {
 // checkMachine follows check, and looks for missing programs, files and variables.
 // Doing so on every keystroke would be slow, and would flag each half-typed name.
 func (s *server) checkMachine(d *document) {
-	type place struct {
+	type ruleAt struct {
 		rule string
 		span syntax.Span
 	}
@@ -140,12 +141,12 @@ func (s *server) checkMachine(d *document) {
 	checker := check.Checker{Files: s.workspace.newView(d), User: s.workspace.userFiles(d), Local: true}
 	all, _ := checker.Check(d.path) // check has logged any error
 
-	known := make(map[place]bool, len(d.checked))
+	known := make(map[ruleAt]bool, len(d.checked))
 	for _, finding := range d.checked {
-		known[place{finding.Rule, finding.Span}] = true
+		known[ruleAt{finding.Rule, finding.Span}] = true
 	}
 	for _, finding := range all {
-		if !known[place{finding.Rule, finding.Span}] {
+		if !known[ruleAt{finding.Rule, finding.Span}] {
 			d.local = append(d.local, finding)
 		}
 	}

@@ -115,7 +115,8 @@ func requestFailed(err error) error {
 
 // handle runs each message on the read loop, so that no answer is about older text than the client has sent.
 func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any, err error) {
-	method, isCall := strings.Clone(r.Method()), r.IsCall()
+	method := strings.Clone(r.Method())
+	isCall := r.IsCall()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	defer func() {

@@ -19,7 +19,8 @@ func hasSafeFix(finding diag.Finding) bool {
 func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
 	offered := map[string]int{} // the index of each fix, by its edits
 	for _, i := range d.findingsAt(selection) {
-		finding, published := d.findings[i], d.published[i:i+1]
+		finding := d.findings[i]
+		published := d.published[i : i+1]
 		if len(fixes) < mostPlanned {
 			fixes = append(fixes, s.projectFix(d, finding, published)...)
 		}
@@ -102,7 +103,8 @@ func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
 
 // fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.
 func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, error) {
-	const title, kind = "Apply all safe fixes", protocol.CodeActionKindSourceFixAll
+	const title = "Apply all safe fixes"
+	const kind = protocol.CodeActionKindSourceFixAll
 	if !withEdit {
 		return commandAction(kind, title, commandFixAll, arguments{URI: d.uri}), nil
 	}

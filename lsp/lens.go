@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,7 +83,9 @@ func (s *server) states(d *document, file *project.Document) map[syntax.Span]lay
 	// Someone who does not use the host has nothing to approve, and then no finding says so.
 	waiting := map[string]bool{}
 	for _, finding := range d.checked {
-		waiting[finding.Server] = waiting[finding.Server] || finding.Rule == "inactive-server"
+		if finding.Rule == "inactive-server" {
+			waiting[finding.Server] = true
+		}
 	}
 	states := map[syntax.Span]layer.ListedServer{}
 	reader := host.ByID(file.HostID())
@@ -93,7 +94,8 @@ func (s *server) states(d *document, file *project.Document) map[syntax.Span]lay
 	}
 	for _, h := range s.workspace.loader(d).List(file.Root, reader).Hosts {
 		for _, entry := range h.Servers {
-			if entry.Path == d.path && entry.State != "active" && (entry.State != "pending" || waiting[entry.Name]) {
+			needsNoApproval := entry.State == layer.Pending && !waiting[entry.Name]
+			if entry.Path == d.path && entry.State != layer.Active && !needsNoApproval {
 				states[entry.NameSpan] = entry
 			}
 		}
@@ -102,7 +104,13 @@ func (s *server) states(d *document, file *project.Document) map[syntax.Span]lay
 }
 
 func describeState(entry layer.ListedServer) string {
-	state := cmp.Or(map[string]string{"invalid": "not loaded", "shadowed": "not used"}[string(entry.State)], string(entry.State))
+	state := string(entry.State)
+	switch entry.State {
+	case layer.Invalid:
+		state = "not loaded"
+	case layer.Shadowed:
+		state = "not used"
+	}
 	return plain(sentence(state + ": " + entry.Reason))
 }
 
@@ -112,7 +120,8 @@ var errEntryChanged = errors.New("that entry has changed")
 func (s *server) explain(_ context.Context, d *document, args arguments) error {
 	for _, finding := range d.checked {
 		isOwn := args.Server != nil && finding.Server == *args.Server
-		if finding.Severity == diag.Error && (isOwn || stopsFile(finding)) {
+		isCause := isOwn || stopsFile(finding)
+		if finding.Severity == diag.Error && isCause {
 			s.show(protocol.MessageTypeInfo, sentence(fmt.Sprintf("Line %d: %s", d.position(finding.Span.Start).Line+1, finding.Message)))
 			return nil
 		}

@@ -15,8 +15,8 @@ const (
 )
 
 type listing struct {
-	Hosts       []listedHost `json:"hosts"`
-	Differences []disparity  `json:"differences"`
+	Hosts       []listedHost       `json:"hosts"`
+	Differences []listedDifference `json:"differences"`
 }
 
 type listedHost struct {
@@ -38,7 +38,7 @@ type listedServer struct {
 	Test   string         `json:"test"`
 }
 
-type disparity struct {
+type listedDifference struct {
 	Server  string   `json:"server"`
 	Hosts   []string `json:"hosts"`
 	Message string   `json:"message"`
@@ -50,21 +50,22 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 	var result listing
 	locate := w.locator(d)
 	for _, h := range found.Hosts {
-		host := listedHost{Host: h.Host, Name: h.Name, Fatal: plain(h.Fatal)}
+		row := listedHost{Host: h.Host, Name: h.Name, Fatal: plain(h.Fatal)}
 		for _, entry := range h.Servers {
 			at := locate(entry.Path, entry.NameSpan)
 			var tested testResult
 			if len(w.tests[d.osPath(entry.Path)]) > 0 {
 				tested, _ = w.testOf(d, w.files(d).Config(entry.Path), entry.Name)
 			}
-			host.Servers = append(host.Servers, listedServer{
-				plain(entry.Name), plain(entry.Group), string(entry.State), plain(entry.Reason), plain(entry.Target), entry.From, at.URI, at.Range, tested.brief,
+			row.Servers = append(row.Servers, listedServer{
+				Name: plain(entry.Name), Group: plain(entry.Group), State: string(entry.State), Reason: plain(entry.Reason),
+				Target: plain(entry.Target), From: entry.From, URI: at.URI, Range: at.Range, Test: tested.brief,
 			})
 		}
-		result.Hosts = append(result.Hosts, host)
+		result.Hosts = append(result.Hosts, row)
 	}
 	for _, difference := range found.Differences {
-		result.Differences = append(result.Differences, disparity{plain(difference.Server), difference.Hosts, plain(difference.Message)})
+		result.Differences = append(result.Differences, listedDifference{plain(difference.Server), difference.Hosts, plain(difference.Message)})
 	}
 	return result, nil
 }

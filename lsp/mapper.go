@@ -28,7 +28,8 @@ func newDiskMapper(text string) *mapper {
 	const mark = "\uFEFF"
 	m := newMapper(text)
 	if strings.HasPrefix(text, mark) {
-		m.lineStarts[0], m.last.offset = len(mark), len(mark)
+		m.lineStarts[0] = len(mark)
+		m.last.offset = len(mark)
 	}
 	return m
 }
@@ -38,7 +39,8 @@ func (m *mapper) line(number uint32) syntax.Span {
 	if int64(number) >= int64(len(m.lineStarts)) {
 		return syntax.Span{Start: len(m.text), End: len(m.text)}
 	}
-	start, end := m.lineStarts[number], len(m.text)
+	start := m.lineStarts[number]
+	end := len(m.text)
 	if int(number)+1 < len(m.lineStarts) {
 		end = m.lineStarts[number+1]
 	}
@@ -50,7 +52,8 @@ func (m *mapper) offset(p protocol.Position) int {
 	line := m.line(p.Line)
 	remaining := int64(p.Character)
 	for i, r := range m.text[line.Start:line.End] {
-		if remaining -= int64(utf16.RuneLen(r)); remaining < 0 {
+		remaining -= int64(utf16.RuneLen(r))
+		if remaining < 0 {
 			return line.Start + i
 		}
 	}
@@ -71,7 +74,9 @@ func (m *mapper) position(offset int) protocol.Position {
 
 	last := &m.last
 	if last.line != line {
-		last.line, last.offset, last.column = line, bounds.Start, 0
+		last.line = line
+		last.offset = bounds.Start
+		last.column = 0
 	}
 	if offset >= last.offset {
 		last.column += utf16Length(m.text[last.offset:offset])

@@ -64,7 +64,11 @@ func (s *server) occurrences(d *document, at protocol.Position, definitions, use
 	var locations []protocol.Location
 	locate := s.workspace.locator(d)
 	add := func(path string, span syntax.Span, isDefinition bool) {
-		if isDefinition && definitions || !isDefinition && uses {
+		wanted := uses
+		if isDefinition {
+			wanted = definitions
+		}
+		if wanted {
 			locations = append(locations, locate(path, span))
 		}
 	}
@@ -88,7 +92,8 @@ func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams
 	distance := len(d.text) + 1
 	for _, occurrence := range s.workspace.inputAt(d, offset) {
 		if gap := max(occurrence.Span.Start-offset, offset-occurrence.Span.End); gap < distance {
-			nearest, distance = new(d.rangeOf(occurrence.Span)), gap
+			nearest = new(d.rangeOf(occurrence.Span))
+			distance = gap
 		}
 	}
 	if nearest == nil {
@@ -126,7 +131,8 @@ func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error)
 
 // serverAt returns the name of a server that is at a position, and every place in the project that has it.
 func (s *server) serverAt(d *document, at protocol.Position) (mention.ServerName, []mention.ServerName) {
-	all, offset := s.workspace.serverNames(d), d.offset(at)
+	all := s.workspace.serverNames(d)
+	offset := d.offset(at)
 	for _, name := range all {
 		if name.Path == d.path && touches(name.Span, syntax.Span{Start: offset, End: offset}) {
 			return name, slices.DeleteFunc(all, func(other mention.ServerName) bool { return other.Name != name.Name })
@@ -165,7 +171,8 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 		d := s.workspace.at(uri.File(name))
 		locate := s.workspace.locator(d)
 		for _, symbol := range s.workspace.outline(d) {
-			if symbol.Kind == "server" && symbol.Name != "" && strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query)) {
+			matches := strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query))
+			if symbol.Kind == "server" && symbol.Name != "" && matches {
 				symbols = append(symbols, protocol.SymbolInformation{
 					BaseSymbolInformation: protocol.BaseSymbolInformation{Name: plain(symbol.Name), Kind: symbolKinds[symbol.Kind]},
 					Location:              locate(d.path, symbol.NameSpan),

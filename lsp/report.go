@@ -78,13 +78,17 @@ func (s *server) openButtons(d *document, name string) []button {
 
 // report says what was written. If anything did not arrive as it left, a document has that and the changes.
 func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
-	kind, message, details := protocol.MessageTypeInfo, summary(planned), notes(planned)
+	kind := protocol.MessageTypeInfo
+	message := summary(planned)
+	details := notes(planned)
 	if warning := warning(planned); warning != "" {
-		kind, message = protocol.MessageTypeWarning, message+" "+warning
+		kind = protocol.MessageTypeWarning
+		message += " " + warning
 	}
 	changes := slices.DeleteFunc(planned.Changes(), func(change plan.Change) bool { return change.Delete })
-	for _, change := range changes {
-		if name := strings.TrimPrefix(change.Path, planned.Root+"/"); len(details) > 0 {
+	if len(details) > 0 {
+		for _, change := range changes {
+			name := strings.TrimPrefix(change.Path, planned.Root+"/")
 			diff := udiff.Unified(name, name, secret.Mask(change.Before), secret.Mask(change.After))
 			details = append(details, "\n"+strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(diff, "\n")))
 		}
@@ -130,23 +134,23 @@ func summary(planned plan.Plan) string {
 
 // warning is the one thing about a plan that the user most needs to hear, or "".
 func warning(planned plan.Plan) string {
-	var skipped, variables []string
+	var skipped []string
 	for _, t := range planned.Targets {
-		variables = append(variables, t.Variables...)
 		for _, loss := range t.Losses {
 			if loss.Kind == codec.Skipped {
 				skipped = append(skipped, fmt.Sprintf("%q for %s", loss.Server, t.Name))
 			}
 		}
 	}
-	slices.Sort(variables)
-	switch lost := len(losses(planned)); {
+	variables := variablesToSet(planned)
+	lost := len(losses(planned))
+	switch {
 	case skipped != nil:
 		return "Skipped " + listed(slices.Compact(skipped)) + "."
 	case stillNamed(planned) != nil:
 		return "The name is still in " + listed(stillNamed(planned)) + "."
 	case variables != nil:
-		return "Set " + listed(slices.Compact(variables)) + " in your environment."
+		return "Set " + listed(variables) + " in your environment."
 	case lost > 0:
 		return count(lost, "setting") + " did not carry over exactly."
 	}
@@ -169,15 +173,20 @@ func stillNamed(planned plan.Plan) []string {
 
 // notes lists the variables to set, then the losses. Each is a full sentence, since some editors join lines.
 func notes(planned plan.Plan) []string {
+	var lines []string
+	if variables := variablesToSet(planned); variables != nil {
+		lines = append(lines, plain("Set in your environment: "+strings.Join(variables, ", ")+"."))
+	}
+	return append(lines, losses(planned)...)
+}
+
+func variablesToSet(planned plan.Plan) []string {
 	var variables []string
 	for _, t := range planned.Targets {
 		variables = append(variables, t.Variables...)
 	}
-	if len(variables) == 0 {
-		return losses(planned)
-	}
 	slices.Sort(variables)
-	return append([]string{plain("Set in your environment: " + strings.Join(slices.Compact(variables), ", ") + ".")}, losses(planned)...)
+	return slices.Compact(variables)
 }
 
 // losses are grouped by server, and one that several hosts share is told once.

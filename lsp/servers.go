@@ -51,7 +51,9 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 		if changes := planned.Changes(); len(changes) == 1 && changes[0].Path == d.path {
 			title = verb + " here"
 		}
-		if reason = err; err == nil && files != nil && !slices.ContainsFunc(options, func(o option) bool { return o.title == title }) {
+		reason = err
+		isOffered := slices.ContainsFunc(options, func(o option) bool { return o.title == title })
+		if err == nil && files != nil && !isOffered {
 			options = append(options, option{title: title, makePlan: makePlan})
 		}
 	}
@@ -67,33 +69,40 @@ func (s *server) chooseOption(ctx context.Context, question string, options []op
 	return options[i], err
 }
 
+type wayToTurnOff struct {
+	verb string
+	plan func(p plan.Planner, server string, scope plan.Scope) (plan.Plan, error)
+}
+
+var (
+	disabling = wayToTurnOff{"Disable", plan.Planner.Disable}
+	removing  = wayToTurnOff{"Remove", plan.Planner.Remove}
+)
+
 func (s *server) disable(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, "Disable")
+	return s.turnOff(ctx, d, args, disabling)
 }
 
 func (s *server) remove(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, "Remove")
+	return s.turnOff(ctx, d, args, removing)
 }
 
 func (s *server) disableOrRemove(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, "Disable", "Remove")
+	return s.turnOff(ctx, d, args, disabling, removing)
 }
 
-func (s *server) turnOff(ctx context.Context, d *document, args arguments, verbs ...string) error {
+func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways ...wayToTurnOff) error {
 	if args.Server == nil {
 		return errors.New("no server is named")
 	}
 	var options []option
 	var reason error
-	for _, verb := range verbs {
-		var ways []option
-		ways, reason = s.hereOrEverywhere(d, verb, func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
-			if verb == "Disable" {
-				return p.Disable(*args.Server, scope)
-			}
-			return p.Remove(*args.Server, scope)
+	for _, way := range ways {
+		var rows []option
+		rows, reason = s.hereOrEverywhere(d, way.verb, func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
+			return way.plan(p, *args.Server, scope)
 		})
-		options = append(options, ways...)
+		options = append(options, rows...)
 	}
 	if len(options) == 0 {
 		return cmp.Or(reason, fmt.Errorf("no config has server %q with a switch that is on", *args.Server))
@@ -106,25 +115,27 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, verbs
 }
 
 func (s *server) add(ctx context.Context, d *document, args arguments) error {
-	scope, asked := s.scope(d, args.Hosts), args.Text == ""
+	scope := s.scope(d, args.Hosts)
+	asked := args.Text == ""
 	if asked {
 		text, copied, err := s.chooseServer(ctx, d)
 		if err != nil {
 			return err
 		}
-		if args.Text = text; copied != nil {
+		if copied != nil {
 			return s.carryOut(ctx, d, copied)
 		}
+		args.Text = text
 	}
-	server := plan.NewServer{Text: args.Text}
+	entry := plan.NewServer{Text: args.Text}
 	if args.Server != nil {
-		server.Name = *args.Server
+		entry.Name = *args.Server
 	}
-	if word := strings.TrimSpace(args.Text); server.Name == "" && !strings.ContainsAny(word, " \n:{=") {
-		server = plan.NewServer{Name: word}
+	if word := strings.TrimSpace(args.Text); entry.Name == "" && !strings.ContainsAny(word, " \n:{=") {
+		entry = plan.NewServer{Name: word}
 	}
 	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
-		return p.Add(server, scope)
+		return p.Add(entry, scope)
 	}
 	chosen := option{makePlan: func(p plan.Planner) (plan.Plan, error) { return add(p, scope) }}
 	if asked && scope.File != "" {
@@ -193,33 +204,50 @@ func (s *server) copyOptions(d *document, file *project.Document, taken map[stri
 
 // openConfig opens a host's config, which it creates if need be.
 func (s *server) openConfig(ctx context.Context, d *document, args arguments) error {
-	root := s.workspace.root(d)
-	var options []option
-	for _, h := range host.All {
-		makePlan := func(p plan.Planner) (plan.Plan, error) { return p.Create(h.ID, root) }
-		if planned, err := makePlan(s.workspace.planner(d)); err == nil && (len(args.Hosts) == 0 || args.Hosts[0] == h.ID) {
-			verb := "Open"
-			if planned.Targets[0].Action() == plan.ActionCreate {
-				verb = "Create"
-			}
-			options = append(options, option{title: fmt.Sprintf("%s: %s %s", h.Name, verb, planned.Targets[0].Label), makePlan: makePlan})
-		}
-	}
+	options := s.configOptions(d, args.Hosts)
 	if len(options) == 0 {
 		return errors.New("that host has no one file to open")
 	}
-	chosen, err := options[0], error(nil)
+	chosen := options[0]
 	if len(args.Hosts) == 0 {
+		var err error
 		if chosen, err = s.chooseOption(ctx, "Which host's config?", options); err != nil {
 			return err
 		}
 	}
 	planned, err := chosen.makePlan(s.workspace.planner(d))
-	if err == nil && planned.Targets[0].Action() != plan.ActionUnchanged {
-		err = s.carryOut(ctx, d, chosen.makePlan)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		s.showDocument(s.workspace.uriOf(d.osPath(planned.Targets[0].Path)))
+	target := planned.Targets[0]
+	if target.Action() != plan.ActionUnchanged {
+		if err := s.carryOut(ctx, d, chosen.makePlan); err != nil {
+			return err
+		}
 	}
-	return err
+	s.showDocument(s.workspace.uriOf(d.osPath(target.Path)))
+	return nil
+}
+
+// configOptions has a row for each host with one file for its servers or, if hosts are named, only for the first of those.
+func (s *server) configOptions(d *document, named []string) []option {
+	root := s.workspace.root(d)
+	var options []option
+	for _, h := range host.All {
+		if len(named) > 0 && named[0] != h.ID {
+			continue
+		}
+		makePlan := func(p plan.Planner) (plan.Plan, error) { return p.Create(h.ID, root) }
+		planned, err := makePlan(s.workspace.planner(d))
+		if err != nil {
+			continue
+		}
+		target := planned.Targets[0]
+		verb := "Open"
+		if target.Action() == plan.ActionCreate {
+			verb = "Create"
+		}
+		options = append(options, option{title: fmt.Sprintf("%s: %s %s", h.Name, verb, target.Label), makePlan: makePlan})
+	}
+	return options
 }

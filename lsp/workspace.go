@@ -102,7 +102,8 @@ func (w *workspace) at(u uri.URI) *document {
 		return open
 	}
 	d := &document{uri: u, tools: map[string][]string{}}
-	if d.fsys, d.path, d.machine = w.disk(osPath); filepath.VolumeName(d.path) == "" {
+	d.fsys, d.path, d.machine = w.disk(osPath)
+	if filepath.VolumeName(d.path) == "" {
 		d.volume = filepath.VolumeName(osPath) + string(filepath.Separator)
 	}
 	return d
@@ -124,12 +125,25 @@ func (w *workspace) all() []*document {
 
 // invalidate follows a change on the disk, and invalidateBuffers one to an open document.
 func (w *workspace) invalidate() {
-	w.users, w.userMappers = map[string]*project.Project{}, map[string]*mapper{}
+	w.users = map[string]*project.Project{}
+	w.userMappers = map[string]*mapper{}
 	w.invalidateBuffers()
 }
 
 func (w *workspace) invalidateBuffers() {
-	w.projects, w.syncPlans = map[string]*project.Project{}, map[string]plan.Plan{}
+	w.projects = map[string]*project.Project{}
+	w.syncPlans = map[string]plan.Plan{}
+}
+
+// snapshot is a workspace for use beside the read loop, with the texts as they are now.
+func (w *workspace) snapshot() *workspace {
+	copied := &workspace{disk: w.disk, documents: map[string]*document{}}
+	copied.invalidate()
+	maps.Copy(copied.users, w.users)
+	for name, d := range w.documents {
+		copied.documents[name] = &document{location: d.location, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
+	}
+	return copied
 }
 
 // files is the view of the disk and the open documents, as they are now.
