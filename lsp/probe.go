@@ -42,7 +42,7 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 	if err != nil {
 		return err
 	}
-	title := "Testing " + count(len(launches), "server")
+	title := "Testing " + diag.Count(len(launches), "server")
 	if len(launches) == 1 {
 		title = "Testing " + launches[0].Name
 	}
@@ -171,16 +171,16 @@ func describeTools(tools []launch.Tool, tokens map[string]int) (brief, list stri
 		if tool.Allowed {
 			allowed++
 			total += tokens[tool.Name]
-			cost = count(tokens[tool.Name], "token")
+			cost = diag.Count(tokens[tool.Name], "token")
 		}
 		fmt.Fprintf(&lines, "  %s (%s)\n", plain(tool.Name), cost)
 	}
-	brief = count(allowed, "tool")
+	brief = diag.Count(allowed, "tool")
 	switch {
 	case total >= 1000:
 		brief += fmt.Sprintf(", about %dk tokens", (total+500)/1000)
 	case total > 0:
-		brief += ", about " + count(total, "token")
+		brief += ", about " + diag.Count(total, "token")
 	}
 	return brief, lines.String()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/secret"
 
@@ -152,7 +153,7 @@ func warning(planned plan.Plan) string {
 	case variables != nil:
 		return "Set " + listed(variables) + " in your environment."
 	case lost > 0:
-		return count(lost, "setting") + " did not carry over exactly."
+		return diag.Count(lost, "setting") + " did not carry over exactly."
 	}
 	return ""
 }

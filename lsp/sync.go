@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 )
@@ -84,7 +85,7 @@ func sourceState(planned plan.Plan) syncState {
 	case len(stale) == 0 && len(starting) > 0:
 		return syncState{title: "A disabled server still starts in " + listed(starting)}
 	case len(stale) == 0:
-		return syncState{title: count(len(planned.Targets), "config") + " in step"}
+		return syncState{title: diag.Count(len(planned.Targets), "config") + " in step"}
 	case len(stale) == 1:
 		return syncState{title: "Update stale " + label, stale: true}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -176,7 +177,7 @@ func (g *generator) failure() string {
 	case g.check && started > 0:
 		return "A target still starts a server that the source disables; run this with --prune instead of --check, or remove the entry."
 	case g.check && stale > 0:
-		return report.Count(stale, "target") + " would change; run this without --check to write the changes."
+		return diag.Count(stale, "target") + " would change; run this without --check to write the changes."
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/secret"
 )
@@ -71,6 +72,6 @@ func (s Style) Diff(w io.Writer, diff string) {
 			color = bold
 		}
 		text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		fmt.Fprint(w, s.paint(color, defuse(escape(text, terminalActsOn))), line[len(text):])
+		fmt.Fprint(w, s.paint(color, defuse(diag.Escape(text, terminalActsOn))), line[len(text):])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/syntax"
 )
 
@@ -58,7 +59,7 @@ func walkForward(text string, offset, limit int) (reached, characters int) {
 }
 
 func shown(source string) string {
-	return escape(strings.ReplaceAll(source, "\t", "    "), invisible)
+	return diag.Escape(strings.ReplaceAll(source, "\t", "    "), diag.Invisible)
 }
 
 // width returns the number of terminal cells that printable text takes.

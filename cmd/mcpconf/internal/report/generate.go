@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
 )
@@ -70,7 +71,7 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		say(w, "Descriptions and labels are not carried over, for %s.", some(losses.labelled))
 	}
 	if losses.unlisted > 0 {
-		say(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.", Count(losses.unlisted, "setting"))
+		say(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.", diag.Count(losses.unlisted, "setting"))
 	}
 	g.tellOfRest(w)
 }
@@ -94,7 +95,7 @@ func (s Style) source(w io.Writer, g Generation) bool {
 		fmt.Fprintf(w, "%s has no servers, so there is nothing to write.\n", source)
 		return false
 	default:
-		fmt.Fprintf(w, "From %s (%s): %s\n", source, host.NameOf(g.Host), Count(len(g.Servers), "server"))
+		fmt.Fprintf(w, "From %s (%s): %s\n", source, host.NameOf(g.Host), diag.Count(len(g.Servers), "server"))
 	}
 	return true
 }
@@ -193,7 +194,7 @@ var (
 )
 
 func (s Style) target(w io.Writer, g Generation, t plan.Target) {
-	detail := ": " + Count(len(t.Servers), "server")
+	detail := ": " + diag.Count(len(t.Servers), "server")
 	switch {
 	case g.Command == "rename" && len(t.Added) > 0:
 		detail = ": " + t.Removed[0] + " is now " + t.Added[0]

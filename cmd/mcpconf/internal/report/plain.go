@@ -6,37 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"mcpconf/analysis/diag"
 )
 
 // Plain makes foreign text safe for one line of a terminal or a CI log, by spelling out what either would act on.
-func Plain(text string) string { return defuse(escape(text, invisible)) }
-
-// invisible reports whether a character is a control, a line separator, or has no shape of its own.
-func invisible(r rune) bool {
-	const joiner = '\u200d' // part of many emoji
-	return !unicode.IsGraphic(r) && r != joiner
-}
-
-// escape spells out invalid bytes and the chosen characters.
-func escape(text string, chosen func(rune) bool) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		isInvalid := r == utf8.RuneError && size == 1
-		if isInvalid || chosen(r) {
-			quoted := strconv.QuoteToASCII(text[:size])
-			out.WriteString(quoted[1 : len(quoted)-1])
-		} else {
-			out.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return out.String()
-}
+func Plain(text string) string { return defuse(diag.Escape(text, diag.Invisible)) }
 
 // defuse breaks workflow commands: CI runners obey "::" at the start of a line and "##[" anywhere in it.
 func defuse(text string) string {
@@ -65,17 +41,6 @@ func (s Style) paint(code, text string) string {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
-}
-
-// Count returns "1 file" or "2 files".
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "s"):
-		return fmt.Sprintf("%d %ses", n, noun)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func writeJSON(w io.Writer, value any) {

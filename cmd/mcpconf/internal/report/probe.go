@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/live/probe"
 )
@@ -42,9 +43,9 @@ func (s Style) ProbeText(w io.Writer, servers []probe.Trial) {
 			parts = append(parts, fmt.Sprint(counts[status], " ", status))
 		}
 	}
-	fmt.Fprintf(w, "Probed %s: %s.\n", Count(len(servers), "server"), strings.Join(parts, ", "))
+	fmt.Fprintf(w, "Probed %s: %s.\n", diag.Count(len(servers), "server"), strings.Join(parts, ", "))
 	if counts[probe.OK] > 1 && total > 0 {
-		fmt.Fprintf(w, "Their tools take an estimated %s of context.\n", Count(total, "token"))
+		fmt.Fprintf(w, "Their tools take an estimated %s of context.\n", diag.Count(total, "token"))
 	}
 }
 
@@ -94,7 +95,7 @@ func contextCost(w io.Writer, server probe.Trial) {
 	if tokens == 0 {
 		return
 	}
-	fmt.Fprintf(w, "  an estimated %s of context", Count(tokens, "token"))
+	fmt.Fprintf(w, "  an estimated %s of context", diag.Count(tokens, "token"))
 	if len(tools) > 1 {
 		var costs []string
 		for _, tool := range tools[:min(most, len(tools))] {
@@ -109,7 +110,7 @@ func offers(w io.Writer, noun string, items []string, most int) {
 	if len(items) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "  %s\n", Count(len(items), noun))
+	fmt.Fprintf(w, "  %s\n", diag.Count(len(items), noun))
 	for _, item := range items[:min(most, len(items))] {
 		fmt.Fprintf(w, "    %s\n", Plain(item))
 	}

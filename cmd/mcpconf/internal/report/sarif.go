@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 )
 
 type object = map[string]any
@@ -72,7 +73,7 @@ func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, ve
 }
 
 func sarifMessage(text string) object {
-	return object{"text": sarifText.Replace(escape(text, invisible))}
+	return object{"text": sarifText.Replace(diag.Escape(text, diag.Invisible))}
 }
 
 func sarifLocation(path string, r region) object {

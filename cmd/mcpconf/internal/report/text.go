@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mcpconf/analysis/diag"
 )
 
 var severities = []string{"error", "warning", "info", "hint"}
@@ -88,13 +90,13 @@ func Summary(w io.Writer, files []File) {
 	var found []string
 	for _, severity := range severities {
 		if counts[severity] > 0 {
-			found = append(found, Count(counts[severity], severity))
+			found = append(found, diag.Count(counts[severity], severity))
 		}
 	}
 	if found == nil {
 		found = []string{"no problems"}
 	}
-	fmt.Fprintf(w, "Checked %s: %s.\n", Count(len(files), "file"), strings.Join(found, ", "))
+	fmt.Fprintf(w, "Checked %s: %s.\n", diag.Count(len(files), "file"), strings.Join(found, ", "))
 
 	switch {
 	case safe > 0 && unsafe > 0:
