@@ -7,13 +7,23 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Completion is one thing that can be written at the cursor. The facade's type of this name documents the fields.
+// Completion is one thing that can be written at the cursor.
 type Completion struct {
-	Label, Kind, Detail, Documentation string
-	Span                               syntax.Span
-	Filter                             string
-	Snippet, Text                      string
-	Also                               []syntax.Edit
+	Label string
+	// Kind is "key", "value", "variable" or "snippet".
+	Kind   string
+	Detail string
+	// Documentation is Markdown.
+	Documentation string
+	// Span is the text to replace. It lies on one line and holds the cursor.
+	Span syntax.Span
+	// Filter is what the text of Span before the cursor is matched against.
+	Filter string
+	// Snippet is the new text in the snippet syntax of LSP, and Text the same without tab stops.
+	// Both are already indented for their place.
+	Snippet, Text string
+	// Also holds edits elsewhere, such as a comma after the member before.
+	Also []syntax.Edit
 }
 
 // An offer is a completion before it is fitted to its site. Its key and value may hold tab stops.

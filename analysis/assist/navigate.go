@@ -14,10 +14,12 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Symbol is a server or an input, for a file's outline.
+// Symbol is an entry of a file's outline.
 type Symbol struct {
-	Name, Detail, Kind string
-	Span, NameSpan     syntax.Span
+	Name, Detail string
+	// Kind is "server" or "input".
+	Kind           string
+	Span, NameSpan syntax.Span
 }
 
 // Outline lists the servers and inputs in the order of the text.
