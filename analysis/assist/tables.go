@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/shape"
 	"mcpconf/analysis/syntax"
@@ -77,7 +78,7 @@ func (f *File) newTables(at *site) []Completion {
 }
 
 func (f *File) table(name string, entry any) string {
-	return strings.TrimSpace(syntax.NewTOML(syntax.Members{{Key: f.Host.Layout.Key, Value: syntax.Members{{Key: name, Value: entry}}}}))
+	return strings.TrimSpace(syntax.NewTOML(codec.NewFile(f.Host, syntax.Member{Key: name, Value: entry})))
 }
 
 func (s *site) onHeader(n *syntax.Node) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/paste"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
@@ -48,8 +48,10 @@ func (c Checker) findings(d *project.Document, options rule.Options) []diag.Find
 		}
 	}
 	findings := rule.InOrder(slices.Concat(p.own, p.Results()))
+	planner := plan.Planner{Files: c.Files}
+	offerEntries(planner, d, findings)
 	if !options.ForFixing && d.Stray == nil {
-		paste.OfferConversion(d.PasteFile(), findings)
+		offerConversions(planner, d, findings)
 	}
 	p.dropFixesThatHarmLinked(findings)
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })

@@ -39,3 +39,9 @@ func (c Config) Insertion(root *syntax.Node, h *host.Host, entries ...syntax.Mem
 	}
 	return root, Put(members, layout.Path(layout.Key), container)
 }
+
+// NewFile returns the members of a file that holds only these entries.
+func NewFile(h *host.Host, entries ...syntax.Member) syntax.Members {
+	_, members := Config{}.Insertion(nil, h, entries...)
+	return members
+}

@@ -85,7 +85,7 @@ func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
 	for n := container; n != root; n = n.Parent {
 		for other := range n.Parent.Members() {
 			if other != n && other != config.InputList && other.Key != "$schema" && !other.IsEmpty() {
-				s.beside = append(s.beside, other.Key)
+				s.Beside = append(s.Beside, other.Key)
 			}
 		}
 	}

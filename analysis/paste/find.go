@@ -112,8 +112,8 @@ func (s *scanner) blanked() string {
 	return string(text)
 }
 
-// emptyEntry returns the entry at an offset if it has a name and nothing else, and so waits for what is pasted there.
-func emptyEntry(tree *syntax.Document, container *syntax.Node, offset int) *syntax.Node {
+// EmptyEntry returns the entry at an offset if it has a name and nothing else, and so waits for what is pasted there.
+func EmptyEntry(tree *syntax.Document, container *syntax.Node, offset int) *syntax.Node {
 	if n := tree.Around(offset); n.IsMember() && n.Parent == container && n.Is(syntax.Object) && n.IsEmpty() && !isEntryKey(n.Key) {
 		return n
 	}
@@ -139,7 +139,7 @@ func isPlaceForServers(rest *syntax.Document, container *syntax.Node, piece Piec
 			return false
 		}
 		return n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{")
-	case emptyEntry(rest, container, inside) != nil:
+	case EmptyEntry(rest, container, inside) != nil:
 		return true
 	}
 	outsideEntries := n == nil || n == rest.Root || n == container

@@ -1,12 +1,10 @@
 package paste
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/codec"
-	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -45,23 +43,6 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 		return Snippet{}, nil
 	}
 	return snippet, n
-}
-
-// FixCommand returns the fix that makes an entry what its command describes. The entry keeps its name and its other settings.
-func (f File) FixCommand(s *model.Server, snippet Snippet) (diag.Fix, error) {
-	stays := map[*syntax.Node]bool{}
-	for member := range s.Node.Members() {
-		if !slices.Contains([]string{"type", "command", "args"}, member.Key) && !member.IsEmpty() {
-			for n := range member.All() {
-				stays[n] = true
-			}
-		}
-	}
-	f.Servers = slices.DeleteFunc(slices.Clone(f.Servers), func(other *model.Server) bool { return other == s })
-	w, spec := newWriter(f), snippet.Specs[0]
-	spec.Name = cmp.Or(s.Name, spec.Name)
-	w.servers = []placed{{spec: spec, snippet: snippet, entry: s.Node, stays: stays}}
-	return w.fix()
 }
 
 // NeverStarts reports whether even a shell could not start a server from the text.

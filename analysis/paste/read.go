@@ -1,5 +1,5 @@
 // Package paste reads servers out of what people copy from a README or from another host's config:
-// a command line, a URL, a host's own "mcp add" line, JSON or TOML. It also finds such text in a file, and writes the entries.
+// a command line, a URL, a host's own "mcp add" line, JSON or TOML. It also finds such text in a file.
 package paste
 
 import (
@@ -22,12 +22,13 @@ type Snippet struct {
 	Specs []codec.Spec
 	// Inputs holds the declarations of the inputs that came along, by id.
 	Inputs map[string]*syntax.Node
+	// Beside holds the keys of the other settings that stood beside the servers.
+	Beside []string
 
 	// evident is set when the text can hardly be anything but a server. Any few words may be a command line.
 	evident bool
-	// rootKey is the key that held the servers, and beside holds the keys of the other settings there.
+	// rootKey is the key that held the servers.
 	rootKey string
-	beside  []string
 	// comments are the lines of the text's comments, without their markers.
 	comments []string
 }

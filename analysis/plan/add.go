@@ -38,25 +38,21 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 	if err != nil || refusal != "" {
 		return Plan{Refusal: refusal}, err
 	}
-	s, err := p.scope(options)
+	s, err := p.scopeForAdding(options)
 	if err != nil {
 		return Plan{}, err
 	}
-	if len(s.requests) == 0 && s.User {
-		return Plan{}, errors.New("you have no user-level config yet; name the hosts with --to")
-	} else if len(s.requests) == 0 {
-		s.To = []string{host.All[0].ID}
-		if err := p.chooseHosts(&s); err != nil {
-			return Plan{}, err
-		}
-	}
-	plan, written := Plan{Root: s.root, Servers: from.names()}, s.synced
+	plan := Plan{Root: s.root, Servers: from.names()}
+	written := s.synced
 	if written == nil {
 		written = onePerHost(s.requests)
 	}
 	variables := from.variables()
 	for i, r := range s.requests {
-		r.only, r.prune, r.copySecrets, r.leavesProject = plan.Servers, false, server.CopySecrets, s.User
+		r.prune = false
+		r.copySecrets = server.CopySecrets
+		r.leavesProject = s.User
+		r.only = plan.Servers
 		if from.whole && len(p.Files.Glob(r.Path)) == 0 {
 			r.only = nil // a new target of the sync gets all of the source, or it would be out of step at once
 		}
@@ -73,22 +69,35 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 			continue // another file of the host, which only had to be free of the name
 		}
 		if len(target.Servers) > 0 {
-			target.Losses = append(target.Losses, m.switchedOff()...)
-			target.Losses = append(target.Losses, p.reasonsUnread(r, s.root, written)...)
-			target.Variables = slices.Compact(slices.Sorted(slices.Values(slices.Concat(target.Variables, variables))))
+			target.Losses = slices.Concat(target.Losses, m.switchedOff(), p.reasonsUnread(r, s.root, written))
+			target.Variables = sortedSet(slices.Concat(target.Variables, variables))
 		}
 		plan.Targets = append(plan.Targets, target)
-		if s.synced != nil && i == 0 { // the targets follow the source, as in any later run
-			if from = m.result(); len(target.Servers) == 0 {
+		if s.synced != nil && i == 0 {
+			if len(target.Servers) == 0 {
 				break
 			}
+			from = m.result() // the targets follow the source, as in any later run
 		}
 	}
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
 		plan.Refusal = "no config can take " + diag.List(diag.QuoteAll(plan.Servers), "or")
 	}
-	p.guard(&plan)
-	return plan, nil
+	return p.judge(plan), nil
+}
+
+// scopeForAdding is the usual scope or, in a project with no config yet, the first host's file.
+func (p Planner) scopeForAdding(options Scope) (scope, error) {
+	s, err := p.scope(options)
+	if err != nil || len(s.requests) > 0 {
+		return s, err
+	}
+	if s.User {
+		return s, errors.New("you have no user-level config yet; name the hosts with --to")
+	}
+	s.To = []string{host.All[0].ID}
+	err = p.chooseHosts(&s)
+	return s, err
 }
 
 // read returns the servers as a source. The refusal is for a name that the catalogue lacks.
@@ -101,7 +110,7 @@ func (n NewServer) read() (from *source, refusal string, err error) {
 	} else {
 		server := paste.Server{Name: n.Name, Words: n.Words, Transport: n.Transport, Env: n.Env, Headers: n.Headers}
 		if len(n.Words) == 0 {
-			if refusal = fillFromCatalogue(&server); refusal != "" {
+			if refusal := fillFromCatalogue(&server); refusal != "" {
 				return nil, refusal, nil
 			}
 		}
@@ -135,11 +144,13 @@ func fillFromCatalogue(server *paste.Server) (refusal string) {
 			Args         []string
 			Env, Headers map[string]string
 		}
-		if names = append(names, offered.Name); !strings.EqualFold(offered.Name, server.Name) || json.Unmarshal(offered.Entry, &entry) != nil {
+		names = append(names, offered.Name)
+		if !strings.EqualFold(offered.Name, server.Name) || json.Unmarshal(offered.Entry, &entry) != nil {
 			continue
 		}
 		server.Words = append([]string{entry.Command + entry.URL}, entry.Args...)
-		server.Env, server.Headers = append(joined(entry.Env, "="), server.Env...), append(joined(entry.Headers, ": "), server.Headers...)
+		server.Env = append(joined(entry.Env, "="), server.Env...)
+		server.Headers = append(joined(entry.Headers, ": "), server.Headers...)
 		return ""
 	}
 	return unknownName("there is no well-known server", server.Name, names, `give its URL, or its command after "--"`)
@@ -170,7 +181,7 @@ func (m *merger) additionRefusal(servers []string, root string) string {
 		if !slices.Contains(servers, s.spec.Name) {
 			continue
 		}
-		if differs := len(s.operations) > 0 || s.entry.Skipped || s.skipReason != ""; s.have != nil && differs {
+		if s.have != nil && !s.isSettled() {
 			return fmt.Sprintf("%s already has a different server named %s; choose another name, or remove that one first",
 				m.destination(m.request, root).Label, diag.Quote(s.name))
 		}
@@ -195,8 +206,8 @@ func (m *merger) switchedOff() (losses []Loss) {
 	return losses
 }
 
-// unfitName says why the host refuses a name, or cannot tell it from that of another server than the one that is to have it.
-func (m *merger) unfitName(name, bearer, root string) string {
+// unfitName says why the host refuses a name for a server that is now called oldName, or cannot tell it from another server's.
+func (m *merger) unfitName(name, oldName, root string) string {
 	rules := m.dialect.Names
 	if rules.Fault != nil && rules.Fault(name) != "" {
 		return fmt.Sprintf("for %s, the name %s %s; choose another", m.host.Name, diag.Quote(name), rules.Fault(name))
@@ -205,7 +216,7 @@ func (m *merger) unfitName(name, bearer, root string) string {
 		return fmt.Sprintf("%s cannot use the name %s; use %s", m.host.Name, diag.Quote(name), diag.Quote(rules.Fit(name)))
 	}
 	for _, other := range slices.Sorted(maps.Keys(m.fileOf)) {
-		if other != bearer && rules.Fold != nil && rules.Fold(other) == rules.Fold(name) {
+		if other != oldName && rules.Fold != nil && rules.Fold(other) == rules.Fold(name) {
 			return fmt.Sprintf("%s cannot tell %s from %s in %s; choose another name",
 				m.host.Name, diag.Quote(name), diag.Quote(other), m.destination(m.request, root).Label)
 		}

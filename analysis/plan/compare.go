@@ -27,15 +27,18 @@ type comparison struct {
 }
 
 func (m *merger) compare(s *step, target *version) outcome {
-	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.servers[s.name]}
+	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.entryFor(s)}
+	isRewritten := s.site != nil && s.site.entry != nil && target == s.file.before
 	switch {
+	case isRewritten:
+		c.do(model.Type, func(p *patch) { p.reshape(s.site.entry, s.entry.Members, s.site.stays) })
 	case c.have == nil:
-		c.addEntry()
+		c.do(0, func(p *patch) { p.addEntry(target, s) })
 	case c.have.Node.Kind != syntax.Object:
 		c.do(model.Type, func(p *patch) { p.Set(c.have.Node, s.entry.Members) })
-	case !c.have.Guessed && !strings.HasSuffix(c.have.Variant, codec.Grouped) && holds(c.have.Node, s.entry.Members): // as it was generated, which most entries are
-	default:
-		if c.want = readBack(s.entry, c.host); c.want == nil {
+	case !c.isAsGenerated():
+		c.want = readBack(s.entry, c.host)
+		if c.want == nil {
 			return outcome{skipReason: "the entry would be past the limits of a file; make it smaller"}
 		}
 		c.mergeEntry()
@@ -49,32 +52,14 @@ func (m *merger) compare(s *step, target *version) outcome {
 	return c.outcome
 }
 
+// isAsGenerated reports whether the entry is just what would be written, as most are. That spares comparing the meanings.
+func (c *comparison) isAsGenerated() bool {
+	return !c.have.Guessed && !strings.HasSuffix(c.have.Variant, codec.Grouped) && holds(c.have.Node, c.step.entry.Members)
+}
+
 func (c *comparison) do(role model.Role, operation operation) {
 	c.differing |= role
 	c.operations = append(c.operations, operation)
-}
-
-func (c *comparison) addEntry() {
-	layout, members := c.host.Layout, c.step.entry.Members
-	root, container := c.target.Tree.Root, c.target.Container
-	isBareRoot := container == root && len(c.target.Servers) == 0
-	c.do(0, func(p *patch) {
-		if isEmpty(root) && layout.SchemaURL != "" {
-			p.put(root, []string{"$schema"}, layout.SchemaURL)
-		}
-		switch {
-		case layout.Shape == host.Single:
-			for _, member := range members {
-				p.put(root, []string{member.Key}, member.Value)
-			}
-		case container != nil && !isBareRoot:
-			p.Add(container, c.step.name, members)
-		case layout.Shape == host.List:
-			p.push(root, layout.Path(layout.Key), members)
-		default:
-			p.put(root, layout.Path(layout.Key, c.step.name), members)
-		}
-	})
 }
 
 // defineInputs adds the definitions that the entry's inputs lack: the source's own, or else a question for a password.
@@ -100,7 +85,8 @@ func (c *comparison) defineInputs(source *source, copySecrets bool) {
 }
 
 func (c *comparison) mergeEntry() {
-	c.haveSpec, c.wantSpec, c.variant = codec.Meaning(c.have, c.host), codec.Meaning(c.want, c.host), c.have.Variant
+	c.haveSpec, c.wantSpec = codec.Meaning(c.have, c.host), codec.Meaning(c.want, c.host)
+	c.variant = c.have.Variant
 	if c.reachesBridgedServer() {
 		return
 	}
@@ -155,11 +141,13 @@ func (c *comparison) changeTransport() {
 		}
 	}
 	c.variant = codec.VariantIn(c.host, c.have.Node.Parent, codec.VariantOf(pick))
-	entry, old, schema := c.have.Node, codec.Variant(c.host, c.have.Variant), codec.Variant(c.host, c.variant)
+	entry := c.have.Node
+	old, schema := codec.Variant(c.host, c.have.Variant), codec.Variant(c.host, c.variant)
 	var obsolete []*syntax.Node
 	for member := range entry.Members() {
 		now := schema.Property(member.Key)
-		onlyOld, forbidden := now == nil && old.Property(member.Key) != nil, now != nil && now.Forbidden
+		onlyOld := now == nil && old.Property(member.Key) != nil
+		forbidden := now != nil && now.Forbidden
 		if onlyOld || forbidden {
 			obsolete = append(obsolete, member)
 		}
@@ -192,11 +180,13 @@ func (c *comparison) binding(role model.Role) (codec.Binding, bool) {
 	var best codec.Binding
 	pick, _ := c.host.Writer(c.want.Transport)
 	for _, b := range codec.Bindings(c.host, c.variant) {
-		switch n := c.have.Node.Get(b.Keys...); {
+		n := c.have.Node.Get(b.Keys...)
+		isBetter := best.ReadOnly || b.Path == pick.Has
+		switch {
 		case b.Role != role, b.Unit != 0 && n.Is(syntax.Object) && best.Role != 0: // it holds a key for each limit
 		case n != nil:
 			return b, true
-		case best.Role == 0, !b.ReadOnly && (best.ReadOnly || b.Path == pick.Has):
+		case best.Role == 0, isBetter && !b.ReadOnly:
 			best = b
 		}
 	}
@@ -211,7 +201,8 @@ func (c *comparison) set(role model.Role, value func(codec.Binding) any) {
 }
 
 func (c *comparison) mergeSetting(want codec.Setting) {
-	role, have := want.Role, c.haveSpec.Setting(want.Role)
+	role := want.Role
+	have := c.haveSpec.Setting(role)
 	switch {
 	case role == model.Enabled:
 		if c.have.Disabled() == want.On {

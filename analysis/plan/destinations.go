@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -66,13 +67,12 @@ func (p Planner) Create(id, folder string) (Plan, error) {
 	}
 	target := Target{Destination: p.destination(r, root), IsNew: !p.Files.Exists(r.Path)}
 	if target.IsNew {
-		text := syntax.NewJSON(syntax.Members{{Key: r.host.Layout.Key, Value: syntax.Members{}}})
+		members := codec.NewFile(r.host)
+		text := syntax.NewJSON(members)
 		if r.host.Syntax.TOML {
-			text = "[" + r.host.Layout.Key + "]\n"
+			text = syntax.NewTOML(members)
 		}
-		target.Changes = []Change{{Path: r.Path, Create: true, After: text, Edits: []syntax.Edit{{Text: text}}}}
+		target.Changes = []Change{creation(r.Path, text)}
 	}
-	plan := Plan{Root: root, Targets: []Target{target}}
-	p.guard(&plan)
-	return plan, nil
+	return p.judge(Plan{Root: root, Targets: []Target{target}}), nil
 }

@@ -21,18 +21,15 @@ func (p Planner) Disable(name string, options Scope) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		f := m.fileOf[name]
 		if refusal != "" {
 			plan.Targets = append(plan.Targets, m.finish(s.root, refusal))
-		}
-		if refusal != "" || f == nil {
 			continue
 		}
-		f.before.index(nil)
+		f := m.fileOf[name]
+		if f == nil || f.before.servers[name].Disabled() {
+			continue
+		}
 		server := f.before.servers[name]
-		if server == nil || server.Disabled() {
-			continue
-		}
 		key, hasSwitch := m.dialect.Key(model.Enabled)
 		if hasSwitch {
 			off := func(p *patch) { p.put(server.Node, strings.Split(key.Path, "."), codec.Switch(key, false)) }
@@ -45,6 +42,5 @@ func (p Planner) Disable(name string, options Scope) (Plan, error) {
 		}
 		plan.Targets = append(plan.Targets, target)
 	}
-	p.guard(&plan)
-	return plan, nil
+	return p.judge(plan), nil
 }

@@ -84,7 +84,8 @@ func code(text string) string {
 
 func fieldsWith(h *host.Host, v model.Var) string {
 	var fields []string
-	for _, role := range []model.Role{model.Command, model.Args, model.Env, model.Cwd, model.URL, model.Headers, model.EnvNames, model.HeaderNames, model.TokenName} {
+	roles := []model.Role{model.Command, model.Args, model.Env, model.Cwd, model.URL, model.Headers, model.EnvNames, model.HeaderNames, model.TokenName}
+	for _, role := range roles {
 		key, has := h.Key(role)
 		if _, expands := h.Vars.Spell(v, role); has && (expands || role.Has(model.Naming)) {
 			fields = append(fields, key.Path[strings.LastIndex(key.Path, ".")+1:])

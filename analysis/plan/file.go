@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,9 +45,21 @@ func newVersion(d *project.Document) *version {
 
 func (v *version) index(names []string) { v.patterns = indexPatterns(v.Document, names) }
 
+// entryFor returns the server that a step is about, or nil.
+func (v *version) entryFor(s *step) *model.Server {
+	if s.have == nil || s.have.Node.Within(s.file.before.Container) {
+		return v.servers[s.name]
+	}
+	// An entry for one folder, as in ~/.claude.json, may share its name. It is only ever rewritten, so it keeps its position.
+	if before := s.file.before.Servers; len(before) == len(v.Servers) {
+		return v.Servers[slices.Index(before, s.have)]
+	}
+	return nil
+}
+
 // open loads the files of the target, and says why they cannot be merged into.
 func (m *merger) open() (refusal string, err error) {
-	m.dialect, m.fileOf, m.fileNames = m.host, map[string]*file{}, map[string]bool{}
+	m.reset()
 	names := []string{m.Path}
 	if m.isFolder() {
 		names = m.Files.Glob(m.Path)
@@ -59,15 +72,35 @@ func (m *merger) open() (refusal string, err error) {
 		if err != nil {
 			return "", err
 		}
-		if refusal := m.mergeRefusal(f.before.Document); refusal != "" {
-			return m.inFile(f, refusal), nil
-		}
-		m.dialect, m.files, m.fileNames[strings.ToLower(name)] = f.before.Host, append(m.files, f), true
-		for name := range f.before.servers {
-			m.fileOf[name] = f
+		if refusal := m.take(f); refusal != "" {
+			return refusal, nil
 		}
 	}
 	return "", nil
+}
+
+func (m *merger) reset() {
+	m.dialect = m.host
+	m.fileOf = map[string]*file{}
+	m.fileNames = map[string]bool{}
+}
+
+// take makes a file a part of the target, or says why it cannot be merged into.
+func (m *merger) take(f *file) (refusal string) {
+	if refusal := m.mergeRefusal(f.before.Document); refusal != "" {
+		return m.inFile(f, refusal)
+	}
+	m.dialect = f.before.Host
+	m.addFile(f)
+	for name := range f.before.servers {
+		m.fileOf[name] = f
+	}
+	return ""
+}
+
+func (m *merger) addFile(f *file) {
+	m.files = append(m.files, f)
+	m.fileNames[strings.ToLower(f.before.Path)] = true
 }
 
 func (m *merger) load(name string) (*file, error) {
@@ -122,7 +155,8 @@ func (m *merger) fileFor(server string) *file {
 	}
 	const longestStem = 100
 	stem := strings.Trim(host.Replace(server, "._-", '_'), ".")
-	if stem = stem[:min(len(stem), longestStem)]; stem == "" {
+	stem = stem[:min(len(stem), longestStem)]
+	if stem == "" {
 		stem = "server"
 	}
 	name := m.fileNamed(stem)
@@ -130,7 +164,7 @@ func (m *merger) fileFor(server string) *file {
 		name = m.fileNamed(stem + "-" + strconv.Itoa(n))
 	}
 	f := m.blank(name)
-	m.files, m.fileNames[strings.ToLower(name)] = append(m.files, f), true
+	m.addFile(f)
 	return f
 }
 

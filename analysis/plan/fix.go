@@ -22,22 +22,21 @@ type FileEdit struct {
 func (p Planner) Fix(d *project.Document, files []FileEdit) ([]Change, error) {
 	var changes []Change
 	for _, file := range files {
-		text, err := p.Files.Read(file.Path)
-		change := Change{Path: file.Path, Create: errors.Is(err, fs.ErrNotExist), Before: text, Edits: file.Edits}
-		refusal := p.writeRefusal(change, d.Root)
-		switch {
-		case len(file.Edits) == 0:
+		if len(file.Edits) == 0 {
 			continue
-		case err != nil && !change.Create:
+		}
+		text, err := p.Files.Read(file.Path)
+		isNew := errors.Is(err, fs.ErrNotExist)
+		if err != nil && !isNew {
 			return nil, err
-		case len(text) > syntax.MaxSize || strings.Contains(text, "\x00"):
-			refusal = "it is too large, or not UTF-8"
 		}
-		if refusal != "" {
-			return nil, fmt.Errorf("nothing was changed, because of %s: %s", project.Relative(d.Root, file.Path), refusal)
+		if len(text) > syntax.MaxSize || strings.Contains(text, "\x00") {
+			return nil, fmt.Errorf("nothing was changed, because %s is too large, or not UTF-8", project.Relative(d.Root, file.Path))
 		}
-		change.After, change.Private = syntax.Apply(text, file.Edits), file.Private && change.Create
-		changes = append(changes, change)
+		changes = append(changes, Change{Path: file.Path, Create: isNew, Private: file.Private && isNew}.edited(text, file.Edits))
+	}
+	if err := p.judgeChanges(d.Root, changes...); err != nil {
+		return nil, err
 	}
 	return changes, nil
 }

@@ -3,7 +3,7 @@
 //
 // A plan has three stages, and a command that writes adds only its own part of the second:
 // choose the target files (targets.go); work out the steps for each and verify their
-// result (merge.go, verify.go); refuse what may not be written (guard.go).
+// result (merge.go, verify.go); judge the whole, and refuse what may not be written (judge.go).
 package plan
 
 import (
@@ -90,7 +90,8 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 		if len(target.Servers) > 0 {
 			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
 		}
-		if plan.Targets = append(plan.Targets, target); m.tooLarge {
+		plan.Targets = append(plan.Targets, target)
+		if m.tooLarge {
 			break // nothing will be written, and each further target would take as long to say the same
 		}
 	}
@@ -101,8 +102,7 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 			}
 		}
 	}
-	p.guard(&plan)
-	return plan, nil
+	return p.judge(plan), nil
 }
 
 // isChosen reports whether a server is among those named. To name none is to choose all.

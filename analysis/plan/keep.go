@@ -49,7 +49,8 @@ func (c *comparison) reportOtherSecret(have codec.Item, want codec.Template) {
 	withheld, same := false, false
 	for written, text := range c.step.entry.Withheld {
 		if strings.Contains(want.String(), written) {
-			withheld, same = true, same || strings.Contains(have.Value.String(), text)
+			withheld = true
+			same = same || strings.Contains(have.Value.String(), text)
 		}
 	}
 	if withheld && !same && have.Value.Literal() && hasSecret(have.Value) {
@@ -66,10 +67,12 @@ func (w *wildcard) gap()              { *w = append(*w, "") }
 
 // match returns what stands in the gaps, none of which may be empty, if the text fits the pattern.
 func (w wildcard) match(text string) (matches []string, ok bool) {
-	if text, ok = strings.CutPrefix(text, w[0]); !ok || len(w) == 1 {
+	text, ok = strings.CutPrefix(text, w[0])
+	if !ok || len(w) == 1 {
 		return nil, ok && text == ""
 	}
-	if text, ok = strings.CutSuffix(text, w[len(w)-1]); !ok {
+	text, ok = strings.CutSuffix(text, w[len(w)-1])
+	if !ok {
 		return nil, false
 	}
 	for _, piece := range w[1 : len(w)-1] {
@@ -77,7 +80,8 @@ func (w wildcard) match(text string) (matches []string, ok bool) {
 		if at == 0 || text == "" {
 			return nil, false
 		}
-		matches, text = append(matches, text[:at]), text[at+len(piece):]
+		matches = append(matches, text[:at])
+		text = text[at+len(piece):]
 	}
 	return append(matches, text), text != ""
 }

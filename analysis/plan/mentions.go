@@ -22,58 +22,85 @@ var serverWords = sync.OnceValue(func() *regexp.Regexp {
 
 // reportMentions adds a loss to each server that a setting outside the entries names, unless that setting is carried over.
 func reportMentions(d *project.Document, specs []codec.Spec) {
-	byName, handled := map[string]*codec.Spec{}, map[*syntax.Node]bool{d.Container: true, d.Misplaced: true}
+	if len(specs) == 0 || specs[0].Node == d.Tree.Root {
+		return
+	}
+	search := mentionSearch{servers: byName(specs), carried: carriedNodes(d, specs), onlyMCP: !d.Host.Layout.Shared, reported: map[[2]string]bool{}}
+	search.visit(d.Tree.Root, "", false)
+}
+
+func byName(specs []codec.Spec) map[string]*codec.Spec {
+	named := map[string]*codec.Spec{}
 	for i, spec := range specs {
-		byName[spec.Name] = &specs[i]
+		named[spec.Name] = &specs[i]
+	}
+	return named
+}
+
+// carriedNodes returns the entries of a document, and the settings beside them that a target gets too.
+func carriedNodes(d *project.Document, specs []codec.Spec) map[*syntax.Node]bool {
+	carried := map[*syntax.Node]bool{d.Container: true, d.Misplaced: true}
+	for _, spec := range specs {
 		for _, setting := range spec.Settings {
 			if setting.Node.Within(spec.Node) {
 				continue
 			}
-			handled[setting.Node] = true
+			carried[setting.Node] = true
 			for _, item := range setting.Items {
-				handled[item.Node] = true
+				carried[item.Node] = true
 			}
 		}
 	}
 	for _, setting := range host.LayersOf(d.Host).Beside() { // these arrive as each server's switch
-		handled[codec.At(d.Tree.Root, setting.Key)] = true
+		carried[codec.At(d.Tree.Root, setting.Key)] = true
 	}
 	for _, s := range slices.Concat(d.Servers, d.Unloaded) {
-		handled[s.Node] = true
+		carried[s.Node] = true
 	}
+	return carried
+}
 
-	reported, onlyMCP := map[[2]string]bool{}, !d.Host.Layout.Shared
-	var visit func(parent *syntax.Node, setting string, aboutServers bool)
-	visit = func(parent *syntax.Node, setting string, aboutServers bool) {
-		report := func(n *syntax.Node, setting string, spec *codec.Spec) {
-			if spec != nil && !reported[[2]string{setting, spec.Name}] {
-				reported[[2]string{setting, spec.Name}] = true
-				spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, n,
-					"%s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting)))
-			}
+// mentionSearch looks for the names of servers in the rest of their file.
+type mentionSearch struct {
+	servers map[string]*codec.Spec
+	carried map[*syntax.Node]bool
+	// onlyMCP is set for a file with no other settings, in which any inner key or list item may name a server.
+	onlyMCP bool
+	// reported holds pairs of a setting and a server.
+	reported map[[2]string]bool
+}
+
+// visit searches below the setting with that dotted path. AboutServers is set when a key on the way has one of the serverWords.
+func (s mentionSearch) visit(parent *syntax.Node, setting string, aboutServers bool) {
+	for _, n := range parent.Children {
+		if s.carried[n] {
+			continue
 		}
-		for _, n := range parent.Children {
-			if handled[n] {
-				continue
-			}
-			inner, innerAboutServers := setting, aboutServers || serverWords().MatchString(n.Key)
-			if n.IsMember() {
-				inner = strings.TrimPrefix(setting+"."+n.Key, ".")
-			}
-			// In a file that is only for MCP, any inner key or list item may name a server.
-			keyCounts, itemCounts := aboutServers || onlyMCP, onlyMCP && !n.IsMember()
-			if setting != "" && keyCounts {
-				report(n, setting, namedServer(byName, n.Key))
-			}
-			if innerAboutServers || itemCounts {
-				report(n, inner, namedServer(byName, n.Str()))
-			}
-			visit(n, inner, innerAboutServers)
+		inner := setting
+		if n.IsMember() {
+			inner = strings.TrimPrefix(setting+"."+n.Key, ".")
 		}
+		keyCounts := aboutServers || s.onlyMCP
+		if setting != "" && keyCounts {
+			s.report(n, setting, n.Key)
+		}
+		innerAboutServers := aboutServers || serverWords().MatchString(n.Key)
+		itemCounts := s.onlyMCP && !n.IsMember()
+		if innerAboutServers || itemCounts {
+			s.report(n, inner, n.Str())
+		}
+		s.visit(n, inner, innerAboutServers)
 	}
-	if root := d.Tree.Root; len(specs) > 0 && specs[0].Node != root {
-		visit(root, "", false)
+}
+
+func (s mentionSearch) report(n *syntax.Node, setting, text string) {
+	spec := namedServer(s.servers, text)
+	if spec == nil || s.reported[[2]string{setting, spec.Name}] {
+		return
 	}
+	s.reported[[2]string{setting, spec.Name}] = true
+	spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, n,
+		"%s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting)))
 }
 
 // restrictingWords tell the settings that hold a server back from those that approve it.
@@ -81,10 +108,8 @@ var restrictingWords = sync.OnceValue(func() *regexp.Regexp { return regexp.Must
 
 // reportRestrictions adds a loss to each server that the settings files of its host switch off, or deny a tool.
 func (p Planner) reportRestrictions(from *source) {
-	byName, reported := map[string]*codec.Spec{}, map[[3]string]bool{}
-	for i, spec := range from.specs {
-		byName[spec.Name] = &from.specs[i]
-	}
+	servers := byName(from.specs)
+	reported := map[[3]string]bool{}
 	isSettings := func(h *host.Host) bool { return h.ID == from.Host.ID && h.IsSettingsFile() }
 	for _, m := range p.mentionsIn(isSettings, from.Root, p.Files.AtHome(from.Document), from.names()) {
 		var keys []string
@@ -94,10 +119,13 @@ func (p Planner) reportRestrictions(from *source) {
 			}
 		}
 		setting := strings.Join(keys, ".")
-		if spec, key := byName[m.Server], [3]string{m.Path, setting, m.Server}; spec != nil && restrictingWords().MatchString(setting) && !reported[key] {
+		spec := servers[m.Server]
+		key := [3]string{m.Path, setting, m.Server}
+		if spec != nil && restrictingWords().MatchString(setting) && !reported[key] {
 			reported[key] = true
 			spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, spec.Node,
-				"%s in %s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting), project.Relative(from.Root, m.Path)))
+				"%s in %s names this server, and is not carried over; set the same in the target by hand",
+				diag.Quote(setting), project.Relative(from.Root, m.Path)))
 		}
 	}
 }
@@ -119,8 +147,8 @@ func (p Planner) mentionsIn(chosen func(*host.Host) bool, root string, user bool
 
 // usersMentions returns the places in the user's own files that switch a project's server off or name its tools.
 // A change to the project leaves them as they are.
-func (p Planner) usersMentions(m *merger, name, root string) (mentions []Mention) {
-	for _, server := range (layer.Loader{Files: p.Files, User: p.Files}).Load(m.host, root).Servers {
+func (p Planner) usersMentions(owner *host.Host, name, root string) (mentions []Mention) {
+	for _, server := range (layer.Loader{Files: p.Files, User: p.Files}).Load(owner, root).Servers {
 		switch cause := server.Cause; {
 		case server.Name != name:
 		case !project.Contains(root, server.File.Path):
@@ -129,7 +157,7 @@ func (p Planner) usersMentions(m *merger, name, root string) (mentions []Mention
 			mentions = append(mentions, p.mentionAt(cause.File.Path, cause.Span()))
 		}
 	}
-	for _, found := range p.mentionsIn(func(h *host.Host) bool { return h.ID == m.host.ID }, "", true, []string{name}) {
+	for _, found := range p.mentionsIn(func(h *host.Host) bool { return h.ID == owner.ID }, "", true, []string{name}) {
 		if found.Server == name {
 			mentions = append(mentions, p.mentionAt(found.Path, found.Span))
 		}

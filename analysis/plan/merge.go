@@ -21,6 +21,8 @@ type step struct {
 	name string
 	file *file
 	have *model.Server
+	// site is set for a server that was pasted into the target.
+	site *pasteSite
 
 	entry codec.Entry
 	outcome
@@ -77,7 +79,8 @@ func (m *merger) finish(root, refusal string) Target {
 
 // planSteps loads the target and works out what happens to each server, without applying it.
 func (m *merger) planSteps() (refusal string, err error) {
-	if refusal, err = m.open(); err == nil && refusal == "" {
+	refusal, err = m.open()
+	if err == nil && refusal == "" {
 		m.planServers()
 		m.planPruning()
 	}
@@ -87,6 +90,26 @@ func (m *merger) planSteps() (refusal string, err error) {
 // planServers works out a step for each server of the source.
 func (m *merger) planServers() {
 	names := codec.NameServers(m.source.names(), m.dialect)
+	options := m.prepare(names)
+	for i := range m.source.specs {
+		s := &step{spec: &m.source.specs[i], name: names[i]}
+		if !m.selects(s.spec.Name) {
+			continue
+		}
+		s.file = m.fileFor(s.name)
+		s.have = s.file.before.servers[s.name]
+		m.encode(s, options)
+		if !s.entry.Skipped {
+			s.outcome = m.compare(s, s.file.before)
+		} else if s.have != nil && s.spec.Disabled() && m.prune {
+			s.operations = removal(s.have)
+		}
+		m.addStep(s)
+	}
+}
+
+// prepare notes the names that the source's servers get in the target, and returns how to spell them there.
+func (m *merger) prepare(names []string) codec.EncodeOptions {
 	m.fromSource = map[string]bool{}
 	for _, name := range names {
 		m.fromSource[name] = true
@@ -103,24 +126,20 @@ func (m *merger) planServers() {
 			}
 		}
 	}
-	options := codec.EncodeOptions{CopySecrets: m.copySecrets, User: m.user, LeavesProject: m.leavesProject, Patterns: true}
-	options.Variables = codec.NameVariables(m.source.specs, others)
-	for i := range m.source.specs {
-		s := &step{spec: &m.source.specs[i], name: names[i]}
-		if !m.selects(s.spec.Name) {
-			continue
-		}
-		s.file = m.fileFor(s.name)
-		s.have, options.Name = s.file.before.servers[s.name], s.name
-		s.entry = codec.Encode(*s.spec, m.writer(s), options)
-		m.reportClashes(s)
-		if !s.entry.Skipped {
-			s.outcome = m.compare(s, s.file.before)
-		} else if s.have != nil && s.spec.Disabled() && m.prune {
-			s.operations = removal(s.have)
-		}
-		m.addStep(s)
+	return codec.EncodeOptions{
+		CopySecrets:   m.copySecrets,
+		User:          m.user,
+		LeavesProject: m.leavesProject,
+		Patterns:      true,
+		Variables:     codec.NameVariables(m.source.specs, others),
 	}
+}
+
+// encode spells a step's server for the target.
+func (m *merger) encode(s *step, options codec.EncodeOptions) {
+	options.Name = s.name
+	s.entry = codec.Encode(*s.spec, m.writer(s), options)
+	m.reportClashes(s)
 }
 
 // reportClashes tells of the keys of a new entry that the host honours only in part.
@@ -156,6 +175,27 @@ func readBack(entry codec.Entry, h *host.Host) *model.Server {
 
 // removes reports whether the step, if it changes anything, takes the server out of the target.
 func (s *step) removes() bool { return s.spec == nil || s.entry.Skipped }
+
+// skipped returns the loss that says why a step's server is not written, if it is not.
+func (s *step) skipped() (codec.Loss, bool) {
+	switch {
+	case s.entry.Skipped:
+		return s.entry.Losses[0], true
+	case s.skipReason != "":
+		return codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.skipReason), true
+	}
+	return codec.Loss{}, false
+}
+
+// isSettled reports whether the target already has a step's server as the source means it.
+func (s *step) isSettled() bool {
+	return s.have != nil && len(s.operations) == 0 && !s.entry.Skipped && s.skipReason == ""
+}
+
+// editStep is a change to a file that is about none of its entries.
+func editStep(f *file, edit operation) *step {
+	return &step{file: f, outcome: outcome{operations: []operation{edit}}}
+}
 
 func (m *merger) addStep(s *step) {
 	m.steps = append(m.steps, s)

@@ -19,6 +19,8 @@ type patch struct {
 	removed map[*syntax.Node]bool
 	// inputs holds the ids of the inputs that have been defined.
 	inputs map[string]bool
+	// tables holds the offsets at which a table of TOML has been written.
+	tables map[int]bool
 	// deletes is set when the root is removed, and so the file.
 	deletes bool
 }
@@ -31,7 +33,13 @@ type pending struct {
 }
 
 func newPatch(tree *syntax.Document) *patch {
-	return &patch{Editor: tree.Edit(), added: map[*syntax.Node]*pending{}, removed: map[*syntax.Node]bool{}, inputs: map[string]bool{}}
+	return &patch{
+		Editor:  tree.Edit(),
+		added:   map[*syntax.Node]*pending{},
+		removed: map[*syntax.Node]bool{},
+		inputs:  map[string]bool{},
+		tables:  map[int]bool{},
+	}
 }
 
 func applyAll(tree *syntax.Document, steps []*step) *patch {
@@ -62,13 +70,15 @@ func (p *patch) splice(edits []syntax.Edit) {
 // find follows keys as far as they exist, and returns either the node at their end or the place for a new one.
 func (p *patch) find(n *syntax.Node, keys []string) (*syntax.Node, *pending) {
 	for len(keys) > 0 && n.Get(keys[0]) != nil && !p.removed[n.Get(keys[0])] {
-		n, keys = n.Get(keys[0]), keys[1:]
+		n = n.Get(keys[0])
+		keys = keys[1:]
 	}
 	if len(keys) == 0 {
 		return n, nil
 	}
 	if p.added[n] == nil {
-		p.added[n], p.parents = &pending{}, append(p.parents, n)
+		p.added[n] = &pending{}
+		p.parents = append(p.parents, n)
 	}
 	place := p.added[n]
 	for _, key := range keys {
@@ -76,7 +86,8 @@ func (p *patch) find(n *syntax.Node, keys []string) (*syntax.Node, *pending) {
 			if place.members == nil {
 				place.members = map[string]*pending{}
 			}
-			place.members[key], place.keys = &pending{}, append(place.keys, key)
+			place.members[key] = &pending{}
+			place.keys = append(place.keys, key)
 		}
 		place = place.members[key]
 	}
@@ -114,7 +125,8 @@ func isString(n *syntax.Node, text string) bool { return n.Kind == syntax.String
 
 // push appends to the list at a path below a node.
 func (p *patch) push(below *syntax.Node, keys []string, value any) {
-	switch n, place := p.find(below, keys); {
+	n, place := p.find(below, keys)
+	switch {
 	case n.Is(syntax.Array):
 		p.Add(n, "", value)
 	case n != nil:

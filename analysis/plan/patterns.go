@@ -14,7 +14,7 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// patternIndex finds, in a host that filters tools at the top of its file, the patterns that bear on a server.
+// patternIndex finds, in a host that filters tools at the top of its file, the patterns that can match a server's tools.
 // It is nil for any other host.
 type patternIndex struct {
 	tools host.Tools
@@ -38,7 +38,10 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 	if d.Host.Tools.Patterns == nil {
 		return nil
 	}
-	x := &patternIndex{tools: d.Host.Tools, root: d.Tree.Root, names: more, own: map[string][]toolRule{}, wide: map[string][]toolRule{}, shared: map[string]bool{}}
+	x := &patternIndex{
+		tools: d.Host.Tools, root: d.Tree.Root, names: more,
+		own: map[string][]toolRule{}, wide: map[string][]toolRule{}, shared: map[string]bool{},
+	}
 	prefixes := map[string]bool{}
 	for _, name := range more {
 		prefixes[x.prefix(name)] = true
@@ -63,7 +66,8 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 		}
 		for end := len(pattern.Glob) - 1; end > 0; end-- {
 			if prefix := pattern.Glob[:end]; prefixes[prefix] {
-				r.Glob, r.own = pattern.Glob[end:], true
+				r.Glob = pattern.Glob[end:]
+				r.own = true
 				x.own[prefix] = append(x.own[prefix], r)
 				break
 			}
@@ -153,14 +157,18 @@ func itemsOf(rules []toolRule) []codec.Item {
 }
 
 func (f filter) hides(glob string) bool {
-	denied := slices.ContainsFunc(f.deny, func(r toolRule) bool { return r.Glob == glob })
-	return denied || f.limit != nil && !slices.ContainsFunc(f.allow, func(r toolRule) bool { return r.Glob == glob || strings.ContainsAny(r.Glob+glob, "*?") })
+	if slices.ContainsFunc(f.deny, func(r toolRule) bool { return r.Glob == glob }) {
+		return true
+	}
+	mayAllow := func(r toolRule) bool { return r.Glob == glob || strings.ContainsAny(r.Glob+glob, "*?") }
+	return f.limit != nil && !slices.ContainsFunc(f.allow, mayAllow)
 }
 
 // mergePatterns adds the patterns that the server needs, or says why they would not hold.
 // What the target hides by itself stays hidden, unless the source has an allow-list.
 func (c *comparison) mergePatterns() string {
-	x, server := c.target.patterns, c.step.name
+	x := c.target.patterns
+	server := c.step.name
 	if len(c.step.entry.Patterns) == 0 {
 		return ""
 	}
@@ -170,7 +178,8 @@ func (c *comparison) mergePatterns() string {
 	}
 	rules, prefix := x.rules(server), x.prefix(server)
 	have, want := filterFrom(rules), filterFrom(wanted)
-	if want.limit == nil || have.limit != nil && slices.Equal(meanings(itemsOf(have.allow)), meanings(itemsOf(want.allow))) {
+	allowsSame := have.limit != nil && slices.Equal(meanings(itemsOf(have.allow)), meanings(itemsOf(want.allow)))
+	if want.limit == nil || allowsSame {
 		wanted = slices.DeleteFunc(want.deny, func(r toolRule) bool { return have.hides(r.Glob) })
 	}
 	if len(wanted) == 0 {

@@ -13,6 +13,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
@@ -137,37 +138,18 @@ func (c conversion) checkArrival(t *testing.T) {
 	t.Helper()
 	targets := read(c.after, c.to, c.Path)
 	for name, spec := range read(c.before, c.from, c.source) {
-		named := func(n *syntax.Node) bool {
-			return slices.ContainsFunc(c.Losses, func(loss plan.Loss) bool {
-				kept := strings.Contains(loss.Message, "keeps its own variable")
-				return loss.Server == name && (loss.Kind == "skipped" || kept || loss.Pointer() != spec.Node.Pointer() && strings.HasPrefix(n.Pointer()+"/", loss.Pointer()+"/"))
-			})
+		if c.isNamedInLoss(spec, spec.Node) {
+			continue
 		}
 		arrived, held := targets[c.names[name]]
-		if named(spec.Node) {
-			continue
-		} else if !held || !slices.Contains(c.Servers, name) {
+		if !held || !slices.Contains(c.Servers, name) {
 			t.Fatalf("%q is dropped in silence", name)
 		}
-		var text strings.Builder
-		for n := range arrived.Node.All() {
-			text.WriteString(n.Key + " " + n.Text + " ")
-		}
-		if key := c.to.Tools.PatternKey; key != "" {
-			fmt.Fprint(&text, arrived.Node.Parent.Parent.Get(key).Any())
-		}
-		isNew := read(c.before, c.to, c.Path)[c.names[name]].Node == nil
-		for n := range spec.Node.All() {
-			// A target may keep its own answer to a variable or a placeholder.
-			mayStay := !isNew && (strings.Contains(n.Text, "<") || len(model.Scan(n.Text)) > 0)
-			for _, mark := range markPattern.FindAllString(n.Key+" "+n.Text, -1) {
-				if !strings.Contains(text.String(), mark) && !named(n) && !mayStay {
-					t.Errorf("%s neither arrives nor is named in a loss:\n%s\n%s", n.Pointer(), c.before, c.after[c.Path])
-				}
-			}
-		}
+		c.checkMarks(t, spec, arrived)
 		for _, setting := range spec.Settings {
-			if there := arrived.Setting(setting.Role); setting.Duration != 0 && !named(setting.Node) && (there == nil || there.Duration != setting.Duration) {
+			there := arrived.Setting(setting.Role)
+			changed := there == nil || there.Duration != setting.Duration
+			if setting.Duration != 0 && changed && !c.isNamedInLoss(spec, setting.Node) {
 				t.Errorf("the timeout of %q changes in silence", name)
 			}
 		}
@@ -177,10 +159,41 @@ func (c conversion) checkArrival(t *testing.T) {
 	}
 }
 
+// isNamedInLoss reports whether a loss accounts for a node of a server's entry.
+func (c conversion) isNamedInLoss(spec codec.Spec, n *syntax.Node) bool {
+	return slices.ContainsFunc(c.Losses, func(loss plan.Loss) bool {
+		kept := strings.Contains(loss.Message, "keeps its own variable")
+		encloses := loss.Pointer() != spec.Node.Pointer() && strings.HasPrefix(n.Pointer()+"/", loss.Pointer()+"/")
+		covers := loss.Kind == codec.Skipped || kept || encloses
+		return loss.Server == spec.Name && covers
+	})
+}
+
+func (c conversion) checkMarks(t *testing.T, spec, arrived codec.Spec) {
+	t.Helper()
+	var text strings.Builder
+	for n := range arrived.Node.All() {
+		text.WriteString(n.Key + " " + n.Text + " ")
+	}
+	if key := c.to.Tools.PatternKey; key != "" {
+		fmt.Fprint(&text, arrived.Node.Parent.Parent.Get(key).Any())
+	}
+	isNew := read(c.before, c.to, c.Path)[c.names[spec.Name]].Node == nil
+	for n := range spec.Node.All() {
+		// A target may keep its own answer to a variable or a placeholder.
+		isOpen := strings.Contains(n.Text, "<") || len(model.Scan(n.Text)) > 0
+		mayStay := !isNew && isOpen
+		for _, mark := range markPattern.FindAllString(n.Key+" "+n.Text, -1) {
+			if !strings.Contains(text.String(), mark) && !c.isNamedInLoss(spec, n) && !mayStay {
+				t.Errorf("%s neither arrives nor is named in a loss:\n%s\n%s", n.Pointer(), c.before, c.after[c.Path])
+			}
+		}
+	}
+}
+
 // checkOtherBytes allows only additions outside the entries that the source has too.
 func (c conversion) checkOtherBytes(t *testing.T) {
 	t.Helper()
-	ours := slices.Collect(maps.Values(c.names))
 	for _, change := range c.Changes {
 		if change.Create {
 			continue
@@ -190,25 +203,33 @@ func (c conversion) checkOtherBytes(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, edit := range change.Edits {
-			inside := false
-			for i, server := range file.Servers {
-				span := file.Tree.Extent(server.Node)
-				end := span.End
-				if c.to.Syntax.TOML { // a table runs up to the next
-					if end = len(change.Before); i+1 < len(file.Servers) {
-						end = file.Tree.Extent(file.Servers[i+1].Node).Start
-					}
-				}
-				if slices.Contains(ours, server.Name) {
-					inside = inside || span.Start <= edit.Span.Start && edit.Span.End <= end
-				} else if span.Start < edit.Span.End && edit.Span.Start < span.End {
-					t.Errorf("%q is touched:\n%s\n%s", server.Name, change.Before, change.After)
-				}
-			}
-			if !inside && edit.Span.Start != edit.Span.End {
-				t.Errorf("%q is replaced, outside the source's servers", change.Before[edit.Span.Start:edit.Span.End])
+			c.checkEdit(t, file, change, edit.Span)
+		}
+	}
+}
+
+func (c conversion) checkEdit(t *testing.T, file *project.Document, change plan.Change, edited syntax.Span) {
+	t.Helper()
+	ours := slices.Collect(maps.Values(c.names))
+	inside := false
+	for i, server := range file.Servers {
+		span := file.Tree.Extent(server.Node)
+		end := span.End
+		if c.to.Syntax.TOML { // a table runs up to the next
+			end = len(change.Before)
+			if i+1 < len(file.Servers) {
+				end = file.Tree.Extent(file.Servers[i+1].Node).Start
 			}
 		}
+		if slices.Contains(ours, server.Name) {
+			encloses := span.Start <= edited.Start && edited.End <= end
+			inside = inside || encloses
+		} else if span.Start < edited.End && edited.Start < span.End {
+			t.Errorf("%q is touched:\n%s\n%s", server.Name, change.Before, change.After)
+		}
+	}
+	if !inside && edited.Start != edited.End {
+		t.Errorf("%q is replaced, outside the source's servers", change.Before[edited.Start:edited.End])
 	}
 }
 

@@ -20,7 +20,7 @@ func (m *merger) report(target *Target) {
 		if s.spec == nil {
 			continue
 		}
-		held := s.file.after.servers[s.name]
+		held := s.file.after.entryFor(s)
 		if held != nil {
 			target.Servers = append(target.Servers, s.spec.Name)
 		}
@@ -31,7 +31,7 @@ func (m *merger) report(target *Target) {
 				"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
 		}
 		for _, loss := range losses {
-			target.Losses = append(target.Losses, Loss{s.spec.Name, loss, isLabel(loss, s.spec)})
+			target.Losses = append(target.Losses, Loss{Server: s.spec.Name, Loss: loss, Label: isLabel(loss, s.spec)})
 			if loss.Variable != "" {
 				target.Variables = append(target.Variables, loss.Variable)
 			}
@@ -52,8 +52,7 @@ func (m *merger) report(target *Target) {
 			target.Losses = append(target.Losses, fileLoss("%s", m.inFile(f, f.oldError)))
 		}
 	}
-	slices.Sort(target.Variables)
-	target.Variables = slices.Compact(target.Variables)
+	target.Variables = sortedSet(target.Variables)
 }
 
 var labelKeys = strings.Fields("description label title name displayname serverinfo comment $comment note notes icon")
@@ -65,11 +64,7 @@ func isLabel(loss codec.Loss, spec *codec.Spec) bool {
 
 // remainingLosses leaves out those that the user has resolved in the target.
 func (s *step) remainingLosses(held *model.Server) []codec.Loss {
-	if s.entry.Skipped || s.skipReason != "" {
-		loss := codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.skipReason)
-		if s.entry.Skipped {
-			loss = s.entry.Losses[0]
-		}
+	if loss, skipped := s.skipped(); skipped {
 		if held != nil {
 			loss.Message += " (the target's own entry is left as it is)"
 		}

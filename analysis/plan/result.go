@@ -4,6 +4,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
+	"slices"
 )
 
 // Plan is what a command would write. Nothing may be written unless Refusal is
@@ -23,6 +24,13 @@ type Plan struct {
 	Mentions []Mention
 	// Conflicts are the servers whose copies [Planner.Init] found to differ.
 	Conflicts []Conflict
+
+	// isQuickFix is set on a plan whose edits are offered as the fix of a finding.
+	isQuickFix bool
+}
+
+func (p Plan) isRefused() bool {
+	return p.Refusal != "" || slices.ContainsFunc(p.Targets, func(t Target) bool { return t.Refusal != "" })
 }
 
 // Changes returns those of every target.
@@ -87,6 +95,19 @@ type Change struct {
 	Edits         []syntax.Edit
 	// Private is set on a new file that gets a secret. Only its owner should be able to read it.
 	Private bool
+}
+
+// edited returns the change with these edits to a text.
+func (c Change) edited(text string, edits []syntax.Edit) Change {
+	c.Before = text
+	c.Edits = edits
+	c.After = syntax.Apply(text, edits)
+	return c
+}
+
+// creation returns the change that makes a file with that text.
+func creation(name, text string) Change {
+	return Change{Path: name, Create: true}.edited("", []syntax.Edit{{Text: text}})
 }
 
 // Loss is something of one server that does not arrive as it left.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
@@ -52,7 +51,8 @@ func (p Planner) scope(options Scope) (scope, error) {
 	if d.Source() != d.Path {
 		own.Path = path.Join(d.Source(), path.Base(host.FilesOf(h)[0].Path))
 	}
-	if options.User = p.Files.AtHome(d); options.Alone || options.User {
+	options.User = p.Files.AtHome(d)
+	if options.Alone || options.User {
 		options.To = []string{h.ID}
 		return scope{Scope: options, root: d.Root, requests: []request{own}}, nil
 	}
@@ -88,7 +88,8 @@ func (p Planner) usualScope(options Scope) (scope, error) {
 		return s, err
 	}
 	targets, err := p.requests(source, Options{})
-	s.root, s.synced = source.Root, append([]request{first}, targets...)
+	s.root = source.Root
+	s.synced = append([]request{first}, targets...)
 	s.requests = slices.Clone(s.synced)
 	for _, r := range p.leftOut(s.root, false, s.synced) {
 		if slices.ContainsFunc(s.synced, func(other request) bool { return other.host == r.host }) {
@@ -118,8 +119,12 @@ func (p Planner) chooseHosts(s *scope) error {
 		own := slices.DeleteFunc(slices.Clone(existing), func(r request) bool { return r.named != h })
 		if len(own) == 0 {
 			r, err := p.place(h, &project.Document{Root: s.root}, Options{User: s.User})
-			if err != nil {
-				return errors.New(strings.NewReplacer("; use --out", "", " or --out", "").Replace(err.Error())) // that is a flag of generate
+			var noFile noFileError
+			if errors.As(err, &noFile) {
+				noFile.lacksOut = true
+				return noFile
+			} else if err != nil {
+				return err
 			}
 			own = append(own, r)
 		}

@@ -39,54 +39,75 @@ func TestCommandsOverSetsOfHosts(t *testing.T) {
 			t.Parallel()
 			r := newInventor(seed)
 			start, places := r.project()
-			files, scope := start, plan.Scope{Folder: "p"}
-			write := func(planned plan.Plan, err error) {
-				t.Helper()
-				if err != nil || planned.Refusal != "" || slices.ContainsFunc(planned.Targets, func(t plan.Target) bool { return t.Refusal != "" }) {
-					t.Fatalf("%v %+v\n%s", err, planned, files)
-				}
-				files = files.with(planned)
-			}
-			thereAndBack := func() {
-				t.Helper()
-				before := files
-				server := plan.NewServer{Name: "new", Words: []string{"new-mcp", "${input:key}"}, Env: []string{"TOKEN=" + secretPrefix + "Uv1w00000000"}}
-				if r.oneIn(2) {
-					server = plan.NewServer{Name: "new", Words: []string{"https://example.com/mcp"}, Headers: []string{"X-Team: ${TEAM}"}}
-				}
-				write(files.planner("").Add(server, scope))
-				write(files.planner("").Rename("plain", "other", scope))
-				for h, place := range places {
-					if has := read(files, h, place); has["new"].Node == nil || has["other"].Node == nil || has["plain"].Node != nil {
-						t.Errorf("%s was not changed:\n%s", h.Name, files)
-					}
-				}
-				write(files.planner("").Rename("other", "plain", scope))
-				write(files.planner("").Remove("new", scope))
-				if !maps.Equal(before, files) {
-					t.Fatalf("the files were\n%s\nand have become\n%s", before, files)
-				}
-			}
-			thereAndBack()
-
-			write(files.planner("").Init("p", plan.InitOptions{}))
-			write(files.planner("").Generate(files.view("").SyncSource("p"), plan.Options{}))
-			for name := range files {
-				diagnostics, _ := files.checker("").Check(name)
-				if i := slices.IndexFunc(diagnostics, func(d diag.Finding) bool { return d.Rule == "out-of-sync" }); i >= 0 {
-					t.Errorf("%s: %s\n%s", name, diagnostics[i].Message, files)
-				}
-			}
-			for h, place := range places {
-				after := read(files, h, place)
-				for name, spec := range read(start, h, place) {
-					if summary(spec) != summary(after[name]) {
-						t.Errorf("in %s, %q was\n%s\nand has become\n%s", h.Name, name, summary(spec), summary(after[name]))
-					}
-				}
-			}
-			thereAndBack() // now through the sync
+			w := &workspace{T: t, files: start, places: places}
+			w.thereAndBack(r.oneIn(2))
+			w.write(w.files.planner("").Init("p", plan.InitOptions{}))
+			w.write(w.files.planner("").Generate(w.files.view("").SyncSource("p"), plan.Options{}))
+			w.checkInStep()
+			w.checkSameServers(start)
+			w.thereAndBack(r.oneIn(2)) // now through the sync
 		})
+	}
+}
+
+// workspace is a project that a test runs commands in.
+type workspace struct {
+	*testing.T
+	files  disk
+	places map[*host.Host]string
+}
+
+func (w *workspace) write(planned plan.Plan, err error) {
+	w.Helper()
+	if err != nil || planned.Refusal != "" || slices.ContainsFunc(planned.Targets, func(t plan.Target) bool { return t.Refusal != "" }) {
+		w.Fatalf("%v %+v\n%s", err, planned, w.files)
+	}
+	w.files = w.files.with(planned)
+}
+
+// thereAndBack adds a server and renames another, and then undoes both, which must restore every byte.
+func (w *workspace) thereAndBack(remote bool) {
+	w.Helper()
+	before := w.files
+	scope := plan.Scope{Folder: "p"}
+	server := plan.NewServer{Name: "new", Words: []string{"new-mcp", "${input:key}"}, Env: []string{"TOKEN=" + secretPrefix + "Uv1w00000000"}}
+	if remote {
+		server = plan.NewServer{Name: "new", Words: []string{"https://example.com/mcp"}, Headers: []string{"X-Team: ${TEAM}"}}
+	}
+	w.write(w.files.planner("").Add(server, scope))
+	w.write(w.files.planner("").Rename("plain", "other", scope))
+	for h, place := range w.places {
+		if has := read(w.files, h, place); has["new"].Node == nil || has["other"].Node == nil || has["plain"].Node != nil {
+			w.Errorf("%s was not changed:\n%s", h.Name, w.files)
+		}
+	}
+	w.write(w.files.planner("").Rename("other", "plain", scope))
+	w.write(w.files.planner("").Remove("new", scope))
+	if !maps.Equal(before, w.files) {
+		w.Fatalf("the files were\n%s\nand have become\n%s", before, w.files)
+	}
+}
+
+func (w *workspace) checkInStep() {
+	w.Helper()
+	for name := range w.files {
+		diagnostics, _ := w.files.checker("").Check(name)
+		if i := slices.IndexFunc(diagnostics, func(d diag.Finding) bool { return d.Rule == "out-of-sync" }); i >= 0 {
+			w.Errorf("%s: %s\n%s", name, diagnostics[i].Message, w.files)
+		}
+	}
+}
+
+// checkSameServers wants each server of the earlier files to mean what it did.
+func (w *workspace) checkSameServers(earlier disk) {
+	w.Helper()
+	for h, place := range w.places {
+		after := read(w.files, h, place)
+		for name, spec := range read(earlier, h, place) {
+			if summary(spec) != summary(after[name]) {
+				w.Errorf("in %s, %q was\n%s\nand has become\n%s", h.Name, name, summary(spec), summary(after[name]))
+			}
+		}
 	}
 }
 

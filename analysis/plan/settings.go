@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/rule"
@@ -48,29 +47,37 @@ func (p Planner) Ignore(d *project.Document, ruleID, server string) (Change, err
 	})
 }
 
-// changeSettings is editSettings for a change that is no part of a plan, and so has to be guarded by itself.
-func (p Planner) changeSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
+// changeSettings is editSettings for a change that is all of its plan.
+func (p Planner) changeSettings(d *project.Document, edit settingsEdit) (Change, error) {
 	change, err := p.editSettings(d, edit)
-	if refusal := p.writeRefusal(change, path.Dir(change.Path)); err == nil && refusal != "" {
-		return Change{}, fmt.Errorf("nothing was changed, because of %s: %s", project.SettingsName, refusal)
+	if err == nil {
+		err = p.judgeChanges(path.Dir(change.Path), change)
 	}
-	return change, err
+	if err != nil {
+		return Change{}, err
+	}
+	return change, nil
 }
 
+// settingsEdit changes the settings with that root, which lie in that folder.
+type settingsEdit func(settings *patch, root *syntax.Node, folder string)
+
 // editSettings edits the settings that hold for a document, or starts new ones in its project's root.
-func (p Planner) editSettings(d *project.Document, edit func(settings *patch, root *syntax.Node, folder string)) (Change, error) {
-	change, tree := Change{Path: d.Settings.Path}, d.Settings.Tree
+func (p Planner) editSettings(d *project.Document, edit settingsEdit) (Change, error) {
+	change := Change{Path: d.Settings.Path}
+	tree := d.Settings.Tree
 	if tree == nil {
-		change, tree = Change{Path: path.Join(d.Root, project.SettingsName), Create: true}, syntax.ParseJSON("")
+		change = Change{Path: path.Join(d.Root, project.SettingsName), Create: true}
+		tree = syntax.ParseJSON("")
 	}
-	if noObject := tree.Root != nil && tree.Root.Kind != syntax.Object; noObject || len(tree.Problems) > 0 {
+	noObject := tree.Root != nil && tree.Root.Kind != syntax.Object
+	if noObject || len(tree.Problems) > 0 {
 		return Change{}, errors.New(project.SettingsName + " does not parse; repair it first")
 	}
 	settings := newPatch(tree)
 	edit(settings, tree.Root, path.Dir(change.Path))
 	edits, err := settings.edits()
-	change.Before, change.After, change.Edits = tree.Text, syntax.Apply(tree.Text, edits), edits
-	return change, err
+	return change.edited(tree.Text, edits), err
 }
 
 // SyncError describes a mistake in the settings that leaves in doubt what "sync" asks for, or returns nil.
@@ -85,8 +92,7 @@ func (p Planner) SyncError(settings *project.Settings) error {
 	}
 	fault := syntaxFault(d.Tree)
 	for _, f := range rule.CheckFile(p.Files, d, rule.Options{}) {
-		serious := f.Severity == diag.Error || f.Severity == diag.Warning
-		if fault == "" && serious && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
+		if fault == "" && f.Severity.Fails() && strings.HasPrefix(f.Node.Pointer()+"/", "/sync/") {
 			fault = atLine(d.Tree, f.Span, f.Message)
 		}
 	}

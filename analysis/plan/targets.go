@@ -61,8 +61,11 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 			return nil, err
 		}
 		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.AtHome(source) // a project has no say over the user's files
-		r.only, r.except, r.copySecrets = options.Servers, sync.Except[h.ID], options.CopySecrets
-		r.prune, r.leavesProject = options.Prune || prunedBySync, r.user && !p.Files.AtHome(source)
+		r.only = options.Servers
+		r.except = sync.Except[h.ID]
+		r.copySecrets = options.CopySecrets
+		r.prune = options.Prune || prunedBySync
+		r.leavesProject = r.user && !p.Files.AtHome(source)
 		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
 			requests = append(requests, r)
 		}
@@ -99,6 +102,25 @@ func (p Planner) targetHosts(source *project.Document, options Options) ([]*host
 	return hostsOf(ids, existing)
 }
 
+// noFileError says why there is no file to write for a host, and which flags would give one.
+type noFileError struct {
+	fault string
+	// userHelps is set when --user would, and lacksOut for a command that has no --out.
+	userHelps, lacksOut bool
+}
+
+func (e noFileError) Error() string {
+	switch {
+	case e.userHelps && e.lacksOut:
+		return e.fault + "; use --user"
+	case e.userHelps:
+		return e.fault + "; use --user or --out"
+	case e.lacksOut:
+		return e.fault
+	}
+	return e.fault + "; use --out"
+}
+
 // place finds the file for one host.
 func (p Planner) place(h *host.Host, source *project.Document, options Options) (request, error) {
 	r := request{named: h, host: h, user: options.User}
@@ -114,17 +136,18 @@ func (p Planner) place(h *host.Host, source *project.Document, options Options) 
 		_, inProject := p.Files.Target(r.host, source.Root, false)
 		r.user = atHome || !inProject
 	case atHome && !options.User:
-		return r, errors.New("the source is one of your own files, and belongs to no project; use --user or --out")
+		return r, noFileError{fault: "the source is one of your own files, and belongs to no project", userHelps: true}
 	}
 	var ok bool
 	r.Place, ok = p.Files.Target(r.host, source.Root, r.user)
-	switch hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(host.FilesOf(h), host.File.User); {
+	hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(host.FilesOf(h), host.File.User)
+	switch {
 	case r.user && !ok, r.user && !hasUserFile:
-		return r, fmt.Errorf("%s has no user-level file to write; use --out", h.Name)
+		return r, noFileError{fault: h.Name + " has no user-level file to write"}
 	case !ok && hasUserFile:
-		return r, fmt.Errorf("%s has no file in a project; use --user or --out", h.Name)
+		return r, noFileError{fault: h.Name + " has no file in a project", userHelps: true}
 	case !ok:
-		return r, fmt.Errorf("%s has no fixed name for its file; use --out", h.Name)
+		return r, noFileError{fault: h.Name + " has no fixed name for its file"}
 	}
 	return r, nil
 }
@@ -136,7 +159,8 @@ func (p Planner) placeAt(r request, name string) (request, error) {
 		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)
 	}
 	usuallyUsers := len(host.FilesOf(h)) > 0 && host.FilesOf(h)[0].User()
-	r.Path, r.user = name, usuallyUsers || p.Files.IsUserFile(name, h)
+	r.Path = name
+	r.user = usuallyUsers || p.Files.IsUserFile(name, h)
 	if h.Layout.Shape == host.Single && name != standardOutput && path.Ext(name) != ".json" {
 		r.Path = path.Join(name, path.Base(host.FilesOf(h)[0].Path))
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"mcpconf/analysis/codec"
@@ -34,7 +35,7 @@ func (m *merger) applyAndVerify(f *file) string {
 	}
 	for range maxAttempts {
 		if err := m.apply(f); err != nil {
-			return "the change cannot be made in this file's layout: " + err.Error()
+			return layoutRefusal(err)
 		}
 		if f.change.Delete || !f.changes() {
 			return ""
@@ -50,6 +51,10 @@ func (m *merger) applyAndVerify(f *file) string {
 		}
 	}
 	return "the result would have errors"
+}
+
+func layoutRefusal(err error) string {
+	return "the change cannot be made in this file's layout: " + err.Error()
 }
 
 func (f *file) changes() bool {
@@ -83,7 +88,7 @@ func (m *merger) apply(f *file) error {
 		return nil
 	}
 	edits, err := patch.edits()
-	f.change.Edits, f.change.After = edits, syntax.Apply(d.Tree.Text, edits)
+	f.change = f.change.edited(d.Tree.Text, edits)
 	f.after = newVersion(m.Files.Parse(d.Path, f.change.After, m.host))
 	f.change.Private = f.isNew && secret.Within(f.after.Tree.Root)
 	f.after.index(d.patterns.servers())
@@ -92,40 +97,55 @@ func (m *merger) apply(f *file) error {
 
 // verify skips the steps that would bring an error, or that a second run would repeat.
 func (m *merger) verify(f *file, known map[errorKey]bool) (skipped bool, refusal string) {
-	active := map[string]*step{}
+	writing := map[string][]*step{}
 	for _, s := range f.steps {
-		if len(s.operations) > 0 && !s.removes() {
-			active[s.name] = s
+		if s.writes() {
+			writing[s.name] = append(writing[s.name], s)
 		}
-	}
-	skip := func(s *step, why string) {
-		s.skip(why)
-		delete(active, s.name)
-		skipped = true
 	}
 	f.oldError = ""
 	for _, finding := range m.errors(f.after.Document) {
-		s := active[finding.Server]
+		fault := "the result would have an error: " + finding.Message
 		switch {
 		case known[keyOf(finding)]:
 			if f.oldError == "" {
 				f.oldError = "the target keeps an error that it had, at " + atLine(f.after.Tree, finding.Span, finding.Message)
 			}
-		case s != nil:
-			skip(s, "the result would have an error: "+finding.Message)
-		case refusal == "":
-			refusal = "the result would have an error: " + finding.Message
+		case writing[finding.Server] != nil:
+			for _, s := range writing[finding.Server] {
+				s.skip(fault)
+			}
+			delete(writing, finding.Server)
+			skipped = true
+		default:
+			refusal = cmp.Or(refusal, fault)
 		}
 	}
-	for _, s := range active {
-		result := f.after.servers[s.name]
-		if result == nil || len(m.compare(s, f.after).operations) > 0 {
-			skip(s, "the entry cannot be merged with what the target holds; remove the target's own, or update it by hand")
-		} else if clash := newClash(s, result, m.dialect); clash != "" {
-			skip(s, "the result would not work as meant: "+clash)
+	for _, s := range f.steps {
+		if fault := m.resultFault(s, f.after); fault != "" {
+			s.skip(fault)
+			skipped = true
 		}
 	}
 	return skipped, refusal
+}
+
+// writes reports whether a step adds or updates an entry.
+func (s *step) writes() bool { return len(s.operations) > 0 && !s.removes() }
+
+// resultFault says how the entry that a step has written, if any, falls short of what was meant.
+func (m *merger) resultFault(s *step, after *version) string {
+	if !s.writes() {
+		return ""
+	}
+	result := after.entryFor(s)
+	if result == nil || len(m.compare(s, after).operations) > 0 {
+		return "the entry cannot be merged with what the target holds; remove the target's own, or update it by hand"
+	}
+	if clash := newClash(s, result, m.dialect); clash != "" {
+		return "the result would not work as meant: " + clash
+	}
+	return ""
 }
 
 func clashes(clash host.Clash, s *model.Server) bool {

@@ -32,7 +32,7 @@ func (m *merger) needsOlderVersion(s *step) bool {
 
 // keepsForOlderVersion reports whether the target already dials such a server. That may work for its user, so it stays.
 func (m *merger) keepsForOlderVersion(s *step) bool {
-	if s.have == nil || !s.have.Transport.Remote() || !m.needsOlderVersion(s) {
+	if s.have == nil || s.site != nil || !s.have.Transport.Remote() || !m.needsOlderVersion(s) {
 		return false
 	}
 	own := codec.Meaning(s.have, m.dialect)

@@ -120,11 +120,6 @@ func (d *Document) Silent() bool {
 	return mayHaveNone && d.Container == nil && d.Misplaced == nil && !mentionsServers(d.Tree)
 }
 
-// PasteFile returns the document as package paste takes it.
-func (d *Document) PasteFile() paste.File {
-	return paste.File{Tree: d.Tree, Host: d.Host, Config: d.Config, User: d.User}
-}
-
 // RootKey is the span of the key that holds the servers, or else of the file's first character.
 func (d *Document) RootKey() syntax.Span {
 	for _, n := range []*syntax.Node{d.Container, d.Misplaced} {

@@ -3,7 +3,6 @@ package rule
 import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/syntax"
 )
 
@@ -33,10 +32,8 @@ var missingRootKey = &Rule{
 }
 
 func (p *Pass) addRootKey(e *syntax.Editor) {
-	switch layout := p.Host.Layout; layout.Shape {
-	case host.Map:
-		e.Add(p.Tree.Root, layout.Key, syntax.Members{})
-	case host.List:
-		e.Add(p.Tree.Root, layout.Key, []any{})
+	parent, members := p.Insertion(p.Tree.Root, p.Host)
+	for _, member := range members {
+		e.Add(parent, member.Key, member.Value)
 	}
 }

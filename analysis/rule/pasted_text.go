@@ -7,19 +7,16 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
+// The fix takes a plan, so package check adds it, and the advice.
 var pastedText = &Rule{
 	ID:      "pasted-text",
 	Summary: "A command line, a URL or part of another config stands where an entry belongs.",
 	File: func(p *Pass) {
-		if len(p.Pasted.Pieces) == 0 {
-			return
-		}
-		fix, err := p.PasteFile().Fix(p.Pasted)
 		for _, piece := range p.Pasted.Pieces {
 			if piece.Parses {
-				p.Report(nil, p.lostRoot(), "the server is not inside %s", diag.Quote(p.Host.Layout.Key)).At(piece.Span).offerEntry(fix, err)
+				p.Report(nil, p.lostRoot(), "the server is not inside %s", diag.Quote(p.Host.Layout.Key)).At(piece.Span)
 			} else {
-				p.Report(p.Container, p.unparsable(), "%s was pasted here as it is", piece.Kind).At(piece.Span).offerEntry(fix, err)
+				p.Report(p.Container, p.unparsable(), "%s was pasted here as it is", piece.Kind).At(piece.Span)
 			}
 		}
 	},
@@ -39,16 +36,7 @@ var pastedText = &Rule{
 			return
 		}
 		p.claimEntry()
-		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what).offerEntry(p.PasteFile().FixCommand(s, snippet))
+		p.Report(n, effect, "%s stands in place of %s", snippet.Kind, what)
 		p.Claim(s.Node)
 	},
-}
-
-// offerEntry adds the fix that writes the entry, or says why there is none.
-func (r *Report) offerEntry(fix diag.Fix, whyNot error) {
-	if whyNot != nil {
-		r.Advise("%s", whyNot)
-		return
-	}
-	r.Advise("write it as an entry").Edits(Unsafe, fix.Title, fix.Edits...)
 }
