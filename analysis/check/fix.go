@@ -61,7 +61,7 @@ func mayGoOn(round int, d *project.Document) bool {
 	return round < 3 || isAffordable
 }
 
-// apply returns the document after one round of fixes, or as it is when they would break its syntax.
+// apply returns the document after one round of fixes, or as it is when they would break its syntax or take it past a limit.
 func (c Checker) apply(d *project.Document, fixes [][]syntax.Edit) *project.Document {
 	if len(fixes) == 0 {
 		return d
@@ -71,7 +71,7 @@ func (c Checker) apply(d *project.Document, fixes [][]syntax.Edit) *project.Docu
 	if breaks(fixed) { // two fixes have each taken a comma that the other counted on
 		fixed = c.Files.Parse(d.Path, applyFixes(d.Tree.Text, fixes[:1]), c.Files.Host)
 	}
-	if breaks(fixed) {
+	if breaks(fixed) || fixed.Tree.PastLimit() {
 		return d
 	}
 	return fixed
