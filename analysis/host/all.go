@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
@@ -123,7 +124,9 @@ func rename(to string) func(*syntax.Editor, *syntax.Node) {
 // Replace turns each character of name that is neither an ASCII letter or digit nor in keep into with.
 func Replace(name, keep string, with rune) string {
 	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(keep, r) {
+		isAlphanumeric := unicode.IsLetter(r) || unicode.IsDigit(r)
+		isPlain := isAlphanumeric && r <= unicode.MaxASCII
+		if isPlain || strings.ContainsRune(keep, r) {
 			return r
 		}
 		return with
@@ -131,3 +134,12 @@ func Replace(name, keep string, with rune) string {
 }
 
 func toolPrefix(name string) string { return Replace(name, "_-", '_') }
+
+// Matches reports whether a name fits a pattern with at most one "*".
+func Matches(pattern, name string) bool {
+	prefix, suffix, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return name == pattern
+	}
+	return strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
+}

@@ -182,7 +182,9 @@ var (
 		Servers: true, Fatal: true, Env: "env",
 	}
 	claudeManagedServers = dialect(claudeProject, func(h *Host) {
-		h.Layout.Key, h.Layout.Shared, h.On.NoRoot = "managedMcpServers", true, claudeUser.On.NoRoot
+		h.Layout.Key = "managedMcpServers"
+		h.Layout.Shared = true
+		h.On.NoRoot = claudeUser.On.NoRoot
 	})
 
 	claudeApprovals = []*Switch{
@@ -252,7 +254,8 @@ func urlMatches(pattern, url string) bool {
 	wantedOrigin, wantedPath := split(pattern)
 	origin, path := split(url)
 	anyPath := strings.Count(pattern, "/") == 2
-	samePlace := globMatches(wantedOrigin, origin) && (anyPath || globMatches(wantedPath, path))
+	samePath := anyPath || globMatches(wantedPath, path)
+	samePlace := samePath && globMatches(wantedOrigin, origin)
 	return pattern == "*" || samePlace
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 var copilot = dialect(copilotProject, func(h *Host) {
-	h.SettingsFile, h.Layers = copilotSettings, copilotLayers
+	h.SettingsFile = copilotSettings
+	h.Layers = copilotLayers
 	h.Dialect = func(file Clues) *Host {
 		if file.User {
 			return copilotUser
@@ -73,7 +74,9 @@ var copilotProject = Host{
 }
 
 var copilotUser = dialect(copilotProject, func(h *Host) {
-	h.Syntax.Comments, h.Syntax.TrailingCommas, h.Syntax.BOM = diag.Accepts, diag.Accepts, diag.Accepts
+	h.Syntax.Comments = diag.Accepts
+	h.Syntax.TrailingCommas = diag.Accepts
+	h.Syntax.BOM = diag.Accepts
 	h.Layout.Flat = false
 	h.On.NoRoot = diag.RejectsFile
 })

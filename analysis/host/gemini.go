@@ -35,9 +35,12 @@ var gemini = &Host{
 	Secrets: SecretStore{Kind: ProjectDotEnv},
 	// A second pass over "env" and "headers" empties whatever the first one left.
 	Vars: Vars{
-		Expand:    []Usage{{dollarForms, model.Env | model.Headers, Empty}, {dollarForms, model.AnyRole, AsWritten}},
-		Tolerate:  []Usage{{model.Percent, model.Env | model.Headers, Unknown}}, // on Windows only
-		Misread:   []Usage{{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty}, {model.Nested | model.Garbled | model.Shell, model.AnyRole, Unknown}},
+		Expand:   []Usage{{dollarForms, model.Env | model.Headers, Empty}, {dollarForms, model.AnyRole, AsWritten}},
+		Tolerate: []Usage{{model.Percent, model.Env | model.Headers, Unknown}}, // on Windows only
+		Misread: []Usage{
+			{vscodeForms | model.Plugin | model.EnvColonDefault, model.Env | model.Headers, Empty},
+			{model.Nested | model.Garbled | model.Shell, model.AnyRole, Unknown},
+		},
 		Otherwise: AsWritten,
 		Twice:     model.Env | model.Headers, DefaultIfEmpty: true,
 	},
@@ -50,7 +53,8 @@ var gemini = &Host{
 	Tools:   Tools{Name: "mcp_{server}_{tool}", Keep: "_.:-", MaxLength: 63, Shortens: true, Calls: true, Matching: Exact},
 	Process: Process{
 		Start:    Directly,
-		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute, DroppedEnv: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
+		Inherits: InheritsNoSecrets, StartLimit: 10 * time.Minute,
+		DroppedEnv: strings.Fields(`NODE_OPTIONS NODE_CLI_FLAGS _FORCE_NODE_OPTIONS NODE_PATH ELECTRON_RUN_AS_NODE PYTHONPATH
 			PYTHONSTARTUP RUBYOPT RUBYLIB PERL5OPT PERL5LIB PERL5DB LD_PRELOAD LD_AUDIT LD_DEBUG LD_PROFILE LD_LIBRARY_PATH
 			DYLD_INSERT_LIBRARIES DYLD_FORCE_FLAT_NAMESPACE DYLD_LIBRARY_PATH DYLD_FRAMEWORK_PATH DYLD_FALLBACK_LIBRARY_PATH
 			DYLD_FALLBACK_FRAMEWORK_PATH BASH_ENV ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS

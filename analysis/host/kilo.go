@@ -64,18 +64,24 @@ var kiloProject = Host{
 }
 
 var kiloUser = dialect(kiloProject, func(h *Host) {
-	h.Vars = Vars{Expand: []Usage{{model.Curly, model.AnyRole, Empty}, {model.CurlyFile, model.AnyRole, Unknown}}, Misread: opencodeBase.Vars.Misread, Otherwise: AsWritten}
+	h.Vars = Vars{
+		Expand:  []Usage{{model.Curly, model.AnyRole, Empty}, {model.CurlyFile, model.AnyRole, Unknown}},
+		Misread: opencodeBase.Vars.Misread, Otherwise: AsWritten,
+	}
 })
 
 // kiloOld reads the file of the releases that were forks of Roo Code.
 var kiloOld = dialect(kiloProject, func(h *Host) {
-	h.Schema, h.Syntax, h.Layout = "kilo-old", Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile}, Layout{Key: "mcpServers"}
+	h.Schema = "kilo-old"
+	h.Syntax = Syntax{Comments: diag.RejectsFile, TrailingCommas: diag.RejectsFile}
+	h.Layout = Layout{Key: "mcpServers"}
 	h.Picks = []Pick{
 		{Type: "streamable-http", Is: model.HTTP, Fallback: true, Writes: true},
 		{Type: "sse", Is: model.HTTP, Fallback: true},
 		{Has: "command", Is: model.Stdio, Writes: true},
 	}
-	h.Keys, h.Clashes = usualKeys(disabledKey), nil
+	h.Keys = usualKeys(disabledKey)
+	h.Clashes = nil
 	h.Vars = Vars{Otherwise: AsWritten, Inherited: true}
 	h.On = Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, UnknownKey: diag.Ignores}
 })

@@ -24,12 +24,13 @@ type NamePlace struct {
 
 // Steps splits Path at its dots.
 func (p NamePlace) Steps() []string {
-	if key, items := strings.CutSuffix(p.Path, ".*"); p.OneKey && items {
-		return []string{key, "*"}
-	} else if p.OneKey {
-		return []string{key}
+	if !p.OneKey {
+		return strings.Split(p.Path, ".")
 	}
-	return strings.Split(p.Path, ".")
+	if key, hasItems := strings.CutSuffix(p.Path, ".*"); hasItems {
+		return []string{key, "*"}
+	}
+	return []string{p.Path}
 }
 
 // NameForm says how a setting writes a server's name. The zero value is the name alone, exactly.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
@@ -27,7 +28,8 @@ var objectstack = dialect(objectstackClient, func(h *Host) {
 		isBlank := servers.Kind == syntax.Array && servers.IsEmpty() && len(root.Children) == 1
 		return isBlank ||
 			slices.ContainsFunc(servers.Children, func(entry *syntax.Node) bool {
-				return entry.Get("serverInfo") != nil || entry.Get("label") != nil && entry.Get("transport") != nil
+				isLabelled := entry.Get("label") != nil && entry.Get("transport") != nil
+				return isLabelled || entry.Get("serverInfo") != nil
 			})
 	}
 })
@@ -66,7 +68,8 @@ func objectstackRequired(name string) syntax.Members {
 }
 
 func snakeCase(name string) string {
-	if name != "" && Replace(strings.ToLower(name), "_", -1) == name && (name[0] < '0' || name[0] > '9') {
+	isWord := name != "" && Replace(strings.ToLower(name), "_", -1) == name
+	if isWord && !unicode.IsDigit(rune(name[0])) {
 		return name
 	}
 	return strings.ToLower(model.NameFor(name))
@@ -76,7 +79,8 @@ func objectstackToken(token *syntax.Node) (name, scheme string, from []*syntax.N
 	kind, header := token.Parent.Get("type"), token.Parent.Get("headerName")
 	name = header.Str()
 	if kind.Str() == "bearer" {
-		name, scheme = cmp.Or(name, "Authorization"), "Bearer "
+		name = cmp.Or(name, "Authorization")
+		scheme = "Bearer "
 	}
 	return name, scheme, []*syntax.Node{kind, header}
 }
@@ -95,7 +99,8 @@ var objectstackReference = dialect(*objectstackServer, func(h *Host) {
 // objectstackDialect reads a file as the definition that its "$schema" names, in our schema
 // ("objectstack.json#/$defs/MCPTool") or in the package's own ("ai/MCPTool.json").
 func objectstackDialect(file Clues) *Host {
-	switch name := strings.TrimSuffix(path.Base(file.Root.Get("$schema").Str()), ".json"); {
+	name := strings.TrimSuffix(path.Base(file.Root.Get("$schema").Str()), ".json")
+	switch {
 	case name == "MCPClientConfig":
 		return nil
 	case name == "MCPServerConfig":
@@ -110,11 +115,12 @@ func objectstackDialect(file Clues) *Host {
 
 func objectstackByContent(root *syntax.Node) *Host {
 	labelled := root.Get("name") != nil && root.Get("label") != nil
+	// The answer to "initialize" has a "serverInfo" too.
+	hasInfo := root.Get("serverInfo") != nil && root.Get("protocolVersion") == nil
 	switch {
 	case root.Get("servers") != nil:
 		return nil
-	case root.Get("serverInfo") != nil && root.Get("protocolVersion") == nil && (root.Get("name") != nil || root.Get("transport") != nil),
-		labelled && root.Get("transport").Is(syntax.Object):
+	case hasInfo && hasAny(root, "name", "transport"), labelled && root.Get("transport").Is(syntax.Object):
 		return objectstackServer
 	case labelled && root.Get("transport").Is(syntax.String) && root.Get("endpoint") != nil:
 		return objectstackReference

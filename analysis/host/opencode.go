@@ -62,7 +62,8 @@ var opencodeBase = Host{
 		UnknownKey: diag.Ignores,
 		// An invalid entry still passes for a mere switch if it has "enabled", and then vanishes.
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
-			if usual == diag.RejectsFile && (s.Node.Get("enabled").Is(syntax.Bool) || inServersGroup(s)) {
+			vanishes := s.Node.Get("enabled").Is(syntax.Bool) || inServersGroup(s)
+			if usual == diag.RejectsFile && vanishes {
 				return diag.SkipsServer
 			}
 			return usual
@@ -112,7 +113,8 @@ func opencodeEntries(root *syntax.Node) []*syntax.Node {
 }
 
 func holdsLimits(n *syntax.Node) bool {
-	return n.Is(syntax.Object) && (len(n.Children) == 0 || hasAny(n, "startup", "catalog", "execution"))
+	isEmpty := n.Is(syntax.Object) && len(n.Children) == 0
+	return isEmpty || hasAny(n, "startup", "catalog", "execution")
 }
 
 // opencodePatterns lists the top level's rules before the agents', and "tools" before "permission": the last match wins.

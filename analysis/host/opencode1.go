@@ -9,8 +9,11 @@ import (
 )
 
 var opencode1 = dialect(opencodeBase, func(h *Host) {
-	h.Name, h.Major, h.Marks = "OpenCode 1", 1, marksOpenCode1
-	h.Version, h.Docs = "1.19.5", "https://opencode.ai/v1/docs/mcp-servers/"
+	h.Name = "OpenCode 1"
+	h.Major = 1
+	h.Marks = marksOpenCode1
+	h.Version = "1.19.5"
+	h.Docs = "https://opencode.ai/v1/docs/mcp-servers/"
 	h.Layers = opencode1Layers
 })
 
@@ -97,7 +100,8 @@ var opencodeClashes = []Clash{
 		When: func(s *model.Server) bool {
 			timeout := s.Node.Get("timeout")
 			catalog, execution := timeout.Get("catalog"), timeout.Get("execution")
-			return timeout.Is(syntax.Object) && (timeout.Get("startup") != nil || catalog == nil || execution == nil || catalog.Text != execution.Text)
+			isOneLimit := catalog != nil && execution != nil && catalog.Text == execution.Text && timeout.Get("startup") == nil
+			return timeout.Is(syntax.Object) && !isOneLimit
 		},
 	},
 }
@@ -142,7 +146,8 @@ func opencodeUnread(s *model.Server, value *syntax.Node) bool {
 		path = "oauth." + path
 	}
 	if _, newer := opencode2Keys[path]; newer {
-		return !triesTranslation(s) || !inServersGroup(s) && !s.Node.Get("timeout").Is(syntax.Object)
+		fallsBack := !inServersGroup(s) && !s.Node.Get("timeout").Is(syntax.Object)
+		return fallsBack || !triesTranslation(s)
 	}
 	return isTranslated(s) && slices.Contains([]string{"oauth.clientId", "oauth.clientSecret", "oauth.callbackPort", "oauth.redirectUri"}, path)
 }

@@ -10,10 +10,15 @@ import (
 )
 
 var opencode2 = dialect(opencodeBase, func(h *Host) {
-	h.Name, h.Major, h.Marks = "OpenCode 2", 2, marksOpenCode2
-	h.Version, h.Schema = "2.2.5", "opencode-2"
+	h.Name = "OpenCode 2"
+	h.Major = 2
+	h.Marks = marksOpenCode2
+	h.Version = "2.2.5"
+	h.Schema = "opencode-2"
 	h.Process.Client = Client{ChecksHandshake: true, EndsAtRepeatedCursor: true}
-	h.Layout.Group, h.Layout.Entries, h.Layers = "servers", opencode2Entries, opencode2Layers
+	h.Layout.Group = "servers"
+	h.Layout.Entries = opencode2Entries
+	h.Layers = opencode2Layers
 	h.Picks = []Pick{
 		{Type: "local", Is: model.Stdio, Writes: true},
 		{Type: "remote", Is: model.HTTP, Writes: true},
@@ -73,12 +78,14 @@ func marksOpenCode2(root *syntax.Node) bool {
 func isServersGroup(n *syntax.Node) bool { return n.Is(syntax.Object) && !isOpenCode2Entry(n) }
 
 func isDefaultTimeout(n *syntax.Node) bool {
-	return n.Is(syntax.Number) || holdsLimits(n) && !isOpenCode2Entry(n)
+	isLimits := holdsLimits(n) && !isOpenCode2Entry(n)
+	return isLimits || n.Is(syntax.Number)
 }
 
 func isOpenCode2Entry(n *syntax.Node) bool {
 	kind := n.Get("type")
-	return kind.Str() == "local" || kind.Str() == "remote" || kind == nil && n.Get("enabled").Is(syntax.Bool)
+	isSwitch := kind == nil && n.Get("enabled").Is(syntax.Bool)
+	return isSwitch || kind.Str() == "local" || kind.Str() == "remote"
 }
 
 // opencode2Entries lists those under "mcp.servers" last, as they win.

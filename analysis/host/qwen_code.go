@@ -66,7 +66,9 @@ func typeOf(s *model.Server) model.Transport { return model.TransportNamed(s.Nod
 
 // qwenPortable is how Qwen Code reads a project's .mcp.json.
 var qwenPortable = dialect(qwenSettings, func(h *Host) {
-	h.Syntax.Then, h.Clashes, h.Vars = "", nil, Vars{Otherwise: AsWritten}
+	h.Syntax.Then = ""
+	h.Clashes = nil
+	h.Vars = Vars{Otherwise: AsWritten}
 	h.Picks = append([]Pick{{Has: "command", Is: model.Stdio}, {Type: "http", Has: "url", Is: model.HTTP}}, h.Picks...)
 	h.Keys = append([]Key{typeKey.readOnly()}, h.Keys...)
 })

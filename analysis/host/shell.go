@@ -32,7 +32,8 @@ func (v *Vars) Scan(text string) []model.Var {
 		// The older way to write a variable.
 		echoed, _ := strings.CutPrefix(text[variable.Start:variable.End], "$(echo $")
 		if name := strings.TrimSuffix(echoed, ")"); model.IsName(name) {
-			variable.Source, variable.Name = model.FromEnv, name
+			variable.Source = model.FromEnv
+			variable.Name = name
 		}
 		vars = append(vars, variable)
 	}
@@ -47,7 +48,9 @@ func (v *Vars) Scan(text string) []model.Var {
 
 // Escape returns what has to be written for the host to pass some text on as it is, where it has a way.
 func (v *Vars) Escape(text string) string {
-	if !v.Shell || !strings.ContainsAny(text, "$`") && !strings.Contains(text+`\`, `\\`) {
+	// A lone backslash stays as it is, unless it comes last.
+	isSpecial := strings.ContainsAny(text, "$`") || strings.Contains(text+`\`, `\\`)
+	if !v.Shell || !isSpecial {
 		return text
 	}
 	return escapesAdded.Replace(text)

@@ -36,7 +36,8 @@ var strandsPython = Host{
 		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
 		UnknownKey: diag.Ignores,
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
-			if usual == diag.RejectsFile && (s.Node.Get("continue_on_error").IsTrue() || s.Node.Get("continueOnError").IsTrue()) {
+			continues := s.Node.Get("continue_on_error").IsTrue() || s.Node.Get("continueOnError").IsTrue()
+			if usual == diag.RejectsFile && continues {
 				return diag.SkipsServer
 			}
 			return usual

@@ -109,7 +109,8 @@ func (v *Vars) Unset(form model.Form, role model.Role) Outcome {
 func (v *Vars) Fate(variable model.Var, role model.Role) Outcome {
 	form := variable.Form
 	misread, isMisread := find(v.Misread, form, role)
-	switch expanded := v.Expands(form, role); {
+	expanded := v.Expands(form, role)
+	switch {
 	case variable.Delegated:
 		return Delegated
 	case expanded && variable.Source == model.FromEnv && v.Withholds(variable.Name, role):
@@ -134,8 +135,8 @@ func (v *Vars) Supplier(s *model.Server, variable model.Var, role model.Role) *m
 		return nil
 	}
 	own := s.Named(model.Env, variable.Name)
-	if own == nil || own.Whole() != nil && own.Whole().Name == variable.Name {
-		return nil
+	if own != nil && own.Whole() != nil && own.Whole().Name == variable.Name {
+		return nil // "TOKEN": "${TOKEN}" only passes the host's own on
 	}
 	return own
 }
@@ -146,13 +147,7 @@ func (v *Vars) Withholds(name string, role model.Role) bool {
 		return role == model.Args && slices.Contains(v.WithheldInArgs, name)
 	}
 	name = strings.TrimPrefix(strings.ToUpper(name), "INPUT_")
-	for _, glob := range v.Withheld {
-		prefix, suffix, wild := strings.Cut(glob, "*")
-		if name == glob || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.Withheld, func(glob string) bool { return Matches(glob, name) })
 }
 
 // Spell writes a variable in the host's own syntax for that field. It fails when some of the meaning would be lost.
@@ -178,7 +173,8 @@ func (v *Vars) Spell(variable model.Var, role model.Role) (string, bool) {
 	case model.FromInput:
 		return first(spelling{model.Prompt, "${input:" + name + "}"})
 	case model.FromFile:
-		if v.OwnFilesOnly && (strings.HasPrefix(name, "~/") || model.IsAbsolute(name)) {
+		isOutside := strings.HasPrefix(name, "~/") || model.IsAbsolute(name)
+		if v.OwnFilesOnly && isOutside {
 			return "", false
 		}
 		return first(spelling{model.CurlyFile, "{file:" + name + "}"}, spelling{model.DollarFile, "${file:" + name + "}"})

@@ -15,12 +15,15 @@ var vscode = dialect(vscodeBase, func(h *Host) { h.Layers = vscodeLayers })
 var vscodeWorkspace = dialect(vscodeBase, func(h *Host) {
 	h.Strays = nil
 	h.Secrets = SecretStore{}
-	h.Layout.Under, h.Layout.Definition, h.Layout.Shared = []string{"settings", "mcp"}, "workspace", true
+	h.Layout.Under = []string{"settings", "mcp"}
+	h.Layout.Definition = "workspace"
+	h.Layout.Shared = true
 })
 
 // The servers of a dev container are copied into the user's file inside it.
 var vscodeContainer = dialect(*vscodeWorkspace, func(h *Host) {
-	h.Layout.Under, h.Layout.Definition = []string{"customizations", "vscode", "mcp"}, "devcontainer"
+	h.Layout.Under = []string{"customizations", "vscode", "mcp"}
+	h.Layout.Definition = "devcontainer"
 	h.Vars.Tolerate = []Usage{{model.DevContainer | model.EnvColonDefault, model.AnyRole, Unknown}}
 	h.Process.Elsewhere = true
 })

@@ -47,13 +47,15 @@ func Differences(group []*Copy) []string {
 
 func mapDifferences(copies []*Copy, specs map[*Copy]codec.Spec, role model.Role, noun string) []string {
 	copies = slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return codec.UnusedBy(c.Transport).Has(role) })
-	values, names := map[string]map[*Copy]codec.Template{}, map[string]string{}
+	values := map[string]map[*Copy]codec.Template{}
+	names := map[string]string{}
 	for _, c := range copies {
 		spec := specs[c]
 		for _, item := range spec.Items(role) {
 			key := codec.NameIn(role, item.Name)
 			if values[key] == nil {
-				values[key], names[key] = map[*Copy]codec.Template{}, item.Name
+				values[key] = map[*Copy]codec.Template{}
+				names[key] = item.Name
 			}
 			values[key][c] = item.Value
 		}
@@ -66,7 +68,8 @@ func mapDifferences(copies []*Copy, specs map[*Copy]codec.Spec, role model.Role,
 			return values[key][c] == nil && !inherits
 		}
 		sides := split(setting, func(c *Copy) string { return meaning(values[key][c]) })
-		switch subject := noun + " " + diag.Quote(names[key]); {
+		subject := noun + " " + diag.Quote(names[key])
+		switch {
 		case slices.ContainsFunc(copies, lacks):
 			found = append(found, fmt.Sprintf("%s is set only in %s", subject, hostNames(setting)))
 		case len(sides) > 1:
@@ -91,10 +94,13 @@ func target(s *model.Server, spec codec.Spec) string {
 func meaning(value codec.Template) string {
 	var text strings.Builder
 	for _, part := range value {
-		switch v := part.Var; {
-		case v != nil && v.Source == model.ProjectFolder:
+		v := part.Var
+		switch {
+		case v == nil:
+			text.WriteString(part.Meaning())
+		case v.Source == model.ProjectFolder:
 			text.WriteString(".")
-		case v != nil && (v.Source == model.FromInput || v.Source == model.FromEnv):
+		case v.Source == model.FromInput, v.Source == model.FromEnv:
 			text.WriteString(codec.Variable(strings.ToUpper(strings.ReplaceAll(v.Name, "-", "_"))).Meaning())
 		default:
 			text.WriteString(part.Meaning())
@@ -110,7 +116,9 @@ func split(copies []*Copy, key func(*Copy) string) [][]*Copy {
 	for _, c := range copies {
 		i := slices.Index(keys, key(c))
 		if i < 0 {
-			i, keys, sides = len(keys), append(keys, key(c)), append(sides, nil)
+			i = len(keys)
+			keys = append(keys, key(c))
+			sides = append(sides, nil)
 		}
 		sides[i] = append(sides[i], c)
 	}
@@ -124,7 +132,8 @@ func contrast(sides [][]*Copy, show func(*Copy) string) string {
 		if slices.Contains(shown, text) { // a masked secret differs, or one host expands what another does not
 			text = "what looks the same has another value"
 		}
-		clauses, shown = append(clauses, text+" in "+hostNames(side)), append(shown, text)
+		clauses = append(clauses, text+" in "+hostNames(side))
+		shown = append(shown, text)
 	}
 	return strings.Join(clauses, ", but ")
 }

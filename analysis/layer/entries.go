@@ -15,7 +15,9 @@ import (
 )
 
 func (server *Server) set(state State, cause Place, format string, args ...any) {
-	server.State, server.Cause, server.Reason = state, cause, secret.Redact(fmt.Sprintf(format, args...))
+	server.State = state
+	server.Cause = cause
+	server.Reason = secret.Redact(fmt.Sprintf(format, args...))
 }
 
 // At names a place as an editor's link does.
@@ -69,7 +71,10 @@ func (s *Setup) judge(f *File) {
 }
 
 func isAbout(finding diag.Finding, n *syntax.Node) bool {
-	return n != nil && finding.Node != nil && (finding.Node.Within(n) || n.Within(finding.Node))
+	if n == nil || finding.Node == nil {
+		return false
+	}
+	return finding.Node.Within(n) || n.Within(finding.Node)
 }
 
 // findMissingFile looks for a file that the host puts into the text, and cannot do without.
@@ -143,12 +148,15 @@ func (s *Setup) faultsByEntry(f *File) map[*syntax.Node][]diag.Finding {
 
 // drop gives an entry its state if the host passes it over, so that a weaker one of its name can run.
 func (s *Setup) drop(server *Server) {
-	f, entry := server.File, server.Entry
+	f := server.File
+	entry := server.Entry
 	skipped := slices.IndexFunc(server.faults, func(fault diag.Finding) bool { return fault.Effect == diag.SkipsServer })
-	switch exclusive, hider := s.exclusive(), s.hider(f); {
+	exclusive := s.exclusive()
+	switch {
 	case exclusive != nil && exclusive != f && f.Source.Reader == nil:
 		server.set(Off, Place{}, "%s shuts out all other servers; ask your administrator", exclusive.Name)
-	case hider != "":
+	case f.File.HiddenBy != "" && f.view.Exists(path.Join(f.Root, f.File.HiddenBy)):
+		hider := path.Join(f.Root, f.File.HiddenBy)
 		server.set(Invalid, Place{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
 	case f.Fault != "":
 		server.set(Invalid, Place{}, "%s", f.Fault)
@@ -181,14 +189,6 @@ func (s *Setup) exclusive() *File {
 	return nil
 }
 
-// hider returns the file whose presence keeps the host from reading f, or "".
-func (s *Setup) hider(f *File) string {
-	if name := f.File.HiddenBy; name != "" && f.view.Exists(path.Join(f.Root, name)) {
-		return path.Join(f.Root, name)
-	}
-	return ""
-}
-
 // unloaded lists the servers that a file holds where the host does not look.
 func (s *Setup) unloaded(f *File) []*Server {
 	isReadTwice := f.Source.Servers && f.Host.Layout.Key != s.Host.Layout.Key
@@ -218,7 +218,8 @@ func (s *Setup) misfiled(f *File) []*Server {
 		if folder == "" || section == s.writtenSection(f) || !project.Contains(s.root, folder) || !project.Contains(folder, s.folder) {
 			continue
 		}
-		server, key := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}, Place{f, section}
+		server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}
+		key := Place{f, section}
 		server.set(Invalid, key, "%s does not look up the key at %s; file it under the exact path of the repository's root", s.Host.Name, key)
 		servers = append(servers, server)
 	}

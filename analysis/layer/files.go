@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
@@ -55,7 +53,7 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 		folder   string
 		withUser bool
 	}
-	for _, at := range project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.places) {
+	for _, at := range project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.candidates) {
 		_, isOpen := l.Files.Buffers[at.path]
 		switch {
 		case at.source.OnlyFirst && len(s.Files) > 0 && s.Files[len(s.Files)-1].Source == at.source:
@@ -85,12 +83,14 @@ func (s *Setup) Bears(name string) bool {
 	}
 	return slices.ContainsFunc(s.Files, func(f *File) bool {
 		mayHoldTrust := f.Personal && s.Layers.Trust != nil
-		return f.Location != name && (s.Layers.Merge != host.Whole || f.Source.Switches != nil || mayHoldTrust)
+		hasSay := s.Layers.Merge != host.Whole || f.Source.Switches != nil || mayHoldTrust
+		return f.Location != name && hasSay
 	})
 }
 
 func (s *Setup) fromVariable(source *host.Source) []*File {
-	name, text := "$"+source.Paths[0], s.shell(source.Paths[0])
+	name := "$" + source.Paths[0]
+	text := s.shell(source.Paths[0])
 	if text == "" {
 		return nil
 	}
@@ -101,7 +101,9 @@ func (s *Setup) fromVariable(source *host.Source) []*File {
 // viewOf returns the view to read a path from, or nil when it is left out. Folder is empty for a user's file.
 func (s *Setup) viewOf(name, folder string) *project.Project {
 	_, isOpen := s.loader.Files.Buffers[name]
-	if inProject := folder != "" && project.Contains(s.root, folder); inProject || isOpen && s.loader.User != nil {
+	inProject := folder != "" && project.Contains(s.root, folder)
+	isEdited := isOpen && s.loader.User != nil
+	if inProject || isEdited {
 		return s.loader.Files
 	}
 	return s.loader.User
@@ -109,7 +111,8 @@ func (s *Setup) viewOf(name, folder string) *project.Project {
 
 // open returns the files at a path, whose part below folder may hold a "*".
 func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
-	view, names := s.viewOf(pattern, folder), []string{pattern}
+	view := s.viewOf(pattern, folder)
+	names := []string{pattern}
 	if view == nil {
 		return nil
 	}
@@ -118,28 +121,35 @@ func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
 	}
 	var files []*File
 	for _, name := range names {
-		d, err := s.loader.Open, error(nil)
-		if d == nil || d.Path != name {
-			d, err = view.Load(name, nil)
-		} else {
-			view = s.loader.Files
+		if f := s.openFile(source, name, folder, view); f != nil {
+			files = append(files, f)
 		}
-		if isAbsent(view, name, err) {
-			continue
-		}
-		f := &File{Location: name, Name: s.nameOf(name), Source: source, Personal: folder == "", view: view, folder: folder}
-		if f.Own = err == nil && d.Host != nil && d.Host.ID == s.Host.ID; !f.Own {
-			f.Own = cmp.Or(view.Owner(name), s.Host).ID == s.Host.ID
-		}
-		if err == nil && !s.isReader(d.Host, source) {
-			d = readAs(view, d, cmp.Or(source.Reader, s.Host))
-		}
-		if f.Document = d; err != nil {
-			f.Fault, f.Unreadable = f.Name+": it cannot be read: "+cause(err), true
-		}
-		files = append(files, f)
 	}
 	return files
+}
+
+// openFile returns nil when there is no such file.
+func (s *Setup) openFile(source *host.Source, name, folder string, view *project.Project) *File {
+	var err error
+	d := s.loader.Open
+	if d != nil && d.Path == name {
+		view = s.loader.Files
+	} else {
+		d, err = view.Load(name, nil)
+	}
+	if isAbsent(view, name, err) {
+		return nil
+	}
+	f := &File{Document: d, Location: name, Name: s.nameOf(name), Source: source, Personal: folder == "", view: view, folder: folder}
+	isRecognised := err == nil && d.Host != nil && d.Host.ID == s.Host.ID
+	f.Own = isRecognised || cmp.Or(view.Owner(name), s.Host).ID == s.Host.ID
+	if err != nil {
+		f.Fault = f.Name + ": it cannot be read: " + cause(err)
+		f.Unreadable = true
+	} else if !s.isReader(d.Host, source) {
+		f.Document = readAs(view, d, cmp.Or(source.Reader, s.Host))
+	}
+	return f
 }
 
 func readAs(view *project.Project, d *project.Document, h *host.Host) *project.Document {
@@ -180,12 +190,14 @@ func (s *Setup) isReader(h *host.Host, source *host.Source) bool {
 
 // nameOf spells a path from the working folder if it is the project's, and else from the home folder or the top.
 func (s *Setup) nameOf(name string) string {
-	home, here := s.loader.Files.Home(), cmp.Or(s.loader.WorkingFolder, s.folder)
+	home := s.loader.Files.Home()
+	here := cmp.Or(s.loader.WorkingFolder, s.folder)
 	inProject := s.root != "" && project.Contains(s.root, name) && !project.Contains(s.root, home)
+	isAboveRoot := s.root != "" && project.Contains(path.Dir(name), s.root)
 	switch {
 	case !inProject && home != "" && project.Contains(home, name):
 		return "~/" + project.Relative(home, name)
-	case !inProject && (s.root == "" || !project.Contains(path.Dir(name), s.root)):
+	case !inProject && !isAboveRoot:
 		return s.loader.Files.Absolute(name)
 	}
 	up := ""
@@ -193,88 +205,6 @@ func (s *Setup) nameOf(name string) string {
 		up += "../"
 	}
 	return up + project.Relative(here, name)
-}
-
-// section returns the part of a file that its source is about. It is nil when nothing in the file counts.
-func (s *Setup) section(f *File) *syntax.Node {
-	if f.Fault != "" {
-		return nil
-	}
-	return s.writtenSection(f)
-}
-
-func (s *Setup) writtenSection(f *File) *syntax.Node {
-	switch {
-	case f.Document == nil:
-		return nil
-	case f.Source.ByProject == "" && !f.Source.ByFolder:
-		return f.Tree.Root
-	case s.folder == "":
-		return nil
-	case f.Source.ByFolder:
-		return s.folderSection(f)
-	}
-	type key struct {
-		d    *project.Document
-		root string
-	}
-	return project.Remember(f.view, key{f.Document, s.root}, func() (found *syntax.Node) {
-		root := s.mainCheckout()
-		resolved := s.realPath(root)
-		for section := range f.Tree.Root.Get(f.Source.ByProject).Members() {
-			if folder := f.view.Locate(section.Key, root); folder == resolved || folder == root && found == nil {
-				found = section
-			}
-		}
-		return found
-	})
-}
-
-func (s *Setup) folderSection(f *File) *syntax.Node {
-	for section := range f.Tree.Root.Members() {
-		folder := f.view.Locate(model.Slashed(section.Key), s.folder)
-		if folder == s.folder || folder == s.realPath(s.folder) || f.view.Machine.OS == "windows" && strings.EqualFold(folder, s.folder) {
-			return section
-		}
-	}
-	return nil
-}
-
-func (s *Setup) realPath(folder string) string {
-	type key string
-	return project.Remember(s.loader.User, key(folder), func() string { return s.loader.User.RealPath(folder) })
-}
-
-func (s *Setup) mainCheckout() string {
-	type key string
-	return project.Remember(s.loader.User, key(s.root), func() string { return s.loader.User.MainCheckout(s.root) })
-}
-
-// userValue returns a setting from the user's file of a source.
-func (s *Setup) userValue(source *host.Source, key string) *syntax.Node {
-	for _, name := range s.userPaths(source) {
-		for _, f := range s.open(source, name, "") {
-			if f.Document != nil && len(f.Tree.Problems) == 0 {
-				return valueAt(f.Tree.Root, key)
-			}
-		}
-	}
-	return nil
-}
-
-func valueAt(n *syntax.Node, key string) *syntax.Node {
-	if key == "" {
-		return n
-	}
-	return codec.At(n, key)
-}
-
-func texts(list *syntax.Node) []string {
-	var all []string
-	for _, item := range list.Items() {
-		all = append(all, item.Str())
-	}
-	return all
 }
 
 // FileOf returns the file that holds a node, or nil.

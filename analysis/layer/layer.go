@@ -127,7 +127,8 @@ func (s *Setup) Resolve() {
 		return
 	}
 	for _, server := range s.Servers {
-		if server.Note = ""; server.State != Invalid {
+		server.Note = ""
+		if server.State != Invalid {
 			server.set(Invalid, Place{}, "%s does not start, because of %s", s.Host.Name, s.Fatal)
 		}
 	}
@@ -152,7 +153,8 @@ func (s *Setup) byName(entries []*Server) [][]*Server {
 			name = s.Layers.Fold(name)
 		}
 		if _, seen := index[name]; !seen {
-			index[name], groups = len(groups), append(groups, nil)
+			index[name] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[name]] = append(groups[index[name]], entry)
 	}

@@ -182,11 +182,7 @@ func ConfigsAbove(files *project.Project, folder string) (string, []string) {
 	root, inRepository := files.RootOf(folder, ".git")
 	for inRepository && folder != root {
 		folder = path.Dir(folder)
-		var found []string
-		for _, h := range host.All {
-			found = append(found, files.Existing(h, folder, false)...)
-		}
-		if len(found) > 0 {
+		if found := files.Configs(folder, false); len(found) > 0 {
 			return folder, found
 		}
 	}

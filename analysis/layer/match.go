@@ -23,7 +23,8 @@ func Match(lists [][]Copy) [][]*Copy {
 		for i := range list {
 			at, seen := byName[list[i].Name]
 			if !seen {
-				at, groups = len(groups), append(groups, make([]*Copy, len(lists)))
+				at = len(groups)
+				groups = append(groups, make([]*Copy, len(lists)))
 				byName[list[i].Name] = at
 			}
 			if groups[at][side] == nil {
@@ -32,7 +33,8 @@ func Match(lists [][]Copy) [][]*Copy {
 		}
 	}
 
-	identities, byIdentity := make([]string, len(groups)), map[string][]int{}
+	identities := make([]string, len(groups))
+	byIdentity := map[string][]int{}
 	for i, group := range groups {
 		identities[i] = identity(first(group))
 		byIdentity[identities[i]] = append(byIdentity[identities[i]], i)

@@ -34,7 +34,8 @@ func (s *Setup) choose(entries []*Server) []*Server {
 	others := slices.DeleteFunc(entries, func(entry *Server) bool { return entry == winner })
 	winner.Winner = winner
 	for _, other := range others {
-		switch other.Winner = winner; {
+		other.Winner = winner
+		switch {
 		case other.State == Invalid:
 		case other.State != "":
 			other.set(Shadowed, other.Cause, "%s; the entry at %s counts instead", other.Reason, winner.Place())
@@ -51,10 +52,13 @@ func (s *Setup) choose(entries []*Server) []*Server {
 func (s *Setup) partsOf(entries []*Server) []*Server {
 	var parts []*Server
 	for _, entry := range entries {
-		if entry.State != "" && !s.shrinksToSwitch(entry) || len(parts) > 0 && parts[len(parts)-1].File == entry.File {
+		isDropped := entry.State != "" && !s.shrinksToSwitch(entry)
+		isRepeat := len(parts) > 0 && parts[len(parts)-1].File == entry.File
+		if isDropped || isRepeat {
 			continue
 		}
-		if parts = append(parts, entry); s.Layers.Merge == host.Whole {
+		parts = append(parts, entry)
+		if s.Layers.Merge == host.Whole {
 			break
 		}
 	}
@@ -74,23 +78,13 @@ func (s *Setup) switchOf(entry *Server) *syntax.Node {
 // merge puts the parts of a server together, and judges the result.
 func (s *Setup) merge(server *Server) {
 	skipped := *server
-	server.State, server.Reason, server.Cause = Active, "", Place{}
-	if s.Layers.Merge != host.Whole && (len(server.Parts) > 1 || skipped.State != "") {
-		var merged *syntax.Node
-		var reader *host.Host // that of the strongest part that is more than a switch, as files may differ in layout
-		for _, part := range server.Parts {
-			n := part.Entry.Node
-			isSkipped := part.State == Invalid || part == server && skipped.State == Invalid
-			if s.Layers.Merge == host.ValidateThenMerge && (isSkipped || part.Entry.Transport == model.NoTransport) {
-				n = withMembers(n, s.switchOf(part))
-			} else if reader == nil {
-				reader = part.File.Host
-			}
-			merged = s.mergeNodes(merged, n)
-		}
-		server.Merged = codec.DecodeServer(merged, cmp.Or(reader, server.File.Host))
-		server.Merged.HasFile = server.Entry.HasFile
+	needsMerge := len(server.Parts) > 1 || server.State != ""
+	if s.Layers.Merge != host.Whole && needsMerge {
+		server.Merged = s.mergeParts(server)
 	}
+	server.State = Active
+	server.Reason = ""
+	server.Cause = Place{}
 
 	isPartial := s.Layers.Merge != host.Whole && server.Merged.Node.Is(syntax.Object) && server.Merged.Transport == model.NoTransport
 	switch {
@@ -108,6 +102,24 @@ func (s *Setup) merge(server *Server) {
 	if server.StopsHost && s.Fatal == "" {
 		s.Fatal = server.Reason
 	}
+}
+
+func (s *Setup) mergeParts(server *Server) *model.Server {
+	var node *syntax.Node
+	var reader *host.Host // that of the strongest part that is more than a switch, as files may differ in layout
+	for _, part := range server.Parts {
+		n := part.Entry.Node
+		isOnlySwitch := part.State == Invalid || part.Entry.Transport == model.NoTransport
+		if s.Layers.Merge == host.ValidateThenMerge && isOnlySwitch {
+			n = withMembers(n, s.switchOf(part))
+		} else if reader == nil {
+			reader = part.File.Host
+		}
+		node = s.mergeNodes(node, n)
+	}
+	merged := codec.DecodeServer(node, cmp.Or(reader, server.File.Host))
+	merged.HasFile = server.Entry.HasFile
+	return merged
 }
 
 func (s *Setup) failAsPartial(server *Server) {
@@ -140,7 +152,8 @@ func (s *Setup) findFault(server *Server) bool {
 }
 
 func (s *Setup) survives(fault diag.Finding, part *Server, merged *model.Server) bool {
-	n, entry := fault.Node, part.Entry
+	n := fault.Node
+	entry := part.Entry
 	switch {
 	case merged == entry:
 		return true
@@ -149,7 +162,7 @@ func (s *Setup) survives(fault diag.Finding, part *Server, merged *model.Server)
 	case n == entry.Node:
 		return fault.Effect != diag.RejectsFile // what the entry lacks, the others have
 	}
-	// In a partial entry, an unknown key is taken for a slip of the command or the URL.
+	// In a partial entry, an unknown key is taken for a misspelt "command" or "url", which another entry supplies.
 	isUnknown := n.Parent == entry.Node && codec.Variant(s.Host, merged.Variant).Property(n.Key) == nil
 	return !isUnknown && slices.Contains(slices.Collect(merged.Node.All()), n)
 }
@@ -171,7 +184,8 @@ func (s *Setup) findClash(server *Server) bool {
 		}
 		server.set(Invalid, other, "%s: %s is merged with %s of %s, and no server may have both; rename one of the two entries",
 			key, diag.Quote(key.Node.Key), diag.Quote(other.Node.Key), other)
-		server.StopsHost, server.Clash = true, key
+		server.StopsHost = true
+		server.Clash = key
 		return true
 	}
 	return false

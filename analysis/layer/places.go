@@ -2,7 +2,6 @@ package layer
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,33 +10,33 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// place is where a source may have a file. Its folder is the one of the search, and is empty for a user's file.
-type place struct {
+// candidate is a path where a source may have a file. Its folder is the one of the search, and is empty for a user's file.
+type candidate struct {
 	source       *host.Source
 	path, folder string
 	// isAbsent is known only of a file outside the project.
 	isAbsent bool
 }
 
-// places lists where the host looks, the strongest first. An editor keeps the result between keystrokes.
-func (s *Setup) places() []place {
-	var places []place
+// candidates lists where the host looks, the strongest first. An editor keeps the result between keystrokes.
+func (s *Setup) candidates() []candidate {
+	var candidates []candidate
 	personal := map[string]bool{}
 	for _, source := range s.Layers.Sources {
 		if source.Unlisted {
 			continue
 		}
-		for _, at := range s.placesOf(source) {
+		for _, at := range s.candidatesOf(source) {
 			personal[at.path] = personal[at.path] || at.folder == ""
-			places = append(places, at)
+			candidates = append(candidates, at)
 		}
 	}
 	// In the home folder, and at the git root, two sources can name one file.
 	seen := map[string]bool{}
-	return slices.DeleteFunc(places, func(at place) bool {
-		isRepeat := at.folder != "" && (personal[at.path] || seen[at.path])
+	return slices.DeleteFunc(candidates, func(at candidate) bool {
+		isKnown := personal[at.path] || seen[at.path]
 		seen[at.path] = true
-		return isRepeat
+		return at.folder != "" && isKnown
 	})
 }
 
@@ -49,42 +48,34 @@ func (s *Setup) findRoot() {
 		}
 	}
 	if root, ok := cmp.Or(s.loader.User, s.loader.Files).RootOf(s.folder, markers...); ok {
-		s.root, s.inRepository = root, true
+		s.root = root
+		s.inRepository = true
 	}
-}
-
-// upwards lists the folders from one up to another.
-func upwards(folder, last string) []string {
-	folders := []string{folder}
-	for folder != last && folder != "." {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
 }
 
 func (s *Setup) searched() []string {
-	switch reach := s.Layers.Reach; {
-	case reach == host.Top, reach == host.RepositoryOrTop && !s.inRepository:
-		return upwards(s.folder, ".")
+	lacksRoot := s.Layers.Reach == host.RepositoryOrTop && !s.inRepository
+	if s.Layers.Reach == host.Top || lacksRoot {
+		return project.Upwards(s.folder, ".")
 	}
-	return upwards(s.folder, s.root)
+	return project.Upwards(s.folder, s.root)
 }
 
-func (s *Setup) placesOf(source *host.Source) []place {
-	var places []place
+func (s *Setup) candidatesOf(source *host.Source) []candidate {
+	var candidates []candidate
 	add := func(names []string, folder string) {
 		isOutside := folder == "" || !project.Contains(s.root, folder)
 		for _, name := range names {
 			if isOutside && s.loader.User == nil {
 				return
 			}
-			places = append(places, place{source, name, folder, isOutside && !strings.Contains(name, "*") && s.isAbsent(name)})
+			isAbsent := isOutside && !strings.Contains(name, "*") && s.isAbsent(name)
+			candidates = append(candidates, candidate{source, name, folder, isAbsent})
 		}
 	}
 	switch source.In {
 	case host.Variable:
-		places = []place{{source: source}}
+		candidates = []candidate{{source: source}}
 	case host.UserFolder:
 		add(s.userPaths(source), "")
 	default:
@@ -92,7 +83,7 @@ func (s *Setup) placesOf(source *host.Source) []place {
 			add(s.loader.Files.PathsOf(source, folder), folder)
 		}
 	}
-	return places
+	return candidates
 }
 
 func (s *Setup) isAbsent(name string) bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
@@ -25,7 +24,7 @@ func (s *Setup) readSwitches() {
 		section := s.section(f)
 		for _, declared := range f.Source.Switches {
 			value := valueAt(section, declared.Key)
-			// A project that is not trusted can still turn its own servers down.
+			// Claude Code obeys the rejections of a folder that is not trusted, but not its approvals.
 			turnsDown := declared.Does != host.Approves && declared.Does != host.ApprovesAll && s.needsApproval()
 			isIgnored := f.Untrusted && !turnsDown
 			switch {
@@ -46,7 +45,8 @@ func (s *Setup) readSwitches() {
 		if setting.Does == host.Restricts {
 			items = commonItems(setting.values)
 		}
-		if setting.Match != nil && (setting.Does != host.Restricts || len(items) > 0) {
+		limitsNothing := setting.Does == host.Restricts && len(items) == 0
+		if setting.Match != nil && !limitsNothing {
 			setting.picks = setting.Match(items)
 		}
 	}
@@ -59,7 +59,8 @@ func (s *Setup) needsApproval() bool {
 func (s *Setup) addValue(declared *host.Switch, value Place) {
 	i := slices.IndexFunc(s.switches, func(known *setting) bool { return known.Switch == declared })
 	if i < 0 {
-		i, s.switches = len(s.switches), append(s.switches, &setting{Switch: declared})
+		i = len(s.switches)
+		s.switches = append(s.switches, &setting{Switch: declared})
 	}
 	s.switches[i].values = append(s.switches[i].values, value)
 }
@@ -110,7 +111,8 @@ func (s *Setup) pick(setting *setting, server *Server) *syntax.Node {
 }
 
 func (s *Setup) applyApprovals(server *Server) {
-	all, rejects := s.setting(host.ApprovesAll), s.setting(host.Rejects)
+	all := s.setting(host.ApprovesAll)
+	rejects := s.setting(host.Rejects)
 	if item := s.pick(rejects, server); item != nil {
 		s.switchOff(server, rejects, item)
 		return
@@ -144,11 +146,13 @@ func (s *Setup) howToApprove() string {
 // applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
 func (s *Setup) applySwitches(server *Server) {
 	for _, setting := range s.switches {
-		isLimit := (setting.Does == host.Allows || setting.Does == host.Restricts) && setting.picks != nil
+		isList := setting.Does == host.Allows || setting.Does == host.Restricts
+		isLimit := isList && setting.picks != nil
 		if setting.Does != host.Disables && !isLimit {
 			continue
 		}
-		switch item := s.pick(setting, server); {
+		item := s.pick(setting, server)
+		switch {
 		case item != nil && !isLimit:
 			s.switchOff(server, setting, item)
 			return
@@ -169,6 +173,9 @@ func (setting *setting) listWithout(name string) Place {
 
 func (s *Setup) switchOff(server *Server, setting *setting, item *syntax.Node) {
 	cause := Place{s.FileOf(item), item}
-	where := strings.TrimPrefix(diag.Quote(setting.Key)+" at "+cause.String(), `"" at `)
+	where := cause.String()
+	if setting.Key != "" {
+		where = diag.Quote(setting.Key) + " at " + where
+	}
 	server.set(Off, cause, "%s switches it off; %s", where, cmp.Or(setting.Undo, "take it out there to start it"))
 }

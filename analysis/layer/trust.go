@@ -77,16 +77,13 @@ func (s *Setup) trusts(answers map[string]bool, folder string) bool {
 
 // answering lists the folders whose answer holds for one, the first that has an answer winning.
 func (s *Setup) answering(folder string) []string {
-	var folders []string
 	switch covers := s.Layers.Trust.Covers; {
 	case covers == host.RootOnly:
-		folders = []string{folder, s.root, s.mainCheckout()}
+		return []string{folder, s.root, s.mainCheckout()}
 	case covers == host.ToRepository && s.inRepository:
-		folders = append(upwards(folder, s.root), s.mainCheckout())
-	default:
-		folders = upwards(folder, ".")
+		return append(project.Upwards(folder, s.root), s.mainCheckout())
 	}
-	return folders
+	return project.Upwards(folder, ".")
 }
 
 // TrustAdvice says how to trust the folder.

@@ -45,7 +45,7 @@ func (s *Setup) Variables() map[string]string {
 // EnvFile returns the one environment file that the host reads, which is the first that exists, or "".
 func (s *Setup) EnvFile() (name, text string) {
 	for _, source := range s.Layers.EnvFiles {
-		for _, at := range s.placesOf(source) {
+		for _, at := range s.candidatesOf(source) {
 			view := s.viewOf(at.path, at.folder)
 			if view.Exists(at.path) {
 				text, _ = view.Read(at.path) // one that cannot be read still hides the others

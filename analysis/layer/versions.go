@@ -38,14 +38,16 @@ func (s *Setup) CompareWith(other *Setup) []string {
 	}
 	var notes []string
 	for _, server := range other.Servers {
-		mine, target := own[server.Name], launch.Target(server.Merged)
+		mine := own[server.Name]
+		target := launch.Target(server.Merged)
 		isSame := mine != nil && mine.State == server.State && launch.Target(mine.Merged) == target
 		if isSame || server != server.Winner {
 			continue
 		}
 		note := fmt.Sprintf("in %s, %s is %s: %s", other.Host.Name, diag.Quote(server.Name), server.State,
 			cmp.Or(server.Reason, target+", from "+server.File.Name))
-		if note = secret.Redact(note); mine != nil {
+		note = secret.Redact(note)
+		if mine != nil {
 			mine.Note = note
 		} else {
 			notes = append(notes, note)

@@ -84,15 +84,27 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 		}
 		name := path.Join(folder, base)
 		mayHoldConfigs := base == "settings" || strings.HasPrefix(base, "mcp")
-		ofHost := hostFolders[base] || inHostFolder && mayHoldConfigs
+		isHostSubfolder := inHostFolder && mayHoldConfigs // such as .kiro/settings
+		ofHost := hostFolders[base] || isHostSubfolder
 		// People ignore a host's folder because it is personal; its config is still theirs to check.
 		switch {
 		case base == ".git" || base == "node_modules" || settings.excludes(name):
 		case !ofHost && rules.ignores(name, true):
 			s.tracked(name)
-		case !s.running.TryGo(func() error { s.folder(name, settings, rules, ofHost); return nil }):
-			s.folder(name, settings, rules, ofHost)
+		default:
+			s.descend(name, settings, rules, ofHost)
 		}
+	}
+}
+
+// descend searches a folder in another goroutine, or in this one when all are busy.
+func (s *search) descend(folder string, settings *Settings, rules *ignoreFile, inHostFolder bool) {
+	started := s.running.TryGo(func() error {
+		s.folder(folder, settings, rules, inHostFolder)
+		return nil
+	})
+	if !started {
+		s.folder(folder, settings, rules, inHostFolder)
 	}
 }
 
@@ -115,7 +127,8 @@ func mayBeConfig(name string) bool {
 
 func hasConfigLikeName(name string) bool {
 	isJSON := strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")
-	return isJSON && (strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent"))
+	isTelling := strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent")
+	return isJSON && isTelling
 }
 
 func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
@@ -135,7 +148,12 @@ func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
 	d, err := s.project.Load(name, nil)
 	if err != nil {
 		s.report("", err)
-	} else if !d.Silent() && (!hasOwner || s.isForChosenHost(d)) {
+		return
+	}
+	if d.Silent() {
+		return
+	}
+	if !hasOwner || s.isForChosenHost(d) {
 		s.report(name, nil)
 	}
 }

@@ -138,8 +138,11 @@ func parseIndex(data string, hashSize int) (names []string, extensions string) {
 	if len(data) < headerSize || data[:4] != "DIRC" {
 		return nil, ""
 	}
-	version, count := binary.BigEndian.Uint32([]byte(data[4:8])), binary.BigEndian.Uint32([]byte(data[8:12]))
-	rest, previous, total := data[headerSize:], "", 0
+	version := binary.BigEndian.Uint32([]byte(data[4:8]))
+	count := binary.BigEndian.Uint32([]byte(data[8:12]))
+	rest := data[headerSize:]
+	previous := ""
+	total := 0
 	for range count {
 		start := statSize + hashSize + 2
 		if len(rest) <= start+2 || total > largestIndex {
@@ -151,7 +154,8 @@ func parseIndex(data string, hashSize int) (names []string, extensions string) {
 		kept := 0
 		if version >= 4 { // a name starts with how much of the previous one to drop
 			dropped, size := gitVarint(rest[start:])
-			kept, start = len(previous)-min(dropped, len(previous)), start+size
+			kept = len(previous) - min(dropped, len(previous))
+			start += size
 		}
 		suffix, _, ok := strings.Cut(rest[start:], "\x00")
 		if !ok {
@@ -162,14 +166,17 @@ func parseIndex(data string, hashSize int) (names []string, extensions string) {
 			end = (end + 7) &^ 7
 		}
 		previous = previous[:kept] + suffix
-		names, rest, total = append(names, previous), rest[min(end, len(rest)):], total+len(previous)
+		names = append(names, previous)
+		rest = rest[min(end, len(rest)):]
+		total += len(previous)
 	}
 	return names, rest
 }
 
 func gitVarint(data string) (value, size int) {
 	for ; size < min(len(data), 4); size++ {
-		if value += int(data[size] & 0x7f); data[size] < 0x80 {
+		value += int(data[size] & 0x7f)
+		if data[size] < 0x80 {
 			return value, size + 1
 		}
 		value = (value + 1) << 7

@@ -60,7 +60,8 @@ func (p *Project) readIgnoreFile(folder, name string, weaker *ignoreFile) *ignor
 	}
 	f := &ignoreFile{folder: folder, weaker: weaker, byFragment: map[string][]int{}}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if line = trimIgnoreLine(line); line != "" && line[0] != '#' {
+		line = trimIgnoreLine(line)
+		if line != "" && line[0] != '#' {
 			rule := parseIgnoreRule(line)
 			fragment := f.rarestFragment(rule.glob)
 			f.byFragment[fragment] = append(f.byFragment[fragment], len(f.rules))

@@ -2,6 +2,7 @@ package project
 
 import (
 	"io/fs"
+	"mcpconf/analysis/host"
 	"path"
 	"slices"
 	"strings"
@@ -13,20 +14,11 @@ func cutSuffix(name, pattern string) (string, bool) {
 		return "", false
 	}
 	for ; pattern != "."; name, pattern = path.Dir(name), path.Dir(pattern) {
-		if name == "." || !matchElement(path.Base(pattern), path.Base(name)) {
+		if name == "." || !host.Matches(path.Base(pattern), path.Base(name)) {
 			return "", false
 		}
 	}
 	return name, true
-}
-
-// matchElement matches a name against a pattern with at most one "*".
-func matchElement(pattern, name string) bool {
-	prefix, suffix, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return name == pattern
-	}
-	return strings.HasPrefix(name, prefix) && strings.HasSuffix(name[len(prefix):], suffix)
 }
 
 func (p *Project) beside(name, glob string) bool {
@@ -49,7 +41,11 @@ func (p *Project) Glob(pattern string) []string {
 	element, rest, _ := strings.Cut(strings.TrimPrefix(pattern, folder+"/"), "/")
 	var found []string
 	for _, name := range p.list(folder) {
-		if match := path.Join(folder, name, rest); matchElement(element, name) && (rest == "" || p.Exists(match)) {
+		if !host.Matches(element, name) {
+			continue
+		}
+		match := path.Join(folder, name, rest)
+		if rest == "" || p.Exists(match) {
 			found = append(found, match)
 		}
 	}

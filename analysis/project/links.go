@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"mcpconf/analysis/host"
 )
 
 // maxLinks ends a loop of links.
@@ -14,7 +12,8 @@ const maxLinks = 40
 
 // RealPath returns a path with its symbolic links followed. The file need not exist.
 func (p *Project) RealPath(name string) string {
-	resolved, rest := ".", strings.Split(name, "/")
+	resolved := "."
+	rest := strings.Split(name, "/")
 	for followed := 0; len(rest) > 0; {
 		next := path.Join(".", path.Join("/", resolved, rest[0])) // ".." stops at the top
 		rest = rest[1:]
@@ -26,7 +25,8 @@ func (p *Project) RealPath(name string) string {
 			resolved = next
 			continue
 		}
-		if followed++; followed > maxLinks {
+		followed++
+		if followed > maxLinks {
 			return name
 		}
 		if path.IsAbs(target) {
@@ -47,19 +47,16 @@ func (p *Project) SameFile(a, b string) bool {
 // It holds the text of d, which may be newer than the file's.
 func (p *Project) Linked(d *Document) []*Document {
 	var linked []*Document
-	for _, h := range host.All {
-		for _, name := range p.Existing(h, d.Root, p.AtHome(d)) {
-			if name == d.Path || !p.SameFile(name, d.Path) {
-				continue
-			}
-			other, err := p.Load(name, nil)
-			if err != nil || other.Tree.Text != d.Tree.Text {
-				other = p.Parse(name, d.Tree.Text, nil)
-			}
-			isNew := !slices.ContainsFunc(linked, func(known *Document) bool { return known.Path == name })
-			if isNew && other.Host != nil {
-				linked = append(linked, other)
-			}
+	for _, name := range p.Configs(d.Root, p.AtHome(d)) {
+		if name == d.Path || !p.SameFile(name, d.Path) {
+			continue
+		}
+		other, err := p.Load(name, nil)
+		if err != nil || other.Tree.Text != d.Tree.Text {
+			other = p.Parse(name, d.Tree.Text, nil)
+		}
+		if other.Host != nil {
+			linked = append(linked, other)
 		}
 	}
 	return linked

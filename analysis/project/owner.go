@@ -43,19 +43,16 @@ func (p *Project) ownership(name string) ownership {
 	return best
 }
 
-// mayBeNamed is a quick test of a path's last element. An empty path is that of a file that a variable names.
+// mayBeNamed is a quick test of a path's last element.
 func mayBeNamed(pattern, base string) bool {
 	if strings.Contains(pattern, "*") {
-		return matchElement(path.Base(pattern), base)
+		return host.Matches(path.Base(pattern), base)
 	}
-	return pattern == "" || strings.HasSuffix(pattern, base)
+	return strings.HasSuffix(pattern, base)
 }
 
 // match returns how much of a path shows that it is a host's file, or -1, and the folder that is left.
 func (p *Project) match(name string, file host.File) (root string, length int) {
-	if file.Path == "" && name != "" && name == p.userPath(file) {
-		return path.Dir(name), 0
-	}
 	if root, ok := cutSuffix(name, file.Path); ok && file.User() && root == p.Folder(file.Folder.Base) {
 		return root, len(file.Path)
 	}

@@ -12,7 +12,8 @@ import (
 // volumeOf returns the drive or share that a path starts with, in a file system that holds several. Otherwise it is "".
 func (p *Project) volumeOf(name string) string {
 	first, _, _ := strings.Cut(name, "/")
-	if p.Machine.OS == "windows" && (model.HasDrive(first+"/") || strings.HasPrefix(first, `\\`)) {
+	isVolume := model.HasDrive(first+"/") || strings.HasPrefix(first, `\\`)
+	if p.Machine.OS == "windows" && isVolume {
 		return first
 	}
 	return ""
@@ -30,7 +31,8 @@ func (p *Project) Locate(written, near string) string {
 		}
 		written = written[2:]
 	case volume != "" && strings.HasPrefix(written, "//") && len(share) > 3:
-		volume, written = strings.Join(share[:4], `\`), "/"+strings.Join(share[4:], "")
+		volume = strings.Join(share[:4], `\`)
+		written = "/" + strings.Join(share[4:], "")
 	}
 	switch {
 	case !path.IsAbs(written):
@@ -63,3 +65,21 @@ func (p *Project) MayRun(folder, name string) bool {
 
 // programExtensions are those that every Windows tries after a program's name.
 var programExtensions = []string{"", ".com", ".exe", ".bat", ".cmd"}
+
+// Relative returns name as seen from a folder that holds it, and otherwise name itself.
+func Relative(folder, name string) string { return strings.TrimPrefix(name, folder+"/") }
+
+// Contains reports whether a path is a folder or lies under it.
+func Contains(folder, name string) bool {
+	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
+}
+
+// Upwards lists the folders from one up to another, or else to the top.
+func Upwards(folder, last string) []string {
+	folders := []string{folder}
+	for folder != last && folder != path.Dir(folder) {
+		folder = path.Dir(folder)
+		folders = append(folders, folder)
+	}
+	return folders
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/host"
 )
@@ -116,24 +115,6 @@ func (p *Project) Target(h *host.Host, root string, user bool) (Place, bool) {
 	return Place{}, false
 }
 
-// ProjectRoot finds the project of a folder, for a file whose own path does not tell.
-// The home folder is no project, though it has hosts' configs and may be in git.
-func (p *Project) ProjectRoot(folder string) string {
-	return p.roots.get(folder, func() string {
-		home := p.Home()
-		for above := folder; above != home && above != "."; above = path.Dir(above) {
-			hasConfig := func(h *host.Host) bool { return len(p.Existing(h, above, false)) > 0 }
-			if p.Exists(path.Join(above, ".git")) || p.Exists(path.Join(above, SettingsName)) || slices.ContainsFunc(host.All, hasConfig) {
-				return above
-			}
-		}
-		if strings.HasPrefix(path.Base(folder), ".") && path.Dir(folder) != home {
-			return path.Dir(folder)
-		}
-		return folder
-	})
-}
-
 // Existing returns the files of a host that exist, in a project or among the user's files.
 func (p *Project) Existing(h *host.Host, root string, user bool) []string {
 	var found []string
@@ -143,12 +124,18 @@ func (p *Project) Existing(h *host.Host, root string, user bool) []string {
 	return found
 }
 
-// UserFiles returns every host's user-level files that exist.
-func (p *Project) UserFiles() []string {
+// Configs returns the files of all hosts that exist, in a project or among the user's files.
+func (p *Project) Configs(root string, user bool) []string {
 	var found []string
 	for _, h := range host.All {
-		found = append(found, p.Existing(h, "", true)...)
+		found = append(found, p.Existing(h, root, user)...)
 	}
+	return found
+}
+
+// UserFiles returns every host's user-level files that exist, in order.
+func (p *Project) UserFiles() []string {
+	found := p.Configs("", true)
 	slices.Sort(found)
 	return slices.Compact(found)
 }
@@ -156,20 +143,10 @@ func (p *Project) UserFiles() []string {
 // Siblings loads the other configs of a document's project, from their known paths.
 func (p *Project) Siblings(d *Document) []*Document {
 	var siblings []*Document
-	for _, h := range host.All {
-		for _, name := range p.Existing(h, d.Root, false) {
-			if sibling, err := p.Load(name, nil); name != d.Path && err == nil && !sibling.Silent() {
-				siblings = append(siblings, sibling)
-			}
+	for _, name := range p.Configs(d.Root, false) {
+		if sibling, err := p.Load(name, nil); name != d.Path && err == nil && !sibling.Silent() {
+			siblings = append(siblings, sibling)
 		}
 	}
 	return siblings
-}
-
-// Relative returns name as seen from a folder that holds it, and otherwise name itself.
-func Relative(folder, name string) string { return strings.TrimPrefix(name, folder+"/") }
-
-// Contains reports whether a path is a folder or lies under it.
-func Contains(folder, name string) bool {
-	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
 }

@@ -13,7 +13,8 @@ const pluginDepth = 2
 
 // pluginOf returns the host whose plugin names a file in its manifest, and the plugin's folder.
 func (p *Project) pluginOf(name string) (*host.Host, string) {
-	for folder, depth := path.Dir(name), 0; depth <= pluginDepth; folder, depth = path.Dir(folder), depth+1 {
+	folders := Upwards(path.Dir(name), ".")
+	for _, folder := range folders[:min(len(folders), pluginDepth+1)] {
 		for _, h := range host.All {
 			if h.Manifest != nil && p.manifestNames(h.Manifest, folder, name) {
 				return h, folder

@@ -85,10 +85,11 @@ func (s *Settings) ChangesFindings() bool {
 func (s *Settings) Ignores(rule, name, server string) bool {
 	return slices.ContainsFunc(s.root.Get("ignore").Items(), func(entry *syntax.Node) bool {
 		byRule, byPath, byServer := entry.Get("rule"), entry.Get("path"), entry.Get("server")
-		return (byRule != nil || byPath != nil || byServer != nil) &&
-			(byRule == nil || byRule.Str() == rule) &&
-			(byPath == nil || s.matches(byPath.Str(), name)) &&
-			(byServer == nil || byServer.Str() == server)
+		isEmpty := byRule == nil && byPath == nil && byServer == nil
+		ruleFits := byRule == nil || byRule.Str() == rule
+		pathFits := byPath == nil || s.matches(byPath.Str(), name)
+		serverFits := byServer == nil || byServer.Str() == server
+		return !isEmpty && ruleFits && pathFits && serverFits
 	})
 }
 
