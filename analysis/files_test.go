@@ -60,7 +60,7 @@ func versionsOf(h *host.Host) []*host.Host {
 // loadsFrom reports whether a host starts "db" from that file, or will once the user agrees.
 func loadsFrom(files *project.Project, h *host.Host, name string) bool {
 	setup := layer.Loader{Files: files, User: files}.Load(h, "p")
-	return slices.ContainsFunc(setup.Servers, func(s *layer.Server) bool {
+	return slices.ContainsFunc(setup.Servers, func(s *layer.LoadedServer) bool {
 		mayStart := s.State == layer.Active || s.State == layer.Pending
 		return mayStart && s.Name == "db" && s.File.Location == name
 	})
@@ -159,4 +159,15 @@ func emptyConfig(name string) string {
 		return "\n"
 	}
 	return "{}\n"
+}
+
+// A secret in such a file is still shared with the team.
+func TestFileThatAVariableNamesStaysTheProjects(t *testing.T) {
+	const name = "p/custom.json"
+	files := computer{os: "linux"}.open(map[string]string{name: `{"$schema": "https://opencode.ai/config.json"}`})
+	files.Machine.Folder = func(variable string) string { return map[string]string{"HOME": "home", "OPENCODE_CONFIG": name}[variable] }
+	d, err := files.Load(name, nil)
+	if err != nil || d.User || d.Root != "p" {
+		t.Errorf("got %+v, %v", d, err)
+	}
 }

@@ -25,7 +25,7 @@ var emptyAllowList = &projectRule{
 				continue
 			}
 			lists := p.layers()[0].EmptyLimit()
-			if i := slices.IndexFunc(lists, func(other layer.Place) bool { return other.Node != list }); i >= 0 && len(lists) > 1 {
+			if i := slices.IndexFunc(lists, func(other layer.Spot) bool { return other.Node != list }); i >= 0 && len(lists) > 1 {
 				r := p.Warn(list, "%s has no name in common with the one in %s, which %s takes for no limit, so every server starts",
 					diag.Quote(setting.Key), lists[i].File.Name, p.Host.Name).Advise("put a name in both")
 				seeIn(r, lists[i], "the other list")

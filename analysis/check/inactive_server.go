@@ -16,7 +16,7 @@ var inactiveServer = &projectRule{
 			name := diag.Quote(entry.Name)
 			isCausedHere := entry.Cause.File != nil && entry.Cause.File.Location == p.Path
 			// Someone with no file of the host does not use it, and has nothing to approve.
-			isUsed := slices.ContainsFunc(setup.Files, func(f *layer.File) bool { return f.Personal })
+			isUsed := slices.ContainsFunc(setup.Files, func(f *layer.LoadedFile) bool { return f.Personal })
 			mayStart := entry.State == layer.Active || entry.State == layer.Pending
 			switch {
 			case p.Claimed(n):
@@ -27,7 +27,7 @@ var inactiveServer = &projectRule{
 			case entry.State == layer.Shadowed && entry.Winner.File.Location != p.Path && isReplaced(entry):
 				p.Claim(n)
 				r := p.Note(n, "%s does not use this entry of %s: %s", setup.Host.Name, name, entry.Reason)
-				seeIn(r, entry.Winner.Place(), "this entry is used")
+				seeIn(r, entry.Winner.Spot(), "this entry is used")
 			case isUsed && mayStart && entry.File.WaitsForTrust:
 				p.Claim(n)
 				p.Hint(n, "%s does not start server %s, as this folder is not trusted", setup.Host.Name, name).Advise("%s", setup.TrustAdvice())
@@ -40,7 +40,7 @@ var inactiveServer = &projectRule{
 }
 
 // isReplaced reports whether the host runs something else than a shadowed entry says.
-func isReplaced(entry *layer.Server) bool {
+func isReplaced(entry *layer.LoadedServer) bool {
 	winner := entry.Winner
 	if entry.File.Source == winner.File.Source && entry.File.Source.Unordered {
 		return false // which of the two wins is not known

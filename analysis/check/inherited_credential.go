@@ -29,7 +29,7 @@ var inheritedCredential = &projectRule{
 				if credential := credentialFrom(part, entry.Merged); credential != nil && p.Claim(url.Node) {
 					r := p.Warn(url.Node, "%s merges this entry with the one in %s, so the %s that is meant for another address is sent to this one",
 						setup.Host.Name, part.File.Name, diag.Label(credential.Node)).Advise("give the server another name")
-					seeIn(r, layer.Place{File: part.File, Node: credential.Node}, "this is inherited")
+					seeIn(r, layer.Spot{File: part.File, Node: credential.Node}, "this is inherited")
 					offerOwnName(r, entry)
 				}
 			}
@@ -45,7 +45,7 @@ func origin(url string) string {
 }
 
 // credentialFrom returns a credential that the merged server has from one of its parts, or nil.
-func credentialFrom(part *layer.Server, merged *model.Server) *model.Value {
+func credentialFrom(part *layer.LoadedServer, merged *model.Server) *model.Value {
 	for value := range merged.Strings(model.Headers | model.HeaderNames | model.TokenName | model.HeadersHelper | model.ClientSecret) {
 		hasPlainName := host.InheritsNoSecrets.Passes(value.Name) && !strings.EqualFold(value.Name, "cookie")
 		isPlainHeader := value.Role == model.Headers && hasPlainName && !value.Dynamic()

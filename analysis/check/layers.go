@@ -53,14 +53,14 @@ func (p *pass) layers() []*layer.Setup {
 }
 
 // layered yields each entry of the file as the host takes it, when another file can have a say in that. The entry is the server in hand.
-func (p *pass) layered() iter.Seq2[*layer.Setup, *layer.Server] {
-	return func(yield func(*layer.Setup, *layer.Server) bool) {
+func (p *pass) layered() iter.Seq2[*layer.Setup, *layer.LoadedServer] {
+	return func(yield func(*layer.Setup, *layer.LoadedServer) bool) {
 		if len(p.Servers) == 0 || len(p.Tree.Problems) > 0 {
 			return
 		}
 		defer p.SetServer(nil)
 		for _, setup := range p.foundLayers() {
-			if !setup.Bears(p.Path) {
+			if !setup.OthersAffect(p.Path) {
 				continue
 			}
 			setup.Resolve()
@@ -75,14 +75,14 @@ func (p *pass) layered() iter.Seq2[*layer.Setup, *layer.Server] {
 }
 
 // seeIn links a place in another file to a finding.
-func seeIn(r *rule.Report, place layer.Place, message string) {
-	if place.File != nil && place.File.Source.In != host.Variable {
-		r.SeeIn(place.File.Path, place.Span(), message)
+func seeIn(r *rule.Report, spot layer.Spot, message string) {
+	if spot.File != nil && spot.File.Source.In != host.Variable {
+		r.SeeIn(spot.File.Path, spot.Span(), message)
 	}
 }
 
 // offerOwnName offers a name that no other file has, so that the entry is merged with none.
-func offerOwnName(r *rule.Report, entry *layer.Server) {
+func offerOwnName(r *rule.Report, entry *layer.LoadedServer) {
 	name := entry.Name + "-project"
 	if entry.Entry.Transport != model.NoTransport && entry.Entry.Node.Parent.Get(name) == nil {
 		r.Fix(rule.Unsafe, "Rename the server to "+diag.Quote(name), func(e *syntax.Editor) { e.Rename(entry.Entry.Node, name) })

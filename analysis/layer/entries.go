@@ -14,21 +14,21 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-func (server *Server) set(state State, cause Place, format string, args ...any) {
+func (server *LoadedServer) set(state State, cause Spot, format string, args ...any) {
 	server.State = state
 	server.Cause = cause
 	server.Reason = secret.Redact(fmt.Sprintf(format, args...))
 }
 
-// At names a place as an editor's link does.
-func (f *File) At(span syntax.Span) string {
+// At names a span as an editor's link does.
+func (f *LoadedFile) At(span syntax.Span) string {
 	return fmt.Sprintf("%s:%d", f.Name, f.Tree.Line(span.Start))
 }
 
-func (p Place) String() string { return p.File.At(p.Span()) }
+func (p Spot) String() string { return p.File.At(p.Span()) }
 
 // Span is that of the key, where there is one.
-func (p Place) Span() syntax.Span {
+func (p Spot) Span() syntax.Span {
 	switch {
 	case p.Node == nil:
 		return syntax.Span{}
@@ -38,15 +38,15 @@ func (p Place) Span() syntax.Span {
 	return p.Node.Span
 }
 
-// Place is that of the entry.
-func (server *Server) Place() Place { return Place{server.File, server.Entry.Node} }
+// Spot is that of the entry.
+func (server *LoadedServer) Spot() Spot { return Spot{server.File, server.Entry.Node} }
 
-func (server *Server) fail(f *File, fault diag.Finding) {
-	server.set(Invalid, Place{f, fault.Node}, "%s: %s", f.At(fault.Span), fault.Message)
+func (server *LoadedServer) fail(f *LoadedFile, fault diag.Finding) {
+	server.set(Invalid, Spot{f, fault.Node}, "%s: %s", f.At(fault.Span), fault.Message)
 }
 
 // judge finds the fault that costs a whole file.
-func (s *Setup) judge(f *File) {
+func (s *Setup) judge(f *LoadedFile) {
 	if f.Document == nil {
 		return
 	}
@@ -78,7 +78,7 @@ func isAbout(finding diag.Finding, n *syntax.Node) bool {
 }
 
 // findMissingFile looks for a file that the host puts into the text, and cannot do without.
-func (s *Setup) findMissingFile(f *File) {
+func (s *Setup) findMissingFile(f *LoadedFile) {
 	for _, server := range f.Servers {
 		for value := range server.Strings(model.Expandable) {
 			for _, v := range value.Vars {
@@ -92,15 +92,15 @@ func (s *Setup) findMissingFile(f *File) {
 }
 
 // entries lists every entry, the strongest first. Those that the host drops before it merges have their state.
-func (s *Setup) entries() []*Server {
-	var all []*Server
+func (s *Setup) entries() []*LoadedServer {
+	var all []*LoadedServer
 	for _, f := range s.Files {
 		if f.Document == nil {
 			continue
 		}
 		faults := s.faultsByEntry(f)
 		for _, entry := range slices.Backward(s.serversOf(f)) { // of two in one file, the last wins
-			server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry, faults: faults[entry.Node]}
+			server := &LoadedServer{Name: entry.Name, File: f, Entry: entry, Merged: entry, faults: faults[entry.Node]}
 			s.drop(server)
 			all = append(all, server)
 		}
@@ -117,7 +117,7 @@ func (s *Setup) entries() []*Server {
 }
 
 // serversOf leaves out the entries in the sections of other sources, and of other projects.
-func (s *Setup) serversOf(f *File) []*model.Server {
+func (s *Setup) serversOf(f *LoadedFile) []*model.Server {
 	if !f.Source.Servers {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (s *Setup) serversOf(f *File) []*model.Server {
 	})
 }
 
-func (s *Setup) faultsByEntry(f *File) map[*syntax.Node][]diag.Finding {
+func (s *Setup) faultsByEntry(f *LoadedFile) map[*syntax.Node][]diag.Finding {
 	var faults map[*syntax.Node][]diag.Finding
 	for _, finding := range s.findings(f) {
 		if !finding.Effect.Fatal() {
@@ -147,27 +147,27 @@ func (s *Setup) faultsByEntry(f *File) map[*syntax.Node][]diag.Finding {
 }
 
 // drop gives an entry its state if the host passes it over, so that a weaker one of its name can run.
-func (s *Setup) drop(server *Server) {
+func (s *Setup) drop(server *LoadedServer) {
 	f := server.File
 	entry := server.Entry
 	skipped := slices.IndexFunc(server.faults, func(fault diag.Finding) bool { return fault.Effect == diag.SkipsServer })
 	exclusive := s.exclusive()
 	switch {
 	case exclusive != nil && exclusive != f && f.Source.Reader == nil:
-		server.set(Off, Place{}, "%s shuts out all other servers; ask your administrator", exclusive.Name)
+		server.set(Off, Spot{}, "%s shuts out all other servers; ask your administrator", exclusive.Name)
 	case f.File.HiddenBy != "" && f.view.Exists(path.Join(f.Root, f.File.HiddenBy)):
 		hider := path.Join(f.Root, f.File.HiddenBy)
-		server.set(Invalid, Place{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
+		server.set(Invalid, Spot{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
 	case f.Fault != "":
-		server.set(Invalid, Place{}, "%s", f.Fault)
+		server.set(Invalid, Spot{}, "%s", f.Fault)
 	case s.Layers.Together && s.rejected() != nil:
-		server.set(Invalid, Place{}, "%s loads its files together, and so none, because of %s", s.Host.Name, s.rejected().Fault)
+		server.set(Invalid, Spot{}, "%s loads its files together, and so none, because of %s", s.Host.Name, s.rejected().Fault)
 	case f.File.Needs != "" && !f.view.Exists(path.Join(f.Root, f.File.Needs)):
-		server.set(Invalid, Place{}, "%s does not run without %s; add that file", s.Host.Name, f.File.Needs)
+		server.set(Invalid, Spot{}, "%s does not run without %s; add that file", s.Host.Name, f.File.Needs)
 	case skipped >= 0:
 		server.fail(f, server.faults[skipped])
 	case s.Layers.IgnoresPartial && entry.Transport == model.NoTransport:
-		server.set(Invalid, Place{}, "%s ignores an entry that only switches a server; repeat the whole entry in %s", s.Host.Name, f.Name)
+		server.set(Invalid, Spot{}, "%s ignores an entry that only switches a server; repeat the whole entry in %s", s.Host.Name, f.Name)
 	case f.Untrusted && !s.Layers.Trust.ForAll:
 		s.waitForTrust(server)
 	case f.Source.NeedsApproval && !s.Layers.ApprovesLast:
@@ -175,14 +175,14 @@ func (s *Setup) drop(server *Server) {
 	}
 }
 
-func (s *Setup) rejected() *File {
-	if i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Fault != "" && !f.Unreadable }); i >= 0 && !s.loader.ForCheck {
+func (s *Setup) rejected() *LoadedFile {
+	if i := slices.IndexFunc(s.Files, func(f *LoadedFile) bool { return f.Fault != "" && !f.Unreadable }); i >= 0 && !s.loader.ForCheck {
 		return s.Files[i]
 	}
 	return nil
 }
 
-func (s *Setup) exclusive() *File {
+func (s *Setup) exclusive() *LoadedFile {
 	if len(s.Files) > 0 && s.Files[0].Source.Exclusive {
 		return s.Files[0]
 	}
@@ -190,7 +190,7 @@ func (s *Setup) exclusive() *File {
 }
 
 // unloaded lists the servers that a file holds where the host does not look.
-func (s *Setup) unloaded(f *File) []*Server {
+func (s *Setup) unloaded(f *LoadedFile) []*LoadedServer {
 	isReadTwice := f.Source.Servers && f.Host.Layout.Key != s.Host.Layout.Key
 	if len(f.Unloaded) == 0 || !f.Own || isReadTwice {
 		return nil
@@ -200,9 +200,9 @@ func (s *Setup) unloaded(f *File) []*Server {
 	if i := slices.IndexFunc(findings, func(finding diag.Finding) bool { return finding.Node == f.Misplaced }); i >= 0 {
 		fault = findings[i]
 	}
-	var servers []*Server
+	var servers []*LoadedServer
 	for _, entry := range f.Unloaded {
-		server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}
+		server := &LoadedServer{Name: entry.Name, File: f, Entry: entry, Merged: entry}
 		server.fail(f, fault)
 		servers = append(servers, server)
 	}
@@ -210,16 +210,16 @@ func (s *Setup) unloaded(f *File) []*Server {
 }
 
 // misfiled lists the servers that are meant for this folder, under a key that the host does not look up.
-func (s *Setup) misfiled(f *File) []*Server {
-	var servers []*Server
+func (s *Setup) misfiled(f *LoadedFile) []*LoadedServer {
+	var servers []*LoadedServer
 	for _, entry := range f.Servers {
 		section := entry.Node.Parent.Parent
 		folder := f.view.Locate(path.Clean(model.Slashed(section.Key)), f.Location)
 		if folder == "" || section == s.writtenSection(f) || !project.Contains(s.root, folder) || !project.Contains(folder, s.folder) {
 			continue
 		}
-		server := &Server{Name: entry.Name, File: f, Entry: entry, Merged: entry}
-		key := Place{f, section}
+		server := &LoadedServer{Name: entry.Name, File: f, Entry: entry, Merged: entry}
+		key := Spot{f, section}
 		server.set(Invalid, key, "%s does not look up the key at %s; file it under the exact path of the repository's root", s.Host.Name, key)
 		servers = append(servers, server)
 	}
@@ -227,11 +227,11 @@ func (s *Setup) misfiled(f *File) []*Server {
 }
 
 // strays opens the files in which people put servers, and which the host does not read. Check has its own rule for them.
-func (s *Setup) strays() []*File {
+func (s *Setup) strays() []*LoadedFile {
 	if s.loader.ForCheck || s.folder == "" {
 		return nil
 	}
-	var files []*File
+	var files []*LoadedFile
 	for _, folder := range slices.Compact([]string{s.folder, s.root, s.loader.Files.Home()}) {
 		for _, stray := range s.Host.Strays {
 			view := s.viewOf("", folder)
@@ -240,7 +240,7 @@ func (s *Setup) strays() []*File {
 			}
 			for _, name := range view.Glob(path.Join(folder, stray.Path)) {
 				if d, err := view.Load(name, nil); err == nil && !d.Silent() && d.Stray != nil {
-					files = append(files, &File{Document: d, Location: name, Name: s.nameOf(name), Source: &host.Source{}, Own: true, view: view})
+					files = append(files, &LoadedFile{Document: d, Location: name, Name: s.nameOf(name), Source: &host.Source{}, Own: true, view: view})
 				}
 			}
 		}

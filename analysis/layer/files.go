@@ -15,8 +15,8 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// File is one file of a source.
-type File struct {
+// LoadedFile is one file of a source.
+type LoadedFile struct {
 	// Document is nil when the file cannot be opened.
 	*project.Document
 	// Location is the path, and Name is how a person would write that.
@@ -72,30 +72,30 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 
 // InUse reports whether the host has a file of its own here or among the user's.
 func (s *Setup) InUse() bool {
-	return slices.ContainsFunc(s.Files, func(f *File) bool { return f.Own && !f.Source.General })
+	return slices.ContainsFunc(s.Files, func(f *LoadedFile) bool { return f.Own && !f.Source.General })
 }
 
-// Bears reports whether any other file can change what becomes of the servers at a path.
-func (s *Setup) Bears(name string) bool {
-	own := slices.IndexFunc(s.Files, func(f *File) bool { return f.Location == name })
-	if own != 0 {
+// OthersAffect reports whether any other file can change what becomes of the servers at a path.
+func (s *Setup) OthersAffect(name string) bool {
+	own := slices.IndexFunc(s.Files, func(f *LoadedFile) bool { return f.Location == name })
+	if own != 0 { // it is not read at all, or a stronger file is
 		return own > 0
 	}
-	return slices.ContainsFunc(s.Files, func(f *File) bool {
+	return slices.ContainsFunc(s.Files, func(f *LoadedFile) bool {
 		mayHoldTrust := f.Personal && s.Layers.Trust != nil
 		hasSay := s.Layers.Merge != host.Whole || f.Source.Switches != nil || mayHoldTrust
 		return f.Location != name && hasSay
 	})
 }
 
-func (s *Setup) fromVariable(source *host.Source) []*File {
+func (s *Setup) fromVariable(source *host.Source) []*LoadedFile {
 	name := "$" + source.Paths[0]
 	text := s.shell(source.Paths[0])
 	if text == "" {
 		return nil
 	}
 	d := s.loader.Files.Parse(name, text, s.Host)
-	return []*File{{Document: d, Location: name, Name: name, Source: source, Personal: true, Own: true, view: s.loader.Files}}
+	return []*LoadedFile{{Document: d, Location: name, Name: name, Source: source, Personal: true, Own: true, view: s.loader.Files}}
 }
 
 // viewOf returns the view to read a path from, or nil when it is left out. Folder is empty for a user's file.
@@ -110,7 +110,7 @@ func (s *Setup) viewOf(name, folder string) *project.Project {
 }
 
 // open returns the files at a path, whose part below folder may hold a "*".
-func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
+func (s *Setup) open(source *host.Source, pattern, folder string) []*LoadedFile {
 	view := s.viewOf(pattern, folder)
 	names := []string{pattern}
 	if view == nil {
@@ -119,7 +119,7 @@ func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
 	if strings.Contains(strings.TrimPrefix(pattern, folder), "*") {
 		names = view.Glob(pattern)
 	}
-	var files []*File
+	var files []*LoadedFile
 	for _, name := range names {
 		if f := s.openFile(source, name, folder, view); f != nil {
 			files = append(files, f)
@@ -129,7 +129,7 @@ func (s *Setup) open(source *host.Source, pattern, folder string) []*File {
 }
 
 // openFile returns nil when there is no such file.
-func (s *Setup) openFile(source *host.Source, name, folder string, view *project.Project) *File {
+func (s *Setup) openFile(source *host.Source, name, folder string, view *project.Project) *LoadedFile {
 	var err error
 	d := s.loader.Open
 	if d != nil && d.Path == name {
@@ -140,7 +140,7 @@ func (s *Setup) openFile(source *host.Source, name, folder string, view *project
 	if isAbsent(view, name, err) {
 		return nil
 	}
-	f := &File{Document: d, Location: name, Name: s.nameOf(name), Source: source, Personal: folder == "", view: view, folder: folder}
+	f := &LoadedFile{Document: d, Location: name, Name: s.nameOf(name), Source: source, Personal: folder == "", view: view, folder: folder}
 	isRecognised := err == nil && d.Host != nil && d.Host.ID == s.Host.ID
 	f.Own = isRecognised || cmp.Or(view.Owner(name), s.Host).ID == s.Host.ID
 	if err != nil {
@@ -208,7 +208,7 @@ func (s *Setup) nameOf(name string) string {
 }
 
 // FileOf returns the file that holds a node, or nil.
-func (s *Setup) FileOf(n *syntax.Node) *File {
+func (s *Setup) FileOf(n *syntax.Node) *LoadedFile {
 	for _, f := range s.Files {
 		if f.Document != nil && n.Within(f.Tree.Root) {
 			return f
@@ -217,4 +217,4 @@ func (s *Setup) FileOf(n *syntax.Node) *File {
 	return nil
 }
 
-func (s *Setup) findings(f *File) []diag.Finding { return rule.CheckAsHost(f.view, f.Document) }
+func (s *Setup) findings(f *LoadedFile) []diag.Finding { return rule.CheckAsHost(f.view, f.Document) }

@@ -54,7 +54,7 @@ func (s *Setup) Launches(around launch.Environment) []launch.Launch {
 // Inputs lists the prompts of the files that have an active server.
 func (s *Setup) Inputs() []launch.Input {
 	var inputs []launch.Input
-	seen := map[*File]bool{}
+	seen := map[*LoadedFile]bool{}
 	for _, server := range s.Servers {
 		if server.State == Active && !seen[server.File] {
 			seen[server.File] = true
@@ -75,7 +75,7 @@ func (s *Setup) environment(around launch.Environment) launch.Environment {
 }
 
 // alone returns a server's file as if it held just the merged entry, and lay in the start folder's project.
-func (s *Setup) alone(server *Server) *project.Document {
+func (s *Setup) alone(server *LoadedServer) *project.Document {
 	f := server.File
 	entry := codec.DecodeServer(server.Merged.Node, f.Host) // without what its own file's lists say of it
 	entry.Name = server.Name

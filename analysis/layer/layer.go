@@ -45,11 +45,11 @@ type Setup struct {
 	Host   *host.Host
 	Layers *host.Layers
 	// Files are those that exist, the strongest first. One that is read in several ways is there for each.
-	Files []*File
+	Files []*LoadedFile
 	// Missing names the user's files for servers that do not exist.
 	Missing []string
 	// Servers has each entry, by name. The first of a name is what the host does with that name.
-	Servers []*Server
+	Servers []*LoadedServer
 	// Fatal says why the host refuses to start.
 	Fatal string
 
@@ -57,38 +57,38 @@ type Setup struct {
 	// folder is where the host starts, and root its repository or else the same. Both are empty for no project.
 	folder, root string
 	inRepository bool
-	byNode       map[*syntax.Node]*Server
+	byNode       map[*syntax.Node]*LoadedServer
 	switches     []*setting
 	env          map[string]string
 }
 
-// Server is one entry.
-type Server struct {
+// LoadedServer is one entry, with what the host does about it.
+type LoadedServer struct {
 	Name  string
 	State State
 	// Reason gives the cause of any state but Active, and what to do. Note is a surprise about an active server.
 	Reason, Note string
-	// Cause is the place that Reason speaks of, if there is one.
-	Cause Place
-	File  *File
+	// Cause is the spot that Reason speaks of, if there is one.
+	Cause Spot
+	File  *LoadedFile
 	// Entry is the server as it is written, and Merged is the same with what weaker entries add to it.
 	Entry, Merged *model.Server
 	// Parts are the entries that Merged is made of, the strongest first.
-	Parts []*Server
+	Parts []*LoadedServer
 	// Winner is the first entry of the name.
-	Winner *Server
+	Winner *LoadedServer
 	// StopsHost is set on an entry whose merge makes the host refuse to start.
 	StopsHost bool
 	// Clash is the key that cannot stand beside the one at Cause.
-	Clash Place
+	Clash Spot
 
 	// faults are the findings that keep the entry from running.
 	faults []diag.Finding
 }
 
-// Place is a value in a file.
-type Place struct {
-	File *File
+// Spot is a value in a file.
+type Spot struct {
+	File *LoadedFile
 	Node *syntax.Node
 }
 
@@ -110,7 +110,7 @@ func (s *Setup) Resolve() {
 	s.applyTrust()
 	s.readSwitches()
 	entries := s.entries()
-	s.byNode = make(map[*syntax.Node]*Server, len(entries))
+	s.byNode = make(map[*syntax.Node]*LoadedServer, len(entries))
 	for _, entry := range entries {
 		s.byNode[entry.Entry.Node] = entry
 	}
@@ -129,23 +129,23 @@ func (s *Setup) Resolve() {
 	for _, server := range s.Servers {
 		server.Note = ""
 		if server.State != Invalid {
-			server.set(Invalid, Place{}, "%s does not start, because of %s", s.Host.Name, s.Fatal)
+			server.set(Invalid, Spot{}, "%s does not start, because of %s", s.Host.Name, s.Fatal)
 		}
 	}
 }
 
 // ServerAt returns the entry that is written at a node, or nil when the host does not read that.
-func (s *Setup) ServerAt(n *syntax.Node) *Server { return s.byNode[n] }
+func (s *Setup) ServerAt(n *syntax.Node) *LoadedServer { return s.byNode[n] }
 
 // stopsHost holds for an untrusted file too, where the host reads it before it asks.
-func (s *Setup) stopsHost(f *File) bool {
+func (s *Setup) stopsHost(f *LoadedFile) bool {
 	isRead := !f.Untrusted || s.Layers.Trust.ForAll
 	return f.Fault != "" && f.Source.Fatal && !f.Unreadable && isRead
 }
 
 // byName groups the entries, and keeps the order within each name.
-func (s *Setup) byName(entries []*Server) [][]*Server {
-	var groups [][]*Server
+func (s *Setup) byName(entries []*LoadedServer) [][]*LoadedServer {
+	var groups [][]*LoadedServer
 	index := map[string]int{}
 	for _, entry := range entries {
 		name := entry.Name
@@ -158,6 +158,6 @@ func (s *Setup) byName(entries []*Server) [][]*Server {
 		}
 		groups[index[name]] = append(groups[index[name]], entry)
 	}
-	slices.SortFunc(groups, func(a, b []*Server) int { return cmp.Compare(a[0].Name, b[0].Name) })
+	slices.SortFunc(groups, func(a, b []*LoadedServer) int { return cmp.Compare(a[0].Name, b[0].Name) })
 	return groups
 }

@@ -110,7 +110,7 @@ func listHost(loader Loader, h *host.Host, folder string, always bool) (ListedHo
 	return listed, copies
 }
 
-func listServer(s *Server) ListedServer {
+func listServer(s *LoadedServer) ListedServer {
 	listed := ListedServer{
 		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: s.State, Reason: s.Reason, Note: s.Note,
 		Target: launch.PlainTarget(s.Merged), Path: s.File.Location, From: s.File.Name,

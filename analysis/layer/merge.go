@@ -12,9 +12,9 @@ import (
 )
 
 // choose gives each entry of one name its state, and puts first the one that says what the host does with the name.
-func (s *Setup) choose(entries []*Server) []*Server {
+func (s *Setup) choose(entries []*LoadedServer) []*LoadedServer {
 	parts := s.partsOf(entries)
-	waiting := slices.IndexFunc(entries, func(entry *Server) bool { return entry.State == Off || entry.State == Pending })
+	waiting := slices.IndexFunc(entries, func(entry *LoadedServer) bool { return entry.State == Off || entry.State == Pending })
 	winner := entries[max(waiting, 0)]
 	if len(parts) > 0 {
 		winner = parts[0]
@@ -31,26 +31,26 @@ func (s *Setup) choose(entries []*Server) []*Server {
 		s.waitForTrust(winner)
 	}
 
-	others := slices.DeleteFunc(entries, func(entry *Server) bool { return entry == winner })
+	others := slices.DeleteFunc(entries, func(entry *LoadedServer) bool { return entry == winner })
 	winner.Winner = winner
 	for _, other := range others {
 		other.Winner = winner
 		switch {
 		case other.State == Invalid:
 		case other.State != "":
-			other.set(Shadowed, other.Cause, "%s; the entry at %s counts instead", other.Reason, winner.Place())
+			other.set(Shadowed, other.Cause, "%s; the entry at %s counts instead", other.Reason, winner.Spot())
 		case slices.Contains(parts, other):
-			other.set(Shadowed, winner.Place(), "the entry at %s is merged over it, key by key", winner.Place())
+			other.set(Shadowed, winner.Spot(), "the entry at %s is merged over it, key by key", winner.Spot())
 		default:
-			other.set(Shadowed, winner.Place(), "the entry at %s replaces it; rename one of them to have both", winner.Place())
+			other.set(Shadowed, winner.Spot(), "the entry at %s replaces it; rename one of them to have both", winner.Spot())
 		}
 	}
 	return slices.Insert(others, 0, winner)
 }
 
 // partsOf returns the entries that make up the server: the strongest, or the strongest of each file.
-func (s *Setup) partsOf(entries []*Server) []*Server {
-	var parts []*Server
+func (s *Setup) partsOf(entries []*LoadedServer) []*LoadedServer {
+	var parts []*LoadedServer
 	for _, entry := range entries {
 		isDropped := entry.State != "" && !s.shrinksToSwitch(entry)
 		isRepeat := len(parts) > 0 && parts[len(parts)-1].File == entry.File
@@ -65,18 +65,18 @@ func (s *Setup) partsOf(entries []*Server) []*Server {
 	return parts
 }
 
-func (s *Setup) shrinksToSwitch(entry *Server) bool {
+func (s *Setup) shrinksToSwitch(entry *LoadedServer) bool {
 	isSkipped := entry.State == Invalid && entry.File.Fault == ""
 	return s.Layers.Merge == host.ValidateThenMerge && isSkipped && s.switchOf(entry).Is(syntax.Bool)
 }
 
-func (s *Setup) switchOf(entry *Server) *syntax.Node {
+func (s *Setup) switchOf(entry *LoadedServer) *syntax.Node {
 	key, _ := s.Host.Key(model.Enabled)
 	return entry.Entry.Node.Get(key.Path)
 }
 
 // merge puts the parts of a server together, and judges the result.
-func (s *Setup) merge(server *Server) {
+func (s *Setup) merge(server *LoadedServer) {
 	skipped := *server
 	needsMerge := len(server.Parts) > 1 || server.State != ""
 	if s.Layers.Merge != host.Whole && needsMerge {
@@ -84,7 +84,7 @@ func (s *Setup) merge(server *Server) {
 	}
 	server.State = Active
 	server.Reason = ""
-	server.Cause = Place{}
+	server.Cause = Spot{}
 
 	isPartial := s.Layers.Merge != host.Whole && server.Merged.Node.Is(syntax.Object) && server.Merged.Transport == model.NoTransport
 	switch {
@@ -104,7 +104,7 @@ func (s *Setup) merge(server *Server) {
 	}
 }
 
-func (s *Setup) mergeParts(server *Server) *model.Server {
+func (s *Setup) mergeParts(server *LoadedServer) *model.Server {
 	var node *syntax.Node
 	var reader *host.Host // that of the strongest part that is more than a switch, as files may differ in layout
 	for _, part := range server.Parts {
@@ -122,18 +122,18 @@ func (s *Setup) mergeParts(server *Server) *model.Server {
 	return merged
 }
 
-func (s *Setup) failAsPartial(server *Server) {
+func (s *Setup) failAsPartial(server *LoadedServer) {
 	if s.loader.User == nil {
-		server.set(Invalid, Place{}, "%s: the entry only adds to a server, and no file of the project defines that", server.Place())
+		server.set(Invalid, Spot{}, "%s: the entry only adds to a server, and no file of the project defines that", server.Spot())
 		return
 	}
-	server.set(Invalid, Place{}, "%s: no file gives server %s a command or a URL; add one, or remove the entry",
-		server.Place(), diag.Quote(server.Name))
+	server.set(Invalid, Spot{}, "%s: no file gives server %s a command or a URL; add one, or remove the entry",
+		server.Spot(), diag.Quote(server.Name))
 	server.StopsHost = s.Layers.Merge == host.MergeThenValidate && s.Host.On.BadServer.LosesFile()
 }
 
 // findFault looks for a mistake that no stronger entry has overwritten.
-func (s *Setup) findFault(server *Server) bool {
+func (s *Setup) findFault(server *LoadedServer) bool {
 	for _, part := range server.Parts {
 		for _, fault := range part.faults {
 			isArgument := func(arg model.Value) bool { return arg.Node == fault.Node && arg.Node.Is(syntax.String) }
@@ -151,7 +151,7 @@ func (s *Setup) findFault(server *Server) bool {
 	return false
 }
 
-func (s *Setup) survives(fault diag.Finding, part *Server, merged *model.Server) bool {
+func (s *Setup) survives(fault diag.Finding, part *LoadedServer, merged *model.Server) bool {
 	n := fault.Node
 	entry := part.Entry
 	switch {
@@ -168,7 +168,7 @@ func (s *Setup) survives(fault diag.Finding, part *Server, merged *model.Server)
 }
 
 // findClash looks for a key of one entry that the transport of the whole forbids.
-func (s *Setup) findClash(server *Server) bool {
+func (s *Setup) findClash(server *LoadedServer) bool {
 	if s.Layers.Merge != host.MergeThenValidate || len(server.Parts) < 2 {
 		return false
 	}
@@ -178,7 +178,7 @@ func (s *Setup) findClash(server *Server) bool {
 		if property := codec.Variant(s.Host, merged.Variant).Property(member.Key); property == nil || !property.Forbidden || target == nil {
 			continue
 		}
-		key, other := Place{s.FileOf(member), member}, Place{s.FileOf(target.Node), target.Node}
+		key, other := Spot{s.FileOf(member), member}, Spot{s.FileOf(target.Node), target.Node}
 		if other.File == server.File {
 			key, other = other, key
 		}
@@ -192,7 +192,7 @@ func (s *Setup) findClash(server *Server) bool {
 }
 
 // applyOwnSwitch goes by the strongest entry that has a switch which the host obeys.
-func (s *Setup) applyOwnSwitch(server *Server) {
+func (s *Setup) applyOwnSwitch(server *LoadedServer) {
 	for _, part := range server.Parts {
 		if codec.Find(part.Entry.Node, part.File.Host, model.Enabled) == nil {
 			continue // this spares decoding most entries
@@ -201,7 +201,7 @@ func (s *Setup) applyOwnSwitch(server *Server) {
 		if field == nil || field.Invalid || s.isIgnored(part.File, field.Node) {
 			continue
 		}
-		if cause := (Place{part.File, field.Node}); !field.On {
+		if cause := (Spot{part.File, field.Node}); !field.On {
 			server.set(Off, cause, "%s at %s switches it off; change that to start it", diag.Quote(field.Node.Key), cause)
 		}
 		return
@@ -209,7 +209,7 @@ func (s *Setup) applyOwnSwitch(server *Server) {
 }
 
 // isIgnored holds for a switch with a warning of its own.
-func (s *Setup) isIgnored(f *File, n *syntax.Node) bool {
+func (s *Setup) isIgnored(f *LoadedFile, n *syntax.Node) bool {
 	return slices.ContainsFunc(s.findings(f), func(finding diag.Finding) bool { return finding.Node == n && finding.Severity.Fails() })
 }
 

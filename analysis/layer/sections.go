@@ -10,14 +10,14 @@ import (
 )
 
 // section returns the part of a file that its source is about. It is nil when nothing in the file counts.
-func (s *Setup) section(f *File) *syntax.Node {
+func (s *Setup) section(f *LoadedFile) *syntax.Node {
 	if f.Fault != "" {
 		return nil
 	}
 	return s.writtenSection(f)
 }
 
-func (s *Setup) writtenSection(f *File) *syntax.Node {
+func (s *Setup) writtenSection(f *LoadedFile) *syntax.Node {
 	switch {
 	case f.Document == nil:
 		return nil
@@ -46,7 +46,7 @@ func (s *Setup) writtenSection(f *File) *syntax.Node {
 	})
 }
 
-func (s *Setup) folderSection(f *File) *syntax.Node {
+func (s *Setup) folderSection(f *LoadedFile) *syntax.Node {
 	for section := range f.Tree.Root.Members() {
 		folder := f.view.Locate(model.Slashed(section.Key), s.folder)
 		differsInCase := f.view.Machine.OS == "windows" && strings.EqualFold(folder, s.folder)

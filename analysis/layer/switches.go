@@ -14,12 +14,12 @@ import (
 // setting is one switch, with its values in all the files where it counts, the strongest first.
 type setting struct {
 	*host.Switch
-	values []Place
+	values []Spot
 	picks  host.Picker
 }
 
 func (s *Setup) readSwitches() {
-	var locked *File
+	var locked *LoadedFile
 	for _, f := range s.Files {
 		section := s.section(f)
 		for _, declared := range f.Source.Switches {
@@ -33,7 +33,7 @@ func (s *Setup) readSwitches() {
 				locked = f
 			case declared.Does == host.Allows && locked != nil && locked != f:
 			case declared.Match == nil || value.Is(syntax.Array) || value.Is(syntax.Object):
-				s.addValue(declared, Place{f, value})
+				s.addValue(declared, Spot{f, value})
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func (s *Setup) needsApproval() bool {
 	return slices.ContainsFunc(s.Layers.Sources, func(source *host.Source) bool { return source.NeedsApproval })
 }
 
-func (s *Setup) addValue(declared *host.Switch, value Place) {
+func (s *Setup) addValue(declared *host.Switch, value Spot) {
 	i := slices.IndexFunc(s.switches, func(known *setting) bool { return known.Switch == declared })
 	if i < 0 {
 		i = len(s.switches)
@@ -65,7 +65,7 @@ func (s *Setup) addValue(declared *host.Switch, value Place) {
 	s.switches[i].values = append(s.switches[i].values, value)
 }
 
-func commonItems(lists []Place) []*syntax.Node {
+func commonItems(lists []Spot) []*syntax.Node {
 	items := slices.Clone(lists[0].Node.Children)
 	for _, list := range lists[1:] {
 		names := map[string]bool{}
@@ -78,7 +78,7 @@ func commonItems(lists []Place) []*syntax.Node {
 }
 
 // EmptyLimit returns the lists that were meant to limit the servers, when they have no name in common and so limit nothing.
-func (s *Setup) EmptyLimit() []Place {
+func (s *Setup) EmptyLimit() []Spot {
 	if setting := s.setting(host.Restricts); setting != nil && setting.picks == nil {
 		return setting.values
 	}
@@ -93,7 +93,7 @@ func (s *Setup) setting(does host.Action) *setting {
 }
 
 // pick returns the item of a setting that picks a server, or nil.
-func (s *Setup) pick(setting *setting, server *Server) *syntax.Node {
+func (s *Setup) pick(setting *setting, server *LoadedServer) *syntax.Node {
 	if setting == nil || setting.picks == nil {
 		return nil
 	}
@@ -110,7 +110,7 @@ func (s *Setup) pick(setting *setting, server *Server) *syntax.Node {
 	return setting.picks(subject)
 }
 
-func (s *Setup) applyApprovals(server *Server) {
+func (s *Setup) applyApprovals(server *LoadedServer) {
 	all := s.setting(host.ApprovesAll)
 	rejects := s.setting(host.Rejects)
 	if item := s.pick(rejects, server); item != nil {
@@ -123,7 +123,7 @@ func (s *Setup) applyApprovals(server *Server) {
 	case server.File.waits:
 		s.waitForTrust(server)
 	default:
-		server.set(Pending, Place{}, "it is not approved; approve it when %s asks, or %s", s.Host.Name, s.howToApprove())
+		server.set(Pending, Spot{}, "it is not approved; approve it when %s asks, or %s", s.Host.Name, s.howToApprove())
 	}
 }
 
@@ -144,7 +144,7 @@ func (s *Setup) howToApprove() string {
 }
 
 // applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
-func (s *Setup) applySwitches(server *Server) {
+func (s *Setup) applySwitches(server *LoadedServer) {
 	for _, setting := range s.switches {
 		isList := setting.Does == host.Allows || setting.Does == host.Restricts
 		isLimit := isList && setting.picks != nil
@@ -164,15 +164,15 @@ func (s *Setup) applySwitches(server *Server) {
 	}
 }
 
-func (setting *setting) listWithout(name string) Place {
-	i := slices.IndexFunc(setting.values, func(list Place) bool {
+func (setting *setting) listWithout(name string) Spot {
+	i := slices.IndexFunc(setting.values, func(list Spot) bool {
 		return setting.Does == host.Allows || !slices.Contains(texts(list.Node), name)
 	})
 	return setting.values[max(i, 0)]
 }
 
-func (s *Setup) switchOff(server *Server, setting *setting, item *syntax.Node) {
-	cause := Place{s.FileOf(item), item}
+func (s *Setup) switchOff(server *LoadedServer, setting *setting, item *syntax.Node) {
+	cause := Spot{s.FileOf(item), item}
 	where := cause.String()
 	if setting.Key != "" {
 		where = diag.Quote(setting.Key) + " at " + where

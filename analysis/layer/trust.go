@@ -48,7 +48,7 @@ func (s *Setup) trustsAll() bool {
 // answers returns what the user has said of each folder.
 func (s *Setup) answers() map[string]bool {
 	trust := s.Layers.Trust
-	i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Source == trust.In && f.Fault == "" })
+	i := slices.IndexFunc(s.Files, func(f *LoadedFile) bool { return f.Source == trust.In && f.Fault == "" })
 	if i < 0 {
 		return nil
 	}
@@ -95,6 +95,6 @@ func (s *Setup) TrustAdvice() string {
 	return advice
 }
 
-func (s *Setup) waitForTrust(server *Server) {
-	server.set(Pending, Place{}, "this folder is not trusted; %s", s.TrustAdvice())
+func (s *Setup) waitForTrust(server *LoadedServer) {
+	server.set(Pending, Spot{}, "this folder is not trusted; %s", s.TrustAdvice())
 }

@@ -27,7 +27,7 @@ func (s *Setup) Variables() map[string]string {
 		return s.env
 	}
 	s.env = map[string]string{}
-	isUntrusted := slices.ContainsFunc(s.Files, func(f *File) bool { return f.waits && s.Layers.Trust.ForAll })
+	isUntrusted := slices.ContainsFunc(s.Files, func(f *LoadedFile) bool { return f.waits && s.Layers.Trust.ForAll })
 	if name, text := s.EnvFile(); name != "" && !isUntrusted {
 		s.env = launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
 	}

@@ -32,7 +32,7 @@ func (s *Setup) CompareWith(other *Setup) []string {
 	if other.Fatal != "" {
 		return []string{other.Host.Name + " would not start: " + other.Fatal}
 	}
-	own := map[string]*Server{}
+	own := map[string]*LoadedServer{}
 	for _, server := range s.Servers {
 		own[server.Name] = server.Winner
 	}
