@@ -252,12 +252,21 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 	if d.Stray == nil {
 		d.Tree, d.Pasted = paste.Find(d.Tree, d.Host)
 	}
-	d.Tree, d.Schema = codec.Recase(d.Tree, d.Host), codec.Schema(d.Host)
-	reader, unread := d.Host, d.Stray != nil || d.Host.IsSettingsFile()
-	if unread {
-		reader = host.Generic
+	d.Tree = codec.Recase(d.Tree, d.Host)
+	d.Schema = codec.Schema(d.Host)
+	if d.Stray != nil || d.Host.IsSettingsFile() {
+		p.decodeServers(d, host.Generic)
+		d.markUnloaded()
+	} else {
+		p.decodeServers(d, d.Host)
 	}
-	d.Config = codec.Decode(d.Tree.Root, reader, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".mcp"))
+	d.limitServers()
+	return d
+}
+
+func (p *Project) decodeServers(d *Document, reader *host.Host) {
+	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(d.Path), ".json"), ".mcp")
+	d.Config = codec.Decode(d.Tree.Root, reader, stem)
 	hasFile := func(name string) bool {
 		// On any system, since a project with "my tool.cmd" in it is also checked by those who cannot run that.
 		return slices.ContainsFunc(programExtensions, func(extension string) bool { return p.Exists(path.Join(d.Root, name+extension)) })
@@ -265,21 +274,25 @@ func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *synt
 	for _, s := range d.Servers {
 		s.HasFile = hasFile
 	}
-	if unread {
-		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
-		if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(d.Tree.Root) {
-			d.Config = codec.Config{Misplaced: d.Tree.Root, Unloaded: []*model.Server{codec.DecodeServer(d.Tree.Root, reader)}}
-			return d
-		}
-		// A settings file has other objects with a "command" in its root.
-		if len(d.Unloaded) == 0 || d.Misplaced.Parent == nil && !strings.Contains(path.Base(name), "mcp") {
-			if d.Config = (codec.Config{}); d.Stray != nil {
-				d.Host = nil
-			}
-		}
+}
+
+// markUnloaded is for a file in which the host looks for no servers. A stray that has none is no config at all.
+func (d *Document) markUnloaded() {
+	root := d.Tree.Root
+	if d.Host.Layout.Shape == host.Single && codec.LooksLikeServer(root) {
+		d.Config = codec.Config{Misplaced: root, Unloaded: []*model.Server{codec.DecodeServer(root, host.Generic)}}
+		return
 	}
-	d.limitServers()
-	return d
+	// A settings file has other objects with a "command" in its root, such as Claude Code's "statusLine".
+	isOtherSetting := d.Container == root && !strings.Contains(path.Base(d.Path), "mcp")
+	if len(d.Servers) > 0 && !isOtherSetting {
+		d.Config = codec.Config{Misplaced: d.Container, Unloaded: d.Servers}
+		return
+	}
+	d.Config = codec.Config{}
+	if d.Stray != nil {
+		d.Host = nil
+	}
 }
 
 // limitServers refuses a file with too many servers. Misplaced and pasted ones count, since a fix would make entries of them.
@@ -293,51 +306,4 @@ func (d *Document) limitServers() {
 		d.Config = codec.Config{}
 		d.Pasted = paste.Found{}
 	}
-}
-
-// Remember returns what compute gave the first time that the project was asked for key.
-// As with a context, each caller has its own type of key.
-func Remember[V any](p *Project, key any, compute func() V) V {
-	return p.results.get(key, func() any { return compute() }).(V)
-}
-
-// RememberLatest is Remember for a value that holds only as long as its stamp stays the same.
-func RememberLatest[V any](p *Project, key, stamp any, compute func() V) V {
-	type stamped struct {
-		stamp any
-		value V
-	}
-	slot := Remember(p, key, func() *atomic.Pointer[stamped] { return new(atomic.Pointer[stamped]) })
-	latest := slot.Load()
-	if latest == nil || latest.stamp != stamp {
-		latest = &stamped{stamp, compute()}
-		slot.Store(latest)
-	}
-	return latest.value
-}
-
-// memo computes each value once, however many goroutines ask for it.
-type memo[K comparable, V any] struct {
-	lock    sync.Mutex
-	entries map[K]*memoEntry[V]
-}
-
-type memoEntry[V any] struct {
-	once  sync.Once
-	value V
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	m.lock.Lock()
-	entry := m.entries[key]
-	if entry == nil {
-		if m.entries == nil {
-			m.entries = map[K]*memoEntry[V]{}
-		}
-		entry = new(memoEntry[V])
-		m.entries[key] = entry
-	}
-	m.lock.Unlock()
-	entry.once.Do(func() { entry.value = compute() })
-	return entry.value
 }
