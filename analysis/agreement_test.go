@@ -147,12 +147,17 @@ func checkFate(t *testing.T, project fixture.Project, path string, n *syntax.Nod
 	if strings.Count(project.Text(path), v.Name) > 1 || len(launchesOf(project, path)) == 0 {
 		return false
 	}
-	found, _ := project.Checker().Check(path)
-	var hover string
 	files := project.Open()
-	if file := assist.Open(files, files, path, check.Summaries); file != nil {
-		_, hover = file.Hover(offset)
+	file := assist.Open(files, files, path, check.Summaries)
+	if file == nil {
+		return false
 	}
+	loader := layer.Loader{Files: files, User: files}
+	if _, replaced := loader.Load(file.Host, file.Root).Variables()[v.Name]; replaced {
+		return false // Claude Code's settings, for one, give it a value of their own
+	}
+	found, _ := project.Checker().Check(path)
+	_, hover := file.Hover(offset)
 	denies := func(text string) bool {
 		return slices.ContainsFunc([]string{"as written", "always", "with nothing"}, func(words string) bool { return strings.Contains(text, words) })
 	}
@@ -185,7 +190,11 @@ func TestHoverCheckAndProbeGiveAVariableOneFate(t *testing.T) {
 	eachConfig(t, try)
 	for _, h := range host.All {
 		for _, variable := range []string{"${VAR}", "$VAR", "${env:VAR}", "{env:VAR}", "${VAR:-x}", "${NPM_TOKEN}", "${CLAUDE_CODE_OAUTH_TOKEN}"} {
-			for _, entry := range []string{`"command": "a", "args": ["?"]`, `"command": "a", "env": {"K": "?"}`, `"type": "http", "url": "https://a.test", "headers": {"K": "?"}`} {
+			for _, entry := range []string{
+				`"command": "a", "args": ["?"]`,
+				`"command": "a", "env": {"K": "?"}`,
+				`"type": "http", "url": "https://a.test", "headers": {"K": "?"}`,
+			} {
 				text := `{"` + h.Layout.Key + `": {"a": {` + strings.Replace(entry, "?", variable, 1) + `}}}`
 				try(fixture.Project{Files: map[string]string{"a.json": text}, Host: h.ID}, fixture.Path("a.json"))
 			}
