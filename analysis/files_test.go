@@ -165,7 +165,9 @@ func emptyConfig(name string) string {
 func TestFileThatAVariableNamesStaysTheProjects(t *testing.T) {
 	const name = "p/custom.json"
 	files := computer{os: "linux"}.open(map[string]string{name: `{"$schema": "https://opencode.ai/config.json"}`})
-	files.Machine.Folder = func(variable string) string { return map[string]string{"HOME": "home", "OPENCODE_CONFIG": name}[variable] }
+	files.Machine.Folder = func(variable string) string {
+		return map[string]string{"HOME": "home", "OPENCODE_CONFIG": name}[variable]
+	}
 	d, err := files.Load(name, nil)
 	if err != nil || d.User || d.Root != "p" {
 		t.Errorf("got %+v, %v", d, err)
