@@ -47,7 +47,11 @@ func (c Checker) findings(d *project.Document, options rule.Options) []diag.Find
 			r.Run(p)
 		}
 	}
-	findings := rule.InOrder(slices.Concat(p.own, p.Results()))
+	findings := p.own
+	if !options.ForFixing { // those for fixing are not shared with other callers, and may be a million
+		findings = slices.Clone(findings)
+	}
+	findings = rule.InOrder(append(findings, p.Results()...))
 	planner := plan.Planner{Files: c.Files}
 	offerEntries(planner, d, findings)
 	if !options.ForFixing && d.Stray == nil {

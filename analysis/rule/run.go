@@ -112,7 +112,7 @@ func (p *Pass) checkServer(s *model.Server, loaded bool) {
 
 // Results returns the findings, in the order of the text.
 func (p *Pass) Results() []diag.Finding {
-	var findings []diag.Finding
+	findings := slices.Grow([]diag.Finding(nil), len(p.findings))
 	for _, f := range p.findings {
 		findings = append(findings, *f)
 	}
