@@ -103,7 +103,7 @@ func (c computer) checkFile(t *testing.T, h *host.Host, name string, user bool) 
 		t.Errorf("check does not find %s", name)
 	}
 	// Visual Studio's servers in .mcp.json are, with no solution beside it, a mistake in Claude Code's file.
-	if owner := files.Owner(name); owner != nil && owner.ID != h.ID && !loadsFrom(files, owner, name) {
+	if h.TakesOver != nil && !loadsFrom(files, files.Owner(name), name) {
 		return
 	}
 	removal, err := plan.Planner{Files: files}.Remove("db", plan.Scope{Folder: "p", User: user})
