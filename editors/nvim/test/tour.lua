@@ -134,6 +134,28 @@ for _, host in ipairs(hosts) do
   end)
 end
 
+local main_hosts = vim.list_slice(hosts, 1, 4)
+for _, host in ipairs(main_hosts) do
+  check(host.path .. ': the menu generates the other main hosts, beside two findings', function()
+    local root = new_project()
+    local foreign = host.env and '{"A": "${A}", "B": "${B}"}' or '{"A": "{env:A}", "B": "{env:B}"}'
+    nvim.write(root .. host.path, (host.text:gsub('{"KEY".-}"}', foreign)))
+    nvim.open(root .. host.path)
+    nvim.wait('two problems', function()
+      return #nvim.problems() == 2
+    end)
+    nvim.go_to('"A"')
+    nvim.keys('V')
+    nvim.act('Generate config for', 'All main hosts')
+    for _, other in ipairs(main_hosts) do
+      nvim.wait(other.path, function()
+        return (nvim.read(root .. other.path) or ''):find('notes-mcp', 1, true) ~= nil
+      end)
+    end
+    nvim.keys('<Esc>')
+  end)
+end
+
 check('a well-known server is completed, and indented like its neighbour', function()
   local path = new_project() .. '.mcp.json'
   nvim.write(path, hosts[1].text)

@@ -76,6 +76,15 @@ write(join(project, '.claude/settings.json'), '{ "permissions": { "allow": ["mcp
 for (const folder of ['api', 'web/.vscode']) mkdirSync(join(project, folder), { recursive: true });
 execFileSync('git', ['init', '-q', project]);
 
+// A project for each main host, whose one entry has two findings on its line.
+const faulty = '"env": {"A": "{env:A}", "B": "{env:B}"}';
+const mainConfigs = {
+  '.mcp.json': `{"mcpServers": {\n  "notes": {"command": "notes-mcp", ${faulty}}\n}}\n`,
+  '.cursor/mcp.json': `{"mcpServers": {\n  "notes": {"command": "notes-mcp", ${faulty}}\n}}\n`,
+  '.vscode/mcp.json': `{"servers": {\n  "notes": {"command": "notes-mcp", ${faulty}}\n}}\n`,
+  'opencode.json': '{"mcp": {\n  "notes": {"type": "local", "command": ["notes-mcp"], "environment": {"A": "${A}", "B": "${B}"}}\n}}\n',
+};
+
 const targets = ['.cursor/mcp.json', '.vscode/mcp.json', 'opencode.jsonc'];
 const servers = () => (JSON.parse(read('.mcp.json')) as { mcpServers: Record<string, unknown> }).mcpServers;
 
@@ -277,6 +286,26 @@ const steps: Record<string, (code: Workbench) => Promise<void>> = {
     await code.find('.quick-input-list .label-name', 'site').waitFor();
     assert.equal(await count('.quick-input-list .label-name', 'site'), 1);
     await code.page.keyboard.press('Escape');
+  },
+
+  async "generates from the menu of each main host's file, beside two findings"(code) {
+    const names = Object.keys(mainConfigs);
+    for (const [name, text] of Object.entries(mainConfigs)) {
+      const folder = `from-${String(names.indexOf(name))}`;
+      mkdirSync(join(project, folder, '.git'), { recursive: true });
+      write(join(project, folder, name), text);
+      await code.open(`${folder}/${name}`);
+      await code.goTo(2, 1);
+      await code.page.keyboard.press('Shift+End');
+      await code.focusAction('Generate config for');
+      await code.page.keyboard.press('Enter');
+      const others = names.filter((other) => other !== name);
+      for (const other of others) await code.pick(other);
+      await code.find('.quick-input-widget .monaco-button', 'OK').click();
+      await code.pick('Apply');
+      await code.notification('Created');
+      for (const other of others) assert.match(read(`${folder}/${other}`), /"notes-mcp"/);
+    }
   },
 
   async 'hides lenses when told to'(code) {
