@@ -115,7 +115,7 @@ func (s *server) generateOffers(d *document, file *project.Document, title strin
 	if s.client.canBeAsked() {
 		return []offer{{title, commandGenerate, arguments{}}}
 	}
-	source := s.workspace.files(d).SyncSource(d.folder())
+	source := s.workspace.files().SyncSource(s.workspace.folder(d))
 	var offers []offer
 	for _, to := range s.workspace.destinations(d, false) {
 		needsConsent := to.User || to.Path == source
@@ -147,7 +147,7 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 			offers = append(offers, offer{"Test all servers", commandTest, arguments{}})
 		}
 	}
-	if aboutAll && s.workspace.files(d).SyncSource(file.Root) == "" && inProject(s.workspace.destinations(d, false)) {
+	if aboutAll && s.workspace.files().SyncSource(file.Root) == "" && inProject(s.workspace.destinations(d, false)) {
 		offers = append(offers, offer{"Set up sync from this file", commandSetUpSync, arguments{}})
 	}
 	return offers

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
@@ -23,15 +24,11 @@ type saveParams struct {
 // apply makes all of the changes or none, and returns the files that the user has yet to save.
 // The editor changes existing files, so that undo works. New ones are written
 // from here, because Neovim and Helix would leave them empty on disk.
-func (s *server) apply(ctx context.Context, source *document, root string, changes []plan.Change) (unsaved []string, err error) {
-	if root != "" {
-		root = source.osPath(root)
-	}
+func (s *server) apply(ctx context.Context, root string, changes []plan.Change) (unsaved []string, err error) {
 	var written []plan.Change
 	var edited []string
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range changes {
-		change.Path = source.osPath(change.Path)
 		open := s.workspace.documents[change.Path]
 		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit
 		inEditor := open != nil || editorCanLoad
@@ -42,13 +39,13 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 		if len(change.Edits) == 0 {
 			continue
 		}
-		s.addChange(edit, change.Path, change)
+		s.addChange(edit, change)
 		edited = append(edited, change.Path)
 	}
 
 	defer s.recheckAll(true)
 	if len(written) > 0 {
-		if err := disk.Write(root, written); err != nil {
+		if err := write(root, written); err != nil {
 			return nil, err
 		}
 	}
@@ -57,11 +54,23 @@ func (s *server) apply(ctx context.Context, source *document, root string, chang
 	}
 	if err := s.applyEdit(ctx, edit); err != nil {
 		if len(written) > 0 {
-			err = errors.Join(err, disk.Write(root, reversed(written)))
+			err = errors.Join(err, write(root, reversed(written)))
 		}
 		return nil, err
 	}
 	return s.save(ctx, edited), nil
+}
+
+// write makes all of the changes or none, and refuses any that leads out of root, unless root is "".
+func write(root string, changes []plan.Change) error {
+	if root != "" {
+		root = disk.OSPath(root)
+	}
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].Path = disk.OSPath(changes[i].Path)
+	}
+	return disk.Write(root, changes)
 }
 
 // reversed returns the changes that undo some others.
@@ -95,31 +104,31 @@ func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) er
 }
 
 // save returns the files that are still unsaved.
-func (s *server) save(ctx context.Context, osPaths []string) []string {
+func (s *server) save(ctx context.Context, paths []string) []string {
 	if !s.client.PlugIn.Save {
-		return osPaths
+		return paths
 	}
 	var params, failed saveParams
-	for _, osPath := range osPaths {
-		params.URIs = append(params.URIs, s.workspace.uriOf(osPath))
+	for _, path := range paths {
+		params.URIs = append(params.URIs, s.workspace.uriOf(path))
 	}
 	if s.call(ctx, methodSave, &params, &failed) != nil {
-		return osPaths
+		return paths
 	}
 	var unsaved []string
 	for _, u := range failed.URIs {
-		if osPath, ok := osPathOf(u); ok {
-			unsaved = append(unsaved, osPath)
+		if path := pathOf(u); path != "" {
+			unsaved = append(unsaved, path)
 		}
 	}
 	return unsaved
 }
 
-func (s *server) addChange(to *protocol.WorkspaceEdit, osPath string, change plan.Change) {
-	if open := s.workspace.documents[osPath]; open != nil {
+func (s *server) addChange(to *protocol.WorkspaceEdit, change plan.Change) {
+	if open := s.workspace.documents[change.Path]; open != nil {
 		s.addEdits(to, open.uri, new(open.version), open.textEdits(change.Edits))
 	} else {
-		s.addEdits(to, uri.File(osPath), nil, newDiskMapper(change.Before).textEdits(change.Edits))
+		s.addEdits(to, s.workspace.uriOf(change.Path), nil, newDiskMapper(change.Before).textEdits(change.Edits))
 	}
 }
 

@@ -25,18 +25,18 @@ func (s *server) didOpen(params *didOpenParams) {
 	if err != nil {
 		return
 	}
-	d := s.workspace.at(parsed)
+	d := s.workspace.at(pathOf(parsed))
 	if d == nil {
 		return
 	}
 	d.uri = uri.URI(item.URI)
 	d.version = item.Version
 	d.mapper = newMapper(item.Text)
-	if s.closed.published[d.name()].URI != d.uri {
-		s.publishClosed(d.name(), nil) // to some clients, another spelling is another file
+	if s.closed.published[d.path].URI != d.uri {
+		s.publishClosed(d.path, nil) // to some clients, another spelling is another file
 	}
-	delete(s.closed.published, d.name())
-	s.workspace.documents[d.name()] = d
+	delete(s.closed.published, d.path)
+	s.workspace.documents[d.path] = d
 	s.workspace.invalidate()
 	s.check(d)
 	s.publish(d)
@@ -48,7 +48,7 @@ func (s *server) didOpen(params *didOpenParams) {
 }
 
 func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
-	d := s.workspace.find(params.TextDocument.URI)
+	d := s.workspace.documents[pathOf(params.TextDocument.URI)]
 	if d == nil {
 		return
 	}
@@ -69,13 +69,13 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 
 // recheckNeighbours rechecks the files that an edit can affect: those under the same project folder.
 func (s *server) recheckNeighbours(d *document) {
-	root := d.osPath(s.workspace.root(d))
+	root := s.workspace.root(d)
 	s.recheckClosed(root)
 	if len(s.workspace.documents) == 1 {
 		return
 	}
 	for _, other := range s.workspace.all() {
-		if other != d && isWithin(root, other.name()) {
+		if other != d && isWithin(root, other.path) {
 			s.check(other)
 			s.publishIfChanged(other)
 		}
@@ -86,16 +86,15 @@ func (s *server) recheckNeighbours(d *document) {
 func (s *server) didSave() { s.recheckAll(true) }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	osPath, _ := osPathOf(params.TextDocument.URI)
-	d := s.workspace.documents[osPath]
+	d := s.workspace.documents[pathOf(params.TextDocument.URI)]
 	if d == nil {
 		return
 	}
-	delete(s.workspace.documents, osPath)
-	if !slices.Contains(s.closed.configs, osPath) {
+	delete(s.workspace.documents, d.path)
+	if !slices.Contains(s.closed.configs, d.path) {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: d.uri})
 	} else if d.published != nil { // they stay until the file on disk has been checked
-		s.closed.published[osPath] = protocol.PublishDiagnosticsParams{URI: d.uri, Diagnostics: d.published}
+		s.closed.published[d.path] = protocol.PublishDiagnosticsParams{URI: d.uri, Diagnostics: d.published}
 	}
 	s.didChangeOnDisk()
 }

@@ -19,7 +19,7 @@ import (
 // pause is how long the editor has to be quiet before closed files are looked at, so that open ones have the processor.
 const pause = 150 * time.Millisecond
 
-// closedFiles keeps the diagnostics of the configs that are in a workspace folder and not open. Paths are as the system spells them.
+// closedFiles keeps the diagnostics of the configs that are in a workspace folder and not open.
 type closedFiles struct {
 	folders []string
 	// configs are those that the last search found, open or not.
@@ -46,8 +46,8 @@ type foldersParams struct {
 
 func (s *server) didChangeFolders(params *foldersParams) {
 	for _, folder := range params.Event.Removed {
-		osPath, _ := osPathOf(folder.URI)
-		s.closed.folders = slices.DeleteFunc(s.closed.folders, func(known string) bool { return known == osPath })
+		removed := pathOf(folder.URI)
+		s.closed.folders = slices.DeleteFunc(s.closed.folders, func(known string) bool { return known == removed })
 	}
 	s.addFolders(params.Event.Added)
 	s.recheckClosed("")
@@ -56,13 +56,9 @@ func (s *server) didChangeFolders(params *foldersParams) {
 // addFolders leaves out the home folder and those above it, which are no project.
 func (s *server) addFolders(folders []workspaceFolder) {
 	for _, folder := range folders {
-		d := s.workspace.at(folder.URI)
-		if d == nil {
-			continue
-		}
-		holdsHome := d.machine.Folder != nil && isWithin(d.name(), d.osPath(d.machine.Folder("HOME")))
-		if !holdsHome {
-			s.closed.folders = append(s.closed.folders, d.name())
+		added := pathOf(folder.URI)
+		if added != "" && !isWithin(added, s.workspace.userFiles.Home()) {
+			s.closed.folders = append(s.closed.folders, added)
 		}
 	}
 }
@@ -113,14 +109,14 @@ func (s *server) checkClosed() {
 		clear(c.stale)
 	})
 	if search {
-		configs = s.search(w, folders)
+		configs = s.search(folders)
 		stale = folders
 	}
 	for _, name := range configs {
 		isStale := slices.ContainsFunc(stale, func(folder string) bool { return isWithin(folder, name) })
 		if isStale && w.documents[name] == nil && s.session.Err() == nil {
-			d := w.at(uri.File(name))
-			findings, _ := w.checker(d).Check(d.path) // a file that has gone has no findings
+			d := w.at(name)
+			findings, _ := w.checker().Check(d.path) // a file that has gone has no findings
 			d.mapper = w.mapperOf(d, d.path)
 			diagnostics := s.diagnostics(w, d, findings)
 			s.locked(func() { s.publishClosed(name, diagnostics) })
@@ -162,15 +158,12 @@ func (y yielding) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(y.FS,
 func (y yielding) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(y.FS, name) }
 func (y yielding) ReadLink(name string) (string, error)   { return fs.ReadLink(y.FS, name) }
 
-func (s *server) search(w *workspace, folders []string) []string {
+func (s *server) search(folders []string) []string {
 	var configs []string
 	for _, folder := range folders {
-		d := w.at(uri.File(folder))
-		files := &project.Project{FS: yielding{d.fsys, &s.mutex}, Machine: d.machine}
-		found, _ := files.Files(d.path, nil) // what cannot be read is no config to speak of
-		for _, name := range found {
-			configs = append(configs, d.osPath(name))
-		}
+		files := &project.Project{FS: yielding{s.options.FS, &s.mutex}, Machine: s.options.Machine}
+		found, _ := files.Files(folder, nil) // what cannot be read is no config to speak of
+		configs = append(configs, found...)
 	}
 	slices.Sort(configs)
 	return slices.Compact(configs)
@@ -183,7 +176,7 @@ func (s *server) publishClosed(name string, diagnostics []protocol.Diagnostic) {
 	}
 	params.Diagnostics = diagnostics
 	if !known {
-		params.URI = uri.File(name)
+		params.URI = s.workspace.uriOf(name)
 	}
 	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &params)
 	if diagnostics == nil {

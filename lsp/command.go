@@ -83,7 +83,7 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 	if !ok || len(params.Arguments) != 1 {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%q is unknown, or does not have one argument", params.Command)
 	}
-	d := s.workspace.at(params.Arguments[0].URI)
+	d := s.workspace.at(pathOf(params.Arguments[0].URI))
 	if d == nil {
 		return nil, requestFailed(errNoFile)
 	}
@@ -132,7 +132,7 @@ func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
 	if d.mapper == nil {
 		return errors.New("the file is not open in the editor")
 	}
-	change, err := s.workspace.checker(d).Fix(d.path, false)
+	change, err := s.workspace.checker().Fix(d.path, false)
 	if err != nil || len(change.Edits) == 0 {
 		return err
 	}
@@ -145,11 +145,11 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		if finding.Rule != args.Rule || finding.Pointer != args.Pointer || finding.Span.Start != args.Offset {
 			continue
 		}
-		fix, ok := s.workspace.checker(d).ProjectFix(d.path, finding)
+		fix, ok := s.workspace.checker().ProjectFix(d.path, finding)
 		if !ok {
 			break
 		}
-		unsaved, err := s.apply(ctx, d, fix.Root, fix.Changes)
+		unsaved, err := s.apply(ctx, fix.Root, fix.Changes)
 		if err != nil {
 			return err
 		}
@@ -157,7 +157,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		for _, change := range fix.Changes {
 			names = append(names, strings.TrimPrefix(change.Path, fix.Root+"/"))
 		}
-		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s.%s", fix.Title, listed(names), saveReminder(d.osPath(fix.Root), unsaved)))
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s.%s", fix.Title, listed(names), saveReminder(fix.Root, unsaved)))
 		return nil
 	}
 	return errors.New("that fix can no longer be made")
@@ -170,35 +170,35 @@ func (s *server) ignore(ctx context.Context, d *document, args arguments) error 
 	if i < 0 {
 		return errors.New("that finding is no longer in the file")
 	}
-	file, err := s.workspace.files(d).Open(d.path)
+	file, err := s.workspace.files().Open(d.path)
 	if err != nil {
 		return err
 	}
-	change, err := s.workspace.planner(d).Ignore(file, args.Rule, d.findings[i].Server)
+	change, err := s.workspace.planner().Ignore(file, args.Rule, d.findings[i].Server)
 	if err != nil {
 		return err
 	}
-	return s.changeSettings(ctx, d, change, args.Rule+" is now ignored here")
+	return s.changeSettings(ctx, change, args.Rule+" is now ignored here")
 }
 
 func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error {
-	file, err := s.workspace.files(d).Open(d.path)
+	file, err := s.workspace.files().Open(d.path)
 	if err != nil {
 		return err
 	}
-	change, err := s.workspace.planner(d).SetUpSync(file)
+	change, err := s.workspace.planner().SetUpSync(file)
 	if err != nil {
 		return err
 	}
-	return s.changeSettings(ctx, d, change, "the other configs are now checked against this file")
+	return s.changeSettings(ctx, change, "the other configs are now checked against this file")
 }
 
-func (s *server) changeSettings(ctx context.Context, d *document, change plan.Change, outcome string) error {
+func (s *server) changeSettings(ctx context.Context, change plan.Change, outcome string) error {
 	root := path.Dir(change.Path)
-	unsaved, err := s.apply(ctx, d, root, []plan.Change{change})
+	unsaved, err := s.apply(ctx, root, []plan.Change{change})
 	if err != nil {
 		return err
 	}
-	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(d.osPath(root), unsaved)))
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(root, unsaved)))
 	return nil
 }

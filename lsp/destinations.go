@@ -72,9 +72,9 @@ func (s *server) destinations(d *document, _ *arguments) (any, error) {
 
 // destinations lists the hosts that a file can be generated for. With search, which can be slow, it has those that read any file too.
 func (w *workspace) destinations(d *document, search bool) []plan.Destination {
-	file, err := w.files(d).Open(d.path)
+	file, err := w.files().Open(d.path)
 	if err != nil {
 		return nil
 	}
-	return w.planner(d).Destinations(file, search)
+	return w.planner().Destinations(file, search)
 }

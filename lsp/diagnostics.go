@@ -10,6 +10,7 @@ import (
 
 	"mcpconf/analysis/check"
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/syntax"
 )
 
@@ -31,9 +32,9 @@ var tags = map[string]protocol.DiagnosticTag{
 // check judges the document's text.
 func (s *server) check(d *document) {
 	var err error
-	d.checked, err = s.workspace.checker(d).Check(d.path)
+	d.checked, err = s.workspace.checker().Check(d.path)
 	if err != nil {
-		s.logf("checking %s: %v", plain(d.name()), err)
+		s.logf("checking %s: %v", plain(disk.OSPath(d.path)), err)
 	}
 }
 
@@ -138,7 +139,7 @@ func (s *server) checkMachine(d *document) {
 	if file := s.workspace.config(d); file != nil && file.Tree.PastLimit() {
 		return // a new view would read it all again, only to refuse it
 	}
-	checker := check.Checker{Files: s.workspace.newView(d), User: s.workspace.userFiles(d), Local: true}
+	checker := check.Checker{Files: s.workspace.newView(), User: s.workspace.userFiles, Local: true}
 	all, _ := checker.Check(d.path) // check has logged any error
 
 	known := make(map[ruleAt]bool, len(d.checked))

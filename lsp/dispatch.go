@@ -48,7 +48,7 @@ var handlers = map[string]handler{
 // plugInRequest is about any file or folder. It reads the disk afresh, since not every editor reports changes there.
 func plugInRequest(answer func(*server, *document, *arguments) (any, error)) handler {
 	return request(func(s *server, args *arguments) (any, error) {
-		d := s.workspace.at(args.URI)
+		d := s.workspace.at(pathOf(args.URI))
 		if d == nil {
 			return nil, requestFailed(errNoFile)
 		}
@@ -79,7 +79,7 @@ func documentRequest[P any](answer func(*server, *document, *P) (any, error)) ha
 		if err := cmp.Or(decodeParams(raw, &params), decodeParams(raw, &about)); err != nil {
 			return nil, err
 		}
-		if d := s.workspace.find(about.TextDocument.URI); d != nil {
+		if d := s.workspace.documents[pathOf(about.TextDocument.URI)]; d != nil {
 			return answer(s, d, &params)
 		}
 		return nil, nil

@@ -59,7 +59,7 @@ func (s *server) projectFix(d *document, finding diag.Finding, published []proto
 	if !check.MayHaveProjectFix(finding) || !s.client.Workspace.ApplyEdit {
 		return nil
 	}
-	fix, ok := s.workspace.checker(d).ProjectFix(d.path, finding)
+	fix, ok := s.workspace.checker().ProjectFix(d.path, finding)
 	if !ok {
 		return nil
 	}
@@ -90,11 +90,11 @@ func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
 	if finding.Rule != testRule {
 		return finding.Fixes
 	}
-	config, err := s.workspace.files(d).Open(d.path)
+	config, err := s.workspace.files().Open(d.path)
 	if err != nil {
 		return nil
 	}
-	edits, title := launch.Switch(config, finding.Server, s.workspace.tests[d.name()][finding.Server].workingTransport)
+	edits, title := launch.Switch(config, finding.Server, s.workspace.tests[d.path][finding.Server].workingTransport)
 	if len(edits) == 0 {
 		return nil
 	}
@@ -108,6 +108,6 @@ func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, 
 	if !withEdit {
 		return commandAction(kind, title, commandFixAll, arguments{URI: d.uri}), nil
 	}
-	change, err := s.workspace.checker(d).Fix(d.path, false)
+	change, err := s.workspace.checker().Fix(d.path, false)
 	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
 }

@@ -20,11 +20,11 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) (err
 			return err
 		}
 	}
-	planned, err := s.plan(d, generator(d, args))
+	planned, err := s.plan(generator(d, args))
 	if err != nil {
 		return err
 	}
-	source := s.workspace.files(d).SyncSource(d.folder())
+	source := s.workspace.files().SyncSource(s.workspace.folder(d))
 	if i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == source && len(t.Changes) > 0 }); i >= 0 {
 		question := fmt.Sprintf("Change %s to match this file? It is the source that the other configs follow.", planned.Targets[i].Label)
 		if err := s.confirm(ctx, question, "Change the source"); err != nil {
@@ -66,7 +66,7 @@ func generated(p plan.Planner, source string, options plan.Options) (plan.Plan, 
 // carryOut is the way of every command that writes servers: plan, ask about the user's own files, write, report.
 func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) error {
 	// Planning first spares the user a question about something that would be refused.
-	planned, err := s.plan(d, makePlan)
+	planned, err := s.plan(makePlan)
 	if err != nil {
 		return err
 	}
@@ -75,11 +75,11 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) e
 		if err := s.confirm(ctx, question, "Change"); err != nil {
 			return err
 		}
-		if planned, err = s.plan(d, makePlan); err != nil {
+		if planned, err = s.plan(makePlan); err != nil {
 			return err
 		}
 	}
-	unsaved, err := s.apply(ctx, d, planned.Root, planned.Changes())
+	unsaved, err := s.apply(ctx, planned.Root, planned.Changes())
 	if err == nil {
 		s.report(d, planned, unsaved)
 	}
@@ -87,9 +87,9 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) e
 }
 
 // plan returns a plan that may be written. It reads the disk afresh, since a question may have been open for a long time.
-func (s *server) plan(d *document, makePlan planFunc) (plan.Plan, error) {
+func (s *server) plan(makePlan planFunc) (plan.Plan, error) {
 	s.workspace.invalidate()
-	planned, err := makePlan(s.workspace.planner(d))
+	planned, err := makePlan(s.workspace.planner())
 	if err != nil {
 		return planned, errors.New(withoutFlags(err.Error()))
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"mcpconf/analysis/project"
+	"mcpconf/analysis/live/disk"
 
 	"github.com/tidwall/gjson"
 )
@@ -116,11 +115,11 @@ func startBinary(t testing.TB, flags ...string) *peer {
 	return p
 }
 
-// startInProcess is for what needs a stand-in for the machine. It fills in Disk and Log.
+// startInProcess is for what needs a stand-in for the machine. It fills in FS and Log.
 func startInProcess(t testing.TB, options Options) *peer {
 	p := newPeer(t)
-	if options.Disk == nil {
-		options.Disk = realDisk
+	if options.FS == nil {
+		options.FS = disk.FS{}
 	}
 	options.Log = &p.log
 	serverIn, in := io.Pipe()
@@ -135,11 +134,6 @@ func startInProcess(t testing.TB, options Options) *peer {
 		return 0
 	})
 	return p
-}
-
-func realDisk(osPath string) (fs.FS, string, project.Machine) {
-	top := filepath.VolumeName(osPath) + string(filepath.Separator)
-	return os.DirFS(top), filepath.ToSlash(osPath[len(top):]), project.Machine{}
 }
 
 func (p *peer) run(out io.Reader, serve func() int) {

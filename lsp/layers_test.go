@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/project"
 
 	"github.com/tidwall/gjson"
@@ -31,14 +32,11 @@ func (c counting) Open(name string) (fs.File, error) {
 
 func TestUserFilesCountAndAreNotReadAtEachKeystroke(t *testing.T) {
 	home, opens := t.TempDir(), &atomic.Int64{}
-	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, project.Machine) {
-		fsys, name, machine := realDisk(osPath)
-		_, inHome, _ := realDisk(home)
-		machine.Folder = func(variable string) string { return map[string]string{"HOME": inHome}[variable] }
-		machine.OS = runtime.GOOS
-		return counting{fsys, ".claude.json", opens}, name, machine
-	}}), nil)
-	e.root = t.TempDir() // realDisk holds one drive
+	folder := func(variable string) string { return map[string]string{"HOME": disk.Name(home)}[variable] }
+	e := connect(startInProcess(t, Options{
+		FS:      counting{disk.FS{}, ".claude.json", opens},
+		Machine: project.Machine{OS: runtime.GOOS, Folder: folder},
+	}), nil)
 	switchOff := func(name string) {
 		section := `{"hasTrustDialogAccepted": true, "enableAllProjectMcpServers": true, "disabledMcpServers": ["` + name + `"]}`
 		text := `{"projects": {` + strconv.Quote(filepath.ToSlash(e.root)) + `: ` + section + `}}`

@@ -38,7 +38,7 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 	states := s.states(d, file)
 	for _, entry := range file.Servers {
 		if s.client.canBeAsked() {
-			add(entry.NameSpan, s.testLens(d, file, entry.Name, faults))
+			add(entry.NameSpan, s.testLens(file, entry.Name, faults))
 		}
 		if state, ok := states[entry.NameSpan]; ok && !faults.in(entry.Name) {
 			add(entry.NameSpan, offer{describeState(state), commandExplain, arguments{Server: &entry.Name}})
@@ -67,12 +67,12 @@ func (s *server) rootLenses(d *document, file *project.Document, faults faults) 
 	return offers
 }
 
-func (s *server) testLens(d *document, file *project.Document, server string, faults faults) offer {
+func (s *server) testLens(file *project.Document, server string, faults faults) offer {
 	args := arguments{Server: &server}
 	if faults.in(server) {
 		return offer{"Cannot test", commandExplain, args}
 	}
-	if tested, ok := s.workspace.testOf(d, file, server); ok {
+	if tested, ok := s.workspace.testOf(file, server); ok {
 		return offer{"Test again (" + tested.brief + ")", commandTest, args}
 	}
 	return offer{"Test", commandTest, args}
@@ -92,7 +92,7 @@ func (s *server) states(d *document, file *project.Document) map[syntax.Span]lay
 	if reader == nil {
 		return nil
 	}
-	for _, h := range s.workspace.loader(d).List(file.Root, reader).Hosts {
+	for _, h := range s.workspace.loader().List(file.Root, reader).Hosts {
 		for _, entry := range h.Servers {
 			needsNoApproval := entry.State == layer.Pending && !waiting[entry.Name]
 			if entry.Path == d.path && entry.State != layer.Active && !needsNoApproval {
@@ -151,7 +151,7 @@ func (s *server) stateAt(d *document, file *project.Document, offset int) string
 	if state, ok := s.states(d, file)[file.Servers[i].NameSpan]; ok {
 		text.WriteString("\n\n" + escapeMarkdown(describeState(state)))
 	}
-	if tested, ok := s.workspace.testOf(d, file, file.Servers[i].Name); ok {
+	if tested, ok := s.workspace.testOf(file, file.Servers[i].Name); ok {
 		text.WriteString("\n\nLast test: " + tested.brief + ".")
 	}
 	return text.String()

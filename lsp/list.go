@@ -46,7 +46,7 @@ type listedDifference struct {
 
 func (s *server) list(d *document, _ *arguments) (any, error) {
 	w := &s.workspace
-	found := w.loader(d).List(w.root(d), nil)
+	found := w.loader().List(w.root(d), nil)
 	var result listing
 	locate := w.locator(d)
 	for _, h := range found.Hosts {
@@ -54,8 +54,8 @@ func (s *server) list(d *document, _ *arguments) (any, error) {
 		for _, entry := range h.Servers {
 			at := locate(entry.Path, entry.NameSpan)
 			var tested testResult
-			if len(w.tests[d.osPath(entry.Path)]) > 0 {
-				tested, _ = w.testOf(d, w.files(d).Config(entry.Path), entry.Name)
+			if len(w.tests[entry.Path]) > 0 {
+				tested, _ = w.testOf(w.files().Config(entry.Path), entry.Name)
 			}
 			row.Servers = append(row.Servers, listedServer{
 				Name: plain(entry.Name), Group: plain(entry.Group), State: string(entry.State), Reason: plain(entry.Reason),
@@ -75,5 +75,5 @@ func (s *server) file(d *document, _ *arguments) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	return map[string]any{"host": file.Host.ID, "name": host.NameOf(file.Host.ID), "sync": s.workspace.files(d).SyncSource(file.Root) != ""}, nil
+	return map[string]any{"host": file.Host.ID, "name": host.NameOf(file.Host.ID), "sync": s.workspace.files().SyncSource(file.Root) != ""}, nil
 }

@@ -18,10 +18,9 @@ type Options struct {
 	Version string
 	// Log receives what goes wrong outside any request. It may be nil.
 	Log io.Writer
-	// Disk returns a file system rooted at the top of the volume that holds an
-	// absolute path, the file's path in it, and the machine as seen from there.
-	// On Windows it may hold every volume; the path then starts with its own, as "C:/Users" does.
-	Disk func(osPath string) (fsys fs.FS, path string, machine project.Machine)
+	// FS is [disk.FS], or a stand-in with the same names. Machine describes the computer in those names.
+	FS      fs.FS
+	Machine project.Machine
 	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
 	Keep func(name, text string) (osPath string, err error)
 	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.

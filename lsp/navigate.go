@@ -13,7 +13,6 @@ import (
 	"mcpconf/analysis/syntax"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 )
 
 var symbolKinds = map[string]protocol.SymbolKind{
@@ -124,7 +123,7 @@ func (s *server) links(d *document, _ *protocol.DocumentLinkParams) (any, error)
 		return links, nil
 	}
 	for _, link := range file.Links() {
-		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(d.osPath(link.Path)))})
+		links = append(links, protocol.DocumentLink{Range: d.rangeOf(link.Span), Target: new(s.workspace.uriOf(link.Path))})
 	}
 	return links, nil
 }
@@ -143,7 +142,7 @@ func (s *server) serverAt(d *document, at protocol.Position) (mention.ServerName
 
 func (s *server) renameServer(d *document, name, newName string) (any, error) {
 	scope := s.scope(d, nil)
-	planned, err := s.plan(d, func(p plan.Planner) (plan.Plan, error) {
+	planned, err := s.plan(func(p plan.Planner) (plan.Plan, error) {
 		return p.Rename(name, newName, scope)
 	})
 	edit := &protocol.WorkspaceEdit{}
@@ -151,7 +150,7 @@ func (s *server) renameServer(d *document, name, newName string) (any, error) {
 		if change.Create || change.Delete {
 			err = errors.New(`a file has to be renamed too; run "mcpconf rename" in a terminal`)
 		} else {
-			s.addChange(edit, d.osPath(change.Path), change)
+			s.addChange(edit, change)
 		}
 	}
 	if err != nil {
@@ -168,7 +167,7 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 	names := slices.AppendSeq(slices.Clone(s.closed.configs), maps.Keys(s.workspace.documents))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		d := s.workspace.at(uri.File(name))
+		d := s.workspace.at(name)
 		locate := s.workspace.locator(d)
 		for _, symbol := range s.workspace.outline(d) {
 			matches := strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query))
@@ -184,7 +183,7 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 }
 
 func (w *workspace) serverNames(d *document) []mention.ServerName {
-	files := w.files(d)
+	files := w.files()
 	return mention.ServerNames(files, files.Config(d.path))
 }
 

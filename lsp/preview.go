@@ -23,7 +23,7 @@ type previewFile struct {
 }
 
 func (s *server) preview(d *document, args *arguments) (any, error) {
-	planned, err := s.plan(d, generator(d, *args))
+	planned, err := s.plan(generator(d, *args))
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func (s *server) preview(d *document, args *arguments) (any, error) {
 	for _, t := range planned.Targets {
 		for _, change := range t.Changes {
 			result.Files = append(result.Files, previewFile{
-				URI:    s.workspace.uriOf(d.osPath(change.Path)),
+				URI:    s.workspace.uriOf(change.Path),
 				Before: secret.Mask(change.Before),
 				After:  secret.Mask(change.After),
 			})

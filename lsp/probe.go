@@ -38,7 +38,7 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 	if file == nil || len(file.Servers) == 0 {
 		return errors.New("there is no server to test")
 	}
-	launches, err := s.agreeOnLaunches(ctx, s.workspace.loader(d), file, disk.Environment(d.osPath(file.Root)), args.Server)
+	launches, err := s.agreeOnLaunches(ctx, s.workspace.loader(), file, disk.Environment(disk.OSPath(file.Root)), args.Server)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 
 // keepResults puts each result on its entry.
 func (s *server) keepResults(d *document, file *project.Document, trials []probe.Trial) {
-	name := d.osPath(file.Path)
+	name := file.Path
 	open := s.workspace.documents[name]
 	if s.workspace.tests[name] == nil {
 		s.workspace.tests[name] = map[string]testResult{}
@@ -103,10 +103,10 @@ func (s *server) tellResults(trials []probe.Trial) {
 
 // fileToTest takes, for a folder, its sync source or else its config with most servers. It is nil when there is none.
 func (w *workspace) fileToTest(d *document) *project.Document {
-	if d.folder() != d.path {
+	if w.folder(d) != d.path {
 		return w.config(d)
 	}
-	files := w.files(d)
+	files := w.files()
 	if source, err := files.Open(files.SyncSource(d.path)); err == nil {
 		return source
 	}
@@ -186,18 +186,18 @@ func describeTools(tools []launch.Tool, tokens map[string]int) (brief, list stri
 }
 
 // testOf returns the last result of a server, unless its entry has been edited since. The file may be nil.
-func (w *workspace) testOf(d *document, file *project.Document, server string) (testResult, bool) {
+func (w *workspace) testOf(file *project.Document, server string) (testResult, bool) {
 	if file == nil {
 		return testResult{}, false
 	}
-	if tested, ok := w.tests[d.osPath(file.Path)][server]; ok && tested.entry == entryText(file, server) {
+	if tested, ok := w.tests[file.Path][server]; ok && tested.entry == entryText(file, server) {
 		return tested, true
 	}
 	return testResult{}, false
 }
 
 func (s *server) testFindings(d *document) []diag.Finding {
-	if len(s.workspace.tests[d.name()]) == 0 {
+	if len(s.workspace.tests[d.path]) == 0 {
 		return nil
 	}
 	file := s.workspace.config(d)
@@ -206,7 +206,7 @@ func (s *server) testFindings(d *document) []diag.Finding {
 	}
 	var findings []diag.Finding
 	for _, entry := range file.Servers {
-		if tested, _ := s.workspace.testOf(d, file, entry.Name); tested.needsWork {
+		if tested, _ := s.workspace.testOf(file, entry.Name); tested.needsWork {
 			findings = append(findings, diag.Finding{
 				Rule: testRule, Severity: diag.Warning, Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
 			})

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcpconf/analysis/check"
-	"mcpconf/analysis/project"
+	"mcpconf/analysis/live/disk"
 )
 
 const (
@@ -133,16 +133,15 @@ func TestBadInputNeverEndsTheSession(t *testing.T) {
 // panickyFS fails in the middle of an analysis.
 type panickyFS struct{}
 
-func (panickyFS) Open(string) (fs.File, error) { panic("planted") }
+func (panickyFS) Open(name string) (fs.File, error) {
+	if strings.Contains(name, "cursed") {
+		panic("planted")
+	}
+	return disk.FS{}.Open(name)
+}
 
 func TestPanicIsContained(t *testing.T) {
-	e := connect(startInProcess(t, Options{Disk: func(osPath string) (fs.FS, string, project.Machine) {
-		fsys, path, machine := realDisk(osPath)
-		if strings.Contains(path, "cursed") {
-			fsys = panickyFS{}
-		}
-		return fsys, path, machine
-	}}), nil)
+	e := connect(startInProcess(t, Options{FS: panickyFS{}}), nil)
 	u := e.open("cursed/.mcp.json", sound)
 	equal(t, "request", e.errorCode("textDocument/codeLens", whole(u)), -32603)
 	equal(t, "command", e.errorCode("workspace/executeCommand", object{"command": commandFixAll, "arguments": []object{{"uri": u}}}), -32603)

@@ -10,6 +10,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -74,7 +75,7 @@ func (s *server) openButtons(d *document, name string) []button {
 	if name == "" || name == d.path {
 		return nil
 	}
-	return []button{{plain("Open " + strings.TrimPrefix(name, s.workspace.root(d)+"/")), s.workspace.uriOf(d.osPath(name))}}
+	return []button{{plain("Open " + strings.TrimPrefix(name, s.workspace.root(d)+"/")), s.workspace.uriOf(name)}}
 }
 
 // report says what was written. If anything did not arrive as it left, a document has that and the changes.
@@ -98,7 +99,7 @@ func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
 	if len(changes) == 1 {
 		buttons = s.openButtons(d, changes[0].Path)
 	}
-	s.tell(kind, message+saveReminder(d.osPath(s.workspace.root(d)), unsaved), strings.Join(details, "\n"), buttons...)
+	s.tell(kind, message+saveReminder(s.workspace.root(d), unsaved), strings.Join(details, "\n"), buttons...)
 }
 
 func summary(planned plan.Plan) string {
@@ -218,13 +219,13 @@ func losses(planned plan.Plan) []string {
 }
 
 // saveReminder is empty, or a sentence with a space before it.
-func saveReminder(root string, osPaths []string) string {
-	if len(osPaths) == 0 {
+func saveReminder(root string, paths []string) string {
+	if len(paths) == 0 {
 		return ""
 	}
 	var names []string
-	for _, name := range osPaths {
-		names = append(names, strings.TrimPrefix(name, root+string(filepath.Separator)))
+	for _, name := range paths {
+		names = append(names, filepath.FromSlash(project.Relative(root, name)))
 	}
 	return " Save " + strings.Join(names, " and ") + " to finish."
 }

@@ -43,14 +43,17 @@ type server struct {
 
 func newServer(session context.Context, end context.CancelCauseFunc, conn jsonrpc2.Conn, options Options) *server {
 	s := &server{
-		options:   options,
-		conn:      conn,
-		session:   session,
-		end:       end,
-		workspace: workspace{disk: options.Disk, documents: map[string]*document{}, tests: map[string]map[string]testResult{}},
-		closed:    closedFiles{published: map[string]protocol.PublishDiagnosticsParams{}, stale: map[string]bool{}},
-		requests:  map[jsonrpc2.ID]context.CancelFunc{},
-		progress:  map[protocol.ProgressToken]context.CancelFunc{},
+		options: options,
+		conn:    conn,
+		session: session,
+		end:     end,
+		workspace: workspace{
+			fsys: options.FS, machine: options.Machine,
+			documents: map[string]*document{}, tests: map[string]map[string]testResult{},
+		},
+		closed:   closedFiles{published: map[string]protocol.PublishDiagnosticsParams{}, stale: map[string]bool{}},
+		requests: map[jsonrpc2.ID]context.CancelFunc{},
+		progress: map[protocol.ProgressToken]context.CancelFunc{},
 	}
 	s.pages = sync.OnceValue(s.rulePages)
 	s.workspace.invalidate()

@@ -40,7 +40,7 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 	var reason error
 	for _, scope := range []plan.Scope{here, everywhere} {
 		makePlan := func(p plan.Planner) (plan.Plan, error) { return do(p, scope) }
-		planned, err := s.plan(d, makePlan)
+		planned, err := s.plan(makePlan)
 		var files []string
 		for _, t := range planned.Targets {
 			if len(t.Changes) > 0 {
@@ -215,7 +215,7 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 			return err
 		}
 	}
-	planned, err := chosen.makePlan(s.workspace.planner(d))
+	planned, err := chosen.makePlan(s.workspace.planner())
 	if err != nil {
 		return err
 	}
@@ -225,7 +225,7 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 			return err
 		}
 	}
-	s.showDocument(s.workspace.uriOf(d.osPath(target.Path)))
+	s.showDocument(s.workspace.uriOf(target.Path))
 	return nil
 }
 
@@ -238,7 +238,7 @@ func (s *server) configOptions(d *document, named []string) []option {
 			continue
 		}
 		makePlan := func(p plan.Planner) (plan.Plan, error) { return p.Create(h.ID, root) }
-		planned, err := makePlan(s.workspace.planner(d))
+		planned, err := makePlan(s.workspace.planner())
 		if err != nil {
 			continue
 		}

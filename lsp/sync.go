@@ -29,17 +29,17 @@ func (state syncState) offer() offer {
 // syncState makes the plan that its action would, so that the two cannot disagree.
 // The user is asked before one of their own files changes, so a client that cannot be asked gets no such action.
 func (s *server) syncState(d *document, file *project.Document) syncState {
-	source := s.workspace.files(d).SyncSource(file.Root)
+	source := s.workspace.files().SyncSource(file.Root)
 	if source == "" {
 		return syncState{}
 	}
-	planned, known := s.workspace.syncPlans[d.osPath(source)]
+	planned, known := s.workspace.syncPlans[source]
 	if !known {
 		var err error
-		if planned, err = s.workspace.planner(d).Generate(source, plan.Options{AtDestinations: true}); err != nil {
+		if planned, err = s.workspace.planner().Generate(source, plan.Options{AtDestinations: true}); err != nil {
 			planned.Refusal = err.Error()
 		}
-		s.workspace.syncPlans[d.osPath(source)] = planned
+		s.workspace.syncPlans[source] = planned
 	}
 	if source == file.Source() || source == d.path {
 		if len(userFiles(planned)) > 0 && !s.client.canBeAsked() {
@@ -95,10 +95,10 @@ func sourceState(planned plan.Plan) syncState {
 // sync generates from the source of a file's or a folder's project: for the hosts that are named, or else for those of the settings.
 func (s *server) sync(ctx context.Context, d *document, args arguments) error {
 	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) {
-		if err := p.SyncError(p.Files.Settings(d.folder())); err != nil {
+		if err := p.SyncError(p.Files.Settings(s.workspace.folder(d))); err != nil {
 			return plan.Plan{}, err
 		}
-		source := p.Files.SyncSource(d.folder())
+		source := p.Files.SyncSource(s.workspace.folder(d))
 		if source == "" {
 			return plan.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
 		}

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -15,42 +14,37 @@ import (
 	"mcpconf/analysis/check"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
 // workspace holds the open documents, and one view of them and the disk that lasts until the next change.
+// Here and throughout the package, a path is a name in [disk.FS].
 type workspace struct {
-	disk func(osPath string) (fs.FS, string, project.Machine)
-	// documents are by path as the system spells it, and projects by volume.
+	fsys    fs.FS
+	machine project.Machine
+	// documents are by path.
 	documents map[string]*document
-	projects  map[string]*project.Project
-	// users are the views for the user's own files, which can be large. They outlast an edit, but not a save.
-	users map[string]*project.Project
-	// userMappers map such files, by path as the system spells it.
-	userMappers map[string]*mapper
-	// syncPlans are by source, and last as long as projects.
+	// view is nil until it is needed. The syncPlans, by source, last as long as it does.
+	view      *project.Project
 	syncPlans map[string]plan.Plan
-	// tests are by file and server name.
+	// userFiles is the view for the user's own files, which can be large, and userMappers map them by path.
+	// Both outlast an edit, but not a save.
+	userFiles   *project.Project
+	userMappers map[string]*mapper
+	// tests are by path and server name.
 	tests map[string]map[string]testResult
 }
 
-// location is a path in fsys, which is rooted at volume or, if that is "", above all volumes.
-type location struct {
-	path    string
-	volume  string
-	fsys    fs.FS
-	machine project.Machine
-}
-
-// document is a file that is open in the editor. One that stands for a closed file or a folder has only a location and a uri.
+// document is a file that is open in the editor. One that stands for a closed file or a folder has only a path and a uri.
 type document struct {
 	*mapper
 	// uri is spelled as the client spelled it.
 	uri     uri.URI
 	version int32
-	location
+	path    string
 
 	// checked are the findings about the text, and local those about this machine as of the last save.
 	checked, local []diag.Finding
@@ -61,138 +55,104 @@ type document struct {
 	tools map[string][]string
 }
 
-// osPath returns a path of the file system as the system spells it.
-func (l location) osPath(path string) string {
-	return filepath.Join(l.volume, path+"/") // "C:" alone is the drive's working folder
-}
-
-func (l location) name() string { return l.osPath(l.path) }
-
-// folder is the location itself, or the folder that holds the file.
-func (l location) folder() string {
-	if info, err := fs.Stat(l.fsys, l.path); err == nil && info.IsDir() {
-		return l.path
-	}
-	return path.Dir(l.path)
-}
-
-// osPathOf fails for a document that is no file.
-func osPathOf(u uri.URI) (string, bool) {
+// pathOf is empty for a document that is no file.
+func pathOf(u uri.URI) string {
 	// VS Code opens its user-level mcp.json under a scheme of its own, with the real path.
 	if u.Scheme() == "vscode-userdata" {
 		u, _ = u.With(uri.Change{Scheme: new("file")})
 	}
 	if !u.IsFile() {
-		return "", false
+		return ""
 	}
-	path := u.FsPath()
-	if !filepath.IsAbs(path) {
-		path = string(filepath.Separator) + path // a drive letter, on a system that has none
-	}
-	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
-		path = strings.ToUpper(drive) + path[len(drive):] // as the environment has it
-	}
-	return filepath.Clean(path), true
+	return disk.Name(u.FsPath())
 }
 
-// at returns the open document, or else one that stands for the closed file or the folder. It is nil for any other URI.
-func (w *workspace) at(u uri.URI) *document {
-	osPath, ok := osPathOf(u)
-	if open := w.documents[osPath]; open != nil || !ok {
+// at returns the open document, or else one that stands for the closed file or the folder. It is nil for the path "".
+func (w *workspace) at(path string) *document {
+	if open := w.documents[path]; open != nil || path == "" {
 		return open
 	}
-	d := &document{uri: u, tools: map[string][]string{}}
-	d.fsys, d.path, d.machine = w.disk(osPath)
-	if filepath.VolumeName(d.path) == "" {
-		d.volume = filepath.VolumeName(osPath) + string(filepath.Separator)
-	}
-	return d
-}
-
-// find returns nil for a document that is not open.
-func (w *workspace) find(u uri.URI) *document {
-	osPath, _ := osPathOf(u)
-	return w.documents[osPath]
+	return &document{uri: w.uriOf(path), path: path, tools: map[string][]string{}}
 }
 
 func (w *workspace) all() []*document {
 	var documents []*document
-	for _, osPath := range slices.Sorted(maps.Keys(w.documents)) {
-		documents = append(documents, w.documents[osPath])
+	for _, path := range slices.Sorted(maps.Keys(w.documents)) {
+		documents = append(documents, w.documents[path])
 	}
 	return documents
 }
 
 // invalidate follows a change on the disk, and invalidateBuffers one to an open document.
 func (w *workspace) invalidate() {
-	w.users = map[string]*project.Project{}
+	w.userFiles = &project.Project{FS: w.fsys, Machine: w.machine}
 	w.userMappers = map[string]*mapper{}
 	w.invalidateBuffers()
 }
 
 func (w *workspace) invalidateBuffers() {
-	w.projects = map[string]*project.Project{}
+	w.view = nil
 	w.syncPlans = map[string]plan.Plan{}
 }
 
 // snapshot is a workspace for use beside the read loop, with the texts as they are now.
 func (w *workspace) snapshot() *workspace {
-	copied := &workspace{disk: w.disk, documents: map[string]*document{}}
-	copied.invalidate()
-	maps.Copy(copied.users, w.users)
-	for name, d := range w.documents {
-		copied.documents[name] = &document{location: d.location, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
+	copied := &workspace{
+		fsys: w.fsys, machine: w.machine, userFiles: w.userFiles,
+		documents: map[string]*document{}, userMappers: map[string]*mapper{},
+	}
+	for path, d := range w.documents {
+		copied.documents[path] = &document{path: path, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
 	}
 	return copied
 }
 
 // files is the view of the disk and the open documents, as they are now.
-func (w *workspace) files(d *document) *project.Project {
-	if w.projects[d.volume] == nil {
-		w.projects[d.volume] = w.newView(d)
+func (w *workspace) files() *project.Project {
+	if w.view == nil {
+		w.view = w.newView()
 	}
-	return w.projects[d.volume]
+	return w.view
 }
 
-func (w *workspace) newView(d *document) *project.Project {
+func (w *workspace) newView() *project.Project {
 	buffers := make(map[string]string, len(w.documents))
-	for _, open := range w.documents {
-		if open.volume == d.volume {
-			buffers[open.path] = open.text
-		}
+	for path, open := range w.documents {
+		buffers[path] = open.text
 	}
-	return &project.Project{FS: d.fsys, Buffers: buffers, Machine: d.machine, Local: true}
+	return &project.Project{FS: w.fsys, Buffers: buffers, Machine: w.machine, Local: true}
 }
 
-func (w *workspace) userFiles(d *document) *project.Project {
-	if w.users[d.volume] == nil {
-		w.users[d.volume] = &project.Project{FS: d.fsys, Machine: d.machine}
-	}
-	return w.users[d.volume]
+func (w *workspace) checker() check.Checker {
+	return check.Checker{Files: w.files(), User: w.userFiles}
 }
 
-func (w *workspace) checker(d *document) check.Checker {
-	return check.Checker{Files: w.files(d), User: w.userFiles(d)}
-}
+func (w *workspace) planner() plan.Planner { return plan.Planner{Files: w.files()} }
 
-func (w *workspace) planner(d *document) plan.Planner { return plan.Planner{Files: w.files(d)} }
-
-func (w *workspace) loader(d *document) layer.Loader {
-	return layer.Loader{Files: w.files(d), User: w.userFiles(d)}
+func (w *workspace) loader() layer.Loader {
+	return layer.Loader{Files: w.files(), User: w.userFiles}
 }
 
 // assistant is nil for a file that no host reads.
 func (w *workspace) assistant(d *document) *assist.File {
-	return assist.Open(w.files(d), w.userFiles(d), d.path, check.Summaries)
+	return assist.Open(w.files(), w.userFiles, d.path, check.Summaries)
 }
 
 // config reads a document as its host does. It is nil for one that is no MCP config.
 func (w *workspace) config(d *document) *project.Document {
-	file, err := w.files(d).Open(d.path)
+	file, err := w.files().Open(d.path)
 	if err != nil || file.Silent() {
 		return nil
 	}
 	return file
+}
+
+// folder is the document's own path if that is a folder, or else the folder that holds it.
+func (w *workspace) folder(d *document) string {
+	if info, err := fs.Stat(w.fsys, d.path); err == nil && info.IsDir() {
+		return d.path
+	}
+	return path.Dir(d.path)
 }
 
 // root is the project of a config, or else the nearest folder.
@@ -200,24 +160,23 @@ func (w *workspace) root(d *document) string {
 	if file := w.config(d); file != nil && file.Root != "" {
 		return file.Root
 	}
-	return d.folder()
+	return w.folder(d)
 }
 
 // mapperOf maps a file that is seen from a document's project. One that cannot be read maps to its start.
 func (w *workspace) mapperOf(d *document, path string) *mapper {
-	osPath := d.osPath(path)
-	if open := w.documents[osPath]; open != nil {
+	if open := w.documents[path]; open != nil {
 		return open.mapper
 	}
-	if isWithin(d.osPath(w.root(d)), osPath) {
-		text, _ := w.files(d).Read(path)
+	if isWithin(w.root(d), path) {
+		text, _ := w.files().Read(path)
 		return newDiskMapper(text)
 	}
-	if w.userMappers[osPath] == nil {
-		text, _ := w.userFiles(d).Read(path)
-		w.userMappers[osPath] = newDiskMapper(text)
+	if w.userMappers[path] == nil {
+		text, _ := w.userFiles.Read(path)
+		w.userMappers[path] = newDiskMapper(text)
 	}
-	return w.userMappers[osPath]
+	return w.userMappers[path]
 }
 
 // locator returns a function that maps spans of any such files.
@@ -227,19 +186,20 @@ func (w *workspace) locator(d *document) func(path string, span syntax.Span) pro
 		if mappers[path] == nil {
 			mappers[path] = w.mapperOf(d, path)
 		}
-		return protocol.Location{URI: w.uriOf(d.osPath(path)), Range: mappers[path].rangeOf(span)}
+		return protocol.Location{URI: w.uriOf(path), Range: mappers[path].rangeOf(span)}
 	}
 }
 
 // uriOf prefers the client's own spelling.
-func (w *workspace) uriOf(osPath string) uri.URI {
-	if open := w.documents[osPath]; open != nil {
+func (w *workspace) uriOf(path string) uri.URI {
+	if open := w.documents[path]; open != nil {
 		return open.uri
 	}
-	return uri.File(osPath)
+	return uri.File(disk.OSPath(path))
 }
 
-func isWithin(folder, osPath string) bool {
-	relative, err := filepath.Rel(folder, osPath)
+// isWithin compares paths as the system does, which on Windows is without regard to case.
+func isWithin(folder, path string) bool {
+	relative, err := filepath.Rel(disk.OSPath(folder), disk.OSPath(path))
 	return err == nil && filepath.IsLocal(relative)
 }

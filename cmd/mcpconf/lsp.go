@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"mcpconf/analysis/live/disk"
-	"mcpconf/analysis/project"
 	"mcpconf/lsp"
 )
 
@@ -41,11 +39,10 @@ func serve(ctx context.Context, client int) error {
 	defer end()
 
 	return lsp.Serve(session, os.Stdin, os.Stdout, lsp.Options{
-		Version: currentVersion(),
-		Log:     os.Stderr,
-		Disk: func(osPath string) (fs.FS, string, project.Machine) {
-			return disk.FS{}, disk.Name(osPath), disk.Machine()
-		},
+		Version:       currentVersion(),
+		Log:           os.Stderr,
+		FS:            disk.FS{},
+		Machine:       disk.Machine(),
 		IsRunning:     isRunning,
 		ClientProcess: client,
 		Keep: func(name, text string) (string, error) {
