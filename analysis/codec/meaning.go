@@ -16,8 +16,8 @@ func Meaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0, secret.F
 // MaskedMeaning is Meaning for a server that is to be shown: all that could be a secret counts as one.
 func MaskedMeaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0, secret.Hidden) }
 
-// Intent is Meaning with the other hosts' keys in the entry, which its own host ignores and a target may read.
-func Intent(s *model.Server, h *host.Host) Spec { return read(s, h, portable, secret.Found) }
+// IntendedMeaning is Meaning with the other hosts' keys in the entry, which its own host ignores and a target may read.
+func IntendedMeaning(s *model.Server, h *host.Host) Spec { return read(s, h, portable, secret.Found) }
 
 // portable holds the roles that arrive even from a key that the source's host ignores.
 const portable = model.Env | model.EnvFile | model.Cwd | model.Headers | model.HeadersHelper | model.Naming |

@@ -119,7 +119,7 @@ func meaning(entry *syntax.Node, h *host.Host, name string) (codec.Spec, error) 
 		s.Name = nameFor(s)
 	}
 	// The text is in no host's file yet, so no variable in it is a mistake.
-	spec := codec.Intent(s, h)
+	spec := codec.IntendedMeaning(s, h)
 	for _, setting := range spec.Settings {
 		for _, item := range setting.Items {
 			for _, part := range item.Value {

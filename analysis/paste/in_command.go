@@ -21,8 +21,8 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 		n = s.Node
 	}
 	text := strings.TrimSpace(n.Str())
-	mayAdd := len(rest) > 1 && (rest[0].Text == "mcp" || strings.HasPrefix(rest[0].Text, "--add"))
-	if text == "" || !mayAdd && !strings.ContainsAny(text, " {") && !isURL(text) || len(text) > longest {
+	isOnlyProgram := !strings.ContainsAny(text, " {") && !isURL(text) && !mayBeAddLine(rest)
+	if text == "" || isOnlyProgram || len(text) > longest {
 		return Snippet{}, nil
 	}
 	c := scanCommand(text, false)
@@ -31,8 +31,9 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 		words = append(words, item.Text)
 	}
 	_, _, adds := cutAddLine(words)
-	dressed := len(assignments) > 0 && c.words[0] != "env" || patterns().prompt.MatchString(text) || strings.ContainsAny(text[:1], "{[`")
-	if !isEntry && !adds && !dressed && !isURL(text) && !startsMember(text) {
+	setsVariables := len(assignments) > 0 && c.words[0] != "env"
+	isCopied := setsVariables || patterns().prompt.MatchString(text) || strings.ContainsAny(text[:1], "{[`")
+	if !isEntry && !adds && !isCopied && !isURL(text) && !startsMember(text) {
 		return Snippet{}, nil
 	}
 	snippet, err := Read(text)
@@ -43,6 +44,14 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 		return Snippet{}, nil
 	}
 	return snippet, n
+}
+
+// mayBeAddLine reports whether arguments start like those of "claude mcp add" or "code --add-mcp".
+func mayBeAddLine(args []*syntax.Node) bool {
+	if len(args) < 2 {
+		return false
+	}
+	return args[0].Text == "mcp" || strings.HasPrefix(args[0].Text, "--add")
 }
 
 // NeverStarts reports whether even a shell could not start a server from the text.

@@ -56,13 +56,12 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 		if from.whole && len(p.Files.Glob(r.Path)) == 0 {
 			r.only = nil // a new target of the sync gets all of the source, or it would be out of step at once
 		}
-		m := &merger{Planner: p, request: r, source: from}
-		refusal, err := m.planSteps()
-		if err != nil {
+		m := p.newMerger(r, from, s.root)
+		if err := m.planSteps(); err != nil {
 			return Plan{}, err
 		}
-		target := m.finish(s.root, refusal)
-		if why := m.additionRefusal(plan.Servers, s.root); why != "" {
+		target := m.finish()
+		if why := m.additionRefusal(plan.Servers); why != "" {
 			return Plan{Refusal: why}, nil
 		}
 		if !slices.ContainsFunc(written, func(other request) bool { return other.Path == r.Path }) {
@@ -176,20 +175,20 @@ func (s *source) variables() (names []string) {
 }
 
 // additionRefusal says why one of the new servers cannot have its name in the target, or would be wrong there.
-func (m *merger) additionRefusal(servers []string, root string) string {
+func (m *merger) additionRefusal(servers []string) string {
 	for _, s := range m.steps {
 		if !slices.Contains(servers, s.spec.Name) {
 			continue
 		}
 		if s.have != nil && !s.isSettled() {
 			return fmt.Sprintf("%s already has a different server named %s; choose another name, or remove that one first",
-				m.destination(m.request, root).Label, diag.Quote(s.name))
+				m.label(), diag.Quote(s.name))
 		}
-		if why := m.unfitName(s.spec.Name, s.spec.Name, root); why != "" {
+		if why := m.unfitName(s.spec.Name, s.spec.Name); why != "" {
 			return why
 		}
 		if s.skipReason != "" {
-			return secret.Redact("in " + m.destination(m.request, root).Label + ", " + s.skipReason)
+			return secret.Redact("in " + m.label() + ", " + s.skipReason)
 		}
 	}
 	return ""
@@ -207,7 +206,7 @@ func (m *merger) switchedOff() (losses []Loss) {
 }
 
 // unfitName says why the host refuses a name for a server that is now called oldName, or cannot tell it from another server's.
-func (m *merger) unfitName(name, oldName, root string) string {
+func (m *merger) unfitName(name, oldName string) string {
 	rules := m.dialect.Names
 	if rules.Fault != nil && rules.Fault(name) != "" {
 		return fmt.Sprintf("for %s, the name %s %s; choose another", m.host.Name, diag.Quote(name), rules.Fault(name))
@@ -218,7 +217,7 @@ func (m *merger) unfitName(name, oldName, root string) string {
 	for _, other := range slices.Sorted(maps.Keys(m.fileOf)) {
 		if other != oldName && rules.Fold != nil && rules.Fold(other) == rules.Fold(name) {
 			return fmt.Sprintf("%s cannot tell %s from %s in %s; choose another name",
-				m.host.Name, diag.Quote(name), diag.Quote(other), m.destination(m.request, root).Label)
+				m.host.Name, diag.Quote(name), diag.Quote(other), m.label())
 		}
 	}
 	return ""

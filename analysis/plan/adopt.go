@@ -47,11 +47,11 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	}
 	root := plan.Root
 	servers := matchServers(configs, options.Winners)
-	m := &merger{Planner: p, request: configs[0].request, source: incoming(configs, servers)}
+	m := p.newMerger(configs[0].request, incoming(configs, servers), root)
 	m.prune = true // a copy that wins replaces the source's variables and headers
 	m.copySecrets = options.CopySecrets
-	refusal, err := m.planSteps()
-	plan.Targets = []Target{m.finish(root, refusal)}
+	err = m.planSteps()
+	plan.Targets = []Target{m.finish()}
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
@@ -137,9 +137,9 @@ func (p Planner) configsToAdopt(folder, from string) (configs []config, plan Pla
 	plan.Root = root
 	most := 0
 	for i, r := range requests {
-		m := &merger{Planner: p, request: r}
-		if refusal, err := m.open(); err != nil || refusal != "" {
-			plan.Targets = []Target{m.finish(root, refusal)}
+		m := p.newMerger(r, &source{}, root)
+		if err := m.open(); err != nil || m.refusal != "" {
+			plan.Targets = []Target{m.finish()}
 			return nil, plan, err
 		}
 		c := config{request: r}

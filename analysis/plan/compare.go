@@ -16,7 +16,7 @@ import (
 type comparison struct {
 	outcome
 	step   *step
-	target *version
+	target *snapshot
 	host   *host.Host
 	prune  bool
 
@@ -26,7 +26,7 @@ type comparison struct {
 	variant string
 }
 
-func (m *merger) compare(s *step, target *version) outcome {
+func (m *merger) compare(s *step, target *snapshot) outcome {
 	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.entryFor(s)}
 	isRewritten := s.site != nil && s.site.entry != nil && target == s.file.before
 	switch {

@@ -22,8 +22,8 @@ type Conflict struct {
 func (p Planner) compareCopies(configs []config, servers []adoptedServer, from *source) []map[string]string {
 	changes := make([]map[string]string, len(configs))
 	for i := 1; i < len(configs); i++ {
-		changes[i] = (&merger{Planner: p, request: configs[i].request, source: from}).pendingChanges()
-		generated := (&merger{Planner: p, request: configs[i].request, source: from}).asGenerated()
+		changes[i] = p.newMerger(configs[i].request, from, "").pendingChanges()
+		generated := p.newMerger(configs[i].request, from, "").asGenerated()
 		for _, server := range servers {
 			if server.origin != i && generated[server.name] {
 				server.copies[i] = nil
@@ -36,7 +36,7 @@ func (p Planner) compareCopies(configs []config, servers []adoptedServer, from *
 // pendingChanges describes, by server, what generating would change in the entries that a target has.
 func (m *merger) pendingChanges() map[string]string {
 	changes := map[string]string{}
-	_, _ = m.planSteps() // the target has been opened before
+	_ = m.planSteps() // the target has been opened before
 	for _, s := range m.steps {
 		if m.stillStarts(s) {
 			changes[s.spec.Name] = "it is disabled in the source, and on in " + m.host.Name
@@ -51,7 +51,7 @@ func (m *merger) pendingChanges() map[string]string {
 func (m *merger) asGenerated() map[string]bool {
 	settled := map[string]bool{}
 	m.prune = true
-	_, _ = m.planSteps() // the target has been opened before
+	_ = m.planSteps() // the target has been opened before
 	for _, s := range m.steps {
 		if s.spec != nil && s.isSettled() && s.have.Disabled() == s.spec.Disabled() {
 			settled[s.spec.Name] = true

@@ -22,7 +22,7 @@ type conversion struct {
 // converter works out the conversions for one document.
 type converter struct {
 	*merger
-	target  *version
+	target  *snapshot
 	origins paste.Origins
 	servers map[*syntax.Node]*model.Server
 }
@@ -30,8 +30,8 @@ type converter struct {
 // Convert returns a fix for each of some nodes that one other host's syntax explains.
 // A node is an entry of the document, or its misplaced root key with all the entries there.
 func (p Planner) Convert(d *project.Document, nodes []*syntax.Node) map[*syntax.Node]diag.Fix {
-	m, refusal := p.mergerInto(d)
-	if refusal != "" || d.Host == host.Generic || d.Host.Layout.Shape == host.List {
+	m := p.mergerInto(d)
+	if m.refusal != "" || d.Host == host.Generic || d.Host.Layout.Shape == host.List {
 		return nil
 	}
 	c := converter{merger: m, target: m.files[0].before, origins: paste.Origins{}, servers: map[*syntax.Node]*model.Server{}}

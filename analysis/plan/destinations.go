@@ -30,7 +30,7 @@ func (p Planner) Destinations(d *project.Document, search bool) []Destination {
 		if findable := search || len(host.FilesOf(h)) > 0; h.ID == d.Host.ID || !findable {
 			continue
 		}
-		if r, err := p.place(h, d, Options{AtDestinations: true}); err == nil && !p.isSource(r, d) {
+		if r, err := p.requestFor(h, d, Options{AtDestinations: true}); err == nil && !p.isSource(r, d) {
 			destinations = append(destinations, p.destination(r, d.Root))
 		}
 	}
@@ -61,7 +61,7 @@ func (p Planner) Create(id, folder string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	r, err := p.place(h, &project.Document{Root: root}, Options{AtDestinations: true})
+	r, err := p.requestFor(h, &project.Document{Root: root}, Options{AtDestinations: true})
 	if err != nil {
 		return Plan{}, err
 	}

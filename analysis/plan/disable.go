@@ -16,13 +16,12 @@ func (p Planner) Disable(name string, options Scope) (Plan, error) {
 	}
 	plan := Plan{Root: s.root, Servers: []string{name}}
 	for _, r := range s.requests {
-		m := &merger{Planner: p, request: r, source: &source{}}
-		refusal, err := m.open()
-		if err != nil {
+		m := p.newMerger(r, &source{}, s.root)
+		if err := m.open(); err != nil {
 			return Plan{}, err
 		}
-		if refusal != "" {
-			plan.Targets = append(plan.Targets, m.finish(s.root, refusal))
+		if m.refusal != "" {
+			plan.Targets = append(plan.Targets, m.finish())
 			continue
 		}
 		f := m.fileOf[name]
@@ -35,7 +34,7 @@ func (p Planner) Disable(name string, options Scope) (Plan, error) {
 			off := func(p *patch) { p.put(server.Node, strings.Split(key.Path, "."), codec.Switch(key, false)) }
 			m.addStep(&step{name: name, newName: name, file: f, have: server, outcome: outcome{operations: []operation{off}}})
 		}
-		target := m.finish(s.root, "")
+		target := m.finish()
 		if !hasSwitch {
 			const message = "%s has no switch in this file, and still starts %s; switch it off in the host, or remove the entry"
 			target.Losses = []Loss{{Server: name, Loss: codec.NewLoss(codec.Skipped, server.Node, message, m.host.Name, diag.Quote(name))}}

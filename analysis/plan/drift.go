@@ -57,7 +57,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 		return nil
 	}
 
-	m := &merger{Planner: p, request: requests[0], source: from}
+	m := p.newMerger(requests[0], from, from.Root)
 	changed := m.changedSteps
 	if loaded, err := p.Files.Load(d.Path, nil); err == nil && loaded == d {
 		type planKey struct{ from, to string } // the files of a folder share one plan
@@ -111,7 +111,7 @@ func (p Planner) syncSource(settings *project.Settings, lasting *project.Project
 // changedSteps returns, by file, the steps that change something. It runs on every keystroke, so it does not verify the
 // whole result as generating does. It only leaves out the servers that generating would skip even for a new file.
 func (m *merger) changedSteps() map[string][]*step {
-	if refusal, err := m.planSteps(); err != nil || refusal != "" {
+	if err := m.planSteps(); err != nil || m.refusal != "" {
 		return nil
 	}
 	changed := map[string][]*step{}
@@ -122,7 +122,8 @@ func (m *merger) changedSteps() map[string][]*step {
 		m.skipInvalidEntries(f)
 		for _, s := range f.steps {
 			if m.stillStarts(s) {
-				s.entry.Skipped, s.operations = true, removal(s.have)
+				s.entry.Skipped = true
+				s.operations = removal(s.have)
 			}
 		}
 		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 })
@@ -131,7 +132,7 @@ func (m *merger) changedSteps() map[string][]*step {
 }
 
 // skipInvalidEntries checks the entries that are missing from a file, in a new one that holds only them.
-func (m *merger) skipInvalidEntries(f *file) {
+func (m *merger) skipInvalidEntries(f *targetFile) {
 	missing := slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.have != nil || len(s.operations) == 0 })
 	if len(missing) == 0 {
 		return
@@ -155,7 +156,7 @@ func (p Planner) MissingTargets(source *project.Document) []string {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
-		if r, err := p.place(h, source, Options{User: p.Files.AtHome(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+		if r, err := p.requestFor(h, source, Options{User: p.Files.AtHome(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
 			missing = append(missing, r.File.String())
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // addEntry writes a step's entry as a new one: where it was pasted, or else after the others.
-func (p *patch) addEntry(target *version, s *step) {
+func (p *patch) addEntry(target *snapshot, s *step) {
 	tree := target.Tree
 	entry := syntax.Member{Key: s.name, Value: s.entry.Members}
 	if s.site != nil && isBetweenTables(target, s.site.offset) {
@@ -45,7 +45,7 @@ func (p *patch) graft(below *syntax.Node, keys []string, value any) {
 }
 
 // isBetweenTables reports whether a server's table can stand at an offset in TOML, without taking the keys of another.
-func isBetweenTables(target *version, offset int) bool {
+func isBetweenTables(target *snapshot, offset int) bool {
 	tree := target.Tree
 	if !tree.TOML || strings.HasPrefix(tree.Raw(target.Container), "{") {
 		return false

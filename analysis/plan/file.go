@@ -15,9 +15,9 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// file is one file of a target, before and after the steps.
-type file struct {
-	before, after *version
+// targetFile is one file of a target, before and after the steps.
+type targetFile struct {
+	before, after *snapshot
 	isNew         bool
 	steps         []*step
 	change        Change
@@ -25,15 +25,15 @@ type file struct {
 	oldError string
 }
 
-// version is a document with what comparing needs to look up in it.
-type version struct {
+// snapshot is a file's document at one moment, with what comparing needs to look up in it.
+type snapshot struct {
 	*project.Document
 	servers  map[string]*model.Server
 	patterns *patternIndex
 }
 
-func newVersion(d *project.Document) *version {
-	v := &version{Document: d, servers: map[string]*model.Server{}}
+func newSnapshot(d *project.Document) *snapshot {
+	v := &snapshot{Document: d, servers: map[string]*model.Server{}}
 	for _, s := range d.Servers {
 		isEmptyFile := d.Host.Layout.Shape == host.Single && len(s.Node.Children) == 0
 		if s.Node.Within(d.Container) && !isEmptyFile {
@@ -43,10 +43,10 @@ func newVersion(d *project.Document) *version {
 	return v
 }
 
-func (v *version) index(names []string) { v.patterns = indexPatterns(v.Document, names) }
+func (v *snapshot) index(names []string) { v.patterns = indexPatterns(v.Document, names) }
 
 // entryFor returns the server that a step is about, or nil.
-func (v *version) entryFor(s *step) *model.Server {
+func (v *snapshot) entryFor(s *step) *model.Server {
 	if s.have == nil || s.have.Node.Within(s.file.before.Container) {
 		return v.servers[s.name]
 	}
@@ -57,55 +57,47 @@ func (v *version) entryFor(s *step) *model.Server {
 	return nil
 }
 
-// open loads the files of the target, and says why they cannot be merged into.
-func (m *merger) open() (refusal string, err error) {
-	m.reset()
+// open loads the files of the target, up to the first that is refused.
+func (m *merger) open() error {
 	names := []string{m.Path}
 	if m.isFolder() {
 		names = m.Files.Glob(m.Path)
 	}
 	for _, name := range names {
 		if info, err := fs.Stat(m.Files.FS, name); err == nil && name != standardOutput && !info.Mode().IsRegular() {
-			return path.Base(name) + " is not a regular file", nil
+			m.refusal = path.Base(name) + " is not a regular file"
+			return nil
 		}
 		f, err := m.load(name)
-		if err != nil {
-			return "", err
-		}
-		if refusal := m.take(f); refusal != "" {
-			return refusal, nil
+		if err != nil || !m.take(f) {
+			return err
 		}
 	}
-	return "", nil
+	return nil
 }
 
-func (m *merger) reset() {
-	m.dialect = m.host
-	m.fileOf = map[string]*file{}
-	m.fileNames = map[string]bool{}
-}
-
-// take makes a file a part of the target, or says why it cannot be merged into.
-func (m *merger) take(f *file) (refusal string) {
+// take makes a file a part of the target, or else refuses the target.
+func (m *merger) take(f *targetFile) (ok bool) {
 	if refusal := m.mergeRefusal(f.before.Document); refusal != "" {
-		return m.inFile(f, refusal)
+		m.refusal = m.inFile(f, refusal)
+		return false
 	}
 	m.dialect = f.before.Host
 	m.addFile(f)
 	for name := range f.before.servers {
 		m.fileOf[name] = f
 	}
-	return ""
+	return true
 }
 
-func (m *merger) addFile(f *file) {
+func (m *merger) addFile(f *targetFile) {
 	m.files = append(m.files, f)
 	m.fileNames[strings.ToLower(f.before.Path)] = true
 }
 
-func (m *merger) load(name string) (*file, error) {
+func (m *merger) load(name string) (*targetFile, error) {
 	if m.unsaved != nil && m.unsaved.Path == name {
-		return &file{before: newVersion(m.unsaved)}, nil
+		return &targetFile{before: newSnapshot(m.unsaved)}, nil
 	}
 	if name == standardOutput {
 		return m.blank(name), nil
@@ -117,11 +109,11 @@ func (m *merger) load(name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &file{before: newVersion(d)}, nil
+	return &targetFile{before: newSnapshot(d)}, nil
 }
 
-func (m *merger) blank(name string) *file {
-	return &file{before: newVersion(m.Files.Parse(name, "", m.host)), isNew: true}
+func (m *merger) blank(name string) *targetFile {
+	return &targetFile{before: newSnapshot(m.Files.Parse(name, "", m.host)), isNew: true}
 }
 
 // mergeRefusal says why servers cannot be put into a document, or returns "".
@@ -146,7 +138,7 @@ func (m *merger) mergeRefusal(d *project.Document) string {
 }
 
 // fileFor returns the file that holds a server, or is to.
-func (m *merger) fileFor(server string) *file {
+func (m *merger) fileFor(server string) *targetFile {
 	if !m.isFolder() {
 		return m.files[0]
 	}
@@ -173,7 +165,7 @@ func (m *merger) fileNamed(stem string) string {
 }
 
 // ambiguousDuplicate describes a repeated key that makes it uncertain which value an edit is meant for.
-func (f *file) ambiguousDuplicate() string {
+func (f *targetFile) ambiguousDuplicate() string {
 	d := f.before
 	touched := map[string]bool{}
 	entries := map[*syntax.Node]bool{}

@@ -4,6 +4,7 @@
 // A plan has three stages, and a command that writes adds only its own part of the second:
 // choose the target files (targets.go); work out the steps for each and verify their
 // result (merge.go, verify.go); judge the whole, and refuse what may not be written (judge.go).
+// Pasted text goes the same way, as a source that is no file (pasted.go, convert.go).
 package plan
 
 import (
@@ -81,12 +82,11 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 	}
 	p.reportRestrictions(from)
 	for _, r := range requests {
-		m := &merger{Planner: p, request: r, source: from}
-		refusal, err := m.planSteps()
-		if err != nil {
+		m := p.newMerger(r, from, from.Root)
+		if err := m.planSteps(); err != nil {
 			return Plan{}, err
 		}
-		target := m.finish(from.Root, refusal)
+		target := m.finish()
 		if len(target.Servers) > 0 {
 			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
 		}

@@ -54,10 +54,9 @@ func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) 
 	plan := Plan{Root: s.root, Servers: []string{name}}
 	var names []string
 	for _, r := range s.requests {
-		m := &merger{Planner: p, request: r, source: &source{}}
-		refusal, err := m.open()
-		if err != nil || refusal != "" {
-			plan.Targets = []Target{m.finish(s.root, refusal)}
+		m := p.newMerger(r, &source{}, s.root)
+		if err := m.open(); err != nil || m.refusal != "" {
+			plan.Targets = []Target{m.finish()}
 			return found, plan, err
 		}
 		names = slices.AppendSeq(names, maps.Keys(m.fileOf))

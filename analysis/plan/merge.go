@@ -19,7 +19,7 @@ type step struct {
 	newName string
 	// name is the server's in the target, and have its entry there, if any.
 	name string
-	file *file
+	file *targetFile
 	have *model.Server
 	// site is set for a server that was pasted into the target.
 	site *pasteSite
@@ -43,14 +43,18 @@ type merger struct {
 	Planner
 	request
 	source *source
+	// root is the folder that messages name the target from.
+	root string
+	// refusal says why the target cannot be merged into. There are no steps then.
+	refusal string
 	// unsaved takes the place of the file with its path.
 	unsaved *project.Document
 	// dialect is the declaration that the target is read by.
 	dialect *host.Host
-	files   []*file
+	files   []*targetFile
 	steps   []*step
 	// fileOf finds the file that has a server, and fileNames holds the names in use, in lower case.
-	fileOf    map[string]*file
+	fileOf    map[string]*targetFile
 	fileNames map[string]bool
 	// fromSource holds the target's names for all the servers of the source.
 	fromSource map[string]bool
@@ -58,13 +62,20 @@ type merger struct {
 	tooLarge bool
 }
 
+func (p Planner) newMerger(r request, from *source, root string) *merger {
+	return &merger{Planner: p, request: r, source: from, root: root, dialect: r.host, fileOf: map[string]*targetFile{}, fileNames: map[string]bool{}}
+}
+
+// label names the target in a message.
+func (m *merger) label() string { return m.destination(m.request, m.root).Label }
+
 // finish carries out the steps, unless the target has been refused already.
-func (m *merger) finish(root, refusal string) Target {
-	to := m.destination(m.request, root)
-	if refusal != "" {
-		return Target{Destination: to, Refusal: refusal}
+func (m *merger) finish() Target {
+	to := m.destination(m.request, m.root)
+	if m.refusal != "" {
+		return Target{Destination: to, Refusal: m.refusal}
 	}
-	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *file) bool { return !f.isNew })}
+	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *targetFile) bool { return !f.isNew })}
 	for _, f := range m.files {
 		if refusal := m.applyAndVerify(f); refusal != "" {
 			return Target{Destination: to, Refusal: m.inFile(f, refusal)}
@@ -78,13 +89,13 @@ func (m *merger) finish(root, refusal string) Target {
 }
 
 // planSteps loads the target and works out what happens to each server, without applying it.
-func (m *merger) planSteps() (refusal string, err error) {
-	refusal, err = m.open()
-	if err == nil && refusal == "" {
+func (m *merger) planSteps() error {
+	err := m.open()
+	if err == nil && m.refusal == "" {
 		m.planServers()
 		m.planPruning()
 	}
-	return refusal, err
+	return err
 }
 
 // planServers works out a step for each server of the source.
@@ -138,7 +149,7 @@ func (m *merger) prepare(names []string) codec.EncodeOptions {
 // encode spells a step's server for the target.
 func (m *merger) encode(s *step, options codec.EncodeOptions) {
 	options.Name = s.name
-	s.entry = codec.Encode(*s.spec, m.writer(s), options)
+	s.entry = codec.Encode(*s.spec, m.dialectFor(s), options)
 	m.reportClashes(s)
 }
 
@@ -193,7 +204,7 @@ func (s *step) isSettled() bool {
 }
 
 // editStep is a change to a file that is about none of its entries.
-func editStep(f *file, edit operation) *step {
+func editStep(f *targetFile, edit operation) *step {
 	return &step{file: f, outcome: outcome{operations: []operation{edit}}}
 }
 
@@ -214,7 +225,7 @@ func (m *merger) planPruning() {
 }
 
 // isOwn reports whether only the target has a server. A part of a source says nothing about the rest.
-func (m *merger) isOwn(v *version, s *model.Server) bool {
+func (m *merger) isOwn(v *snapshot, s *model.Server) bool {
 	isOnlyFile := s.Node.Parent == nil && !m.isFolder()
 	isCompared := m.source.whole && len(m.only) == 0 && m.selects(s.Name)
 	return isCompared && s.Node.Within(v.Container) && !isOnlyFile && !m.fromSource[s.Name]
@@ -235,6 +246,6 @@ func removal(s *model.Server) []operation {
 	return []operation{func(p *patch) { p.remove(s.Node) }}
 }
 
-func (m *merger) inFile(f *file, message string) string {
+func (m *merger) inFile(f *targetFile, message string) string {
 	return inFile(m.Path, f.before.Path, message)
 }

@@ -37,9 +37,9 @@ type pasteSite struct {
 func (p Planner) WritePieces(d *project.Document) PasteFix {
 	removals, offsets := d.Pasted.Removals(d.Tree)
 	rest := p.Files.Parse(d.Path, syntax.Apply(d.Tree.Text, removals), d.Host)
-	m, refusal := p.mergerInto(rest)
-	if refusal != "" {
-		return PasteFix{Refusal: refusal}
+	m := p.mergerInto(rest)
+	if m.refusal != "" {
+		return PasteFix{Refusal: m.refusal}
 	}
 	var steps []*step
 	names := slices.Sorted(maps.Keys(m.fileOf))
@@ -70,12 +70,12 @@ func (p Planner) WritePieces(d *project.Document) PasteFix {
 // WriteCommands returns a fix for each of some entries in which [paste.InCommand] finds a server.
 // The entry becomes that server, and keeps its name and its other settings.
 func (p Planner) WriteCommands(d *project.Document, entries []*syntax.Node) map[*syntax.Node]PasteFix {
-	m, refusal := p.mergerInto(d)
+	m := p.mergerInto(d)
 	fixes := map[*syntax.Node]PasteFix{}
 	for _, entry := range entries {
-		fixes[entry] = PasteFix{Refusal: refusal}
+		fixes[entry] = PasteFix{Refusal: m.refusal}
 	}
-	if refusal != "" {
+	if m.refusal != "" {
 		return fixes
 	}
 	var steps []*step
@@ -89,7 +89,7 @@ func (p Planner) WriteCommands(d *project.Document, entries []*syntax.Node) map[
 		}
 	}
 	m.planPasted(steps)
-	refusal = m.finishInPlace()
+	refusal := m.finishInPlace()
 	for _, s := range steps {
 		fixes[s.site.entry] = m.pasteFix(refusal, s)
 	}
@@ -110,14 +110,15 @@ func otherSettings(entry *syntax.Node) map[*syntax.Node]bool {
 }
 
 // mergerInto opens a document as the target for what was pasted into it. Its source starts empty.
-func (p Planner) mergerInto(d *project.Document) (m *merger, refusal string) {
-	if len(d.Tree.Problems) > 0 {
-		return nil, "repair the other syntax errors, and it can be made an entry"
-	}
+func (p Planner) mergerInto(d *project.Document) *merger {
 	r := request{Place: project.Place{Path: d.Path, File: d.File}, named: d.Host, host: d.Host, user: d.User}
-	m = &merger{Planner: p, request: r, source: madeUp(nil, map[string]*syntax.Node{})}
-	m.reset()
-	return m, m.take(&file{before: newVersion(d)})
+	m := p.newMerger(r, madeUp(nil, map[string]*syntax.Node{}), d.Root)
+	if len(d.Tree.Problems) > 0 {
+		m.refusal = "repair the other syntax errors, and it can be made an entry"
+	} else {
+		m.take(&targetFile{before: newSnapshot(d)})
+	}
+	return m
 }
 
 // planPasted makes a source of the steps' servers, and works out each step as for any other source.
@@ -180,7 +181,7 @@ func (m *merger) isOwnKey(n *syntax.Node, spec *codec.Spec) bool {
 
 // finishInPlace verifies and judges all the steps together, so that the cost does not grow with their number.
 func (m *merger) finishInPlace() (refusal string) {
-	plan := m.judge(Plan{Targets: []Target{m.finish("", "")}, isQuickFix: true})
+	plan := m.judge(Plan{Targets: []Target{m.finish()}, isQuickFix: true})
 	return cmp.Or(plan.Refusal, plan.Targets[0].Refusal)
 }
 

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -8,6 +9,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
 )
 
@@ -63,4 +65,16 @@ func FuzzPasteFix(f *testing.F) {
 			t.Errorf("%s: the fix turns\n%s\ninto\n%s", h.ID, text, after.Tree.Text)
 		}
 	})
+}
+
+func TestPastedCommandsAreWrittenInAFileWithMoreErrorsThanAreShown(t *testing.T) {
+	var entries []string
+	for i := range rule.MostFindings + 10 {
+		entries = append(entries, fmt.Sprintf(`"s%d": "npx -y a-mcp"`, i))
+	}
+	files := disk{"p/.mcp.json": `{"mcpServers": {` + strings.Join(entries, ",\n") + "}}"}
+	findings, err := files.checker("").Check("p/.mcp.json")
+	if err != nil || len(findings[0].Fixes) != 1 {
+		t.Errorf("%v: %s", err, findings[0].Message)
+	}
 }

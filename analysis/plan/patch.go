@@ -80,24 +80,24 @@ func (p *patch) find(n *syntax.Node, keys []string) (*syntax.Node, *pending) {
 		p.added[n] = &pending{}
 		p.parents = append(p.parents, n)
 	}
-	place := p.added[n]
+	slot := p.added[n]
 	for _, key := range keys {
-		if place.members[key] == nil {
-			if place.members == nil {
-				place.members = map[string]*pending{}
+		if slot.members[key] == nil {
+			if slot.members == nil {
+				slot.members = map[string]*pending{}
 			}
-			place.members[key] = &pending{}
-			place.keys = append(place.keys, key)
+			slot.members[key] = &pending{}
+			slot.keys = append(slot.keys, key)
 		}
-		place = place.members[key]
+		slot = slot.members[key]
 	}
-	return nil, place
+	return nil, slot
 }
 
 // put sets the value at a path below a node. A nil node is the root of a blank file.
 func (p *patch) put(below *syntax.Node, keys []string, value any) {
-	if n, place := p.find(below, keys); n == nil {
-		place.value = value
+	if n, slot := p.find(below, keys); n == nil {
+		slot.value = value
 	} else if !holds(n, value) {
 		p.Set(n, value)
 	}
@@ -125,26 +125,26 @@ func isString(n *syntax.Node, text string) bool { return n.Kind == syntax.String
 
 // push appends to the list at a path below a node.
 func (p *patch) push(below *syntax.Node, keys []string, value any) {
-	n, place := p.find(below, keys)
+	n, slot := p.find(below, keys)
 	switch {
 	case n.Is(syntax.Array):
 		p.Add(n, "", value)
 	case n != nil:
 		p.Set(n, []any{value})
 	default:
-		list, _ := place.value.([]any)
+		list, _ := slot.value.([]any)
 		list = append(list, value)
-		place.value = list
+		slot.value = list
 	}
 }
 
-func (place *pending) build() any {
-	if place.keys == nil {
-		return place.value
+func (slot *pending) build() any {
+	if slot.keys == nil {
+		return slot.value
 	}
-	members := make(syntax.Members, len(place.keys))
-	for i, key := range place.keys {
-		members[i] = syntax.Member{Key: key, Value: place.members[key].build()}
+	members := make(syntax.Members, len(slot.keys))
+	for i, key := range slot.keys {
+		members[i] = syntax.Member{Key: key, Value: slot.members[key].build()}
 	}
 	return members
 }

@@ -19,16 +19,13 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	for _, h := range found.holders {
 		for _, s := range h.stepsForServer() {
 			if s.have.Node.Parent == nil && !h.isFolder() {
-				plan.Refusal = path.Base(s.file.before.Path) + " holds nothing but this server; delete the file"
-				return plan, nil
+				return Plan{Refusal: path.Base(s.file.before.Path) + " holds nothing but this server; delete the file"}, nil
 			}
 			s.operations = append(removal(s.have), removeInputs(s.file.before.Document, s.have))
 			h.addStep(s)
 		}
-	}
-	for _, h := range found.holders {
 		if len(h.steps) > 0 {
-			plan.Targets = append(plan.Targets, h.finish(plan.Root, ""))
+			plan.Targets = append(plan.Targets, h.finish())
 		}
 	}
 	for _, m := range found.mentions() {

@@ -24,7 +24,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 		return plan, err
 	}
 	for _, h := range found.holders {
-		plan.Refusal = h.planRenaming(newName, plan.Root)
+		plan.Refusal = h.planRenaming(newName)
 		if plan.Refusal != "" {
 			return plan, nil
 		}
@@ -42,7 +42,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 		if len(h.steps) == 0 {
 			continue
 		}
-		target := h.finish(plan.Root, "")
+		target := h.finish()
 		h.moveFile(&target, name, newName)
 		plan.Targets = append(plan.Targets, target)
 		if !found.scope.User {
@@ -61,12 +61,12 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 }
 
 // planRenaming adds a step for each entry of the server, or says why the new name is refused.
-func (h holder) planRenaming(newName, root string) (refusal string) {
+func (h holder) planRenaming(newName string) (refusal string) {
 	if h.fileOf[newName] != nil {
-		return fmt.Sprintf("%s already has a server named %s", h.destination(h.request, root).Label, diag.Quote(newName))
+		return fmt.Sprintf("%s already has a server named %s", h.label(), diag.Quote(newName))
 	}
 	if h.fileOf[h.server] != nil {
-		refusal = h.unfitName(newName, h.server, root)
+		refusal = h.unfitName(newName, h.server)
 	}
 	for _, s := range h.stepsForServer() {
 		rename := func(p *patch) { p.Rename(s.have.Node, newName) }

@@ -118,7 +118,7 @@ func (p Planner) chooseHosts(s *scope) error {
 	for _, h := range hosts {
 		own := slices.DeleteFunc(slices.Clone(existing), func(r request) bool { return r.named != h })
 		if len(own) == 0 {
-			r, err := p.place(h, &project.Document{Root: s.root}, Options{User: s.User})
+			r, err := p.requestFor(h, &project.Document{Root: s.root}, Options{User: s.User})
 			var noFile noFileError
 			if errors.As(err, &noFile) {
 				noFile.lacksOut = true

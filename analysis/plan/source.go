@@ -124,20 +124,21 @@ func atLine(tree *syntax.Document, span syntax.Span, message string) string {
 }
 
 func (s *source) add(d *project.Document) {
-	patterns, first := indexPatterns(d, nil), len(s.specs)
+	patterns := indexPatterns(d, nil)
+	first := len(s.specs)
 	for _, server := range d.Servers {
 		if !server.Node.Within(d.Container) {
 			s.skip(server.Name, server.Node, "the entry holds for one folder only; name it with --server to copy it")
-			s.inFolders = append(s.inFolders, codec.Intent(server, d.Host))
+			s.inFolders = append(s.inFolders, codec.IntendedMeaning(server, d.Host))
 			continue
 		}
-		spec := codec.Intent(server, d.Host)
+		spec := codec.IntendedMeaning(server, d.Host)
 		spec.Settings = append(spec.Settings, patterns.filterOf(server.Name).settings()...)
 		s.specs = append(s.specs, spec)
 	}
 	for _, server := range d.Unloaded {
 		if len(d.Servers) == 0 {
-			s.specs = append(s.specs, codec.Intent(server, host.Generic))
+			s.specs = append(s.specs, codec.IntendedMeaning(server, host.Generic))
 		} else {
 			s.skip(server.Name, server.Node, "the entry stands where "+d.Host.Name+" does not load it; move it to the other servers")
 		}

@@ -56,7 +56,7 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 	}
 	var requests []request
 	for _, h := range hosts {
-		r, err := p.place(h, source, options)
+		r, err := p.requestFor(h, source, options)
 		if err != nil {
 			return nil, err
 		}
@@ -121,17 +121,17 @@ func (e noFileError) Error() string {
 	return e.fault + "; use --out"
 }
 
-// place finds the file for one host.
-func (p Planner) place(h *host.Host, source *project.Document, options Options) (request, error) {
+// requestFor finds the file for one host.
+func (p Planner) requestFor(h *host.Host, source *project.Document, options Options) (request, error) {
 	r := request{named: h, host: h, user: options.User}
 	if h.GeneratedAs != nil {
 		r.host = h.GeneratedAs
 	}
 	switch atHome := p.Files.AtHome(source); {
 	case options.Out != "":
-		return p.placeAt(r, options.Out)
+		return p.requestAt(r, options.Out)
 	case options.AtDestinations && len(host.FilesOf(h)) == 0 && !atHome:
-		return p.placeAt(r, p.searchFile(h, source))
+		return p.requestAt(r, p.searchFile(h, source))
 	case options.AtDestinations:
 		_, inProject := p.Files.Target(r.host, source.Root, false)
 		r.user = atHome || !inProject
@@ -152,8 +152,8 @@ func (p Planner) place(h *host.Host, source *project.Document, options Options) 
 	return r, nil
 }
 
-// placeAt aims a request at a path that is not taken from the host's declaration.
-func (p Planner) placeAt(r request, name string) (request, error) {
+// requestAt aims a request at a path that is not taken from the host's declaration.
+func (p Planner) requestAt(r request, name string) (request, error) {
 	h := r.named
 	if owner := p.Files.Owner(name); owner != nil && owner.ID != r.host.ID && !p.Files.MayRead(h, name) {
 		return r, fmt.Errorf("that path belongs to %s, which would misread a config for %s; give --out another", owner.Name, h.Name)

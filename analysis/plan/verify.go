@@ -18,7 +18,7 @@ import (
 const maxAttempts = 8
 
 // applyAndVerify carries out a file's steps, less those whose result would be wrong. It says why the file is refused, if it is.
-func (m *merger) applyAndVerify(f *file) string {
+func (m *merger) applyAndVerify(f *targetFile) string {
 	f.after = f.before
 	f.keepOneServer()
 	if !f.changes() {
@@ -27,12 +27,7 @@ func (m *merger) applyAndVerify(f *file) string {
 	if refusal := f.ambiguousDuplicate(); refusal != "" {
 		return refusal
 	}
-	known := map[errorKey]bool{}
-	if !f.isNew {
-		for _, finding := range m.errors(f.before.Document) {
-			known[keyOf(finding).after(f.steps)] = true
-		}
-	}
+	known := m.knownErrors(f)
 	for range maxAttempts {
 		if err := m.apply(f); err != nil {
 			return layoutRefusal(err)
@@ -53,16 +48,35 @@ func (m *merger) applyAndVerify(f *file) string {
 	return "the result would have errors"
 }
 
+// knownErrors returns the errors that a file has before its steps.
+func (m *merger) knownErrors(f *targetFile) map[errorKey]bool {
+	known := map[errorKey]bool{}
+	if f.isNew {
+		return known
+	}
+	findings := m.errors(f.before.Document)
+	// Mending the first of very many errors brings into view those that were not shown.
+	if slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Rule == rule.LimitExceeded }) {
+		findings = append(findings, rule.CheckFile(m.Files, f.before.Document, rule.Options{ForFixing: true})...)
+	}
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			known[keyOf(finding).after(f.steps)] = true
+		}
+	}
+	return known
+}
+
 func layoutRefusal(err error) string {
 	return "the change cannot be made in this file's layout: " + err.Error()
 }
 
-func (f *file) changes() bool {
+func (f *targetFile) changes() bool {
 	return slices.ContainsFunc(f.steps, func(s *step) bool { return len(s.operations) > 0 })
 }
 
 // keepOneServer leaves out all but its own server from a file that holds only one.
-func (f *file) keepOneServer() {
+func (f *targetFile) keepOneServer() {
 	if f.before.Host.Layout.Shape != host.Single {
 		return
 	}
@@ -79,24 +93,24 @@ func (f *file) keepOneServer() {
 
 func (s *step) skip(why string) { s.outcome = outcome{skipReason: why} }
 
-func (m *merger) apply(f *file) error {
+func (m *merger) apply(f *targetFile) error {
 	d := f.before
 	patch := applyAll(d.Tree, f.steps)
 	f.change = Change{Path: d.Path, Create: f.isNew, Delete: patch.deletes && m.isFolder(), Before: d.Tree.Text}
 	if f.change.Delete {
-		f.after = &version{Document: &project.Document{}}
+		f.after = &snapshot{Document: &project.Document{}}
 		return nil
 	}
 	edits, err := patch.edits()
 	f.change = f.change.edited(d.Tree.Text, edits)
-	f.after = newVersion(m.Files.Parse(d.Path, f.change.After, m.host))
+	f.after = newSnapshot(m.Files.Parse(d.Path, f.change.After, m.host))
 	f.change.Private = f.isNew && secret.Within(f.after.Tree.Root)
 	f.after.index(d.patterns.servers())
 	return err
 }
 
 // verify skips the steps that would bring an error, or that a second run would repeat.
-func (m *merger) verify(f *file, known map[errorKey]bool) (skipped bool, refusal string) {
+func (m *merger) verify(f *targetFile, known map[errorKey]bool) (skipped bool, refusal string) {
 	writing := map[string][]*step{}
 	for _, s := range f.steps {
 		if s.writes() {
@@ -134,7 +148,7 @@ func (m *merger) verify(f *file, known map[errorKey]bool) (skipped bool, refusal
 func (s *step) writes() bool { return len(s.operations) > 0 && !s.removes() }
 
 // resultFault says how the entry that a step has written, if any, falls short of what was meant.
-func (m *merger) resultFault(s *step, after *version) string {
+func (m *merger) resultFault(s *step, after *snapshot) string {
 	if !s.writes() {
 		return ""
 	}

@@ -39,8 +39,8 @@ func (m *merger) keepsForOlderVersion(s *step) bool {
 	return s.have.URLEndsIn("/sse") || slices.Equal(meanings(own.Items(model.URL)), meanings(s.spec.Items(model.URL)))
 }
 
-// writer returns the declaration that a server is spelt by.
-func (m *merger) writer(s *step) *host.Host {
+// dialectFor returns the declaration that a server is spelt by.
+func (m *merger) dialectFor(s *step) *host.Host {
 	switch {
 	case m.keepsForOlderVersion(s):
 		return host.ByID(m.dialect.ID).Versions[0]
