@@ -11,7 +11,7 @@ func Mask(text string) string {
 	m := mask{[]byte(text)}
 	tree := parse(text)
 	for n := range tree.Root.All() {
-		if n.Kind != syntax.Object && n.Kind != syntax.Array {
+		if !n.IsCollection() {
 			m.hideIn(tree, n)
 		}
 		if n.IsMember() && !all(n.Key, isWord) {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/url"
 	"strings"
@@ -58,10 +59,7 @@ func (s *scanner) value(name string, start, end int) {
 		}
 	}
 	if sure >= s.least {
-		if shape := shapeOf(text); shape != "" {
-			kind = shape
-		}
-		s.add(sure, start, end, kind, name)
+		s.add(sure, start, end, cmp.Or(shapeOf(text), kind), name)
 	}
 }
 

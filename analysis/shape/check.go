@@ -39,28 +39,25 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	v := &view{skip: skip}
-	value := v.value(n, s)
-	r := report{schema: s, root: n, view: v, keywords: map[string]failedKeyword{}}
+	r := report{view: view{skip: skip}, schema: s, root: n, keywords: map[string]failedKeyword{}}
+	value := r.value(n, s)
 	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(value)); failed {
 		r.add(failure)
 	}
-	r.faults = append(r.sorted(), v.faults...)
 	return r.sorted()
 }
 
 // report turns the validator's tree of errors into faults.
 type report struct {
+	view
 	schema   *Schema
-	view     *view
 	root     *syntax.Node
 	keywords map[string]failedKeyword // by the location of the keyword, which the items of a list share
-	faults   []Fault
 }
 
 func (r *report) add(failure *jsonschema.ValidationError) {
 	n := nodeAt(r.root, failure.InstanceLocation)
-	if r.view.hides(n) {
+	if r.hides(n) {
 		return
 	}
 	at, known := r.keywords[failure.KeywordLocation]

@@ -2,11 +2,16 @@ package shape
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/tidwall/gjson"
@@ -80,3 +85,26 @@ func (s stripper) include(name string) {
 		s.defs[name] = s.strip(s.doc.def(name).body.source)
 	}
 }
+
+// isURL comes close to JavaScript's URL parser, which refuses only a bad scheme, host or port.
+// net/url would also refuse "https://${HOST}/". Where the details are unsure, the URL is accepted.
+func isURL(value any) bool {
+	text, ok := value.(string)
+	if !ok {
+		return true
+	}
+	parts := urlStart().FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return false
+	}
+	scheme, host, port := strings.ToLower(parts[1]), parts[2], parts[3]
+	if !slices.Contains([]string{"http", "https", "ws", "wss", "ftp"}, scheme) {
+		return true
+	}
+	_, err := strconv.ParseUint(cmp.Or(port, "0"), 10, 16)
+	return err == nil && host != "" && !strings.ContainsAny(host, " <>^|")
+}
+
+var urlStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):[/\\]*(?:[^/\\?#]*@)?(\[[0-9A-Fa-f:.]+\]|[^/\\?#:]*):?([^/\\?#]*)`)
+})

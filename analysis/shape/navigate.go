@@ -52,30 +52,23 @@ func (s *Schema) Child(n *syntax.Node) *Schema {
 
 // At returns the schema of n, given that s describes base and n is at or below it.
 func (s *Schema) At(base, n *syntax.Node) *Schema {
-	at, _ := s.descend(base, n)
-	return at
+	switch n {
+	case nil:
+		return nil
+	case base:
+		return s
+	}
+	return s.At(base, n.Parent).Child(n)
 }
 
 // EffectAt returns the Effect nearest to n on the way down from base, which s describes.
 func (s *Schema) EffectAt(base, n *syntax.Node) string {
-	_, effect := s.descend(base, n)
-	return effect
-}
-
-func (s *Schema) descend(base, n *syntax.Node) (at *Schema, effect string) {
-	switch n {
-	case nil:
-		return nil, ""
-	case base:
-		at = s
-	default:
-		at, effect = s.descend(base, n.Parent)
-		at = at.Child(n)
+	for ; n != nil; n = n.Parent {
+		if at := s.At(base, n); at != nil && at.Effect != "" {
+			return at.Effect
+		}
 	}
-	if at != nil && at.Effect != "" {
-		effect = at.Effect
-	}
-	return at, effect
+	return ""
 }
 
 var typeNames = map[syntax.Kind]string{

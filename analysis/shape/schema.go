@@ -140,11 +140,7 @@ func (d *document) readAll(list gjson.Result) []*Schema {
 }
 
 func (d *document) readConstraints(source gjson.Result, keywords map[string]gjson.Result) Schema {
-	b := &body{
-		doc:    d,
-		source: source,
-		anyOf:  d.readAll(keywords["anyOf"]),
-	}
+	b := &body{doc: d, source: source, anyOf: d.readAll(keywords["anyOf"])}
 	b.isAnyString = keywords["type"].Str == "string"
 	for keyword := range keywords {
 		isAnnotation := keyword == "description" || keyword == "default" || strings.HasPrefix(keyword, "x-")

@@ -10,9 +10,8 @@ import (
 
 // view is a tree as the validator gets to see it.
 type view struct {
-	skip func(*syntax.Node) bool
-	// faults are those among the values that the validator is spared.
-	faults []Fault
+	skip   func(*syntax.Node) bool
+	faults []Fault // starts with those among the values that the validator is spared
 }
 
 // The validator takes microseconds for a value, so in a long list or map it is spared those that only have to be strings.
@@ -50,12 +49,8 @@ func (v *view) value(n *syntax.Node, schema *Schema) any {
 			}
 		}
 		return list
-	case syntax.String:
-		return n.Text
-	case syntax.Number:
-		return n.Float() // finite, or the validator would panic
-	case syntax.Bool:
-		return n.IsTrue()
+	case syntax.String, syntax.Number, syntax.Bool:
+		return n.Any() // a number is finite, or the validator would panic
 	}
 	return nil
 }

@@ -155,7 +155,7 @@ func (d *Document) RemoveComment(comment Span) Edit {
 	case last:
 		return Edit{Span: Span{before, after}}
 	case strings.HasSuffix(d.Text[:before], "*/"): // the blanks before it go with that comment
-		return Edit{Span: Span{comment.Start, comment.End}}
+		return Edit{Span: comment}
 	case !first && strings.IndexByte(",]}", d.Text[after]) >= 0:
 		return Edit{Span: Span{before, comment.End}}
 	case d.HasComments(Span{after, after + 1}) && !first:

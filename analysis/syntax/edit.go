@@ -33,6 +33,44 @@ func Apply(text string, edits []Edit) string {
 	return b.String()
 }
 
+// Growth is how much longer an edit makes a text.
+func (e Edit) Growth() int { return len(e.Text) - (e.Span.End - e.Span.Start) }
+
+// Compose returns the edits to a text that do what first does, and then second to the result of that. Both are in order.
+func Compose(text string, first, second []Edit) (edits []Edit) {
+	between := Apply(text, first)
+	shift := 0 // from text to between, after the edits of first so far
+	for len(first)+len(second) > 0 {
+		start := len(between)
+		if len(first) > 0 {
+			start = first[0].Span.Start + shift
+		}
+		if len(second) > 0 {
+			start = min(start, second[0].Span.Start)
+		}
+		// Edits that touch in between become one.
+		from, end := start-shift, start
+		var inner []Edit
+		for more := true; more; {
+			switch {
+			case len(first) > 0 && first[0].Span.Start+shift <= end:
+				shift += first[0].Growth()
+				end = max(end, first[0].Span.End+shift)
+				first = first[1:]
+			case len(second) > 0 && second[0].Span.Start <= end:
+				edit := second[0]
+				inner = append(inner, Edit{Span: Span{Start: edit.Span.Start - start, End: edit.Span.End - start}, Text: edit.Text})
+				end = max(end, edit.Span.End)
+				second = second[1:]
+			default:
+				more = false
+			}
+		}
+		edits = append(edits, Edit{Span: Span{Start: from, End: end - shift}, Text: Apply(between[start:end], inner)})
+	}
+	return edits
+}
+
 // join sorts edits and makes one of those that touch.
 func join(edits []Edit) ([]Edit, error) {
 	slices.SortStableFunc(edits, byPosition)
@@ -146,6 +184,35 @@ func (e *Editor) Remove(n *Node) {
 		parent := e.change(n.Parent)
 		parent.removedChildren = append(parent.removedChildren, n)
 	}
+}
+
+// SetStrings makes a list hold these strings, and leaves alone the items at either end that it already holds.
+func (e *Editor) SetStrings(list *Node, texts []string) {
+	items := list.Children
+	same := func(n *Node, text string) bool { return n.Kind == String && n.Text == text }
+	start, end := CommonEnds(items, texts, same)
+	items, texts = items[start:len(items)-end], texts[start:len(texts)-end]
+	for i := range max(len(items), len(texts)) {
+		switch {
+		case i >= len(texts):
+			e.Remove(items[i])
+		case i >= len(items):
+			e.Insert(list, start+len(items), "", texts[i])
+		case !same(items[i], texts[i]):
+			e.Set(items[i], texts[i])
+		}
+	}
+}
+
+// CommonEnds counts the pairs that match at the start of two lists, and then at their end.
+func CommonEnds[A, B any](a []A, b []B, match func(A, B) bool) (start, end int) {
+	for start < min(len(a), len(b)) && match(a[start], b[start]) {
+		start++
+	}
+	for start+end < min(len(a), len(b)) && match(a[len(a)-1-end], b[len(b)-1-end]) {
+		end++
+	}
+	return start, end
 }
 
 // Splice replaces a span with text as it is.

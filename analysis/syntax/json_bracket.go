@@ -102,10 +102,10 @@ func (p *jsonParser) unclosed(l *openList) {
 		return
 	}
 	p.unbalanced = true
+	p.faults++
 	garbledNearby := p.atEnd() || p.garbledAt >= p.first
 	explained := p.garbledAt >= p.last && garbledNearby
 	if p.full() || explained {
-		p.faults++
 		n.markBroken()
 		return
 	}
@@ -114,7 +114,6 @@ func (p *jsonParser) unclosed(l *openList) {
 		closer = p.doc.style.Newline + p.doc.IndentAt(n.Span.Start) + closer
 	}
 	if p.unclosedAt == p.pos {
-		p.faults++
 		problem := &p.doc.Problems[len(p.doc.Problems)-1]
 		problem.Repair = "Insert the closing brackets"
 		problem.Edits[0].Text += closer
@@ -124,7 +123,6 @@ func (p *jsonParser) unclosed(l *openList) {
 	if n.IsMember() {
 		message = fmt.Sprintf(`the closing "%c" of %s is missing`, l.closer, label(n))
 	}
-	p.faults++
 	p.report(malformed(n, Span{n.Span.Start, n.Span.Start + 1}, message).
 		repaired(fmt.Sprintf(`Insert "%c"`, l.closer), false, insertion(p.last, closer)))
 	p.unclosedAt = p.pos
@@ -213,16 +211,14 @@ func (p *jsonParser) afterRoot(root *Node) {
 		p.fault(p.secondDocument(root))
 	case isCloser(c) && strings.Trim(p.doc.slice(rest), "}],"+whitespace) == "":
 		p.faults += strings.Count(p.doc.slice(rest), string(c)) - 1
+		rest.Start = max(trimmedEnd(p.text, rest.Start), p.last) // the white space before it goes too
 		p.fault(malformed(root, Span{p.pos, p.pos + 1}, fmt.Sprintf(`there is one "%c" too many`, c)).
-			repaired("Remove it", false, Edit{Span: Span{p.tailStart(rest.Start), rest.End}}))
+			repaired("Remove it", false, Edit{Span: rest}))
 	default:
 		p.faults++ // it may hide any number of them
 		p.fault(malformed(root, line, "text follows the end of the document"))
 	}
 }
-
-// tailStart is where to cut so that the white space before offset goes too.
-func (p *jsonParser) tailStart(offset int) int { return max(trimmedEnd(p.text, offset), p.last) }
 
 func (p *jsonParser) secondDocument(root *Node) Problem {
 	problem := malformed(root, Span{p.pos, p.pos + 1}, "a second JSON document starts here")
@@ -249,12 +245,8 @@ func (p *jsonParser) secondDocument(root *Node) Problem {
 
 // merge adds the members of from to into, going one level down, and reports whether none clash.
 func merge(e *Editor, into, from *Node) bool {
-	existing := map[string]*Node{}
-	for member := range into.Members() {
-		existing[member.Key] = member
-	}
 	for member := range from.Members() {
-		switch old := existing[member.Key]; {
+		switch old := into.member(member.Key); {
 		case old == nil:
 			e.Add(into, member.Key, member)
 		case into.Parent == nil && old.Kind == Object && member.Kind == Object:

@@ -171,10 +171,7 @@ func unclosedString(n *Node, span Span, quote string) Problem {
 func (p *jsonParser) misquotedString(n *Node) string {
 	start := p.pos
 	opener, size := utf8.DecodeRuneInString(p.text[start:])
-	closers := doubleQuotes
-	if strings.ContainsRune(singleQuotes, opener) {
-		closers = singleQuotes
-	}
+	closers := closersOf(opener)
 	var body strings.Builder // as it must be between double quotes
 	sure := true
 	for p.pos += size; !atLineEnd(p.text, p.pos); {

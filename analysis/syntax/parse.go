@@ -33,10 +33,12 @@ func parse(text string, toml bool) *Document {
 		d = readUnwrapped(d, read)
 	}
 	d.checkUTF8()
-	slices.SortStableFunc(d.Problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.SortStableFunc(d.Problems, byStart)
 	d.detectStyle()
 	return d
 }
+
+func byStart(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 
 var (
 	tooLarge       = Problem{Kind: Limit, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
@@ -180,6 +182,14 @@ const (
 )
 
 func isQuote(r rune) bool { return strings.ContainsRune(doubleQuotes+singleQuotes, r) }
+
+// closersOf returns the quotes that may end a string, the straight one first.
+func closersOf(opener rune) string {
+	if strings.ContainsRune(singleQuotes, opener) {
+		return singleQuotes
+	}
+	return doubleQuotes
+}
 
 func curlyQuotes(n *Node, span Span, edits ...Edit) Problem {
 	return malformed(n, span, "curly quotes stand in place of straight ones").

@@ -83,7 +83,7 @@ func isList(value any) bool {
 	case Members, []Member, []any, []string:
 		return true
 	case *Node:
-		return v.Is(Object) || v.Is(Array)
+		return v.IsCollection()
 	}
 	return false
 }

@@ -18,10 +18,7 @@ func (p *tomlParser) stringEnd(start int) (end int, closed bool) {
 		}
 		return p.statementEnd(start), false
 	}
-	closers := doubleQuotes
-	if strings.ContainsRune(singleQuotes, opener) {
-		closers = singleQuotes
-	}
+	closers := closersOf(opener)
 	for end = start + size; !atLineEnd(p.text, end); end += size {
 		var r rune
 		r, size = utf8.DecodeRuneInString(p.text[end:])
@@ -146,10 +143,7 @@ func (p *tomlParser) checkString(n *Node, span Span, closed bool) bool {
 		span.End = max(body.Start, span.Start+len(strings.TrimRight(raw, " \t,]")))
 		p.report(unclosedString(n, span, raw[:openerSize]))
 	case curly:
-		quote := `"`
-		if strings.ContainsRune(singleQuotes, opener) {
-			quote = "'"
-		}
+		quote := closersOf(opener)[:1]
 		p.reportOnce(curlyQuotes(n, span, Edit{Span{span.Start, body.Start}, quote}, Edit{Span{body.End, span.End}, quote}))
 	default:
 		if _, valid := unescape(p.doc.slice(body), true); valid || opener != '"' {

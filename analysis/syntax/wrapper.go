@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -57,7 +56,7 @@ func (d *Document) WithPasted(text string, problems []Problem) *Document {
 		problem.Node.markBroken()
 		d.Problems = append(d.Problems, problem)
 	}
-	slices.SortStableFunc(d.Problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.SortStableFunc(d.Problems, byStart)
 	return d
 }
 
