@@ -40,6 +40,5 @@ func runsPackage(c *model.Call) bool { return c.Starts == model.NPM || c.Starts 
 // runsCommand is true of "/c" and "/k", also where they are run together with more.
 func runsCommand(arg model.Value) bool {
 	text := strings.ToLower(arg.Text)
-	hasSwitch := strings.Contains(text, "/c") || strings.Contains(text, "/k")
-	return hasSwitch && strings.HasPrefix(text, "/")
+	return containsAny(text, "/c", "/k") && strings.HasPrefix(text, "/")
 }

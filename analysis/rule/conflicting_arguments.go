@@ -14,7 +14,7 @@ func reportConflicts(p *Pass, l *knownLaunch) {
 		var first *known.Given
 		for _, name := range group {
 			given := l.Find(name)
-			if given != nil && first != nil && !p.entry.claimedWords[given.Word] {
+			if given != nil && first != nil && !p.claimedWords[given.Word] {
 				p.WarnWord(given.Word, "%s exits when it is given both %s and %s", l.Release(), diag.Quote(first.Name), diag.Quote(given.Name)).
 					RemoveOption(Unsafe, given.Option)
 			}

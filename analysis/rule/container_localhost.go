@@ -15,10 +15,7 @@ var containerLocalhost = &Rule{
 	Summary: `A container is given "localhost", which there is the container itself.`,
 	Server: func(p *Pass, s *model.Server) {
 		c := p.launchLine().Container()
-		if c == nil || c.Starts != model.Image || c.Option("--pod", "--add-host") != nil {
-			return
-		}
-		if sharesNetwork(c) {
+		if c == nil || c.Starts != model.Image || c.Option("--pod", "--add-host") != nil || sharesNetwork(c) {
 			return
 		}
 		if server := known.Launched(p.launchLine().Package()); server != nil && server.ReachesLocalhost {

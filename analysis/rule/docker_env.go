@@ -47,8 +47,7 @@ var (
 // isForWrapper reports whether a variable may be meant for docker or wsl itself.
 func isForWrapper(name string) bool {
 	name = strings.ToUpper(name)
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return slices.Contains(wrapperNames, name) || slices.ContainsFunc(wrapperPrefixes, hasPrefix) || strings.HasSuffix(name, "_PROXY")
+	return slices.Contains(wrapperNames, name) || hasAnyPrefix(name, wrapperPrefixes...) || strings.HasSuffix(name, "_PROXY")
 }
 
 // mentionedNames holds the words of the arguments that could be the name of a variable.

@@ -16,31 +16,28 @@ const longestPassword = 256
 var foreignVariable = &Rule{
 	ID:      "foreign-variable",
 	Summary: "A variable is written in a syntax, or in a field, that the host does not expand.",
-	Server: func(p *Pass, s *model.Server) {
-		for value := range p.values(s, model.Expandable) {
-			vars := &p.Host.Vars
-			keepsKeys := vars.Otherwise == host.AsWritten && !vars.InKeys.Has(value.Role)
-			if keepsKeys && value.Role == model.Env && strings.Contains(value.Name, "${") {
-				p.Warn(value.Node, "%s does not expand a variable in a key", p.Host.Name).OnKey()
-			}
-			isDocument := strings.ContainsAny(value.Text, "\"\n") // a config or a prompt for the server, with variables of its own
-			for _, v := range value.Vars {
-				switch {
-				case v.Form == model.Tilde, p.isDone():
-				case v.Form.Has(model.Garbled|model.Shell) && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
-				case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
-				case v.Foreign && value.Role.Has(model.Naming):
-					reportVariableAsName(p, value, v)
-				case v.Foreign:
-					offerNative(p, reportForeign(p, s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
-
-				case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
-					p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
-						written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
-				}
+	Server: eachValue(model.Expandable, func(p *Pass, s *model.Server, value *model.Value) {
+		vars := &p.Host.Vars
+		keepsKeys := vars.Otherwise == host.AsWritten && !vars.InKeys.Has(value.Role)
+		if keepsKeys && value.Role == model.Env && strings.Contains(value.Name, "${") {
+			p.Warn(value.Node, "%s does not expand a variable in a key", p.Host.Name).OnKey()
+		}
+		isDocument := strings.ContainsAny(value.Text, "\"\n") // a config or a prompt for the server, with variables of its own
+		for _, v := range value.Vars {
+			switch {
+			case v.Form == model.Tilde, p.isDone():
+			case v.Form.Has(model.Garbled|model.Shell) && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
+			case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
+			case v.Foreign && value.Role.Has(model.Naming):
+				reportVariableAsName(p, value, v)
+			case v.Foreign:
+				offerNative(p, reportForeign(p, s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
+			case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
+				p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
+					written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
 			}
 		}
-	},
+	}),
 }
 
 func reportForeign(p *Pass, s *model.Server, value *model.Value, v model.Var) *Report {
@@ -168,7 +165,7 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 	key, ok := p.Host.Key(role)
 	if role == model.EnvNames && p.Host.Vars.Inherited {
 		r.Advise("leave it out, and the server inherits %s", name).
-			Fix(Unsafe, "Let the server inherit "+name, func(e *syntax.Editor) { removeFromMap(e, value.Node) })
+			Fix(Unsafe, "Let the server inherit "+name, func(e *syntax.Editor) { RemoveFromMap(e, value.Node) })
 	}
 	if !ok {
 		return
@@ -184,7 +181,7 @@ func (p *Pass) offerByName(r *Report, s *model.Server, value *model.Value, part 
 		case !hasItem(list, name):
 			e.Add(list, "", name)
 		}
-		removeFromMap(e, value.Node)
+		RemoveFromMap(e, value.Node)
 	})
 }
 

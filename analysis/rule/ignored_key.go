@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"strings"
 
 	"mcpconf/analysis/codec"
@@ -36,7 +35,7 @@ var ignoredKey = &Rule{
 func reportOtherKind(p *Pass, s *model.Server, n *syntax.Node) {
 	p.Claim(n)
 	what := diag.Label(n) + " is not for a " + kindOf(s) + " server"
-	target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+	target := targetOf(s)
 	switch {
 	case s.Transport == model.NoTransport && s.Guessed: // it has nothing to run
 	case s.Transport == model.NoTransport:

@@ -12,11 +12,9 @@ import (
 var ineffectiveFilter = &Rule{
 	ID:      "ineffective-filter",
 	Summary: "A tool filter, a permission or a hook does not match what it is meant to.",
+	For:     func(h *host.Host) bool { return h.Tools.Matching != host.Presumed },
 	Server: func(p *Pass, s *model.Server) {
 		tools := p.Host.Tools
-		if tools.Matching == host.Presumed {
-			return
-		}
 		if allowed := s.Field(model.AllowTools); allowed != nil && allowed.Node.Kind == syntax.Array && allowed.Node.IsEmpty() {
 			p.Warn(allowed.Node, "%s is empty, so %s hides every tool of server %s", diag.Label(allowed.Node), p.Host.Name, diag.Quote(s.Name)).Remove(Unsafe)
 		}

@@ -14,11 +14,7 @@ var ineffectiveSetting = &Rule{
 	ID:      "ineffective-setting",
 	Summary: "A setting of a server's description has no effect, or undoes another.",
 	For:     listsOffers,
-	File: func(p *Pass) {
-		if root := p.Tree.Root; isFalse(root.Get("enableCaching")) && root.Get("cacheMaxAge") != nil {
-			p.Note(root.Get("cacheMaxAge"), `"cacheMaxAge" has no effect while caching is off`)
-		}
-	},
+	File:    func(p *Pass) { checkCacheAge(p, p.Tree.Root, "enableCaching") },
 	Server: func(p *Pass, s *model.Server) {
 		checkAuth(p, s)
 		checkOperation(p, s.Node)
@@ -93,8 +89,12 @@ func checkOffers(p *Pass, server *syntax.Node) {
 		if resource.Get("content") != nil && resource.Get("contentUrl") != nil {
 			p.Note(resource.Get("contentUrl"), `the resource has both "content" and "contentUrl"`).OnKey()
 		}
-		if isFalse(resource.Get("cacheable")) && resource.Get("cacheMaxAge") != nil {
-			p.Note(resource.Get("cacheMaxAge"), `"cacheMaxAge" has no effect while caching is off`)
-		}
+		checkCacheAge(p, resource, "cacheable")
+	}
+}
+
+func checkCacheAge(p *Pass, object *syntax.Node, switchKey string) {
+	if age := object.Get("cacheMaxAge"); age != nil && isFalse(object.Get(switchKey)) {
+		p.Note(age, `"cacheMaxAge" has no effect while caching is off`)
 	}
 }

@@ -19,7 +19,7 @@ var invalidCommand = &Rule{
 			switch inner, quoted := unquoted(text); {
 			case quoted && !model.HasDrive(inner) && !strings.Contains(inner, `\`): // on Windows, cmd.exe may take the quotes off
 				p.Report(n, effect, "the quotes are taken for part of the program's name").Set(Safe, "Remove the quotes", inner)
-			case strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://"):
+			case hasAnyPrefix(text, "http://", "https://"):
 				p.Report(n, effect, "a URL is taken for the name of a program").Advise(`a remote server needs "url"`)
 			case strings.HasPrefix(text, "{") && len(command.Vars) == 0:
 				p.Report(n, effect, "the braces are no variable, and are taken for part of the program's name")

@@ -62,12 +62,7 @@ var invalidPackage = &Rule{
 
 // isLocation reports whether a package is given by its path or its URL.
 func isLocation(spec string) bool {
-	for _, prefix := range []string{".", "~", "file:", "link:"} {
-		if strings.HasPrefix(spec, prefix) {
-			return true
-		}
-	}
-	return model.IsAbsolute(spec) || strings.Contains(spec, "://")
+	return hasAnyPrefix(spec, ".", "~", "file:", "link:") || model.IsAbsolute(spec) || strings.Contains(spec, "://")
 }
 
 func isVersion(text string) bool {

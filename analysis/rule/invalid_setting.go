@@ -13,10 +13,8 @@ import (
 var invalidSetting = &Rule{
 	ID:      "invalid-setting",
 	Summary: "The settings name a rule or a file that does not exist.",
+	For:     func(h *host.Host) bool { return h == host.Settings },
 	File: func(p *Pass) {
-		if p.Host != host.Settings {
-			return
-		}
 		if from := p.Tree.Root.Get("sync", "from"); from.Is(syntax.String) && !p.Files.Exists(path.Join(p.Root, model.Slashed(from.Text))) {
 			p.Warn(from, "%s does not exist, so nothing is kept in step", diag.Quote(from.Text))
 		}

@@ -15,11 +15,7 @@ import (
 var invalidURL = &Rule{
 	ID:      "invalid-url",
 	Summary: "The host cannot connect to this URL.",
-	Server: func(p *Pass, s *model.Server) {
-		for value := range p.values(s, model.URL) {
-			checkURL(p, s, value)
-		}
-	},
+	Server:  eachValue(model.URL, checkURL),
 }
 
 func checkURL(p *Pass, s *model.Server, value *model.Value) {

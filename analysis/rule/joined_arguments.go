@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
@@ -41,7 +40,6 @@ var joinedArguments = &Rule{
 // takesOptions reports whether an option's value is a script, or options for another program.
 func takesOptions(option string) bool {
 	lower := strings.ToLower(option)
-	isInName := func(word string) bool { return strings.Contains(lower, word) }
-	namesOptions := strings.HasPrefix(lower, "-") && slices.ContainsFunc([]string{"arg", "opt", "flag", "param"}, isInName)
+	namesOptions := strings.HasPrefix(lower, "-") && containsAny(lower, "arg", "opt", "flag", "param")
 	return lower == "-c" || lower == "/c" || namesOptions
 }

@@ -60,20 +60,11 @@ func valueOf(c *model.Call, option model.Option) *model.Value {
 	if c.Operand == nil || option.Word != c.Options[len(c.Options)-1].Word || option.ValueWord != nil || isPackage(c.Operand) {
 		return nil
 	}
-	if laterPackage(c) != nil {
-		return c.Operand
-	}
-	return nil
-}
-
-// laterPackage returns the word after the operand that is more likely the package, or nil.
-func laterPackage(c *model.Call) *model.Value {
 	_, err := strconv.Atoi(c.Operand.Text)
 	for i := range c.Args {
-		word := &c.Args[i]
-		followsNumber := err == nil && !strings.HasPrefix(word.Text, "-")
-		if isPackage(word) || followsNumber {
-			return word
+		followsNumber := err == nil && !strings.HasPrefix(c.Args[i].Text, "-")
+		if isPackage(&c.Args[i]) || followsNumber {
+			return c.Operand
 		}
 	}
 	return nil

@@ -12,27 +12,25 @@ import (
 var mangledPath = &Rule{
 	ID:      "mangled-path",
 	Summary: "The backslashes of a Windows path are read as escapes.",
-	Server: func(p *Pass, s *model.Server) {
-		for value := range p.values(s, model.Launching|model.Cwd|model.EnvFile) {
-			isPath := value.Role == model.Command || p.launchLine().IsPath(value)
-			if isMangled(value.Text, isPath) {
-				p.Claim(value.Node)
-				effect := diag.Unverified
-				if isPath && value.Role != model.EnvFile {
-					effect = p.failure()
-				}
-				safety := Safety(isPath || strings.ContainsAny(value.Text, "\\\b\f"))
-				p.Report(value.Node, effect, "a backslash in this path is read as an escape, which puts a control character in it").
-					Advise("double the backslashes").Set(safety, "Double the backslashes", unescaper.Replace(value.Text))
+	Server: eachValue(model.Launching|model.Cwd|model.EnvFile, func(p *Pass, _ *model.Server, value *model.Value) {
+		isPath := value.Role == model.Command || p.launchLine().IsPath(value)
+		if isMangled(value.Text, isPath) {
+			p.Claim(value.Node)
+			effect := diag.Unverified
+			if isPath && value.Role != model.EnvFile {
+				effect = p.failure()
 			}
-			for _, v := range value.Vars {
-				if p.Host.Syntax.Substitutes && v.Form == model.Curly && slices.Contains(windowsFolders, strings.ToUpper(v.Name)) {
-					p.Warn(value.Node, "%s pastes the value of %s into the file unescaped, so on Windows its backslashes break the file", p.Host.Name, written(value, v)).
-						Within(v.Start, v.End)
-				}
+			safety := Safety(isPath || strings.ContainsAny(value.Text, "\\\b\f"))
+			p.Report(value.Node, effect, "a backslash in this path is read as an escape, which puts a control character in it").
+				Advise("double the backslashes").Set(safety, "Double the backslashes", unescaper.Replace(value.Text))
+		}
+		for _, v := range value.Vars {
+			if p.Host.Syntax.Substitutes && v.Form == model.Curly && slices.Contains(windowsFolders, strings.ToUpper(v.Name)) {
+				p.Warn(value.Node, "%s pastes the value of %s into the file unescaped, so on Windows its backslashes break the file", p.Host.Name, written(value, v)).
+					Within(v.Start, v.End)
 			}
 		}
-	},
+	}),
 }
 
 // isMangled tells "C:\new" from prose such as "Q:\nWhat?", unless the text is known to be a path.

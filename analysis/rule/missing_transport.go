@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"cmp"
 	"fmt"
 
 	"mcpconf/analysis/codec"
@@ -15,7 +14,7 @@ var missingTransport = &Rule{
 	Summary: "The entry does not say which transport it uses, and the host does not work it out.",
 	Server: func(p *Pass, s *model.Server) {
 		key, typed := p.Host.Key(model.Type)
-		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+		target := targetOf(s)
 		if !typed || target == nil || codec.Find(s.Node, p.Host, model.Type) != nil || p.neverStarts() {
 			return
 		}
@@ -39,15 +38,16 @@ var missingTransport = &Rule{
 			return
 		}
 		written := fmt.Sprintf("%q: %q", key.Path, spelling)
+		other := s.Node.Get("transport")
 		r.Advise("add %s", written).Fix(Safety(s.Guessed), "Add "+written, func(e *syntax.Editor) {
-			if other := s.Node.Get("transport"); other.Is(syntax.String) {
+			if other.Is(syntax.String) {
 				e.Rename(other, key.Path)
 				e.Set(other, spelling)
 			} else {
 				e.Insert(s.Node, 0, key.Path, spelling)
 			}
 		})
-		if other := s.Node.Get("transport"); other.Is(syntax.String) {
+		if other.Is(syntax.String) {
 			p.Claim(other)
 		}
 	},

@@ -11,10 +11,10 @@ import (
 
 var misspelledKey = everywhere("misspelled-key", "A key is one slip away from one that the host reads.", func(p *Pass, v *validation) {
 	s := p.entry.server
-	if s != nil && p.Host == host.Generic && lacksTarget(s) {
+	if s != nil && p.Host == host.Generic && targetOf(s) == nil {
 		// Any key may be some host's, unless it leaves the server with nothing to run.
 		for member := range s.Node.Members() {
-			for _, in := range []*shape.Schema{p.Variant(), p.otherVariant()} {
+			for _, in := range []*shape.Schema{p.entry.variant, p.otherVariant()} {
 				if p.isTargetKey(nearestAbsent(member, in)) {
 					v.unknown = append(v.unknown, unknownMember{member, in})
 				}

@@ -17,7 +17,7 @@ var nothingToRun = &Rule{
 	ID:      "nothing-to-run",
 	Summary: "The entry has neither a command nor a URL.",
 	Server: func(p *Pass, s *model.Server) {
-		target := cmp.Or(s.Field(model.Command), s.Field(model.URL))
+		target := targetOf(s)
 		switch {
 		case p.entry.targetClaimed, s.Transport == model.NoTransport && !s.Guessed, isHalfTyped(s):
 		case target == nil:
@@ -82,8 +82,9 @@ func reportNoTarget(p *Pass, s *model.Server) {
 	}
 }
 
-func lacksTarget(s *model.Server) bool {
-	return s.Field(model.Command) == nil && s.Field(model.URL) == nil
+// targetOf returns the command or else the URL, or nil.
+func targetOf(s *model.Server) *model.Field {
+	return cmp.Or(s.Field(model.Command), s.Field(model.URL))
 }
 
 func (p *Pass) isTargetKey(name string) bool {

@@ -42,10 +42,9 @@ var placeholder = &Rule{
 func isMeantPunctuation(value *model.Value, found string) bool {
 	name := model.NameFor(value.Name + value.Option)
 	words := strings.Fields("ELLIPSIS SUFFIX PREFIX SEPARATOR DELIM MARK MASK REDACT REPLACE TRUNC PATTERN GLOB TEXT")
-	return strings.Trim(found, ".…*•") == "" && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	return strings.Trim(found, ".…*•") == "" && containsAny(name, words...)
 }
 
 func isTemplate(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return strings.Contains(base, "example") || strings.Contains(base, "sample") || strings.Contains(base, "template")
+	return containsAny(strings.ToLower(path.Base(name)), "example", "sample", "template")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -14,21 +15,15 @@ import (
 var refusedVariable = &Rule{
 	ID:      "refused-variable",
 	Summary: "A project's file has a variable that the host allows only in the user's.",
+	For:     func(h *host.Host) bool { return h.Vars.Refuses != nil },
 	File: func(p *Pass) {
-		if p.Host.Vars.Refuses == nil {
-			return
-		}
 		for setting := range p.Tree.Root.Members() {
 			if setting != p.Container {
 				reportRefused(p, nil, setting)
 			}
 		}
 	},
-	Server: func(p *Pass, s *model.Server) {
-		if p.Host.Vars.Refuses != nil {
-			reportRefused(p, s, s.Node)
-		}
-	},
+	Server: func(p *Pass, s *model.Server) { reportRefused(p, s, s.Node) },
 }
 
 // reportRefused looks at every string under a node, as the host does so before it knows what they are for.

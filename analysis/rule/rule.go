@@ -4,7 +4,6 @@ package rule
 
 import (
 	"embed"
-
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 )
@@ -35,3 +34,12 @@ type Rule struct {
 }
 
 func listsOffers(h *host.Host) bool { return h.ListsOffers }
+
+// eachValue makes a check of a server out of one for each string of some roles that has no finding yet.
+func eachValue(roles model.Role, check func(p *Pass, s *model.Server, value *model.Value)) func(*Pass, *model.Server) {
+	return func(p *Pass, s *model.Server) {
+		for value := range p.values(s, roles) {
+			check(p, s, value)
+		}
+	}
+}

@@ -3,14 +3,16 @@ package rule
 import (
 	"cmp"
 	"fmt"
-	"slices"
-
+	"hash/maphash"
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
+	"slices"
+	"sync"
 )
 
 // MostFindings is how many findings of one file are reported.
@@ -54,6 +56,9 @@ func CheckAsHost(files *project.Project, d *project.Document) []diag.Finding {
 // NewPass starts a check of a file.
 func NewPass(files *project.Project, d *project.Document, options Options) *Pass {
 	p := &Pass{Document: d, Files: files, options: options, settings: d.Settings}
+	p.claimed = map[*syntax.Node]bool{}
+	p.claimedWords = map[*model.Value]bool{}
+	p.asked = map[question]bool{}
 	if options.AsHost {
 		p.settings = &project.Settings{}
 	}
@@ -84,9 +89,9 @@ func (p *Pass) checkFile() {
 			p.rule.File(p)
 		}
 	}
-	clean := p.cleanEntries()
+	context := p.cleanContext()
 	for _, s := range p.Servers {
-		clean.check(s, func() { p.checkServer(s, true) })
+		p.checkUnlessClean(s, context)
 	}
 	for _, s := range p.Unloaded {
 		p.checkServer(s, false)
@@ -144,4 +149,67 @@ func finish(f *diag.Finding) {
 func InOrder(findings []diag.Finding) []diag.Finding {
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return findings
+}
+
+// A keystroke changes one entry, and most others have no finding. Remembering those spares each of them all the rules.
+var knownClean struct {
+	sync.Mutex
+	entries map[cleanKey]bool
+}
+
+// mostCleanEntries keeps the memory to about a megabyte more than the file in hand needs.
+const mostCleanEntries = 1 << 14
+
+// cleanKey holds all that the rules can see of a file from one entry, other than the entries beside it.
+type cleanKey struct {
+	host           *host.Host
+	context, entry uint64
+}
+
+var cleanSeed = maphash.MakeSeed()
+
+// cleanContext hashes what surrounds the entries of the file. It is zero when none may be remembered.
+func (p *Pass) cleanContext() uint64 {
+	// A TOML entry may be spread over the file.
+	if p.options.Local || p.Tree.TOML || p.Container == nil || len(p.claimed) > 0 {
+		return 0
+	}
+	var settings string
+	if p.settings.Tree != nil {
+		settings = p.settings.Tree.Text
+	}
+	text := p.Tree.Text
+	servers := p.Container.Span
+	context := [...]any{p.File.Path, p.User, p.IsSyncSource(), settings, text[:servers.Start], text[servers.End:]}
+	return maphash.Comparable(cleanSeed, context)
+}
+
+// checkUnlessClean runs the rules on an entry unless it is known to be clean.
+// One whose rules asked about another file is not remembered.
+func (p *Pass) checkUnlessClean(s *model.Server, context uint64) {
+	// What is no server, such as an "env" after a closing brace too many, may belong to the entry before it.
+	if context == 0 || s.Node.Parent == nil || s.Node.Broken || s.Guessed || s.Transport == model.NoTransport {
+		p.checkServer(s, true)
+		return
+	}
+	extent := p.Tree.Extent(s.Node)
+	key := cleanKey{p.Host, context, maphash.Comparable(cleanSeed, [...]string{s.Node.Parent.Key, p.Tree.Text[extent.Start:extent.End]})}
+	knownClean.Lock()
+	known := knownClean.entries[key]
+	knownClean.Unlock()
+	if known {
+		return
+	}
+	raised := p.raised
+	lookups := p.Files.Lookups()
+	p.checkServer(s, true)
+	if p.raised != raised || p.Files.Lookups() != lookups || p.omitted != "" {
+		return
+	}
+	knownClean.Lock()
+	defer knownClean.Unlock()
+	if knownClean.entries == nil || len(knownClean.entries) >= mostCleanEntries+len(p.Servers) {
+		knownClean.entries = map[cleanKey]bool{}
+	}
+	knownClean.entries[key] = true
 }

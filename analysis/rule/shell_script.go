@@ -2,7 +2,6 @@ package rule
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mcpconf/analysis/model"
@@ -29,9 +28,7 @@ var shellScript = &Rule{
 
 func checkScript(p *Pass, c *model.Call) {
 	script := strings.TrimSpace(c.Operand.Text)
-	usesArguments := slices.ContainsFunc([]string{"$@", "$*", "$0", "$1", "$2", "${@", "${*", "${0", "${1", "${2"}, func(name string) bool {
-		return strings.Contains(script, name)
-	})
+	usesArguments := containsAny(script, "$@", "$*", "$0", "$1", "$2", "${@", "${*", "${0", "${1", "${2")
 	switch {
 	case !c.Inner && path.Ext(script) != ".sh" && model.IsCommandLine(script) && model.SplitsCertainly(script):
 		p.ReportLine(c.Operand, `without "-c", %s takes this whole text for the name of a file`, c.Program).

@@ -14,7 +14,6 @@ import (
 
 // A validation is how one server, or the rest of the file, departs from its schema. Several rules share it.
 type validation struct {
-	done    bool
 	base    *syntax.Node
 	schema  *shape.Schema
 	faults  []shape.Fault
@@ -38,10 +37,10 @@ func everywhere(id, summary string, check func(p *Pass, v *validation)) *Rule {
 
 func (p *Pass) validate() *validation {
 	if s := p.entry.server; s != nil {
-		p.entry.run(s.Node, p.Variant(), nil)
+		p.entry.run(s.Node, p.entry.variant, nil)
 		return &p.entry.validation
 	}
-	if root := p.Tree.Root; !p.outside.done && hasOutside(p) {
+	if root := p.Tree.Root; p.outside.base == nil && hasOutside(p) {
 		p.outside.run(root, p.Schema, func(n *syntax.Node) bool {
 			isServer := p.Container != nil && n.Parent == p.Container
 			unreadable := n.Broken && !n.IsCollection()
@@ -66,8 +65,8 @@ func hasOutside(p *Pass) bool {
 }
 
 func (v *validation) run(base *syntax.Node, schema *shape.Schema, skip func(*syntax.Node) bool) {
-	if !v.done {
-		*v = validation{done: true, base: base, schema: schema, faults: schema.Check(base, skip)}
+	if v.base == nil {
+		*v = validation{base: base, schema: schema, faults: schema.Check(base, skip)}
 		v.findUnknown(base, schema, skip)
 	}
 }
@@ -130,7 +129,7 @@ func (p *Pass) absorbMissing(object *syntax.Node, key string) (diag.Effect, bool
 	if i >= 0 {
 		v.faults = slices.Delete(v.faults, i, i+1)
 	}
-	if s := p.entry.server; s != nil && !p.entry.targetClaimed && lacksTarget(s) && p.isTargetKey(key) {
+	if s := p.entry.server; s != nil && !p.entry.targetClaimed && targetOf(s) == nil && p.isTargetKey(key) {
 		p.entry.targetClaimed = true
 		return p.NoTarget(), true
 	}

@@ -109,17 +109,16 @@ func (p *Pass) startsParked(entries *syntax.Node) bool {
 func (p *Pass) moveToRootKey(e *syntax.Editor) {
 	found := p.Misplaced
 	top := outermost(p)
-	root := p.Top
 	if p.Container.Is(syntax.Object) {
 		for member := range found.Members() {
 			e.Add(p.Container, member.Key, member)
 		}
 	} else {
-		e.Add(root, p.Host.Layout.Key, found)
+		e.Add(p.Top, p.Host.Layout.Key, found)
 	}
 	// What stood beside the servers, such as VS Code's inputs, goes with them.
 	stays := func(n *syntax.Node) bool {
-		fitsRoot := p.Schema.Property(n.Key) != nil && root.Get(n.Key) == nil
+		fitsRoot := p.Schema.Property(n.Key) != nil && p.Top.Get(n.Key) == nil
 		return n != found && !fitsRoot
 	}
 	if top == found || slices.ContainsFunc(top.Children, stays) {
@@ -128,7 +127,7 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 	}
 	for member := range top.Members() {
 		if member != found {
-			e.Add(root, member.Key, member)
+			e.Add(p.Top, member.Key, member)
 		}
 	}
 	e.Remove(top)

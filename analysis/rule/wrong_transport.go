@@ -19,7 +19,7 @@ var wrongTransport = &Rule{
 		}
 		typed := field.Node
 		said := model.TransportNamed(typed.Text)
-		schema := p.Variant().At(s.Node, typed)
+		schema := p.entry.variant.At(s.Node, typed)
 		if schema == nil || len(schema.Enum) == 0 {
 			return
 		}
@@ -66,14 +66,13 @@ func kindOf(s *model.Server) string {
 
 // hintAtEndpoint goes by a convention; only connecting can tell.
 func hintAtEndpoint(p *Pass, s *model.Server, typed *syntax.Node) {
-	other := model.NoTransport
+	var other model.Transport
 	switch {
 	case s.Transport == model.SSE && s.URLEndsIn("/mcp"):
 		other = model.HTTP
 	case s.Transport == model.HTTP && !s.Fallback && s.URLEndsIn("/sse"):
 		other = model.SSE
-	}
-	if other == model.NoTransport {
+	default:
 		return
 	}
 	if spelling, ok := p.spellTransport(other); ok && spelling != typed.Text {
