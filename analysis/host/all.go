@@ -82,7 +82,22 @@ var (
 		{Has: "command", Is: model.Stdio, Writes: true},
 		{Has: "url", Is: model.HTTP, Fallback: true, Writes: true},
 	}
+	// byServerURL is byPresence for hosts whose own key is "serverUrl".
+	byServerURL = []Pick{
+		{Has: "command", Is: model.Stdio, Writes: true},
+		{Has: "serverUrl", Is: model.HTTP, Fallback: true, Writes: true},
+		{Has: "url", Is: model.HTTP, Fallback: true},
+	}
 )
+
+// byType returns the picks for the three usual types, followed by more.
+func byType(more ...Pick) []Pick {
+	return append([]Pick{
+		{Type: "stdio", Is: model.Stdio, Writes: true},
+		{Type: "http", Is: model.HTTP, Writes: true},
+		{Type: "sse", Is: model.SSE, Writes: true},
+	}, more...)
+}
 
 // usualKeys returns more, followed by the keys that nearly every host has.
 func usualKeys(more ...Key) []Key {
@@ -119,6 +134,16 @@ func remove(e *syntax.Editor, key *syntax.Node) { e.Remove(key) }
 
 func rename(to string) func(*syntax.Editor, *syntax.Node) {
 	return func(e *syntax.Editor, key *syntax.Node) { e.Rename(key, to) }
+}
+
+// refuses is a Names.Fault that finds the same fault in each of some names.
+func refuses(fault string, names ...string) func(string) string {
+	return func(name string) string {
+		if slices.Contains(names, name) {
+			return fault
+		}
+		return ""
+	}
 }
 
 // Replace turns each character of name that is neither an ASCII letter or digit nor in keep into with.

@@ -51,12 +51,7 @@ var amazonQShared = Host{
 		Title: `Add "type": "http"`, Repair: func(e *syntax.Editor, url *syntax.Node) { e.Insert(url.Parent, 0, "type", "http") },
 	}},
 	Names: Names{
-		Fold: func(name string) string { return Replace(name, "_-", -1) },
-		Fault: func(name string) string {
-			if name == "builtin" {
-				return "is refused by the command line of Amazon Q"
-			}
-			return ""
-		},
+		Fold:  func(name string) string { return Replace(name, "_-", -1) },
+		Fault: refuses("is refused by the command line of Amazon Q", "builtin"),
 	},
 }

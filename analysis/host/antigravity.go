@@ -32,11 +32,7 @@ var antigravityBase = Host{
 	),
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts},
 	Layout: Layout{Key: "mcpServers"},
-	Picks: []Pick{
-		{Has: "command", Is: model.Stdio, Writes: true},
-		{Has: "serverUrl", Is: model.HTTP, Fallback: true, Writes: true},
-		{Has: "url", Is: model.HTTP, Fallback: true},
-	},
+	Picks:  byServerURL,
 	Keys: []Key{
 		commandKey, argsKey, envKey, cwdKey, key("serverUrl", model.URL), urlKey.readOnly(), headersKey, disabledKey,
 		key("disabledTools", model.DenyTools),

@@ -129,15 +129,11 @@ func claudeDialect(file Clues) *Host {
 	return nil
 }
 
-func claudeReserved(name string) string {
-	switch name {
-	case "workspace", "computer-use", "claude-in-chrome", "Claude in Chrome", "claude-code-remote", "claude-device",
-		"remote-devices", "webagent", "hearthbot", "__proto__",
-		"Claude Preview", "Claude_Preview", "Claude.Preview", "Claude Browser", "Claude_Browser", "Claude.Browser":
-		return "is reserved"
-	}
-	return ""
-}
+var claudeReserved = refuses("is reserved",
+	"workspace", "computer-use", "claude-in-chrome", "Claude in Chrome", "claude-code-remote", "claude-device",
+	"remote-devices", "webagent", "hearthbot", "__proto__",
+	"Claude Preview", "Claude_Preview", "Claude.Preview", "Claude Browser", "Claude_Browser", "Claude.Browser",
+)
 
 var claudeLayers = &Layers{
 	Sources: []*Source{

@@ -17,12 +17,7 @@ var crush = &Host{
 		AnyCase: true, Then: "it does not start at all",
 	},
 	Layout: Layout{Key: "mcp", Shared: true},
-	Picks: []Pick{
-		{Type: "stdio", Is: model.Stdio, Writes: true},
-		{Type: "http", Is: model.HTTP, Writes: true},
-		{Type: "sse", Is: model.SSE, Writes: true},
-		{Type: Absent, Has: "oauth_token", Variant: "remote"},
-	},
+	Picks:  byType(Pick{Type: Absent, Has: "oauth_token", Variant: "remote"}),
 	Keys: usualKeys(
 		disabledKey, seconds("timeout", model.StartupTimeout), key("enabled_tools", model.AllowTools), key("disabled_tools", model.DenyTools),
 		key("oauth_client_id", model.ClientID).readOnly(), key("oauth_client_secret", model.ClientSecret).readOnly(),

@@ -20,12 +20,7 @@ var droid = &Host{
 	}}},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile},
 	Layout: Layout{Key: "mcpServers"},
-	Picks: []Pick{
-		{Type: "stdio", Is: model.Stdio, Writes: true},
-		{Type: "http", Is: model.HTTP, Writes: true},
-		{Type: "sse", Is: model.SSE, Writes: true},
-		{Has: "command", Is: model.Stdio},
-	},
+	Picks:  byType(Pick{Has: "command", Is: model.Stdio}),
 	// An OAuth client is not written, as Droid wants the issuer beside it, which no other host has.
 	Keys: usualKeys(
 		disabledKey, milliseconds("timeout", model.CallTimeout), milliseconds("connectTimeout", model.StartupTimeout),

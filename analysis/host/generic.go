@@ -1,11 +1,12 @@
 package host
 
 import (
-	"mcpconf/analysis/diag"
-	"mcpconf/analysis/model"
 	"path"
 	"regexp"
 	"sync"
+
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
 )
 
 // Generic reads a file whose host is not known. It takes every host's spellings, so only what is wrong in all of them is reported.

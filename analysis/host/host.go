@@ -3,6 +3,7 @@
 package host
 
 import (
+	"cmp"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
@@ -81,12 +82,7 @@ type Clues struct {
 }
 
 // SchemaName names the host's file in package schemas.
-func (h *Host) SchemaName() string {
-	if h.Schema != "" {
-		return h.Schema
-	}
-	return h.ID
-}
+func (h *Host) SchemaName() string { return cmp.Or(h.Schema, h.ID) }
 
 // InVersion returns the declaration of one of the host's Versions, or h when it has none with that number.
 func (h *Host) InVersion(major int) *Host {

@@ -1,8 +1,6 @@
 package host
 
-import (
-	"mcpconf/analysis/model"
-)
+import "mcpconf/analysis/model"
 
 var kiro = &Host{
 	ID: "kiro", Name: "Kiro",

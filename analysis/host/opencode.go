@@ -58,8 +58,7 @@ var opencodeBase = Host{
 		KeysVerified: true,
 	},
 	On: Effects{
-		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores,
+		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts, UnknownKey: diag.Ignores,
 		// An invalid entry still passes for a mere switch if it has "enabled", and then vanishes.
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
 			vanishes := s.Node.Get("enabled").Is(syntax.Bool) || inServersGroup(s)
@@ -83,12 +82,7 @@ var opencodeBase = Host{
 	},
 }
 
-func opencodeReserved(name string) string {
-	if name == "__proto__" {
-		return "is lost when the file is parsed"
-	}
-	return ""
-}
+var opencodeReserved = refuses("is lost when the file is parsed", "__proto__")
 
 func inServersGroup(s *model.Server) bool {
 	return s.Node.Parent != nil && s.Node.Parent.Key == "servers"

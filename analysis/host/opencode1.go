@@ -1,11 +1,12 @@
 package host
 
 import (
+	"slices"
+	"strings"
+
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
-	"slices"
-	"strings"
 )
 
 var opencode1 = dialect(opencodeBase, func(h *Host) {
@@ -42,9 +43,7 @@ var opencode1Layers = &Layers{
 var opencodeClashes = []Clash{
 	{
 		Key: "timeout", Effect: diag.SkipsServer, Message: `under "mcp.servers" a number is no valid "timeout"`,
-		When: func(s *model.Server) bool {
-			return inServersGroup(s) && numericTimeout(s) && triesTranslation(s)
-		},
+		When:  func(s *model.Server) bool { return inServersGroup(s) && numericTimeout(s) && triesTranslation(s) },
 		Title: `Use "enabled" alone, which makes OpenCode 1 read the entry in the older way`,
 		Repair: func(e *syntax.Editor, timeout *syntax.Node) {
 			disabled := timeout.Parent.Get("disabled")
@@ -85,9 +84,7 @@ var opencodeClashes = []Clash{
 	},
 	{
 		Key: "oauth.clientId", Effect: diag.Ignores, Message: `"clientId" is lost where OpenCode 2's spellings, such as "client_id", are expected`,
-		When: func(s *model.Server) bool {
-			return isTranslated(s) && s.Node.Get("oauth", "client_id") == nil
-		},
+		When:  func(s *model.Server) bool { return isTranslated(s) && s.Node.Get("oauth", "client_id") == nil },
 		Title: `Rename to "client_id"`,
 		Repair: func(e *syntax.Editor, id *syntax.Node) {
 			if id.Parent.Parent.Parent.Key == "servers" { // anywhere else, version 2 would lose it

@@ -40,8 +40,7 @@ var opencode2 = dialect(opencodeBase, func(h *Host) {
 	}
 	h.Vars.Expand = []Usage{{model.Curly | model.CurlyFile, model.AnyRole, Empty}}
 	h.On = Effects{
-		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores,
+		BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts, UnknownKey: diag.Ignores,
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
 			if s.Node.Kind != syntax.Object && isRemark(s.Name) {
 				return diag.Ignores

@@ -8,9 +8,7 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-var qwen = dialect(qwenSettings, func(h *Host) {
-	h.Layers = qwenLayers
-})
+var qwen = dialect(qwenSettings, func(h *Host) { h.Layers = qwenLayers })
 
 // A fork of Gemini CLI, whose rules have drifted.
 var qwenSettings = Host{

@@ -30,7 +30,7 @@ func (v *Vars) Scan(text string) []model.Var {
 	}
 	for _, variable := range model.Scan(text) {
 		// The older way to write a variable.
-		echoed, _ := strings.CutPrefix(text[variable.Start:variable.End], "$(echo $")
+		echoed := strings.TrimPrefix(text[variable.Start:variable.End], "$(echo $")
 		if name := strings.TrimSuffix(echoed, ")"); model.IsName(name) {
 			variable.Source = model.FromEnv
 			variable.Name = name

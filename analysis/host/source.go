@@ -105,7 +105,6 @@ func inProject(name string) *Source {
 	return &Source{Paths: []string{name}, Creates: name, Servers: true}
 }
 
-// ofUser is a config of the user.
 func ofUser(folders []Folder, name string) *Source {
 	return &Source{In: UserFolder, Folders: folders, Paths: []string{name}, Creates: name, Servers: true}
 }
@@ -144,7 +143,6 @@ func inFolders(names []string, folders ...string) (paths []string) {
 	return paths
 }
 
-// home is a folder in the home folder.
 func home(name string) []Folder { return []Folder{{Base: "HOME", Path: name}} }
 
 // namedBy is the folder that a variable names.

@@ -33,8 +33,7 @@ var strandsPython = Host{
 		Otherwise: AsWritten,
 	},
 	On: Effects{
-		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts,
-		UnknownKey: diag.Ignores,
+		BadServer: diag.RejectsFile, NonObject: diag.RejectsFile, NoRoot: diag.Accepts, UnknownKey: diag.Ignores,
 		BadServerIn: func(s *model.Server, usual diag.Effect) diag.Effect {
 			continues := s.Node.Get("continue_on_error").IsTrue() || s.Node.Get("continueOnError").IsTrue()
 			if usual == diag.RejectsFile && continues {
@@ -93,16 +92,9 @@ func strandsSpellings(root *syntax.Node) (python, typeScript, either bool) {
 		if entry.Get("command") == nil && entry.Get("url") == nil {
 			continue
 		}
-		for member := range entry.Members() {
-			switch member.Key {
-			case "startup_timeout", "tool_filters", "continue_on_error", "application_name":
-				python = true
-			case "toolFilters", "continueOnError", "tasksConfig":
-				typeScript = true
-			case "prefix":
-				either = true
-			}
-		}
+		python = python || hasAny(entry, "startup_timeout", "tool_filters", "continue_on_error", "application_name")
+		typeScript = typeScript || hasAny(entry, "toolFilters", "continueOnError", "tasksConfig")
+		either = either || hasAny(entry, "prefix")
 	}
 	return python, typeScript, either
 }

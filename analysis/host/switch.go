@@ -1,9 +1,10 @@
 package host
 
 import (
-	"mcpconf/analysis/syntax"
 	"regexp"
 	"slices"
+
+	"mcpconf/analysis/syntax"
 )
 
 // Switch is a setting outside the entries that decides which servers start.

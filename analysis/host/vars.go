@@ -33,10 +33,6 @@ type Usage struct {
 	Outcome Outcome
 }
 
-func (u Usage) covers(form model.Form, role model.Role) bool {
-	return u.Forms.Has(form) && u.In.Has(role)
-}
-
 // Vars says which variables a host expands, and what it does with the rest.
 type Vars struct {
 	Expand []Usage
@@ -73,14 +69,13 @@ type Vars struct {
 	OwnFilesOnly bool
 	// Refuses returns the effect of a form that the host does not let a file have at all. It may be nil.
 	Refuses func(form model.Form, inHeader bool) diag.Effect
-
 	// Slashes is set when the backslashes in a variable's value become slashes.
 	Slashes bool
 }
 
 func find(usages []Usage, form model.Form, role model.Role) (Usage, bool) {
 	for _, usage := range usages {
-		if usage.covers(form, role) {
+		if usage.Forms.Has(form) && usage.In.Has(role) {
 			return usage, true
 		}
 	}

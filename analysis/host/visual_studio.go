@@ -22,13 +22,7 @@ var visualStudio = &Host{
 	},
 	Syntax: Syntax{BOM: diag.Accepts}, // common in the files that it saves
 	Layout: Layout{Key: "servers", Inputs: "inputs"},
-	Picks: []Pick{
-		{Type: "stdio", Is: model.Stdio, Writes: true},
-		{Type: "http", Is: model.HTTP, Writes: true},
-		{Type: "sse", Is: model.SSE, Writes: true},
-		{Has: "command", Is: model.Stdio},
-		{Has: "url", Is: model.HTTP},
-	},
-	Keys: usualKeys(),
-	Vars: Vars{Tolerate: []Usage{{vscodeForms, model.AnyRole, Unknown}}},
+	Picks:  byType(Pick{Has: "command", Is: model.Stdio}, Pick{Has: "url", Is: model.HTTP}),
+	Keys:   usualKeys(),
+	Vars:   Vars{Tolerate: []Usage{{vscodeForms, model.AnyRole, Unknown}}},
 }

@@ -15,11 +15,7 @@ var windsurf = &Host{
 	),
 	Strays: []Stray{{".windsurf/mcp.json", diag.Unverified, windsurfPlaces}, {".windsurf/mcp_config.json", diag.Unverified, windsurfPlaces}},
 	Layout: Layout{Key: "mcpServers"},
-	Picks: []Pick{
-		{Has: "command", Is: model.Stdio, Writes: true},
-		{Has: "serverUrl", Is: model.HTTP, Fallback: true, Writes: true},
-		{Has: "url", Is: model.HTTP, Fallback: true},
-	},
+	Picks:  byServerURL,
 	Keys: []Key{
 		commandKey, argsKey, envKey, key("serverUrl", model.URL), urlKey, headersKey,
 		key("disabledTools", model.DenyTools), disabledKey.readOnly(),
