@@ -121,23 +121,19 @@ func (s *Setup) serversOf(f *LoadedFile) []*model.Server {
 	if !f.Source.Servers {
 		return nil
 	}
-	section := s.writtenSection(f)
-	return slices.DeleteFunc(slices.Clone(f.Servers), func(entry *model.Server) bool {
-		if f.Source.ByProject != "" {
-			return !entry.Node.Within(section)
-		}
-		return !entry.Node.Within(f.Container)
-	})
+	section := f.Container
+	if f.Source.ByProject != "" {
+		section = s.writtenSection(f)
+	}
+	isOutside := func(entry *model.Server) bool { return !entry.Node.Within(section) }
+	return slices.DeleteFunc(slices.Clone(f.Servers), isOutside)
 }
 
 func (s *Setup) faultsByEntry(f *LoadedFile) map[*syntax.Node][]diag.Finding {
-	var faults map[*syntax.Node][]diag.Finding
+	faults := map[*syntax.Node][]diag.Finding{}
 	for _, finding := range s.findings(f) {
 		if !finding.Effect.Fatal() {
 			continue
-		}
-		if faults == nil {
-			faults = map[*syntax.Node][]diag.Finding{}
 		}
 		for n := finding.Node; n != nil; n = n.Parent {
 			faults[n] = append(faults[n], finding)
@@ -149,12 +145,11 @@ func (s *Setup) faultsByEntry(f *LoadedFile) map[*syntax.Node][]diag.Finding {
 // drop gives an entry its state if the host passes it over, so that a weaker one of its name can run.
 func (s *Setup) drop(server *LoadedServer) {
 	f := server.File
-	entry := server.Entry
 	skipped := slices.IndexFunc(server.faults, func(fault diag.Finding) bool { return fault.Effect == diag.SkipsServer })
-	exclusive := s.exclusive()
+	strongest := s.Files[0]
 	switch {
-	case exclusive != nil && exclusive != f && f.Source.Reader == nil:
-		server.set(Off, Spot{}, "%s shuts out all other servers; ask your administrator", exclusive.Name)
+	case strongest.Source.Exclusive && strongest != f && f.Source.Reader == nil:
+		server.set(Off, Spot{}, "%s shuts out all other servers; ask your administrator", strongest.Name)
 	case f.File.HiddenBy != "" && f.view.Exists(path.Join(f.Root, f.File.HiddenBy)):
 		hider := path.Join(f.Root, f.File.HiddenBy)
 		server.set(Invalid, Spot{}, "%s reads %s instead of %s; move the server there", s.Host.Name, s.nameOf(hider), f.Name)
@@ -166,7 +161,7 @@ func (s *Setup) drop(server *LoadedServer) {
 		server.set(Invalid, Spot{}, "%s does not run without %s; add that file", s.Host.Name, f.File.Needs)
 	case skipped >= 0:
 		server.fail(f, server.faults[skipped])
-	case s.Layers.IgnoresPartial && entry.Transport == model.NoTransport:
+	case s.Layers.IgnoresPartial && server.Entry.Transport == model.NoTransport:
 		server.set(Invalid, Spot{}, "%s ignores an entry that only switches a server; repeat the whole entry in %s", s.Host.Name, f.Name)
 	case f.Untrusted && !s.Layers.Trust.ForAll:
 		s.waitForTrust(server)
@@ -178,13 +173,6 @@ func (s *Setup) drop(server *LoadedServer) {
 func (s *Setup) rejected() *LoadedFile {
 	if i := slices.IndexFunc(s.Files, func(f *LoadedFile) bool { return f.Fault != "" && !f.Unreadable }); i >= 0 && !s.loader.ForCheck {
 		return s.Files[i]
-	}
-	return nil
-}
-
-func (s *Setup) exclusive() *LoadedFile {
-	if len(s.Files) > 0 && s.Files[0].Source.Exclusive {
-		return s.Files[0]
 	}
 	return nil
 }
@@ -233,11 +221,11 @@ func (s *Setup) strays() []*LoadedFile {
 	}
 	var files []*LoadedFile
 	for _, folder := range slices.Compact([]string{s.folder, s.root, s.loader.Files.Home()}) {
+		view := s.viewOf("", folder)
+		if view == nil || folder == "" {
+			continue
+		}
 		for _, stray := range s.Host.Strays {
-			view := s.viewOf("", folder)
-			if view == nil || folder == "" {
-				continue
-			}
 			for _, name := range view.Glob(path.Join(folder, stray.Path)) {
 				if d, err := view.Load(name, nil); err == nil && !d.Silent() && d.Stray != nil {
 					files = append(files, &LoadedFile{Document: d, Location: name, Name: s.nameOf(name), Source: &host.Source{}, Own: true, view: view})

@@ -117,11 +117,8 @@ func (s *Setup) Resolve() {
 	for _, entries := range s.byName(entries) {
 		s.Servers = append(s.Servers, s.choose(entries)...)
 	}
-	for _, f := range s.Files {
-		if s.stopsHost(f) {
-			s.Fatal = f.Fault
-			break
-		}
+	if i := slices.IndexFunc(s.Files, s.stopsHost); i >= 0 {
+		s.Fatal = s.Files[i].Fault
 	}
 	if s.Fatal == "" || s.loader.ForCheck {
 		return
@@ -145,19 +142,12 @@ func (s *Setup) stopsHost(f *LoadedFile) bool {
 
 // byName groups the entries, and keeps the order within each name.
 func (s *Setup) byName(entries []*LoadedServer) [][]*LoadedServer {
-	var groups [][]*LoadedServer
-	index := map[string]int{}
-	for _, entry := range entries {
-		name := entry.Name
-		if s.Layers.Fold != nil {
-			name = s.Layers.Fold(name)
+	groups := split(entries, func(entry *LoadedServer) string {
+		if s.Layers.Fold == nil {
+			return entry.Name
 		}
-		if _, seen := index[name]; !seen {
-			index[name] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[name]] = append(groups[index[name]], entry)
-	}
+		return s.Layers.Fold(entry.Name)
+	})
 	slices.SortFunc(groups, func(a, b []*LoadedServer) int { return cmp.Compare(a[0].Name, b[0].Name) })
 	return groups
 }

@@ -1,11 +1,14 @@
 package layer
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/project"
@@ -89,16 +92,14 @@ func (l Loader) List(folder string, chosen *host.Host) Listing {
 func listHost(loader Loader, h *host.Host, folder string, always bool) (ListedHost, []Copy) {
 	version, isKnown := loader.Version(h, folder)
 	setup := loader.Find(version, folder)
-	if !isKnown && !setup.InUse() && loader.Find(h.Versions[0], folder).InUse() {
-		always = true
-	}
-	if !always && !setup.InUse() {
+	isOldestInUse := !isKnown && !setup.InUse() && loader.Find(h.Versions[0], folder).InUse()
+	if !always && !setup.InUse() && !isOldestInUse {
 		return ListedHost{}, nil
 	}
 	setup.Resolve()
 	listed := ListedHost{Host: h.ID, Name: version.Name, Fatal: setup.Fatal, Files: listFiles(setup), Unseen: setup.Layers.Unseen}
 	if !isKnown {
-		listed.Notes = setup.CompareWith(loader.Load(h.Versions[0], folder))
+		listed.Notes = setup.compareWith(loader.Load(h.Versions[0], folder))
 	}
 	var copies []Copy
 	for _, s := range setup.Servers {
@@ -147,22 +148,19 @@ func listFiles(setup *Setup) []ListedFile {
 // compareCopies gives the servers their groups, and returns how the copies differ.
 func compareCopies(hosts []ListedHost, copies [][]Copy) []Difference {
 	var differences []Difference
-	renamed := make([]map[string]string, len(hosts))
+	type nameInHost struct {
+		side int
+		name string
+	}
+	groupOf := map[nameInHost]string{}
 	for _, group := range Match(copies) {
-		var name string
+		name := secret.Redact(cmp.Or(group...).Name)
 		var ids []string
 		for side, c := range group {
-			if c == nil {
-				continue
+			if c != nil {
+				ids = append(ids, hosts[side].Host)
+				groupOf[nameInHost{side, secret.Redact(c.Name)}] = name
 			}
-			ids = append(ids, hosts[side].Host)
-			if len(ids) == 1 {
-				name = secret.Redact(c.Name)
-			}
-			if renamed[side] == nil {
-				renamed[side] = map[string]string{}
-			}
-			renamed[side][secret.Redact(c.Name)] = name
 		}
 		for _, message := range Differences(group) {
 			differences = append(differences, Difference{name, ids, message})
@@ -170,7 +168,7 @@ func compareCopies(hosts []ListedHost, copies [][]Copy) []Difference {
 	}
 	for side, h := range hosts {
 		for i := range h.Servers {
-			h.Servers[i].Group = renamed[side][h.Servers[i].Group]
+			h.Servers[i].Group = groupOf[nameInHost{side, h.Servers[i].Group}]
 		}
 	}
 	slices.SortStableFunc(differences, func(a, b Difference) int { return strings.Compare(a.Server, b.Server) })
@@ -187,4 +185,49 @@ func ConfigsAbove(files *project.Project, folder string) (string, []string) {
 		}
 	}
 	return "", nil
+}
+
+// Version returns the version of a host that a folder uses: the one that the settings name, or that
+// a file's spelling shows. It reports false when it is only the newest.
+func (l Loader) Version(h *host.Host, folder string) (*host.Host, bool) {
+	if version := h.InVersion(l.Files.Settings(cmp.Or(folder, ".")).Version(h.ID)); version != h || len(h.Versions) == 0 {
+		return version, true
+	}
+	for _, version := range slices.Backward(h.Versions) {
+		for _, f := range l.Find(version, folder).Files {
+			if f.Document != nil && version.Marks(f.Tree.Root) {
+				return version, true
+			}
+		}
+	}
+	return h.Versions[len(h.Versions)-1], false
+}
+
+// compareWith says where another version of the host does something else.
+func (s *Setup) compareWith(other *Setup) []string {
+	if other.Fatal != "" {
+		return []string{other.Host.Name + " would not start: " + other.Fatal}
+	}
+	own := map[string]*LoadedServer{}
+	for _, server := range s.Servers {
+		own[server.Name] = server.Winner
+	}
+	var notes []string
+	for _, server := range other.Servers {
+		mine := own[server.Name]
+		target := launch.Target(server.Merged)
+		isSame := mine != nil && mine.State == server.State && launch.Target(mine.Merged) == target
+		if isSame || server != server.Winner {
+			continue
+		}
+		note := fmt.Sprintf("in %s, %s is %s: %s", other.Host.Name, diag.Quote(server.Name), server.State,
+			cmp.Or(server.Reason, target+", from "+server.File.Name))
+		note = secret.Redact(note)
+		if mine != nil {
+			mine.Note = note
+		} else {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

@@ -1,12 +1,13 @@
 package layer
 
 import (
+	"strings"
+
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
-	"strings"
 )
 
 // section returns the part of a file that its source is about. It is nil when nothing in the file counts.

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,10 +9,89 @@ import (
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
 )
+
+// Copy is a server as one host has it.
+type Copy struct {
+	Host *host.Host
+	*model.Server
+}
+
+// Match finds the copies of each server in several lists: by name, and then by URL or package where each side
+// has just one unmatched entry with it. A group has a place for each list, which is nil where that has no copy.
+func Match(lists [][]Copy) [][]*Copy {
+	var groups [][]*Copy
+	byName := map[string]int{}
+	for side, list := range lists {
+		for i := range list {
+			at, seen := byName[list[i].Name]
+			if !seen {
+				at = len(groups)
+				groups = append(groups, make([]*Copy, len(lists)))
+				byName[list[i].Name] = at
+			}
+			if groups[at][side] == nil {
+				groups[at][side] = &list[i]
+			}
+		}
+	}
+
+	byIdentity := map[string][]int{}
+	for i, group := range groups {
+		id := identity(cmp.Or(group...))
+		byIdentity[id] = append(byIdentity[id], i)
+	}
+	for id, same := range byIdentity {
+		if id != "" && len(same) <= len(lists) {
+			join(groups, same)
+		}
+	}
+	return slices.DeleteFunc(groups, func(group []*Copy) bool { return group == nil })
+}
+
+// join makes one group of several, unless some list has a copy in two of them.
+func join(groups [][]*Copy, same []int) {
+	joined := make([]*Copy, len(groups[same[0]]))
+	for _, i := range same {
+		for side, c := range groups[i] {
+			if c != nil && joined[side] != nil {
+				return
+			}
+			joined[side] = cmp.Or(c, joined[side])
+		}
+	}
+	for _, i := range same {
+		groups[i] = nil
+	}
+	groups[same[0]] = joined
+}
+
+// identity is the URL or the package of a server, or "".
+func identity(c *Copy) string {
+	if url := address(c.Server, codec.Meaning(c.Server, c.Host)); url != nil {
+		return strings.TrimSuffix(url.Meaning(), "/")
+	}
+	return c.Line().Package().Name
+}
+
+// address returns the URL that a server dials, itself or through mcp-remote, or nil.
+func address(s *model.Server, spec codec.Spec) codec.Template {
+	if items := spec.Items(model.URL); len(items) > 0 {
+		return items[0].Value
+	}
+	if _, bridged := s.Line().Bridge(); bridged {
+		for _, arg := range spec.Items(model.Args) {
+			if strings.HasPrefix(arg.Value.String(), "http") {
+				return arg.Value
+			}
+		}
+	}
+	return nil
+}
 
 // Differences says how the copies of a server differ in name, in what they run or contact, and in what they are given.
 // Spelling is no difference. It repeats no value of the environment or of a header.
@@ -109,20 +189,19 @@ func meaning(value codec.Template) string {
 	return strings.TrimPrefix(text.String(), "./")
 }
 
-// split groups the copies that agree.
-func split(copies []*Copy, key func(*Copy) string) [][]*Copy {
-	var sides [][]*Copy
-	var keys []string
-	for _, c := range copies {
-		i := slices.Index(keys, key(c))
-		if i < 0 {
-			i = len(keys)
-			keys = append(keys, key(c))
-			sides = append(sides, nil)
+// split groups the items that have one key, in the order in which they come.
+func split[T any](items []T, keyOf func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
-		sides[i] = append(sides[i], c)
+		groups[index[key]] = append(groups[index[key]], item)
 	}
-	return sides
+	return groups
 }
 
 func contrast(sides [][]*Copy, show func(*Copy) string) string {
