@@ -10,6 +10,7 @@ import (
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
 
@@ -66,7 +67,7 @@ func (m Mention) spell(server string) string {
 // All returns every mention of a server in a project's files or, with user, in the user's, by file and in the order of the text.
 // It leaves out slips, wildcards and the files that cannot be read.
 func All(files *project.Project, root string, user bool) []Mention {
-	servers := serversIn(files, root, user)
+	servers := namesIn(files, files.Configs(root, user))
 	var all []Mention
 	for _, h := range host.Owners {
 		for _, name := range files.Existing(h, root, user) {
@@ -94,14 +95,15 @@ func In(files *project.Project, d *project.Document, seen func() []string) []Men
 		return nil
 	}
 	own := append(Servers(files, d, nil), seen()...)
-	return newReader(d.Host, slices.Concat(own, serversIn(files, d.Root, false)), own).document(d)
+	all := slices.Concat(own, namesIn(files, files.Configs(d.Root, false)))
+	return newReader(d.Host, all, own).document(d)
 }
 
 // Servers returns the names of the servers that a file can mean: its host's, or any host's for our settings.
 // The user's own are read through a view, which may be nil.
 func Servers(files *project.Project, d *project.Document, user *project.Project) []string {
 	if d.Host == host.Settings {
-		return append(serversIn(files, d.Root, false), namesIn(files, []string{d.Settings.Sync().From})...)
+		return namesIn(files, append(files.Configs(d.Root, false), d.Settings.Sync().From))
 	}
 	h := host.ByID(d.Host.ID)
 	paths := files.Existing(h, d.Root, false)
@@ -118,14 +120,6 @@ func Servers(files *project.Project, d *project.Document, user *project.Project)
 		servers = append(servers, namesIn(user, user.Existing(h, "", true))...)
 	}
 	return servers
-}
-
-func serversIn(files *project.Project, root string, user bool) []string {
-	var names []string
-	for _, h := range host.All {
-		names = append(names, files.Existing(h, root, user)...)
-	}
-	return namesIn(files, names)
 }
 
 func namesIn(files *project.Project, paths []string) []string {
@@ -206,4 +200,30 @@ func (r *reader) document(d *project.Document) []Mention {
 		}
 	}
 	return all
+}
+
+// ServerName is a place where the name of a server is written: its entry, which is a Definition, or a mention.
+type ServerName struct {
+	Name, Path string
+	Span       syntax.Span
+	Definition bool
+}
+
+// ServerNames returns every such place in the project of a config, which may be nil. It leaves out a name that holds a secret.
+func ServerNames(files *project.Project, d *project.Document) []ServerName {
+	if d == nil {
+		return nil
+	}
+	var names []ServerName
+	for _, config := range append([]*project.Document{d}, files.Siblings(d)...) {
+		for _, s := range config.Servers {
+			names = append(names, ServerName{Name: s.Name, Path: config.Path, Span: s.NameSpan, Definition: true})
+		}
+	}
+	for _, m := range All(files, d.Root, files.AtHome(d)) {
+		if !m.Slip {
+			names = append(names, ServerName{Name: m.Server, Path: m.Path, Span: m.Span})
+		}
+	}
+	return slices.DeleteFunc(names, func(n ServerName) bool { return secret.Redact(n.Name) != n.Name })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/host"
 )
@@ -135,9 +136,7 @@ func (p *Project) Configs(root string, user bool) []string {
 
 // UserFiles returns every host's user-level files that exist, in order.
 func (p *Project) UserFiles() []string {
-	found := p.Configs("", true)
-	slices.Sort(found)
-	return slices.Compact(found)
+	return slices.Compact(slices.Sorted(slices.Values(p.Configs("", true))))
 }
 
 // Siblings loads the other configs of a document's project, from their known paths.
@@ -149,4 +148,36 @@ func (p *Project) Siblings(d *Document) []*Document {
 		}
 	}
 	return siblings
+}
+
+// RootOf returns the nearest folder, from this one up, that holds one of the markers, such as ".git".
+func (p *Project) RootOf(folder string, markers ...string) (string, bool) {
+	type key struct{ folder, markers string }
+	root := Remember(p, key{folder, strings.Join(markers, "/")}, func() string {
+		for _, above := range Upwards(folder, ".") {
+			if slices.ContainsFunc(markers, func(marker string) bool { return p.Exists(path.Join(above, marker)) }) {
+				return above
+			}
+		}
+		return ""
+	})
+	return root, root != ""
+}
+
+// ProjectRoot finds the project of a folder, for a file whose own path does not tell.
+// The home folder is no project, though it has hosts' configs and may be in git.
+func (p *Project) ProjectRoot(folder string) string {
+	return p.roots.get(folder, func() string {
+		home := p.Home()
+		for above := folder; above != home && above != "."; above = path.Dir(above) {
+			hasConfig := func(h *host.Host) bool { return len(p.Existing(h, above, false)) > 0 }
+			if p.Exists(path.Join(above, ".git")) || p.Exists(path.Join(above, SettingsName)) || slices.ContainsFunc(host.All, hasConfig) {
+				return above
+			}
+		}
+		if strings.HasPrefix(path.Base(folder), ".") && path.Dir(folder) != home {
+			return path.Dir(folder)
+		}
+		return folder
+	})
 }
