@@ -2,8 +2,6 @@ package launch
 
 import "strings"
 
-const envQuotes = "\"'`"
-
 var envEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r")
 
 // ParseEnvFile reads NAME=value lines as the hosts do, which the Go libraries do not: "$" is plain text,
@@ -33,7 +31,7 @@ func ParseEnvFile(text string, multiline bool) map[string]string {
 	return values
 }
 
-func isQuote(b byte) bool { return strings.IndexByte(envQuotes, b) >= 0 }
+func isQuote(b byte) bool { return strings.IndexByte("\"'`", b) >= 0 }
 
 // closingQuote returns the index of the quote that ends the one which text starts with, or -1.
 func closingQuote(text string) int {

@@ -93,7 +93,7 @@ func (r *resolver) expandCurly(text string, role model.Role) string {
 
 // valueOf returns the value of a variable in a form that the host expands.
 func (r *resolver) valueOf(v model.Var, written string, role model.Role) string {
-	if own := r.Host.Vars.OwnFolder; v.Form == model.Plugin && v.Name == own {
+	if v.Form == model.Plugin && v.Name == r.Host.Vars.OwnFolder {
 		return r.around.Root
 	}
 	switch v.Source {

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"iter"
 	"slices"
 
 	"mcpconf/analysis/model"
@@ -26,7 +25,7 @@ func Inputs(d *project.Document) []Input {
 		if s.Disabled() {
 			continue
 		}
-		for id := range promptsOf(d, s) {
+		for _, id := range promptsOf(d, s) {
 			if _, listed := index[id]; !listed {
 				index[id] = len(inputs)
 				inputs = append(inputs, describeInput(id, d.Inputs[id]))
@@ -39,16 +38,15 @@ func Inputs(d *project.Document) []Input {
 	return inputs
 }
 
-func promptsOf(d *project.Document, s *model.Server) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for value := range s.Strings(model.Launching | model.EnvFile | model.Cwd) {
-			for _, v := range slices.Concat(value.NameVars, value.Vars) {
-				if v.Form == model.Prompt && d.Host.Vars.Reads(v.Form, value.Role) && !yield(v.Name) {
-					return
-				}
+func promptsOf(d *project.Document, s *model.Server) (ids []string) {
+	for value := range s.Strings(model.Launching | model.EnvFile | model.Cwd) {
+		for _, v := range slices.Concat(value.NameVars, value.Vars) {
+			if v.Form == model.Prompt && d.Host.Vars.Reads(v.Form, value.Role) {
+				ids = append(ids, v.Name)
 			}
 		}
 	}
+	return ids
 }
 
 // describeInput takes an input that is defined elsewhere, and so has no node, for a password.

@@ -72,6 +72,9 @@ type Launch struct {
 // Starts reports whether anything will be run or contacted.
 func (l Launch) Starts() bool { return l.Skip == "" && l.Failure == "" }
 
+// LookupEnv returns a variable of the server's environment.
+func (l Launch) LookupEnv(name string) (string, bool) { return variablesOf(l.Env).lookup(name) }
+
 // Resolve gives the variables of each server their values. The errors among findings become failures.
 func Resolve(d *project.Document, around Environment, findings []diag.Finding) []Launch {
 	fileFailure, failures := failuresOf(d, findings)

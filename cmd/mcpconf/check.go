@@ -34,7 +34,7 @@ type checker struct {
 	// status only rises.
 	status exitStatus
 	// own holds the user-level files, which may be links to anywhere.
-	own map[string]bool
+	own []string
 	// fixed holds the files that this run rewrote.
 	fixed map[string]bool
 	// variables holds those that the user has to set after a file's fixes.
@@ -42,7 +42,7 @@ type checker struct {
 }
 
 func newCheckCommand(c *console) *cobra.Command {
-	k := &checker{console: c, own: map[string]bool{}, fixed: map[string]bool{}, variables: map[string][]string{}}
+	k := &checker{console: c, fixed: map[string]bool{}, variables: map[string][]string{}}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check files, or every MCP config under a folder",
@@ -94,7 +94,7 @@ func (k *checker) run(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	k.withUserFiles = k.local
+	k.files.Local = k.local
 	var files []string
 	if k.stdinPath == "" {
 		files = k.find(args)
@@ -158,11 +158,8 @@ func (k *checker) find(args []string) []string {
 		files = append(files, found...)
 	}
 	if k.user {
-		found := k.files().UserFiles()
-		for _, file := range found {
-			k.own[file] = true
-		}
-		files = append(files, found...)
+		k.own = k.files.UserFiles()
+		files = append(files, k.own...)
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(files, func(file string) bool {
@@ -187,8 +184,7 @@ func (k *checker) searched(args []string) string {
 
 // pointToProject names the configs in the folders above, for someone who is in a subfolder.
 func (k *checker) pointToProject(out io.Writer) {
-	here := k.locate(".")
-	folder, paths := layer.ConfigsAbove(k.files(), here)
+	folder, paths := layer.ConfigsAbove(k.files, k.locate("."))
 	var names []string
 	for _, path := range paths {
 		names = append(names, k.name(path))
@@ -206,7 +202,7 @@ func (k *checker) readStdin() ([]string, error) {
 		err = errors.New("standard input is larger than 16 MiB")
 	}
 	file := k.locate(k.stdinPath)
-	k.buffers = map[string]string{file: string(text)}
+	k.files.Buffers = map[string]string{file: string(text)}
 	return []string{file}, err
 }
 
@@ -214,7 +210,7 @@ func (k *checker) readStdin() ([]string, error) {
 func each[T any](k *checker, files []string, work func(check.Checker, string) (T, error)) ([]string, []T) {
 	results := make([]T, len(files))
 	failures := make([]error, len(files))
-	c := check.Checker{Files: k.files(), Local: k.local, Rules: k.rules}
+	c := check.Checker{Files: k.files, Local: k.local, Rules: k.rules}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
@@ -256,13 +252,9 @@ func (k *checker) checkAll(files []string) []report.File {
 		result.Variables = k.variables[file]
 		return result, nil
 	})
-	var configs []report.File
-	for _, file := range checked {
-		if file.Host != "" || len(file.Diagnostics) > 0 || file.Fixed {
-			configs = append(configs, file)
-		}
-	}
-	return configs
+	return slices.DeleteFunc(checked, func(file report.File) bool {
+		return file.Host == "" && len(file.Diagnostics) == 0 && !file.Fixed
+	})
 }
 
 func (k *checker) print(out io.Writer, style report.Style, files []report.File) {

@@ -8,9 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"syscall"
 
 	"golang.org/x/term"
 
@@ -82,12 +80,4 @@ func describeError(err error) string {
 		message = strings.ReplaceAll(strings.TrimPrefix(message, prefix), " "+prefix, " ")
 	}
 	return message
-}
-
-func isClosedPipe(err error) bool {
-	if runtime.GOOS == "windows" {
-		const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
-		return errors.Is(err, brokenPipe) || errors.Is(err, noData)
-	}
-	return errors.Is(err, syscall.EPIPE)
 }

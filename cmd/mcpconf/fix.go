@@ -28,9 +28,9 @@ func (k *checker) fixAll(files []string) []string {
 		case k.diff:
 		case k.stdinPath != "":
 			if changed {
-				k.buffers = map[string]string{file: change.After}
+				k.files.Buffers = map[string]string{file: change.After}
 			}
-			fmt.Fprint(k.out, k.buffers[file])
+			fmt.Fprint(k.out, k.files.Buffers[file])
 		case changed:
 			// A file that two hosts share through a link is fixed once.
 			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
@@ -53,12 +53,12 @@ func (k *checker) fixAll(files []string) []string {
 }
 
 func (k *checker) save(file string, change plan.Change) error {
-	d, err := k.files().Open(file)
+	d, err := k.files.Open(file)
 	if err != nil {
 		return err
 	}
 	root := disk.OSPath(d.Root)
-	if k.own[file] {
+	if slices.Contains(k.own, file) {
 		root = ""
 	}
 	change.Path = disk.OSPath(file)

@@ -88,3 +88,18 @@ func knownHost(id string, others ...string) error {
 	}
 	return fmt.Errorf("unknown host %q; use one of %s", id, strings.Join(ids, ", "))
 }
+
+// addHostsFlag adds --to, which knownHosts checks.
+func addHostsFlag(command *cobra.Command, ids *[]string, usage string) {
+	command.Flags().StringSliceVar(ids, "to", nil, usage)
+	completeFlag(command, "to", completeHosts)
+}
+
+func knownHosts(ids []string) error {
+	for _, id := range ids {
+		if err := knownHost(id, "existing"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -116,8 +116,8 @@ func (g *generator) planAll(args []string) error {
 		if path.Base(file) != ".mcpconf.json" {
 			continue
 		}
-		source := g.files().SyncSource(path.Dir(file))
-		if err := g.planner().SyncError(g.files().Settings(path.Dir(file))); err != nil {
+		source := g.files.SyncSource(path.Dir(file))
+		if err := g.planner().SyncError(g.files.Settings(path.Dir(file))); err != nil {
 			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file)), err) // it starts with the file's name
 		}
 		needsUserFlag := g.isUsers(source) && !g.User

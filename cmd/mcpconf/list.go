@@ -55,7 +55,7 @@ func (l *lister) run(argument string) error {
 	if l.projectOnly {
 		loader.User = nil
 	}
-	listing := loader.List(folder, w.files().Host)
+	listing := loader.List(folder, w.files.Host)
 	if l.server != "" {
 		listing = onlyServer(listing, l.server)
 	}

@@ -30,21 +30,6 @@ func (r *planRun) addFlags(command *cobra.Command) {
 	addChoice(command, &r.format, "format", "output format", "text", "json")
 }
 
-// addHostsFlag adds --to, which knownHosts checks.
-func addHostsFlag(command *cobra.Command, ids *[]string, usage string) {
-	command.Flags().StringSliceVar(ids, "to", nil, usage)
-	completeFlag(command, "to", completeHosts)
-}
-
-func knownHosts(ids []string) error {
-	for _, id := range ids {
-		if err := knownHost(id, "existing"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // changes returns those of every target, with the system's paths.
 func (r *planRun) changes() []plan.Change {
 	changes := r.plan.Changes()

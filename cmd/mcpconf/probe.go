@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
@@ -82,21 +83,25 @@ func (p *prober) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	p.dialogue = newDialogue()
 	if direct != nil {
-		return p.probeDirect(command.Context(), *direct)
+		args = nil // they are no paths
 	}
-	return p.probeFile(command.Context(), args)
-}
-
-func (p *prober) probeFile(ctx context.Context, args []string) (err error) {
 	if p.workspace, err = newWorkspace(p.host, args...); err != nil {
 		return err
 	}
+	p.dialogue = newDialogue()
+	if direct == nil {
+		return p.probeFile(command.Context(), args)
+	}
+	server := launch.Direct(cmp.Or(p.files.Host, host.Generic), *direct, disk.Environment(p.folder))
+	return p.try(command.Context(), []launch.Launch{server})
+}
+
+func (p *prober) probeFile(ctx context.Context, args []string) error {
 	if p.host != "" && len(args) == 0 {
 		here := p.locate(".")
 		loader := p.loader()
-		version, _ := loader.Version(p.files().Host, here)
+		version, _ := loader.Version(p.files.Host, here)
 		setup := loader.Load(version, here)
 		if len(setup.Servers) > 0 {
 			return p.probeSetup(ctx, setup, here)
@@ -183,7 +188,7 @@ func (p *prober) launchesIn(source string) ([]launch.Launch, error) {
 	}
 	var all []launch.Launch
 	for _, file := range files {
-		d, err := p.files().Open(file)
+		d, err := p.files.Open(file)
 		if err != nil {
 			return nil, err
 		}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -13,9 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
-	"mcpconf/analysis/live/disk"
 )
 
 // A scheme has two letters or more, unlike a drive.
@@ -60,12 +56,4 @@ func namesConfig(args []string) bool {
 		return err != nil
 	}
 	return slices.Contains([]string{".json", ".jsonc", ".toml"}, filepath.Ext(args[0]))
-}
-
-func (p *prober) probeDirect(ctx context.Context, server launch.Launch) (err error) {
-	if p.workspace, err = newWorkspace(p.host); err != nil {
-		return err
-	}
-	h := cmp.Or(p.files().Host, host.Generic)
-	return p.try(ctx, []launch.Launch{launch.Direct(h, server, disk.Environment(p.folder))})
 }

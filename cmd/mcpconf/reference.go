@@ -86,7 +86,7 @@ func newExplainCommand(c *console) *cobra.Command {
 
 // userFileOf names a host's user-level file for a person, whether or not it exists. It is "" if the host has none.
 func (w *workspace) userFileOf(h *host.Host) string {
-	place, ok := w.files().Target(h, "", true)
+	place, ok := w.files.Target(h, "", true)
 	if !ok {
 		return ""
 	}
@@ -132,18 +132,16 @@ func newCompletionCommand(c *console) *cobra.Command {
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		RunE: func(command *cobra.Command, args []string) error {
-			var script strings.Builder
-			defer func() { fmt.Fprint(c.out, script.String()) }()
 			root := command.Root()
 			switch args[0] {
 			case "bash":
-				return root.GenBashCompletionV2(&script, true)
+				return root.GenBashCompletionV2(c.out, true)
 			case "zsh":
-				return root.GenZshCompletion(&script)
+				return root.GenZshCompletion(c.out)
 			case "fish":
-				return root.GenFishCompletion(&script, true)
+				return root.GenFishCompletion(c.out, true)
 			case "powershell":
-				return root.GenPowerShellCompletionWithDesc(&script)
+				return root.GenPowerShellCompletionWithDesc(c.out)
 			}
 			return fmt.Errorf("unknown shell %q; use one of %s", args[0], strings.Join(command.ValidArgs, ", "))
 		},

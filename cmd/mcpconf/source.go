@@ -41,8 +41,8 @@ func (w *workspace) source(arguments []string, user bool) (string, error) {
 	own, err := w.candidates(files, here)
 	switch len(own) {
 	case 0:
-		if home := w.home(); user && w.files().SyncSource(home) != "" {
-			return w.files().SyncSource(home), nil
+		if home := w.home(); user && w.files.SyncSource(home) != "" {
+			return w.files.SyncSource(home), nil
 		}
 		advice := "name the file to use"
 		if _, above := layer.ConfigsAbove(files, here); len(above) > 0 {

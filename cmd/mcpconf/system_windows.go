@@ -25,3 +25,7 @@ func isRunning(id int) bool {
 	state, _ := windows.WaitForSingleObject(process, 0)
 	return state != windows.WAIT_OBJECT_0
 }
+
+func isClosedPipe(err error) bool {
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
+}

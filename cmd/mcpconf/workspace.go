@@ -20,12 +20,7 @@ import (
 // workspace turns the paths that a user types into those of a project view, and back.
 type workspace struct {
 	folder string
-	// host reads the files that are named, if one is chosen.
-	host *host.Host
-	// buffers take the place of files, and withUserFiles makes the user's own files count in a check.
-	buffers       map[string]string
-	withUserFiles bool
-	view          *project.Project
+	files  *project.Project
 }
 
 // newWorkspace needs the arguments that are paths, to choose how to spell the working folder.
@@ -43,26 +38,23 @@ func newWorkspace(hostID string, arguments ...string) (*workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working folder: %w", err)
 	}
-	return &workspace{folder: asOnDisk(folder), host: host.ByID(hostID)}, nil
+	w := &workspace{folder: asOnDisk(folder)}
+	w.files = &project.Project{FS: disk.FS{}, Machine: disk.Machine(), WorkingFolder: w.locate("."), Host: host.ByID(hostID)}
+	return w, nil
 }
 
 // reload forgets what has been read.
-func (w *workspace) reload() { w.view = nil }
-
-// files is safe for concurrent use once it has been called.
-func (w *workspace) files() *project.Project {
-	if w.view == nil {
-		w.view = &project.Project{
-			FS: disk.FS{}, Machine: disk.Machine(), WorkingFolder: w.locate("."),
-			Host: w.host, Buffers: w.buffers, Local: w.withUserFiles,
-		}
+func (w *workspace) reload() {
+	old := w.files
+	w.files = &project.Project{
+		FS: old.FS, Machine: old.Machine, WorkingFolder: old.WorkingFolder,
+		Host: old.Host, Buffers: old.Buffers, Local: old.Local,
 	}
-	return w.view
 }
 
-func (w *workspace) planner() plan.Planner { return plan.Planner{Files: w.files()} }
+func (w *workspace) planner() plan.Planner { return plan.Planner{Files: w.files} }
 
-func (w *workspace) loader() layer.Loader { return layer.Loader{Files: w.files(), User: w.files()} }
+func (w *workspace) loader() layer.Loader { return layer.Loader{Files: w.files, User: w.files} }
 
 func (w *workspace) locate(argument string) string {
 	// Reports name files as "~/...", which the shells of Windows pass on as it is.
@@ -125,7 +117,7 @@ func (w *workspace) expand(argument string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{file}, nil
 	}
-	return w.files().Files(file, w.host)
+	return w.files.Files(file, w.files.Host)
 }
 
 func (w *workspace) home() string {
@@ -133,7 +125,7 @@ func (w *workspace) home() string {
 	return w.locate(home)
 }
 
-func (w *workspace) isUsers(file string) bool { return slices.Contains(w.files().UserFiles(), file) }
+func (w *workspace) isUsers(file string) bool { return slices.Contains(w.files.UserFiles(), file) }
 
 // write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.
 func write(root string, changes []plan.Change) error {

@@ -25,22 +25,18 @@ type Trial struct {
 func RunAll(ctx context.Context, servers []launch.Launch, options Options) []Trial {
 	var mutex sync.Mutex
 	done := 0
-	finish := func() {
-		mutex.Lock()
-		defer mutex.Unlock()
-		done++
-		if options.Progress != nil {
-			options.Progress(done)
-		}
-	}
-
 	trials := make([]Trial, len(servers))
 	var running errgroup.Group
 	running.SetLimit(serversAtOnce)
 	for i, server := range servers {
 		running.Go(func() error {
 			trials[i] = Trial{Launch: server, Result: Run(ctx, server, options)}
-			finish()
+			mutex.Lock()
+			defer mutex.Unlock()
+			done++
+			if options.Progress != nil {
+				options.Progress(done)
+			}
 			return nil
 		})
 	}

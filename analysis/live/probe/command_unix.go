@@ -15,3 +15,5 @@ func programCommand(program string, args []string) (*exec.Cmd, error) {
 func shellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 
 func isNoProgram(err error) bool { return errors.Is(err, syscall.ENOEXEC) }
+
+func isRefused(err error) bool { return errors.Is(err, syscall.ECONNREFUSED) }

@@ -29,3 +29,5 @@ func shellCommand(line string) *exec.Cmd {
 func isNoProgram(err error) bool {
 	return errors.Is(err, windows.ERROR_BAD_EXE_FORMAT) || errors.Is(err, windows.ERROR_EXE_MACHINE_TYPE_MISMATCH)
 }
+
+func isRefused(err error) bool { return errors.Is(err, windows.WSAECONNREFUSED) }

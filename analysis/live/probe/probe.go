@@ -112,7 +112,9 @@ func run(ctx context.Context, server launch.Launch, options Options) Result {
 		version: options.Version,
 		limit:   cmp.Or(options.Timeout, server.Timeout, defaultTimeout),
 		began:   time.Now(),
-		secrets: secretsOf(server),
+	}
+	for _, value := range server.Secrets {
+		p.secrets.add(value)
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, p.limit, errTimeout)
 	defer cancel()

@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 )
 
@@ -126,17 +124,10 @@ func (p *prober) findProgram(command string) (string, error) {
 }
 
 func (p *prober) searchPath() string {
-	path := os.Getenv("PATH")
-	for _, variable := range p.Env {
-		name, value, _ := strings.Cut(variable, "=")
-		if runtime.GOOS == "windows" {
-			name = strings.ToUpper(name)
-		}
-		if name == "PATH" {
-			path = value
-		}
+	if path, ok := p.LookupEnv("PATH"); ok {
+		return path
 	}
-	return path
+	return os.Getenv("PATH")
 }
 
 func (c *process) endsWithin(limit time.Duration) bool {

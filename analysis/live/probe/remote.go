@@ -7,11 +7,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"mcpconf/analysis/model"
@@ -122,14 +120,6 @@ func fewRedirects(_ *http.Request, via []*http.Request) error {
 		return errors.New("too many redirects")
 	}
 	return nil
-}
-
-func isRefused(err error) bool {
-	if runtime.GOOS == "windows" {
-		const refused = syscall.Errno(10061) // WSAECONNREFUSED
-		return errors.Is(err, refused)
-	}
-	return errors.Is(err, syscall.ECONNREFUSED)
 }
 
 // withoutAddress drops what a URL with variables in it resolved to.

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"mcpconf/analysis/launch"
 )
 
 const (
@@ -20,14 +18,6 @@ const (
 
 // secrets holds every spelling of the values that no output may repeat.
 type secrets []string
-
-func secretsOf(server launch.Launch) secrets {
-	var s secrets
-	for _, value := range server.Secrets {
-		s.add(value)
-	}
-	return s
-}
 
 func (s *secrets) add(value string) {
 	inJSON, _ := json.Marshal(value)

@@ -104,11 +104,10 @@ func NewFile(path, host string, found []diag.Finding, open func(path string) Sou
 			placed.Related = append(placed.Related, related{sources[r.Path].Path, regions[r.Path](r.Span), r.Message, sources[r.Path].Label})
 		}
 		for _, f := range d.Fixes {
-			edits := make([]edit, len(f.Edits))
-			for i, e := range f.Edits {
+			edits := listOf(f.Edits, func(e syntax.Edit) edit {
 				e = narrowed(e, own.Text)
-				edits[i] = edit{regions[path](e.Span), e.Text}
-			}
+				return edit{regions[path](e.Span), e.Text}
+			})
 			placed.Fixes = append(placed.Fixes, fix{f.Title, f.Safe, edits})
 		}
 		file.Diagnostics = append(file.Diagnostics, placed)

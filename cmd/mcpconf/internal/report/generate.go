@@ -129,10 +129,7 @@ func (g Generation) isCommon(loss foldedLoss) bool {
 func (g Generation) tellOfRest(w io.Writer) {
 	for _, c := range g.Conflicts {
 		if len(c.Excepted) > 0 {
-			hosts := make([]string, len(c.Excepted))
-			for i, id := range c.Excepted {
-				hosts[i] = host.NameOf(id)
-			}
+			hosts := listOf(c.Excepted, host.NameOf)
 			say(w, `%s is under "sync.except" for %s: %s`, c.Server, strings.Join(hosts, ", "), c.Message)
 		}
 	}
@@ -141,10 +138,7 @@ func (g Generation) tellOfRest(w io.Writer) {
 			say(w, "In %s, and not in the source: %s", g.Name(t.Path), strings.Join(t.OwnServers, ", "))
 		}
 	}
-	var left []string
-	for _, to := range g.LeftOut {
-		left = append(left, to.Path)
-	}
+	left := listOf(g.LeftOut, func(to plan.Destination) string { return to.Path })
 	switch {
 	case len(left) == 0:
 	case g.Command == "":
@@ -159,13 +153,7 @@ func (g Generation) tellOfRest(w io.Writer) {
 	}
 }
 
-func (g Generation) names(paths []string) string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = g.Name(path)
-	}
-	return strings.Join(names, ", ")
-}
+func (g Generation) names(paths []string) string { return strings.Join(listOf(paths, g.Name), ", ") }
 
 func (s Style) file(g Generation, t plan.Target) string {
 	if t.Host == "" || t.Host == "mcpconf" {

@@ -2,6 +2,8 @@ package report
 
 import (
 	"io"
+
+	"mcpconf/analysis/plan"
 )
 
 // GenerateJSON writes the JSON report of a command that writes configs.
@@ -54,28 +56,22 @@ func GenerateJSON(w io.Writer, g Generation) {
 		}
 		targets = append(targets, out)
 	}
-	var leftOut, mentions, differences, sources []any
-	for _, to := range g.LeftOut {
-		leftOut = append(leftOut, object{"path": g.Name(to.Path), "host": to.Host})
-	}
-	for _, mention := range g.Mentions {
-		mentions = append(mentions, object{"path": g.Name(mention.Path), "line": mention.Line})
-	}
-	for _, c := range g.Conflicts {
-		differences = append(differences, object{"server": c.Server, "hosts": c.Hosts, "excepted": list(c.Excepted), "message": c.Message})
-	}
-	for _, source := range g.Sources {
-		sources = append(sources, g.Name(source))
-	}
-	report := object{"targets": targets, "written": g.Written, "leftOut": list(leftOut)}
+	leftOut := listOf(g.LeftOut, func(to plan.Destination) object {
+		return object{"path": g.Name(to.Path), "host": to.Host}
+	})
+	report := object{"targets": targets, "written": g.Written, "leftOut": leftOut}
 	switch g.Command {
 	case "init":
-		report["differences"] = list(differences)
+		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
+			return object{"server": c.Server, "hosts": c.Hosts, "excepted": list(c.Excepted), "message": c.Message}
+		})
 	case "remove", "rename":
-		report["mentions"] = list(mentions)
+		report["mentions"] = listOf(g.Mentions, func(m plan.Mention) object {
+			return object{"path": g.Name(m.Path), "line": m.Line}
+		})
 	}
 	if g.Sources != nil {
-		report["sources"] = list(sources)
+		report["sources"] = listOf(g.Sources, g.Name)
 	}
 	if g.Source != "" {
 		report["source"] = file{g.Name(g.Source), g.Host, list(g.Servers), g.Refusal}

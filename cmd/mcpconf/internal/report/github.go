@@ -8,7 +8,6 @@ import (
 )
 
 var (
-	githubLevels   = map[string]string{"error": "error", "warning": "warning"}
 	githubMessage  = strings.NewReplacer("%", "%25")
 	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
@@ -24,7 +23,7 @@ func GitHub(w io.Writer, files []File) {
 			}
 			// The log shows only the message, so the place is repeated in it.
 			fmt.Fprintf(w, "::%s file=%s,%s,title=%s::%s\n",
-				cmp.Or(githubLevels[d.Severity], "notice"), githubProperty.Replace(Plain(file.Path)), where,
+				cmp.Or(ciLevels[d.Severity], "notice"), githubProperty.Replace(Plain(file.Path)), where,
 				githubProperty.Replace("mcpconf ("+d.Rule+")"), githubMessage.Replace(place(file.Path, d.Range)+" "+Plain(d.Message)))
 		}
 	}

@@ -137,10 +137,7 @@ func (s Style) troubles(w io.Writer, hosts []layer.ListedHost, notes bool) {
 }
 
 func (s Style) differences(w io.Writer, differences []layer.Difference) {
-	var lines []string
-	for _, difference := range differences {
-		lines = append(lines, difference.Server+": "+difference.Message)
-	}
+	lines := listOf(differences, func(d layer.Difference) string { return d.Server + ": " + d.Message })
 	s.section(w, "Differences", lines)
 }
 

@@ -43,6 +43,8 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
+type object = map[string]any
+
 func writeJSON(w io.Writer, value any) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -71,4 +73,13 @@ func list[T any](items []T) []T {
 		return []T{}
 	}
 	return items
+}
+
+// listOf converts each item. Like list, it never returns nil.
+func listOf[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }

@@ -62,7 +62,7 @@ func (s Style) probed(w io.Writer, server probe.Trial) {
 		fmt.Fprintf(w, "  %s\n", Plain(line))
 	}
 
-	var tools, resources []string
+	var tools []string
 	for _, tool := range server.Exposure.Tools {
 		switch {
 		case !tool.Allowed:
@@ -73,9 +73,6 @@ func (s Style) probed(w io.Writer, server probe.Trial) {
 			tools = append(tools, tool.Name)
 		}
 	}
-	for _, resource := range server.Resources {
-		resources = append(resources, resource.URI)
-	}
 	if server.Status == probe.OK && tools == nil {
 		fmt.Fprintln(w, "  no tools")
 	}
@@ -83,7 +80,7 @@ func (s Style) probed(w io.Writer, server probe.Trial) {
 	contextCost(w, server)
 	const most = 20 // some servers list every file that they can reach
 	offers(w, "prompt", server.Prompts, most)
-	offers(w, "resource", resources, most)
+	offers(w, "resource", listOf(server.Resources, func(r probe.Resource) string { return r.URI }), most)
 	for _, note := range server.Exposure.Notes {
 		fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, "note:"), Plain(note))
 	}
@@ -145,18 +142,14 @@ func ProbeJSON(w io.Writer, servers []probe.Trial) {
 		s := server{
 			Name: p.Launch.Name, Status: p.Status, Message: p.Message(), WorkingTransport: string(p.WorkingTransport),
 			StartupMs: (p.Startup + time.Millisecond - 1).Milliseconds(), LimitMs: p.Launch.Timeout.Milliseconds(),
-			Tools: []tool{}, Prompts: []object{}, Resources: []object{}, Notes: list(p.Exposure.Notes),
+			Notes: list(p.Exposure.Notes),
 		}
 		_, s.ContextTokens = costliest(p)
-		for _, t := range p.Exposure.Tools {
-			s.Tools = append(s.Tools, tool{t.Name, t.ExposedAs, t.Allowed, p.ContextTokens[t.Name]})
-		}
-		for _, name := range p.Prompts {
-			s.Prompts = append(s.Prompts, object{"name": name})
-		}
-		for _, resource := range p.Resources {
-			s.Resources = append(s.Resources, object{"name": resource.Name, "uri": resource.URI})
-		}
+		s.Tools = listOf(p.Exposure.Tools, func(t launch.Tool) tool {
+			return tool{t.Name, t.ExposedAs, t.Allowed, p.ContextTokens[t.Name]}
+		})
+		s.Prompts = listOf(p.Prompts, func(name string) object { return object{"name": name} })
+		s.Resources = listOf(p.Resources, func(r probe.Resource) object { return object{"name": r.Name, "uri": r.URI} })
 		out = append(out, s)
 	}
 	writeJSON(w, object{"servers": out})

@@ -12,13 +12,11 @@ import (
 	"mcpconf/analysis/diag"
 )
 
-type object = map[string]any
+// ciLevels are the severities that SARIF and GitHub know by the same name.
+var ciLevels = map[string]string{"error": "error", "warning": "warning"}
 
-var (
-	sarifLevels = map[string]string{"error": "error", "warning": "warning"}
-	// In a SARIF message, braces are placeholders and brackets are links.
-	sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`, `\[`, `\\\[`, `\]`, `\\\]`)
-)
+// In a SARIF message, braces are placeholders and brackets are links.
+var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`, `\[`, `\\\[`, `\]`, `\\\]`)
 
 // SARIF writes a SARIF 2.1.0 log.
 func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, version string) {
@@ -47,7 +45,7 @@ func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, ve
 			seen[identity]++
 			results = append(results, object{
 				"ruleId":              d.Rule,
-				"level":               cmp.Or(sarifLevels[d.Severity], "note"),
+				"level":               cmp.Or(ciLevels[d.Severity], "note"),
 				"message":             sarifMessage(d.Message),
 				"locations":           []object{sarifLocation(file.Path, d.Range)},
 				"relatedLocations":    others,
