@@ -3,6 +3,7 @@
 package probe
 
 import (
+	"errors"
 	"os/exec"
 	"syscall"
 )
@@ -24,3 +25,13 @@ func startGroup(command *exec.Cmd) (group, error) {
 func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
 func (g group) kill()      { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
 func (g group) release()   { endOrphans() }
+
+func programCommand(program string, args []string) (*exec.Cmd, error) {
+	return exec.Command(program, args...), nil
+}
+
+func shellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
+
+func isNoProgram(err error) bool { return errors.Is(err, syscall.ENOEXEC) }
+
+func isRefused(err error) bool { return errors.Is(err, syscall.ECONNREFUSED) }
