@@ -29,6 +29,15 @@ type File struct {
 // Rule is the id of a rule, and what it finds.
 type Rule struct{ ID, Summary string }
 
+// Open returns nil for a file that no host reads. The arguments are as the fields of [File].
+func Open(files, userFiles *project.Project, path string, rules func() []Rule) *File {
+	d := files.Config(path)
+	if d == nil {
+		return nil
+	}
+	return &File{Document: d, Files: files, UserFiles: userFiles, Rules: rules}
+}
+
 // serverOf returns the server that n is, or lies in.
 func (f *File) serverOf(n *syntax.Node) *model.Server {
 	for _, s := range f.Servers {

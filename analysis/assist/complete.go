@@ -102,14 +102,13 @@ func (f *File) completeValue(at *site, server *model.Server) []Completion {
 
 // absent leaves out the keys that an object has, the strings that a list has, and repeats.
 func absent(offers []offer, at *site) []offer {
-	if at.slot == atValue && at.parent.Kind != syntax.Array {
-		return offers
-	}
 	taken := map[string]bool{}
 	for _, child := range at.parent.Children {
-		if child != at.node && at.slot != atValue {
+		switch {
+		case child == at.node:
+		case at.slot != atValue:
 			taken[child.Key] = true
-		} else if child != at.node && child.Kind == syntax.String {
+		case at.parent.Kind == syntax.Array && child.Kind == syntax.String:
 			taken[child.Text] = true
 		}
 	}

@@ -175,7 +175,10 @@ func (f *File) describeValue(server *model.Server, n *syntax.Node) string {
 func (f *File) describeServer(s *model.Server) string {
 	title := code(secret.Redact(s.Name))
 	if s.Transport != model.NoTransport {
-		title += ": " + transportWords(s)
+		title += ": " + transportNames[s.Transport]
+	}
+	if s.Transport == model.HTTP && s.Fallback {
+		title += ", or else SSE"
 	}
 	if s.Disabled() {
 		title += ", disabled"
@@ -187,12 +190,10 @@ func (f *File) describeServer(s *model.Server) string {
 			about = "This package is no longer maintained."
 		}
 	}
-	if launch.Target(s) != "" {
-		verb := "Runs "
-		if s.Transport.Remote() {
-			verb = "Contacts "
-		}
-		action = verb + code(launch.Target(s))
+	if target := launch.Target(s); target != "" && s.Transport.Remote() {
+		action = "Contacts " + code(target)
+	} else if target != "" {
+		action = "Runs " + code(target)
 	}
 	if helper := s.Text(model.HeadersHelper); helper != "" {
 		action += " after running " + code(secret.Hide("", helper))
@@ -211,23 +212,72 @@ func (f *File) describeServer(s *model.Server) string {
 
 func describeNeeds(s *model.Server) string {
 	required, optional := launch.Needs(s, model.Expandable)
-	var sentences []string
-	if len(required) > 0 {
-		sentences = append(sentences, "Needs "+diag.List(codes(required), "and")+".")
-	}
-	if len(optional) > 0 {
-		sentences = append(sentences, "Uses "+diag.List(codes(optional), "and")+" if set.")
-	}
-	return strings.Join(sentences, " ")
-}
-
-func transportWords(s *model.Server) string {
-	if s.Transport == model.HTTP && s.Fallback {
-		return "Streamable HTTP, or else SSE"
-	}
-	return transportNames[s.Transport]
+	return strings.TrimSpace(listing("Needs ", required, ". ") + listing("Uses ", optional, " if set."))
 }
 
 var transportNames = map[model.Transport]string{
 	model.Stdio: "a local program", model.HTTP: "Streamable HTTP", model.SSE: "SSE", model.WebSocket: "WebSocket", model.GRPC: "gRPC",
+}
+
+// describeWord explains a launcher, a well-known package or URL, or an option of a well-known server.
+func describeWord(s *model.Server, n *syntax.Node) string {
+	isAmong := func(words ...*model.Value) bool {
+		return slices.ContainsFunc(words, func(word *model.Value) bool { return word != nil && word.Node == n && !word.InScript })
+	}
+	line := s.Line()
+	for _, c := range line {
+		if c.About != "" && isAmong(c.Word, c.Subcommand) {
+			return paragraphs(code(c.Name), c.About)
+		}
+	}
+	server := known.Of(s)
+	if server == nil {
+		return ""
+	}
+	pkg := line.Package()
+	if isAmong(pkg.Word, s.Value(model.URL)) {
+		return describeKnown(server)
+	}
+	args := server.Read(pkg.Args)
+	for _, given := range args.Options {
+		if given.Known == nil || !isAmong(given.Word, given.ValueWord) {
+			continue
+		}
+		values := listing("Values: ", given.Known.Values, ".")
+		return paragraphs(code(given.Known.Name)+", an option of "+code(server.Release()), prose(given.Known.Description), values)
+	}
+	return ""
+}
+
+func describeKnown(server *known.Server) string {
+	var needs []string
+	for _, variable := range server.Env {
+		if variable.Required {
+			needs = append(needs, variable.Name)
+		}
+	}
+	parts := []string{code(cmp.Or(server.Package, server.Name)), prose(server.Description)}
+	if server.Archived {
+		parts = append(parts, "This package is no longer maintained.")
+	}
+	parts = append(parts, listing("Needs ", needs, "."))
+	if server.Version != "" {
+		parts = append(parts, "Its options are known as of version "+prose(server.Version)+".")
+	}
+	return paragraphs(parts...)
+}
+
+// describeSetting explains a variable or a header that a well-known server reads.
+func describeSetting(s *model.Server, n *syntax.Node) string {
+	if !roleOf(s, n.Parent).Has(model.Env | model.Headers) {
+		return ""
+	}
+	if server := known.Of(s); server != nil {
+		for _, variable := range slices.Concat(server.Env, server.Headers) {
+			if variable.Name == n.Key && variable.Description != "" {
+				return paragraphs(code(n.Key)+", read by "+code(cmp.Or(server.Package, server.Name)), prose(variable.Description))
+			}
+		}
+	}
+	return ""
 }

@@ -71,12 +71,10 @@ func (f *File) follow(value *model.Value, start int, folder string) string {
 		return ""
 	}
 	switch rest := text[v.End-start:]; {
-	case v.Source == model.ProjectFolder:
+	case v.Source == model.ProjectFolder, v.Form == model.Plugin && v.Name == f.Host.Vars.OwnFolder:
 		return path.Join(f.Root, rest)
 	case v.Source == model.HomeFolder:
 		return f.anchor("~"+rest, "")
-	case v.Form == model.Plugin && v.Name == f.Host.Vars.OwnFolder:
-		return path.Join(f.Root, rest)
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"mcpconf/analysis/diag"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,12 +61,16 @@ func prose(text string) string {
 	return strings.ReplaceAll(strings.TrimSpace(out.String()), "www.", `www\.`)
 }
 
-func codes(texts []string) []string {
-	all := make([]string, len(texts))
-	for i, text := range texts {
-		all[i] = code(text)
+// listing returns a sentence that lists texts as code, or "" if there are none.
+func listing(before string, texts []string, after string) string {
+	if len(texts) == 0 {
+		return ""
 	}
-	return all
+	codes := make([]string, len(texts))
+	for i, text := range texts {
+		codes[i] = code(text)
+	}
+	return before + diag.List(codes, "and") + after
 }
 
 // paragraphs joins the parts that are not empty.

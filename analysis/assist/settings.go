@@ -26,26 +26,19 @@ func (f *File) settingValues(at *site) []offer {
 		return at.node.IsMember() && at.node.Key == key && at.parent.Parent.Is(syntax.Array) && at.parent.Parent == root.Get("ignore")
 	}
 	var offers []offer
-	seen := map[string]bool{}
-	add := func(text, detail string) {
-		if !seen[text] {
-			seen[text] = true
-			offers = append(offers, wordOffers(detail, text)...)
-		}
-	}
 	switch {
 	case inIgnore("rule"):
 		for _, rule := range f.Rules() {
-			add(rule.ID, rule.Summary)
+			offers = append(offers, wordOffers(rule.Summary, rule.ID)...)
 		}
 	case inIgnore("path"), at.node != nil && at.node == root.Get("sync", "from"):
 		for _, config := range f.Files.Siblings(f.Document) {
-			add(project.Relative(f.Root, config.Path), config.Host.Name)
+			offers = append(offers, wordOffers(config.Host.Name, project.Relative(f.Root, config.Path))...)
 		}
 	case inIgnore("server"), at.parent.Parent != nil && at.parent.Parent == root.Get("sync", "except"):
 		for _, config := range f.Files.Siblings(f.Document) {
 			for _, s := range config.Servers {
-				add(s.Name, project.Relative(f.Root, config.Path))
+				offers = append(offers, wordOffers(project.Relative(f.Root, config.Path), s.Name)...)
 			}
 		}
 	}

@@ -39,18 +39,15 @@ func (f *File) subTables(at *site, server *model.Server) []Completion {
 	schemas := f.schemas(server, at.parent)
 	var completions []Completion
 	for _, o := range absent(f.keys(at, server), at) {
-		if slices.ContainsFunc(schemas, holdsObject(o.key)) {
+		takesTable := func(schema *shape.Schema) bool {
+			property := schema.Property(o.key)
+			return property != nil && slices.Contains(property.Types, "object")
+		}
+		if slices.ContainsFunc(schemas, takesTable) {
 			completions = append(completions, o.completion(name, o.label, syntax.QuoteTOMLKey(o.key)+closer))
 		}
 	}
 	return completions
-}
-
-func holdsObject(key string) func(*shape.Schema) bool {
-	return func(schema *shape.Schema) bool {
-		property := schema.Property(key)
-		return property != nil && slices.Contains(property.Types, "object")
-	}
 }
 
 // newTables offers servers as TOML tables.

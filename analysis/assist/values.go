@@ -6,7 +6,9 @@ import (
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/mention"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
 	"mcpconf/analysis/shape"
 	"mcpconf/analysis/syntax"
 )
@@ -77,7 +79,7 @@ func (f *File) toolNames(at *site, server *model.Server) []offer {
 		offers = append(offers, offer{label: tool, kind: "value", detail: "a tool of this server", value: item})
 	}
 	if f.Host.Tools.Matching == host.ExactOrStar && role == model.AllowTools {
-		offers = append(offers, offer{label: "*", kind: "value", detail: "every tool", value: "*"})
+		offers = append(offers, wordOffers("every tool", "*")...)
 	}
 	return offers
 }
@@ -95,6 +97,30 @@ func (f *File) toolPatterns(parent *syntax.Node) []offer {
 		for _, tool := range f.Tools[s.Name] {
 			name := launch.ExposedName(f.Host, s, tool)
 			offers = append(offers, offer{label: name, kind: "key", detail: "a tool", key: name, value: value})
+		}
+	}
+	return offers
+}
+
+// serverNames offers the servers where a setting names one.
+func (f *File) serverNames(at *site) []offer {
+	key := ""
+	if at.node.IsMember() {
+		key = at.node.Key
+	}
+	form, ok := mention.FormAt(f.Document, at.parent, key)
+	if !ok {
+		return nil
+	}
+	var offers []offer
+	for _, name := range mention.Servers(f.Files, f.Document, f.UserFiles) {
+		detail := "a server"
+		if form.Separator != "" {
+			name = form.Before + form.Spell(name) + form.Every
+			detail = "every tool of a server"
+		}
+		if secret.Redact(name) == name {
+			offers = append(offers, wordOffers(detail, name)...)
 		}
 	}
 	return offers

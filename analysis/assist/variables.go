@@ -1,10 +1,14 @@
 package assist
 
 import (
+	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -26,16 +30,13 @@ func (f *File) variables(at *site, server *model.Server) []Completion {
 	typed := f.Tree.Text[span.Start:at.offset]
 	opener := typed[:strings.LastIndexAny(typed, "${:")+1]
 	var completions []Completion
-	for _, o := range f.variableOffers(server, value) {
+	for _, o := range f.variableOffers(server, value, opener) {
 		// An editor keeps only what starts as the typed text does, and that may be in another syntax.
 		filter := o.label
 		if !strings.HasPrefix(filter, typed) {
 			filter = opener + o.key
 		}
-		if kind, _, ok := strings.Cut(strings.TrimLeft(opener, "${"), ":"); ok && !isOfKind(o, kind) {
-			continue
-		}
-		if c, ok := at.splice(o.offer, span, filter, o.value.(string)); ok {
+		if c, ok := at.splice(o, span, filter, o.value.(string)); ok {
 			completions = append(completions, c)
 		}
 	}
@@ -79,25 +80,20 @@ func (f *File) begunVariable(at *site) (syntax.Span, bool) {
 	return span, true
 }
 
-// A variableOffer has the variable's bare name as its key, and its spelling as its value.
-type variableOffer struct {
-	offer
-	source model.Source
-}
+// sourceKinds holds the words that say where a variable comes from, as in "${env:".
+var sourceKinds = map[model.Source]string{model.FromEnv: "env:", model.FromInput: "input:", model.FromFile: "file:"}
 
-func isOfKind(o variableOffer, kind string) bool {
-	source, ok := map[string]model.Source{"env": model.FromEnv, "input": model.FromInput, "file": model.FromFile}[kind]
-	return ok && source == o.source
-}
-
-func (f *File) variableOffers(server *model.Server, value *model.Value) []variableOffer {
+// variableOffers returns the variables that can follow an opener such as "${env:". Each has its bare name as its key.
+func (f *File) variableOffers(server *model.Server, value *model.Value, opener string) []offer {
 	vars := &f.Host.Vars
-	var offers []variableOffer
+	kind, _, hasKind := strings.Cut(strings.TrimLeft(opener, "${"), ":")
+	var offers []offer
 	seen := map[string]bool{}
 	add := func(source model.Source, name, spelt, detail string) {
-		if label := unmarked(spelt); !seen[label] {
+		fits := !hasKind || sourceKinds[source] == kind+":"
+		if label := unmarked(spelt); fits && !seen[label] {
 			seen[label] = true
-			offers = append(offers, variableOffer{offer{label: label, kind: "variable", detail: detail, key: name, value: spelt}, source})
+			offers = append(offers, offer{label: label, kind: "variable", detail: detail, key: name, value: spelt})
 		}
 	}
 	spell := func(source model.Source, name, detail string) {
@@ -156,4 +152,71 @@ func (f *File) variableKeys(server *model.Server, role model.Role) []offer {
 		}
 	}
 	return offers
+}
+
+// variableName is the name of an environment variable, and where it was seen.
+type variableName struct{ text, origin string }
+
+// variableNames gathers the names that a server needs, and those that the project uses other than in the value being typed.
+func (f *File) variableNames(server *model.Server, typing string) []variableName {
+	seen := map[string]bool{}
+	all := slices.Concat(neededNames(server), f.exampleNames(), f.usedNames(server, typing))
+	return slices.DeleteFunc(all, func(name variableName) bool {
+		repeated := seen[name.text]
+		seen[name.text] = true
+		return repeated || !model.IsName(name.text) || secret.Redact(name.text) != name.text
+	})
+}
+
+// neededNames returns the variables that a well-known server reads.
+func neededNames(server *model.Server) (names []variableName) {
+	if described := known.Of(server); described != nil {
+		for _, variable := range described.Env {
+			names = append(names, variableName{variable.Name, cmp.Or(variable.Description, "needed by this server")})
+		}
+	}
+	return names
+}
+
+// exampleNames returns the variables in the project's sample .env files.
+func (f *File) exampleNames() (names []variableName) {
+	for _, example := range []string{".env.example", ".env.sample", ".env.template"} {
+		text, _ := f.Files.Read(path.Join(f.Root, example)) // most projects have none
+		for line := range strings.Lines(strings.TrimPrefix(text, bom)) {
+			line = strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export ")
+			// The last line of a key in base64, such as "dGVzdA==", looks like an assignment, but is not in capitals.
+			if name, _, ok := strings.Cut(line, "="); ok && name == strings.ToUpper(name) {
+				names = append(names, variableName{strings.TrimSpace(name), example})
+			}
+		}
+	}
+	return names
+}
+
+// usedNames returns the variables in the project's configs, other than in the value being typed.
+func (f *File) usedNames(server *model.Server, typing string) (names []variableName) {
+	for _, config := range append([]*project.Document{f.Document}, f.Files.Siblings(f.Document)...) {
+		origin := project.Relative(f.Root, config.Path)
+		for _, s := range config.Servers {
+			for value := range s.Strings(model.Expandable) {
+				mayBeTyped := value.Text == typing || value.Role.Has(model.Naming)
+				if s != server || !mayBeTyped {
+					names = appendNamesIn(names, value, origin)
+				}
+			}
+		}
+	}
+	return names
+}
+
+func appendNamesIn(names []variableName, value *model.Value, origin string) []variableName {
+	if value.Role.Has(model.Naming) {
+		names = append(names, variableName{value.Text, origin})
+	}
+	for _, v := range value.Vars {
+		if v.Source == model.FromEnv && v.Form != model.Garbled && !v.Doubtful && !v.Delegated {
+			names = append(names, variableName{v.Name, origin})
+		}
+	}
+	return names
 }

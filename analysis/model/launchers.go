@@ -265,14 +265,15 @@ func containerLaunchers() commands {
 		Subcommands: commands{"exec": composeExec, "run": composeRun},
 		Unlisted:    Valued, switches: words("--all-resources --compatibility --dry-run --verbose"),
 	}
-	docker := &Launcher{
-		Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": {Subcommands: commands{"run": run, "exec": exec}}},
-		valued:      words("-H --host -c --context --config -l --log-level --connection --url"), switches: words("-D --debug --tls --tlsverify --remote"),
+	engine := func(exec *Launcher) *Launcher {
+		container := &Launcher{Subcommands: commands{"run": run, "exec": exec}}
+		return &Launcher{
+			Subcommands: commands{"run": run, "exec": exec, "compose": compose, "pull": installs, "container": container},
+			valued:      words("-H --host -c --context --config -l --log-level --connection --url"),
+			switches:    words("-D --debug --tls --tlsverify --remote"),
+		}
 	}
-	podman := new(*docker)
 	podmanExec := new(*exec)
 	podmanExec.Unlisted = Uncertain // it has more options, and with "--latest" takes no container
-	podman.Subcommands = commands{"run": run, "exec": podmanExec, "compose": compose, "pull": installs}
-	podman.Subcommands["container"] = &Launcher{Subcommands: commands{"run": run, "exec": podmanExec}}
-	return commands{"docker": docker, "podman": podman, "docker-compose": compose, "podman-compose": compose}
+	return commands{"docker": engine(exec), "podman": engine(podmanExec), "docker-compose": compose, "podman-compose": compose}
 }

@@ -103,19 +103,18 @@ func (c *cursor) lexeme() (LexemeKind, string) {
 		comment, _, _ = strings.Cut(comment, "\r")
 		return Comment, c.take(len(comment))
 	}
-	operator := c.operator()
-	if strings.ContainsAny(operator, "<>") {
+	afterNumber := strings.TrimLeft(c.rest(), "0123456789")
+	number := len(c.rest()) - len(afterNumber) // the 2 of "2>log"
+	switch operator := c.operatorIn(afterNumber); {
+	case strings.IndexAny(operator, "<>") == 0:
+		return Redirection, c.take(number + len(operator))
+	case number > 0 || operator == "":
+		return c.word()
+	case strings.HasPrefix(operator, "&>"):
 		return Redirection, c.take(len(operator))
-	}
-	if operator != "" {
+	default:
 		return Operator, c.take(len(operator))
 	}
-	afterNumber := strings.TrimLeft(c.rest(), "0123456789") // the 2 of "2>log"
-	operator = c.operatorIn(afterNumber)
-	if strings.IndexAny(operator, "<>") == 0 {
-		return Redirection, c.take(len(c.rest()) - len(afterNumber) + len(operator))
-	}
-	return c.word()
 }
 
 func (c *cursor) atComment() bool {
@@ -127,8 +126,6 @@ func (c *cursor) atComment() bool {
 
 // operators has each before those that it starts with.
 var operators = words("&>> <<< <<- && || |& &> >> >& >| << <& <> ; | & < >")
-
-func (c *cursor) operator() string { return c.operatorIn(c.rest()) }
 
 // operatorIn returns the operator or the redirection that text starts with, or "".
 func (c *cursor) operatorIn(text string) string {

@@ -10,12 +10,12 @@ type wordReader struct {
 	*cursor
 	out strings.Builder
 	// inPath is set once a backslash was taken for a Windows path's.
-	inPath   bool
-	unclosed bool
+	inPath bool
+	kind   LexemeKind
 }
 
 func (c *cursor) word() (LexemeKind, string) {
-	w := wordReader{cursor: c}
+	w := wordReader{cursor: c, kind: Word}
 	for c.rest() != "" && !w.atEnd() {
 		if c.EndsAt != nil && c.EndsAt(c.rest()) {
 			c.text = c.text[:c.at]
@@ -23,10 +23,7 @@ func (c *cursor) word() (LexemeKind, string) {
 		}
 		w.readUnquoted()
 	}
-	if w.unclosed {
-		return Unclosed, w.out.String()
-	}
-	return Word, w.out.String()
+	return w.kind, w.out.String()
 }
 
 // atEnd reports whether a blank or an operator ends the word at the cursor.
@@ -34,7 +31,7 @@ func (w *wordReader) atEnd() bool {
 	if w.blankLength() > 0 {
 		return true
 	}
-	operator := w.operator()
+	operator := w.operatorIn(w.rest())
 	switch {
 	case operator == "", w.continuationLength() > 0:
 		return false
@@ -77,7 +74,7 @@ func (w *wordReader) readQuoted(opening, closing string, readNext func()) {
 	w.at += len(opening)
 	for !strings.HasPrefix(w.rest(), closing) {
 		if w.rest() == "" {
-			w.unclosed = true
+			w.kind = Unclosed
 			return
 		}
 		readNext()
@@ -113,7 +110,7 @@ func (w *wordReader) readExpanded() {
 	}
 	switch n := w.variableLength(); {
 	case n < 0:
-		w.unclosed = true
+		w.kind = Unclosed
 		w.keep(len(w.rest()))
 	case n > 0 && w.Respell != nil:
 		w.out.WriteString(w.Respell(w.take(n)))

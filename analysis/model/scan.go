@@ -91,10 +91,8 @@ func (s *scanner) dollar(at int) Var {
 	}
 	end := at + 1 + len(name)
 	if source, ok := prefixes[name]; ok && strings.HasPrefix(s.text[end:], ":") {
-		id := s.text[end+1:]
-		if n := strings.IndexFunc(id, func(r rune) bool { return !isIDCharacter(r) }); n >= 0 {
-			id = id[:n]
-		}
+		after := s.text[end+1:]
+		id := after[:len(after)-len(strings.TrimLeftFunc(after, isIDCharacter))]
 		return Var{Form: Garbled, Source: source, Name: id, End: end + 1 + len(id)}
 	}
 	if known := builtIn[name]; known.Form == Plugin {

@@ -1,5 +1,7 @@
 package model
 
+import "bytes"
+
 // Form is one way to write a variable. Forms combine into sets with |.
 type Form uint32
 
@@ -94,9 +96,7 @@ func NameFor(words string) string {
 			name = append(name, c)
 		}
 	}
-	if len(name) > 0 && name[len(name)-1] == '_' {
-		name = name[:len(name)-1]
-	}
+	name = bytes.TrimSuffix(name, []byte("_"))
 	if len(name) == 0 || isDigit(name[0]) {
 		return "MCP_" + string(name)
 	}

@@ -62,7 +62,10 @@ func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
 		case len(words) == 0:
 			return codec.Spec{}, fmt.Errorf("%s has no value", name)
 		default:
-			words = r.setFrom(line.Options[i], words)
+			r.set(line.Options[i], words[0])
+			for words = words[1:]; len(words) > 0 && r.continues(line.Options[i], words[0]); words = words[1:] {
+				r.set(line.Options[i], words[0])
+			}
 		}
 	}
 	if line.JSON {
@@ -73,17 +76,6 @@ func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
 	}
 	r.Words = append(r.Words, r.operands...)
 	return r.spec(line.Host, r.more)
-}
-
-// setFrom gives an option the first word, and any further ones that it takes. It returns the rest.
-func (r *addReader) setFrom(option host.AddOption, words []string) []string {
-	for {
-		r.set(option, words[0])
-		words = words[1:]
-		if len(words) == 0 || !r.continues(option, words[0]) {
-			return words
-		}
-	}
 }
 
 // restIsServers reports whether no more of the host's options can come. Docker's -e and -t are spelt like those.
@@ -116,34 +108,29 @@ func (r *addReader) continues(option host.AddOption, word string) bool {
 }
 
 func (r *addReader) set(option host.AddOption, text string) {
-	var value any = text
+	put := func(value any) { r.more = codec.Put(r.more, strings.Split(option.Key, "."), value) }
+	number, err := strconv.Atoi(text)
 	switch role := r.role(option); {
 	case role == model.Type:
 		r.Transport = text
-		return
 	case role == model.URL:
 		r.Words = []string{text}
 		r.Transport = string(model.HTTP)
-		return
 	case role == model.Env:
 		r.Env = append(r.Env, text)
-		return
 	case role == model.Headers:
 		r.Headers = append(r.Headers, text)
-		return
 	case option.Key == "":
-		return
 	case option.Switch:
-		value = true
+		put(true)
 	case option.Many:
 		r.lists[option.Key] = append(r.lists[option.Key], strings.Fields(strings.ReplaceAll(text, ",", " "))...)
-		value = r.lists[option.Key]
-	case role.Has(model.Timeouts | model.CallbackPort):
-		if number, err := strconv.Atoi(text); err == nil {
-			value = number
-		}
+		put(r.lists[option.Key])
+	case role.Has(model.Timeouts|model.CallbackPort) && err == nil:
+		put(number)
+	default:
+		put(text)
 	}
-	r.more = codec.Put(r.more, strings.Split(option.Key, "."), value)
 }
 
 func (r *addReader) readEntry() (codec.Spec, error) {

@@ -1,6 +1,7 @@
 package paste
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,9 @@ func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 		return tree, Found{}
 	}
 	s := scanner{tree: tree, host: h, text: tree.Text}
+	parse := syntax.ParseJSON
 	if tree.TOML {
+		parse = syntax.ParseTOML
 		s.scanTOML()
 	} else {
 		s.scanJSON()
@@ -46,12 +49,14 @@ func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 	if len(s.Pieces) == 0 {
 		return tree, Found{}
 	}
-	rest := parseLike(tree, s.blanked())
+	rest := parse(s.blanked())
 	container := codec.Decode(rest.Root, h, "").Container
+	var problems []syntax.Problem
 	for _, piece := range s.Pieces {
 		if !isPlaceForServers(rest, container, piece, h) {
 			return tree, Found{}
 		}
+		problems = append(problems, syntax.Problem{Span: piece.Span, Message: piece.Kind + " was pasted here"})
 	}
 	// A mistake in another entry is no reason for doubt.
 	for _, problem := range rest.Problems {
@@ -59,10 +64,6 @@ func Find(tree *syntax.Document, h *host.Host) (*syntax.Document, Found) {
 		if !isOld || !inFilledEntry(problem.Node, container) {
 			return tree, Found{}
 		}
-	}
-	var problems []syntax.Problem
-	for _, piece := range s.Pieces {
-		problems = append(problems, syntax.Problem{Span: piece.Span, Message: piece.Kind + " was pasted here"})
 	}
 	return rest.WithPasted(tree.Text, problems), s.Found
 }
@@ -72,13 +73,6 @@ func inFilledEntry(n, container *syntax.Node) bool {
 		n = n.Parent
 	}
 	return container != nil && codec.LooksLikeServer(n)
-}
-
-func parseLike(tree *syntax.Document, text string) *syntax.Document {
-	if tree.TOML {
-		return syntax.ParseTOML(text)
-	}
-	return syntax.ParseJSON(text)
 }
 
 // isBareEntry reports whether a file is one server's entry, where a host wants more around it.
@@ -134,10 +128,9 @@ func isPlaceForServers(rest *syntax.Document, container *syntax.Node, piece Piec
 		return rest.Root == nil || rest.Root.IsEmpty()
 	case container != nil && container.Kind != containerKind:
 		return false
+	case rest.TOML && !n.Is(syntax.Object):
+		return false
 	case rest.TOML:
-		if !n.Is(syntax.Object) {
-			return false
-		}
 		return n == rest.Root || !strings.HasPrefix(rest.Raw(n), "{")
 	case EmptyEntry(rest, container, inside) != nil:
 		return true
@@ -151,4 +144,62 @@ func isEntryKey(name string) bool {
 	return slices.ContainsFunc(host.All, func(h *host.Host) bool {
 		return slices.ContainsFunc(h.Keys, func(key host.Key) bool { return key.Path == name || strings.HasPrefix(key.Path, name+".") })
 	}) || name == "transport"
+}
+
+// Removals returns the edits that take the pieces out of a file, in order, and where each piece was in the result.
+func (found Found) Removals(tree *syntax.Document) (edits []syntax.Edit, offsets []int) {
+	for _, piece := range found.Pieces {
+		edits = append(edits, piece.removal(tree))
+	}
+	all := append(slices.Clone(found.commas), edits...)
+	slices.SortStableFunc(all, func(a, b syntax.Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	for i, edit := range edits {
+		offset := edit.Span.Start
+		for _, earlier := range all[:slices.Index(all, edit)] {
+			offset += earlier.Growth()
+		}
+		if found.Pieces[i].isValue {
+			offset++ // between the braces
+		}
+		offsets = append(offsets, offset)
+	}
+	return all, offsets
+}
+
+// removal takes a piece away, with its lines if it has them to itself. Its comments stay, in the file's own syntax.
+func (p Piece) removal(tree *syntax.Document) syntax.Edit {
+	text := tree.Text
+	span := p.Span
+	newline := tree.Style().Newline
+	indent := tree.IndentAt(span.Start)
+	marker := "// "
+	if tree.TOML {
+		marker = "# "
+	}
+	var comments string
+	for _, comment := range p.comments {
+		comments += indent + marker + comment + newline
+	}
+	before, after := strings.TrimRight(text[:span.Start], " \t"), strings.TrimLeft(text[span.End:], " \t")
+	startsLine := strings.TrimPrefix(before, "\ufeff") == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")
+	if startsLine && !p.isValue && lineLength(after) == 0 {
+		after = strings.TrimPrefix(after, newline)
+		if comments == "" && strings.HasSuffix(before, newline+newline) {
+			after = strings.TrimPrefix(after, newline) // one blank line is enough
+		}
+		return syntax.Edit{Span: syntax.Span{Start: len(before), End: len(text) - len(after)}, Text: comments}
+	}
+	if comments != "" {
+		comments = newline + comments + indent
+	}
+	isLast := lineLength(after) == 0 || after[0] == '}'
+	switch {
+	case p.isValue:
+		comments = "{" + comments + "}"
+	case !startsLine && isLast:
+		span.Start = len(before)
+	default:
+		span.End = len(text) - len(after)
+	}
+	return syntax.Edit{Span: span, Text: comments}
 }

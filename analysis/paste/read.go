@@ -3,6 +3,7 @@
 package paste
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -138,9 +139,7 @@ func readLines(text string) (Snippet, error) {
 }
 
 func (s *Snippet) add(more Snippet) {
-	if s.Kind == "" {
-		s.Kind = more.Kind
-	}
+	s.Kind = cmp.Or(s.Kind, more.Kind)
 	s.Specs = append(s.Specs, more.Specs...)
 	s.comments = slices.Concat(s.comments, more.comments)
 	s.evident = s.evident && more.evident

@@ -41,7 +41,7 @@ func (s *scanner) scanJSON() {
 	var last byte   // the last token outside the pieces, by its last byte
 	lastEnd := 0    // where that ends
 	afterPiece := false
-	for i := s.skipSpace(0); i < len(s.text) && len(open) <= syntax.MaxDepth; i = s.skipSpace(i) {
+	for i := skipSpace(s.text, 0); i < len(s.text) && len(open) <= syntax.MaxDepth; i = skipSpace(s.text, i) {
 		c := s.text[i]
 		end := i
 		if s.mayStartPiece(i, last, open) {
@@ -107,7 +107,7 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 	case '[':
 		return last != ':' && strings.HasPrefix(rest, "[mcp")
 	case '"': // a line in quotes, or members without their braces
-		after := s.text[s.skipSpace(i+tokenLength(rest)):]
+		after := s.text[skipSpace(s.text, i+tokenLength(rest)):]
 		if strings.HasPrefix(after, ":") {
 			return last == 0
 		}
@@ -255,8 +255,6 @@ func (s *scanner) skipBlanks(i int) int {
 	return len(s.text) - len(strings.TrimLeft(s.text[i:], " \t\ufeff"))
 }
 
-func (s *scanner) skipSpace(i int) int { return skipSpace(s.text, i) }
-
 // skipSpace passes over white space and JSON's comments.
 func skipSpace(text string, i int) int {
 	for {
@@ -265,10 +263,9 @@ func skipSpace(text string, i int) int {
 		switch {
 		case strings.HasPrefix(rest, "//"):
 			i += lineLength(rest)
-		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
-			i += strings.Index(rest[2:], "*/") + 4
 		case strings.HasPrefix(rest, "/*"):
-			return len(text)
+			_, after, _ := strings.Cut(rest[len("/*"):], "*/")
+			i = len(text) - len(after)
 		default:
 			return i
 		}
