@@ -124,6 +124,7 @@ func readLines(text string) (Snippet, error) {
 		if err != nil {
 			return Snippet{}, err
 		}
+		c.keepQuoted(s.Specs[0])
 		if prompted && slices.Contains(c.words, "mcp") {
 			s.evident = true
 		}

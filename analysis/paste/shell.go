@@ -3,18 +3,23 @@ package paste
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 )
 
 // command is the first command of some text, as a README writes it for a shell.
 type command struct {
-	words   []string
-	comment string
-	end     int
-	err     error
+	words []string
+	// plainTildes holds each word whose "~" is quoted or escaped, from that "~" on.
+	plainTildes []string
+	comment     string
+	end         int
+	err         error
 }
 
 var patterns = sync.OnceValue(func() (p struct{ prompt, variable, member, pair, resumes *regexp.Regexp }) {
@@ -63,7 +68,7 @@ func (c *command) readLine(text string, inJSON bool) {
 	for lexeme := range lexer.Lexemes(text[start:]) {
 		switch {
 		case lexeme.Kind == model.Word:
-			c.words = append(c.words, lexeme.Text)
+			c.addWord(lexeme.Text, text[start+lexeme.Span.Start:])
 		case lexeme.Kind == model.Comment:
 			c.comment = strings.TrimSpace(strings.TrimLeft(lexeme.Text, "#/"))
 		case lexeme.Kind == model.Unclosed:
@@ -74,6 +79,35 @@ func (c *command) readLine(text string, inJSON bool) {
 		default:
 			c.err = errors.New("the line needs a shell, for a pipe, a redirection or a second command")
 			return
+		}
+	}
+}
+
+// addWord takes in a word, given the text from where it is written.
+func (c *command) addWord(word, written string) {
+	c.words = append(c.words, word)
+	if before, after, ok := strings.Cut(word, "~"); ok && !strings.HasPrefix(written, before+"~") {
+		c.plainTildes = append(c.plainTildes, "~"+after)
+	}
+}
+
+// keepQuoted makes text of each $NAME and ~ that the shell passes on as it is, unless the host that gets it expands it.
+// Any $NAME that the shell expands has its braces by now. '${NAME}' stays a variable, as people quote it to leave it to the host.
+func (c *command) keepQuoted(spec codec.Spec) {
+	for _, setting := range spec.Settings {
+		for _, item := range setting.Items {
+			kept := model.Bare
+			if slices.Contains(c.plainTildes, item.Value.String()) {
+				kept |= model.Tilde
+			}
+			for i, part := range item.Value {
+				if part.Var == nil || !kept.Has(part.Var.Form) {
+					continue
+				}
+				if spec.From == host.Generic || !spec.From.Vars.Expands(part.Var.Form, item.Role) {
+					item.Value[i].Var = nil
+				}
+			}
 		}
 	}
 }
@@ -97,7 +131,7 @@ func (open *jsonBrackets) resumesAt(rest string) bool {
 // respell writes a shell's variable as a config would.
 func respell(variable string) string {
 	// "$word" may be part of a password, so only a name in capitals is taken for a variable's.
-	if match := patterns().variable.FindStringSubmatch(variable); match != nil && model.NameFor(match[1]) == match[1] {
+	if match := patterns().variable.FindStringSubmatch(variable); match != nil && strings.ToUpper(match[1]) == match[1] {
 		variable = "${" + match[1] + "}" + variable[len(match[0]):]
 	}
 	if variable == "$(pwd)" || variable == "${PWD}" {
