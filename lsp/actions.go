@@ -1,11 +1,15 @@
 package lsp
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -57,13 +61,14 @@ func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (an
 		return m.rows(), nil
 	}
 	for _, o := range s.generateOffers(d, file, "Generate config for...") {
-		m.generate = append(m.generate, o.action(d))
+		m.generate = append(m.generate, o.action(d, protocol.CodeActionKindRefactor))
 	}
 	for _, o := range s.serverOffers(d, file, selection.Start) {
-		m.others = append(m.others, o.action(d))
+		m.others = append(m.others, o.action(d, protocol.CodeActionKindRefactor))
 	}
 	if sync := s.syncState(d, file); sync.stale {
-		m.addUpdate(sync.offer().action(d), sync.isTarget() && wants(only, protocol.CodeActionKindQuickFix))
+		update := sync.offer().action(d, protocol.CodeActionKindRefactor)
+		m.addUpdate(update, sync.isTarget() && wants(only, protocol.CodeActionKindQuickFix))
 	}
 	return m.rows(), nil
 }
@@ -101,9 +106,14 @@ type offer struct {
 	args           arguments
 }
 
-func (o offer) action(d *document) protocol.CodeAction {
+func (o offer) commandOn(d *document) protocol.Command {
 	o.args.URI = d.uri
-	return commandAction(protocol.CodeActionKindRefactor, o.title, o.command, o.args)
+	return protocol.Command{Title: plain(o.title), Command: o.command, Arguments: []protocol.LSPAny{encode(o.args)}}
+}
+
+func (o offer) action(d *document, kind protocol.CodeActionKind, solves ...protocol.Diagnostic) protocol.CodeAction {
+	command := o.commandOn(d)
+	return protocol.CodeAction{Title: command.Title, Kind: &kind, Command: command, Diagnostics: solves}
 }
 
 // generateOffers is one offer, with this title, that asks for the host.
@@ -133,7 +143,7 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 		return nil
 	}
 	at := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
-		return touches(file.Tree.Extent(entry.Node), syntax.Span{Start: offset, End: offset})
+		return file.Tree.Extent(entry.Node).Contains(offset)
 	})
 	aboutAll := at < 0 && len(file.Servers) > 0 && faults.none()
 
@@ -166,7 +176,90 @@ func entryOffers(name string, faults faults) []offer {
 	}
 }
 
-func commandAction(kind protocol.CodeActionKind, title, name string, args arguments) protocol.CodeAction {
-	command := newCommand(title, name, args)
-	return protocol.CodeAction{Title: command.Title, Kind: &kind, Command: command}
+func hasSafeFix(finding diag.Finding) bool {
+	return slices.ContainsFunc(finding.Fixes, func(fix diag.Fix) bool { return fix.Safe })
+}
+
+func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
+	const quickFix = protocol.CodeActionKindQuickFix
+	offered := map[string]int{} // the index of each fix, by its edits
+	for _, i := range d.findingsAt(selection) {
+		finding := d.findings[i]
+		published := d.published[i : i+1]
+		if len(fixes) < mostPlanned && check.MayHaveProjectFix(finding) && s.client.Workspace.ApplyEdit {
+			// This is a command, since the server writes new files itself, and the edits may hold a secret.
+			if fix, ok := s.workspace.checker().ProjectFix(d.path, finding); ok {
+				args := arguments{Rule: finding.Rule, Pointer: finding.Pointer, Offset: finding.Span.Start}
+				fixes = append(fixes, offer{fix.Title, commandFix, args}.action(d, quickFix, published...))
+			}
+		}
+		for _, fix := range s.fixesOf(d, finding) {
+			edits := fmt.Sprint(fix.Edits)
+			if same, ok := offered[edits]; ok {
+				*fixes[same].IsPreferred = *fixes[same].IsPreferred || fix.Safe
+				continue
+			}
+			offered[edits] = len(fixes)
+			fixes = append(fixes, protocol.CodeAction{
+				Title:       plain(fix.Title),
+				Kind:        new(quickFix),
+				Diagnostics: published,
+				IsPreferred: new(fix.Safe),
+				Edit:        s.editOf(d, fix.Edits),
+			})
+		}
+		title := "Ignore " + finding.Rule + " here"
+		isOffered := slices.ContainsFunc(ignores, func(a protocol.CodeAction) bool { return a.Title == title })
+		if finding.Rule != testRule && !isUnparsed(finding) && !isOffered {
+			args := arguments{Rule: finding.Rule, Pointer: finding.Pointer}
+			ignores = append(ignores, offer{title, commandIgnore, args}.action(d, quickFix, published...))
+		}
+	}
+	return fixes, ignores
+}
+
+// mostPlanned bounds the fixes to other files that are planned for one selection.
+const mostPlanned = 20
+
+// findingsAt returns the indexes of the findings in a selection, or else of those on its lines.
+func (d *document) findingsAt(selection protocol.Range) []int {
+	lines := syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
+	var indexes []int
+	for _, span := range []syntax.Span{d.span(selection), lines} {
+		for i, finding := range d.findings {
+			if touches(finding.Span, span) {
+				indexes = append(indexes, i)
+			}
+		}
+		if indexes != nil {
+			break
+		}
+	}
+	return indexes
+}
+
+func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
+	if finding.Rule != testRule {
+		return finding.Fixes
+	}
+	config, err := s.workspace.files().Open(d.path)
+	if err != nil {
+		return nil
+	}
+	edits, title := launch.Switch(config, finding.Server, s.workspace.tests[d.path][finding.Server].workingTransport)
+	if len(edits) == 0 {
+		return nil
+	}
+	return []diag.Fix{{Title: title, Edits: edits}}
+}
+
+// fixAllAction carries its edit only when asked for by kind, as it is on save, or when no command could apply it.
+func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, error) {
+	const title = "Apply all safe fixes"
+	const kind = protocol.CodeActionKindSourceFixAll
+	if !withEdit {
+		return offer{title, commandFixAll, arguments{}}.action(d, kind), nil
+	}
+	change, err := s.workspace.checker().Fix(d.path, false)
+	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
 }

@@ -34,35 +34,27 @@ func (s *server) apply(ctx context.Context, root string, changes []plan.Change) 
 		inEditor := open != nil || editorCanLoad
 		if change.Delete || !inEditor {
 			written = append(written, change)
-			continue
+		} else if len(change.Edits) > 0 {
+			s.addChange(edit, change)
+			edited = append(edited, change.Path)
 		}
-		if len(change.Edits) == 0 {
-			continue
-		}
-		s.addChange(edit, change)
-		edited = append(edited, change.Path)
 	}
 
 	defer s.recheckAll(true)
-	if len(written) > 0 {
-		if err := write(root, written); err != nil {
-			return nil, err
-		}
-	}
-	if len(edited) == 0 {
-		return nil, nil
+	if err := write(root, written); err != nil || len(edited) == 0 {
+		return nil, err
 	}
 	if err := s.applyEdit(ctx, edit); err != nil {
-		if len(written) > 0 {
-			err = errors.Join(err, write(root, reversed(written)))
-		}
-		return nil, err
+		return nil, errors.Join(err, write(root, reversed(written)))
 	}
 	return s.save(ctx, edited), nil
 }
 
 // write makes all of the changes or none, and refuses any that leads out of root, unless root is "".
 func write(root string, changes []plan.Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
 	if root != "" {
 		root = disk.OSPath(root)
 	}

@@ -39,11 +39,11 @@ func (s *server) didOpen(params *didOpenParams) {
 	s.workspace.documents[d.path] = d
 	s.workspace.invalidate()
 	s.check(d)
-	s.publish(d)
+	s.publish(d, always)
 
 	// Searching the machine can be slow, so the findings about the text have gone first.
 	s.checkMachine(d)
-	s.publishIfChanged(d)
+	s.publish(d, ifChanged)
 	s.recheckNeighbours(d)
 }
 
@@ -63,7 +63,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	d.version = params.TextDocument.Version
 	s.workspace.invalidateBuffers()
 	s.check(d)
-	s.publish(d)
+	s.publish(d, always)
 	s.recheckNeighbours(d)
 }
 
@@ -71,13 +71,10 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 func (s *server) recheckNeighbours(d *document) {
 	root := s.workspace.root(d)
 	s.recheckClosed(root)
-	if len(s.workspace.documents) == 1 {
-		return
-	}
 	for _, other := range s.workspace.all() {
 		if other != d && isWithin(root, other.path) {
 			s.check(other)
-			s.publishIfChanged(other)
+			s.publish(other, ifChanged)
 		}
 	}
 }
@@ -108,7 +105,7 @@ func (s *server) recheckAll(withMachine bool) {
 		if withMachine {
 			s.checkMachine(d)
 		}
-		s.publishIfChanged(d)
+		s.publish(d, ifChanged)
 	}
 	s.recheckClosed("")
 	s.refreshLenses()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -14,6 +13,7 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 )
 
 const (
@@ -32,7 +32,9 @@ const (
 	commandOpenConfig = "mcpconf.openConfig"
 )
 
-var commands = map[string]func(*server, context.Context, *document, arguments) error{
+type commandFunc func(*server, context.Context, *document, arguments) error
+
+var commands = map[string]commandFunc{
 	commandGenerate:   (*server).generate,
 	commandSetUpSync:  (*server).setUpSync,
 	commandIgnore:     (*server).ignore,
@@ -42,9 +44,9 @@ var commands = map[string]func(*server, context.Context, *document, arguments) e
 	commandSync:       (*server).sync,
 	commandExplain:    (*server).explain,
 	commandAdd:        (*server).add,
-	commandDisable:    (*server).disable,
-	commandRemove:     (*server).remove,
-	commandTurnOff:    (*server).disableOrRemove,
+	commandDisable:    turningOff(disabling),
+	commandRemove:     turningOff(removing),
+	commandTurnOff:    turningOff(disabling, removing),
 	commandOpenConfig: (*server).openConfig,
 }
 
@@ -66,10 +68,6 @@ type arguments struct {
 var errDeclined = errors.New("declined")
 
 var errNoFile = errors.New("that is no file or folder")
-
-func newCommand(title, name string, args arguments) protocol.Command {
-	return protocol.Command{Title: plain(title), Command: name, Arguments: []protocol.LSPAny{encode(args)}}
-}
 
 func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 	var params struct {
@@ -155,7 +153,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		}
 		var names []string
 		for _, change := range fix.Changes {
-			names = append(names, strings.TrimPrefix(change.Path, fix.Root+"/"))
+			names = append(names, project.Relative(fix.Root, change.Path))
 		}
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s.%s", fix.Title, listed(names), saveReminder(fix.Root, unsaved)))
 		return nil
@@ -170,30 +168,29 @@ func (s *server) ignore(ctx context.Context, d *document, args arguments) error 
 	if i < 0 {
 		return errors.New("that finding is no longer in the file")
 	}
-	file, err := s.workspace.files().Open(d.path)
-	if err != nil {
-		return err
+	server := d.findings[i].Server
+	ignore := func(p plan.Planner, file *project.Document) (plan.Change, error) {
+		return p.Ignore(file, args.Rule, server)
 	}
-	change, err := s.workspace.planner().Ignore(file, args.Rule, d.findings[i].Server)
-	if err != nil {
-		return err
-	}
-	return s.changeSettings(ctx, change, args.Rule+" is now ignored here")
+	return s.changeSettings(ctx, d, ignore, args.Rule+" is now ignored here")
 }
 
 func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error {
+	return s.changeSettings(ctx, d, plan.Planner.SetUpSync, "the other configs are now checked against this file")
+}
+
+// A settingsFunc plans a change to the settings that hold for a file.
+type settingsFunc func(plan.Planner, *project.Document) (plan.Change, error)
+
+func (s *server) changeSettings(ctx context.Context, d *document, makeChange settingsFunc, outcome string) error {
 	file, err := s.workspace.files().Open(d.path)
 	if err != nil {
 		return err
 	}
-	change, err := s.workspace.planner().SetUpSync(file)
+	change, err := makeChange(s.workspace.planner(), file)
 	if err != nil {
 		return err
 	}
-	return s.changeSettings(ctx, change, "the other configs are now checked against this file")
-}
-
-func (s *server) changeSettings(ctx context.Context, change plan.Change, outcome string) error {
 	root := path.Dir(change.Path)
 	unsaved, err := s.apply(ctx, root, []plan.Change{change})
 	if err != nil {

@@ -109,10 +109,7 @@ func testQuestions(launches []launch.Launch) []string {
 }
 
 func (s *server) askForInput(ctx context.Context, input launch.Input) (string, error) {
-	prompt := plain(input.ID)
-	if input.Description != "" {
-		prompt = plain(input.Description)
-	}
+	prompt := plain(cmp.Or(input.Description, input.ID))
 	switch {
 	case len(input.Options) > 0:
 		i, err := s.choose(ctx, prompt, input.Options...)

@@ -38,32 +38,19 @@ func (s *server) check(d *document) {
 	}
 }
 
-// publish sends what is known about a document.
-func (s *server) publish(d *document) {
-	s.mergeFindings(d)
-	s.sendDiagnostics(d)
-}
+// These say when to publish. A new version of the text always gets an answer.
+const always, ifChanged = true, false
 
-func (s *server) publishIfChanged(d *document) {
+// publish sends the three kinds of finding about a document.
+func (s *server) publish(d *document, evenIfSame bool) {
 	before := d.published
-	s.mergeFindings(d)
-	if !reflect.DeepEqual(before, d.published) {
-		s.sendDiagnostics(d)
-	}
-}
-
-func (s *server) sendDiagnostics(d *document) {
-	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
-		URI:         d.uri,
-		Version:     protocol.NewOptional(d.version),
-		Diagnostics: d.published,
-	})
-}
-
-// mergeFindings puts the three kinds of finding together, and converts them.
-func (s *server) mergeFindings(d *document) {
 	d.findings = slices.Concat(d.checked, d.local, s.testFindings(d))
 	d.published = s.diagnostics(&s.workspace, d, d.findings)
+	if evenIfSame || !reflect.DeepEqual(before, d.published) {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
+			URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: d.published,
+		})
+	}
 }
 
 // diagnostics also runs beside the read loop, on a workspace of the caller's own.

@@ -25,8 +25,8 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) (err
 		return err
 	}
 	source := s.workspace.files().SyncSource(s.workspace.folder(d))
-	if i := slices.IndexFunc(planned.Targets, func(t plan.Target) bool { return t.Path == source && len(t.Changes) > 0 }); i >= 0 {
-		question := fmt.Sprintf("Change %s to match this file? It is the source that the other configs follow.", planned.Targets[i].Label)
+	if names := labels(planned, func(t plan.Target) bool { return t.Path == source && hasChanges(t) }); names != nil {
+		question := fmt.Sprintf("Change %s to match this file? It is the source that the other configs follow.", names[0])
 		if err := s.confirm(ctx, question, "Change the source"); err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) e
 	if err != nil {
 		return err
 	}
-	if files := userFiles(planned); len(files) > 0 {
+	if files := labels(planned, changesUserFile); len(files) > 0 {
 		question := fmt.Sprintf("Change %s? This is your own configuration, outside the project.", listed(files))
 		if err := s.confirm(ctx, question, "Change"); err != nil {
 			return err
@@ -113,13 +113,72 @@ func withoutFlags(message string) string {
 	return strings.ReplaceAll(message, "use --", "use the mcpconf command with --")
 }
 
-// userFiles names the user-level files that would change.
-func userFiles(planned plan.Plan) []string {
-	var labels []string
+// labels names those of a plan's targets that pass a test.
+func labels(planned plan.Plan, test func(plan.Target) bool) []string {
+	var names []string
 	for _, t := range planned.Targets {
-		if t.User && len(t.Changes) > 0 {
-			labels = append(labels, t.Label)
+		if test(t) {
+			names = append(names, t.Label)
 		}
 	}
-	return labels
+	return names
+}
+
+func hasChanges(t plan.Target) bool      { return len(t.Changes) > 0 }
+func changesUserFile(t plan.Target) bool { return t.User && hasChanges(t) }
+
+// inProject tells the destinations of a project's config from those of a user-level one, which are all user-level too.
+func inProject(destinations []plan.Destination) bool {
+	return slices.ContainsFunc(destinations, func(to plan.Destination) bool { return !to.User })
+}
+
+// The ranks of a destination, in the order of a list.
+const (
+	mainHost = iota
+	hostWithFile
+	otherHost
+)
+
+func rank(to plan.Destination) int {
+	switch {
+	case to.Main:
+		return mainHost
+	case to.Exists && !to.User:
+		return hostWithFile
+	}
+	return otherHost
+}
+
+// chooseHosts lists the main hosts, all of them at once, those that the project has, and then the rest.
+func (s *server) chooseHosts(ctx context.Context, d *document) ([]string, error) {
+	all := s.workspace.destinations(d, true)
+	if len(all) == 0 {
+		return nil, errors.New("there is no other host to generate this file for")
+	}
+	slices.SortStableFunc(all, func(a, b plan.Destination) int { return rank(a) - rank(b) })
+	var choices, mainHosts, mainNames []string
+	var hosts [][]string // those of each choice
+	for _, to := range all {
+		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
+		hosts = append(hosts, []string{to.Host})
+		if to.Main {
+			mainHosts = append(mainHosts, to.Host)
+			mainNames = append(mainNames, to.Name)
+		}
+	}
+	if n := len(mainHosts); n > 1 {
+		choices = slices.Insert(choices, n, "All main hosts ("+strings.Join(mainNames, ", ")+")")
+		hosts = slices.Insert(hosts, n, mainHosts)
+	}
+	i, err := s.choose(ctx, "For which host?", choices...)
+	return hosts[i], err
+}
+
+// destinations lists the hosts that a file can be generated for. With search, which can be slow, it has those that read any file too.
+func (w *workspace) destinations(d *document, search bool) []plan.Destination {
+	file, err := w.files().Open(d.path)
+	if err != nil {
+		return nil
+	}
+	return w.planner().Destinations(file, search)
 }

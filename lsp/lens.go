@@ -27,9 +27,8 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 	}
 	var lenses []protocol.CodeLens
 	add := func(at syntax.Span, o offer) {
-		o.args.URI = d.uri
-		command := newCommand(shorten(plain(o.title), widestLens), o.command, o.args)
-		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: command})
+		o.title = shorten(plain(o.title), widestLens)
+		lenses = append(lenses, protocol.CodeLens{Range: d.rangeOf(at), Command: o.commandOn(d)})
 	}
 	faults := d.faults()
 	for _, o := range s.rootLenses(d, file, faults) {
@@ -141,9 +140,7 @@ func (s *server) explain(_ context.Context, d *document, args arguments) error {
 
 // stateAt is what the hover on a server's name ends with.
 func (s *server) stateAt(d *document, file *project.Document, offset int) string {
-	i := slices.IndexFunc(file.Servers, func(entry *model.Server) bool {
-		return touches(entry.NameSpan, syntax.Span{Start: offset, End: offset})
-	})
+	i := slices.IndexFunc(file.Servers, func(entry *model.Server) bool { return entry.NameSpan.Contains(offset) })
 	if i < 0 {
 		return ""
 	}

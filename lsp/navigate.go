@@ -87,16 +87,13 @@ func (s *server) prepareRename(d *document, params *protocol.PrepareRenameParams
 	}
 	offset := d.offset(params.Position)
 	// The cursor may be on the "${input:" before an id, so the nearest id is the one.
-	var nearest *protocol.Range
+	var nearest any
 	distance := len(d.text) + 1
 	for _, occurrence := range s.workspace.inputAt(d, offset) {
 		if gap := max(occurrence.Span.Start-offset, offset-occurrence.Span.End); gap < distance {
-			nearest = new(d.rangeOf(occurrence.Span))
+			nearest = d.rangeOf(occurrence.Span)
 			distance = gap
 		}
-	}
-	if nearest == nil {
-		return nil, nil
 	}
 	return nearest, nil
 }
@@ -133,7 +130,7 @@ func (s *server) serverAt(d *document, at protocol.Position) (mention.ServerName
 	all := s.workspace.serverNames(d)
 	offset := d.offset(at)
 	for _, name := range all {
-		if name.Path == d.path && touches(name.Span, syntax.Span{Start: offset, End: offset}) {
+		if name.Path == d.path && name.Span.Contains(offset) {
 			return name, slices.DeleteFunc(all, func(other mention.ServerName) bool { return other.Name != name.Name })
 		}
 	}
@@ -142,9 +139,7 @@ func (s *server) serverAt(d *document, at protocol.Position) (mention.ServerName
 
 func (s *server) renameServer(d *document, name, newName string) (any, error) {
 	scope := s.scope(d, nil)
-	planned, err := s.plan(func(p plan.Planner) (plan.Plan, error) {
-		return p.Rename(name, newName, scope)
-	})
+	planned, err := s.plan(func(p plan.Planner) (plan.Plan, error) { return p.Rename(name, newName, scope) })
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range planned.Changes() {
 		if change.Create || change.Delete {
@@ -183,8 +178,7 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, 
 }
 
 func (w *workspace) serverNames(d *document) []mention.ServerName {
-	files := w.files()
-	return mention.ServerNames(files, files.Config(d.path))
+	return mention.ServerNames(w.files(), w.files().Config(d.path))
 }
 
 func (w *workspace) outline(d *document) []assist.Symbol {

@@ -74,7 +74,7 @@ func (s *server) keepResults(d *document, file *project.Document, trials []probe
 		s.workspace.tests[name][trial.Launch.Name] = tested
 	}
 	if open != nil {
-		s.publishIfChanged(open)
+		s.publish(open, ifChanged)
 	}
 	s.refreshLenses()
 	s.recheckClosed(name) // for a plug-in's list

@@ -75,7 +75,7 @@ func (s *server) openButtons(d *document, name string) []button {
 	if name == "" || name == d.path {
 		return nil
 	}
-	return []button{{plain("Open " + strings.TrimPrefix(name, s.workspace.root(d)+"/")), s.workspace.uriOf(name)}}
+	return []button{{plain("Open " + project.Relative(s.workspace.root(d), name)), s.workspace.uriOf(name)}}
 }
 
 // report says what was written. If anything did not arrive as it left, a document has that and the changes.
@@ -90,7 +90,7 @@ func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
 	changes := slices.DeleteFunc(planned.Changes(), func(change plan.Change) bool { return change.Delete })
 	if len(details) > 0 {
 		for _, change := range changes {
-			name := strings.TrimPrefix(change.Path, planned.Root+"/")
+			name := project.Relative(planned.Root, change.Path)
 			diff := udiff.Unified(name, name, secret.Mask(change.Before), secret.Mask(change.After))
 			details = append(details, "\n"+strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(diff, "\n")))
 		}
@@ -163,7 +163,7 @@ func warning(planned plan.Plan) string {
 func stillNamed(planned plan.Plan) []string {
 	var places []string
 	for _, mention := range planned.Mentions {
-		places = append(places, fmt.Sprintf("%s:%d", strings.TrimPrefix(mention.Path, planned.Root+"/"), mention.Line))
+		places = append(places, fmt.Sprintf("%s:%d", project.Relative(planned.Root, mention.Path), mention.Line))
 	}
 	for _, config := range planned.LeftOut {
 		if planned.Source == "" { // for a generated plan, these are only the configs that were not asked for

@@ -41,12 +41,7 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 	for _, scope := range []plan.Scope{here, everywhere} {
 		makePlan := func(p plan.Planner) (plan.Plan, error) { return do(p, scope) }
 		planned, err := s.plan(makePlan)
-		var files []string
-		for _, t := range planned.Targets {
-			if len(t.Changes) > 0 {
-				files = append(files, t.Label)
-			}
-		}
+		files := labels(planned, hasChanges)
 		title := verb + " everywhere (" + listed(files) + ")"
 		if changes := planned.Changes(); len(changes) == 1 && changes[0].Path == d.path {
 			title = verb + " here"
@@ -69,6 +64,14 @@ func (s *server) chooseOption(ctx context.Context, question string, options []op
 	return options[i], err
 }
 
+func (s *server) carryOutChosen(ctx context.Context, d *document, question string, options []option) error {
+	chosen, err := s.chooseOption(ctx, question, options)
+	if err != nil {
+		return err
+	}
+	return s.carryOut(ctx, d, chosen.makePlan)
+}
+
 type wayToTurnOff struct {
 	verb string
 	plan func(p plan.Planner, server string, scope plan.Scope) (plan.Plan, error)
@@ -79,19 +82,14 @@ var (
 	removing  = wayToTurnOff{"Remove", plan.Planner.Remove}
 )
 
-func (s *server) disable(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, disabling)
+// turningOff returns the command that offers some ways to turn a server off.
+func turningOff(ways ...wayToTurnOff) commandFunc {
+	return func(s *server, ctx context.Context, d *document, args arguments) error {
+		return s.turnOff(ctx, d, args, ways)
+	}
 }
 
-func (s *server) remove(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, removing)
-}
-
-func (s *server) disableOrRemove(ctx context.Context, d *document, args arguments) error {
-	return s.turnOff(ctx, d, args, disabling, removing)
-}
-
-func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways ...wayToTurnOff) error {
+func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways []wayToTurnOff) error {
 	if args.Server == nil {
 		return errors.New("no server is named")
 	}
@@ -107,25 +105,21 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways 
 	if len(options) == 0 {
 		return cmp.Or(reason, fmt.Errorf("no config has server %q with a switch that is on", *args.Server))
 	}
-	chosen, err := s.chooseOption(ctx, fmt.Sprintf("What is to become of server %q?", *args.Server), options)
-	if err != nil {
-		return err
-	}
-	return s.carryOut(ctx, d, chosen.makePlan)
+	return s.carryOutChosen(ctx, d, fmt.Sprintf("What is to become of server %q?", *args.Server), options)
 }
 
 func (s *server) add(ctx context.Context, d *document, args arguments) error {
 	scope := s.scope(d, args.Hosts)
 	asked := args.Text == ""
 	if asked {
-		text, copied, err := s.chooseServer(ctx, d)
+		chosen, err := s.chooseServer(ctx, d)
 		if err != nil {
 			return err
 		}
-		if copied != nil {
-			return s.carryOut(ctx, d, copied)
+		if chosen.makePlan != nil {
+			return s.carryOut(ctx, d, chosen.makePlan)
 		}
-		args.Text = text
+		args.Text = chosen.text
 	}
 	entry := plan.NewServer{Text: args.Text}
 	if args.Server != nil {
@@ -134,26 +128,22 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 	if word := strings.TrimSpace(args.Text); entry.Name == "" && !strings.ContainsAny(word, " \n:{=") {
 		entry = plan.NewServer{Name: word}
 	}
-	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) {
-		return p.Add(entry, scope)
-	}
-	chosen := option{makePlan: func(p plan.Planner) (plan.Plan, error) { return add(p, scope) }}
+	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) { return p.Add(entry, scope) }
+	var ways []option
 	if asked && scope.File != "" {
-		var err error
-		if ways, _ := s.hereOrEverywhere(d, "Add", add); len(ways) == 1 {
-			chosen = ways[0]
-		} else if len(ways) > 1 {
-			chosen, err = s.chooseOption(ctx, "Add the server to which configs?", ways)
-		}
-		if err != nil {
-			return err
-		}
+		ways, _ = s.hereOrEverywhere(d, "Add", add)
 	}
-	return s.carryOut(ctx, d, chosen.makePlan)
+	switch len(ways) {
+	case 0:
+		return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return add(p, scope) })
+	case 1:
+		return s.carryOut(ctx, d, ways[0].makePlan)
+	}
+	return s.carryOutChosen(ctx, d, "Add the server to which configs?", ways)
 }
 
 // chooseServer returns a text that describes a server, or else the plan to copy one from another config of the project.
-func (s *server) chooseServer(ctx context.Context, d *document) (string, planFunc, error) {
+func (s *server) chooseServer(ctx context.Context, d *document) (option, error) {
 	var options []option
 	if s.client.PlugIn.Input {
 		options = append(options, option{title: "A command, a URL or a pasted entry..."})
@@ -172,13 +162,13 @@ func (s *server) chooseServer(ctx context.Context, d *document) (string, planFun
 	}
 	chosen, err := s.chooseOption(ctx, "Add which server?", options)
 	if err != nil || chosen.makePlan != nil || chosen.text != "" {
-		return chosen.text, chosen.makePlan, err
+		return chosen, err
 	}
-	text, err := s.input(ctx, inputParams{Prompt: "The server's command line, URL or entry"})
-	if err == nil && text == "" {
+	chosen.text, err = s.input(ctx, inputParams{Prompt: "The server's command line, URL or entry"})
+	if err == nil && chosen.text == "" {
 		err = errDeclined
 	}
-	return text, nil, err
+	return chosen, err
 }
 
 // copyOptions offers the servers of the project's other configs whose names are not taken, and adds those names.

@@ -42,7 +42,7 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 		s.workspace.syncPlans[source] = planned
 	}
 	if source == file.Source() || source == d.path {
-		if len(userFiles(planned)) > 0 && !s.client.canBeAsked() {
+		if slices.ContainsFunc(planned.Targets, changesUserFile) && !s.client.canBeAsked() {
 			return syncState{}
 		}
 		return sourceState(planned)
@@ -66,17 +66,8 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 }
 
 func sourceState(planned plan.Plan) syncState {
-	var stale, starting []string
-	var label string
-	for _, t := range planned.Targets {
-		if len(t.Changes) > 0 {
-			stale = append(stale, t.Name)
-			label = t.Label
-		}
-		if len(t.StillStarted) > 0 {
-			starting = append(starting, t.Label)
-		}
-	}
+	stale := slices.DeleteFunc(slices.Clone(planned.Targets), func(t plan.Target) bool { return !hasChanges(t) })
+	starting := labels(planned, func(t plan.Target) bool { return len(t.StillStarted) > 0 })
 	switch {
 	case refusal(planned) != nil:
 		return syncState{title: "Cannot sync: see why"}
@@ -87,9 +78,13 @@ func sourceState(planned plan.Plan) syncState {
 	case len(stale) == 0:
 		return syncState{title: diag.Count(len(planned.Targets), "config") + " in step"}
 	case len(stale) == 1:
-		return syncState{title: "Update stale " + label, stale: true}
+		return syncState{title: "Update stale " + stale[0].Label, stale: true}
 	}
-	return syncState{title: fmt.Sprintf("Update %d stale configs: %s", len(stale), strings.Join(stale, ", ")), stale: true}
+	var names []string
+	for _, t := range stale {
+		names = append(names, t.Name)
+	}
+	return syncState{title: fmt.Sprintf("Update %d stale configs: %s", len(stale), strings.Join(names, ", ")), stale: true}
 }
 
 // sync generates from the source of a file's or a folder's project: for the hosts that are named, or else for those of the settings.

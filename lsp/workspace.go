@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"path"
@@ -76,11 +77,7 @@ func (w *workspace) at(path string) *document {
 }
 
 func (w *workspace) all() []*document {
-	var documents []*document
-	for _, path := range slices.Sorted(maps.Keys(w.documents)) {
-		documents = append(documents, w.documents[path])
-	}
-	return documents
+	return slices.SortedFunc(maps.Values(w.documents), func(a, b *document) int { return cmp.Compare(a.path, b.path) })
 }
 
 // invalidate follows a change on the disk, and invalidateBuffers one to an open document.

@@ -5,14 +5,19 @@ import (
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/secret"
 )
 
-// These let a plug-in show a project's servers. The requests take [arguments], and methodChanged says to ask again.
+// Our plug-ins send these requests, each with [arguments].
 const (
-	methodList    = "mcpconf/list"
-	methodFile    = "mcpconf/file"
-	methodChanged = "mcpconf/changed"
+	methodList         = "mcpconf/list"
+	methodFile         = "mcpconf/file"
+	methodDestinations = "mcpconf/destinations" // for a picker of the plug-in's own
+	methodPreview      = "mcpconf/preview"      // what [commandGenerate] would do
 )
+
+// methodChanged tells a plug-in to ask for the list again.
+const methodChanged = "mcpconf/changed"
 
 type listing struct {
 	Hosts       []listedHost       `json:"hosts"`
@@ -76,4 +81,43 @@ func (s *server) file(d *document, _ *arguments) (any, error) {
 		return nil, nil
 	}
 	return map[string]any{"host": file.Host.ID, "name": host.NameOf(file.Host.ID), "sync": s.workspace.files().SyncSource(file.Root) != ""}, nil
+}
+
+func (s *server) destinations(d *document, _ *arguments) (any, error) {
+	var all []map[string]any
+	for _, to := range s.workspace.destinations(d, true) {
+		all = append(all, map[string]any{
+			"host": to.Host, "name": to.Name, "label": to.Label, "main": to.Main, "exists": to.Exists, "user": to.User,
+		})
+	}
+	return all, nil
+}
+
+type previewResult struct {
+	Files []previewFile `json:"files"`
+	// Notes are the lines of the loss report.
+	Notes []string `json:"notes"`
+}
+
+// previewFile has its secrets masked.
+type previewFile struct {
+	URI    uri.URI `json:"uri"`
+	Before string  `json:"before"`
+	After  string  `json:"after"`
+}
+
+func (s *server) preview(d *document, args *arguments) (any, error) {
+	planned, err := s.plan(generator(d, *args))
+	if err != nil {
+		return nil, err
+	}
+	result := previewResult{Notes: notes(planned)}
+	for _, change := range planned.Changes() {
+		result.Files = append(result.Files, previewFile{
+			URI:    s.workspace.uriOf(change.Path),
+			Before: secret.Mask(change.Before),
+			After:  secret.Mask(change.After),
+		})
+	}
+	return result, nil
 }
