@@ -93,14 +93,14 @@ func TestListFixtures(t *testing.T) {
 		}
 		for i, section := range archive.Files {
 			if words := strings.Fields(section.Name); words[0] == "@list" {
-				archive.Files[i].Data = []byte(listed(t, fsys, words[1], words[2], words[3:]))
+				archive.Files[i].Data = []byte(listed(fsys, words[1], words[2], words[3:]))
 			}
 		}
 		fixture.Golden(t, file, string(txtar.Format(archive)))
 	}
 }
 
-func listed(t *testing.T, fsys fstest.MapFS, id, folder string, settings []string) string {
+func listed(fsys fstest.MapFS, id, folder string, settings []string) string {
 	variables := map[string]string{}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")

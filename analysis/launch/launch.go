@@ -137,7 +137,7 @@ type resolver struct {
 func (r *resolver) resolve() {
 	s := r.server
 	r.Name = s.Name
-	r.Launch.File = r.Document
+	r.File = r.Document
 	r.HostName = r.Host.Name
 	r.Transport, r.Fallback = s.Transport, s.Fallback
 	if r.Host.Process.HTTPFirst && s.Transport == model.SSE {
