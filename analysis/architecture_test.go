@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"diag", "model", "shape"},
 	{"host", "secret", "known"},
 	{"codec"},
-	{"paste"},
+	{"paste", "record"},
 	{"project"},
 	{"launch", "mention"},
 	{"rule"},

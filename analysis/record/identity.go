@@ -1,0 +1,84 @@
+package record
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/model"
+)
+
+// Identifies reports whether an entry runs a program, or dials an origin, that the server with these parts has had.
+func (s Parts) Identifies(spec codec.Spec) bool {
+	return slices.ContainsFunc(identitiesOf(spec), s.Has)
+}
+
+// identitiesOf hashes a server's program or origin. A variable with a default gives two, as a target may have either.
+// The hashes are stored: a change to them leaves the servers that were dropped before it in the targets.
+func identitiesOf(spec codec.Spec) (parts []Part) {
+	for _, withDefaults := range []bool{false, true} {
+		if name := identity(spec, withDefaults); name != "" {
+			sum := sha256.Sum256([]byte(name))
+			parts = append(parts, Part{Server, fmt.Sprintf("%x", sum[:4])})
+		}
+	}
+	return parts
+}
+
+// identity is the same in every host's spelling, and for every version of a package.
+func identity(spec codec.Spec, withDefaults bool) string {
+	var words []model.Value
+	for _, item := range slices.Concat(spec.Items(model.URL), spec.Items(model.Command), spec.Items(model.Args)) {
+		words = append(words, model.Value{Text: neutral(item.Value, withDefaults), Node: item.Node})
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	if spec.Transport.Remote() {
+		return origin(words[0].Text)
+	}
+	line := model.ParseLine(&words[0], words[1:])
+	if args, isBridge := line.Bridge(); isBridge && len(args) > 0 {
+		return origin(args[0].Text)
+	}
+	program := line.Last()
+	if program.Operand == nil {
+		return cmp.Or(line.Package().Name, program.Program)
+	}
+	return cmp.Or(line.Package().Name, program.Program+" "+model.ProgramName(program.Operand.Text))
+}
+
+// neutral spells each variable as the placeholder that a host without variables gets.
+func neutral(value codec.Template, withDefaults bool) string {
+	var text strings.Builder
+	for _, part := range value {
+		switch v := part.Var; {
+		case part.Secret != "":
+			text.WriteString("<" + part.Secret + ">")
+		case v == nil:
+			text.WriteString(part.Text)
+		case v.Source == model.ProjectFolder:
+			text.WriteString(".")
+		case v.HasDefault && withDefaults:
+			text.WriteString(v.Default)
+		default:
+			text.WriteString("<" + model.NameFor(v.Name) + ">")
+		}
+	}
+	return text.String()
+}
+
+// origin leaves out the credentials, the path and the query of a URL.
+func origin(url string) string {
+	scheme, rest, hasScheme := strings.Cut(url, "://")
+	if !hasScheme {
+		scheme, rest = "", url
+	}
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.ToLower(scheme + "://" + rest[strings.LastIndex(rest, "@")+1:])
+}

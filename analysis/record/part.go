@@ -1,0 +1,140 @@
+package record
+
+import (
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// Kind is the second word of a line.
+type Kind string
+
+// The kinds. Another one needs another version of the format.
+const (
+	Server    Kind = "server" // named by the hash of its program or origin
+	Variable  Kind = "env"
+	Header    Kind = "header"
+	Setting   Kind = "setting"
+	Denial    Kind = "deny"
+	AllowList Kind = "allow-list"
+	Off       Kind = "off"
+	// OffIn is named by a host that has lost the entry to "disable", while the source does not say that it is off.
+	OffIn Kind = "off-in"
+)
+
+var nouns = map[Kind]string{
+	Server: "server", Variable: "variable", Header: "header", Setting: "setting",
+	Denial: "denial of", AllowList: "list of allowed tools", Off: "off switch", OffIn: "off switch for",
+}
+
+// settingNames are stored, and so never change. An approval has none, as it is never carried over.
+var settingNames = map[model.Role]string{
+	model.Cwd: "cwd", model.EnvFile: "env-file", model.HeadersHelper: "headers-helper",
+	model.StartupTimeout: "startup-timeout", model.CallTimeout: "call-timeout",
+	model.ClientID: "client-id", model.ClientSecret: "client-secret", model.Scopes: "scopes",
+	model.CallbackPort: "callback-port", model.RedirectURI: "redirect-uri",
+	model.Description: "description", model.Prefix: "prefix",
+}
+
+func (k Kind) isNamed() bool { return k != AllowList && k != Off }
+
+// Restricts reports whether the kind is a switch or a filter.
+func (k Kind) Restricts() bool { return k == Denial || k == AllowList || k == Off }
+
+// Part is one thing that a server has, without its value.
+type Part struct {
+	Kind Kind
+	Name string
+}
+
+// String names the part in a message, as in "variable REGION".
+func (p Part) String() string { return secret.Redact(strings.TrimSpace(nouns[p.Kind] + " " + p.Name)) }
+
+func (p Part) key() Part {
+	if p.Kind == Header {
+		p.Name = codec.NameIn(model.Headers, p.Name)
+	}
+	return p
+}
+
+// Parts is a set, in which two spellings of a header are one.
+type Parts map[Part]Part
+
+// Has reports whether the part is in the set.
+func (s Parts) Has(part Part) bool { return s[part.key()].Kind != "" }
+
+// Delete takes a part out of the set.
+func (s Parts) Delete(part Part) { delete(s, part.key()) }
+
+func (s Parts) add(part Part) {
+	if !s.Has(part) {
+		s[part.key()] = part
+	}
+}
+
+// Written is a part where an entry has it.
+type Written struct {
+	Part
+	Role model.Role
+	Node *syntax.Node
+}
+
+// In lists the parts of a server, but for its program or origin.
+func In(spec codec.Spec) (all []Written) {
+	kindOfItems := map[model.Role]Kind{model.Env: Variable, model.Headers: Header, model.DenyTools: Denial}
+	for _, setting := range spec.Settings {
+		role := setting.Role
+		switch {
+		case role == model.AllowTools:
+			all = append(all, Written{Part{Kind: AllowList}, role, setting.Node})
+		case role == model.Enabled && !setting.On:
+			all = append(all, Written{Part{Kind: Off}, role, setting.Node})
+		case settingNames[role] != "":
+			all = append(all, Written{Part{Setting, settingNames[role]}, role, setting.Node})
+		case kindOfItems[role] != "":
+			for _, item := range setting.Items {
+				all = append(all, writtenItem(kindOfItems[role], role, item))
+			}
+		}
+	}
+	return all
+}
+
+func writtenItem(kind Kind, role model.Role, item codec.Item) Written {
+	written := Written{Part{kind, item.Name}, role, item.Node}
+	if kind == Denial {
+		written.Name = item.Value.String()
+	}
+	if item.Role == model.EnvNames && item.Node.IsMember() {
+		written.Node = item.Node.Parent // the long form of a name
+	}
+	return written
+}
+
+// PartsOf returns all that some readings of one server have.
+func PartsOf(specs ...codec.Spec) Parts {
+	parts := Parts{}
+	for _, spec := range specs {
+		for _, written := range In(spec) {
+			parts.add(written.Part)
+		}
+	}
+	return parts
+}
+
+// Note adds all that a server of the source has. It leaves out a name that holds a secret.
+func (r Record) Note(spec codec.Spec) {
+	identities := identitiesOf(spec)
+	if len(identities) == 0 || secret.Redact(spec.Name) != spec.Name {
+		return
+	}
+	r.Add(spec.Name, identities...)
+	for _, written := range In(spec) {
+		if !r[spec.Name].Has(written.Part) && secret.Redact(written.Name) == written.Name {
+			r.Add(spec.Name, written.Part)
+		}
+	}
+}
