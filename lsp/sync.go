@@ -36,7 +36,7 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 	planned, known := s.workspace.syncPlans[source]
 	if !known {
 		var err error
-		if planned, err = s.workspace.planner().Generate(source, plan.Options{AtDestinations: true}); err != nil {
+		if planned, err = s.workspace.planner().Generate(source, plan.Options{AtDestinations: true, Folder: file.Root}); err != nil {
 			planned.Refusal = err.Error()
 		}
 		s.workspace.syncPlans[source] = planned
@@ -97,6 +97,6 @@ func (s *server) sync(ctx context.Context, d *document, args arguments) error {
 		if source == "" {
 			return plan.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
 		}
-		return generated(p, source, plan.Options{To: args.Hosts, AtDestinations: true})
+		return generated(p, source, plan.Options{To: args.Hosts, AtDestinations: true, Folder: s.workspace.folder(d)})
 	})
 }

@@ -169,7 +169,7 @@ func (p Planner) configsToAdopt(folder, from string) (configs []config, plan Pla
 // requestsToAdopt returns a request for each host's config, after that for the source if one is named. That may lie in another project.
 func (p Planner) requestsToAdopt(root, from string) (sourceRoot string, requests []request, err error) {
 	if from != "" {
-		source, r, err := p.sourceAt(from, root)
+		source, r, err := p.sourceAt(p.ownSettings(root), from, root)
 		if err != nil {
 			return "", nil, err
 		}

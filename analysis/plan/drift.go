@@ -40,7 +40,8 @@ const (
 // A source that is missing or wrong gives none: it has its own findings.
 func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	name := d.Settings.Sync().From
-	if name == "" || name == d.Path || d.File.Path == "" || len(d.Tree.Problems) > 0 {
+	isPlaced := d.File.Path != "" || d.IsNamed()
+	if name == "" || name == d.Path || !isPlaced || len(d.Tree.Problems) > 0 {
 		return nil
 	}
 	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
@@ -52,12 +53,16 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	if from == nil || len(from.errors) > 0 || len(from.specs) == 0 {
 		return nil
 	}
-	requests, _ := p.requests(from.Document, Options{To: []string{hosts[i].ID}, User: p.Files.AtHome(from.Document)})
+	options := Options{To: []string{hosts[i].ID}, User: p.Files.AtHome(from.Document)}
+	if d.IsNamed() && d.Host.Layout.Shape != host.Single {
+		options.named = d.Path
+	}
+	requests, _ := p.requests(from.Document, options)
 	if len(requests) == 0 || !requests[0].holds(d.Path) {
 		return nil
 	}
 
-	m := p.newMerger(requests[0], from, from.Root)
+	m := p.newMerger(requests[0], from, from.TargetRoot())
 	changed := m.changedSteps
 	if loaded, err := p.Files.Load(d.Path, nil); err == nil && loaded == d {
 		type planKey struct{ from, to string } // the files of a folder share one plan
@@ -92,19 +97,19 @@ func (s *step) drift(source *project.Document) Drift {
 
 // syncSource reads the source once for all targets, and keeps it in the lasting view until its text or the settings change.
 func (p Planner) syncSource(settings *project.Settings, lasting *project.Project) *source {
-	type sourceKey struct{ name string }
+	type sourceKey struct{ settings string }
 	type lastingKey sourceKey
 	name := settings.Sync().From
 	read := func() *source {
-		from, _ := p.read(name, nil)
+		from, _ := p.readFor(settings, name, nil)
 		return from
 	}
-	return project.Remember(p.Files, sourceKey{name}, func() *source {
+	return project.Remember(p.Files, sourceKey{settings.Path}, func() *source {
 		text, err := p.Files.Read(name)
 		if err != nil { // a folder of definitions has no one text
 			return read()
 		}
-		return project.RememberLatest(lasting, lastingKey{name}, [...]string{text, settings.Path, settings.Tree.Text}, read)
+		return project.RememberLatest(lasting, lastingKey{settings.Path}, [...]string{text, settings.Path, settings.Tree.Text}, read)
 	})
 }
 

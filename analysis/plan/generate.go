@@ -8,6 +8,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -40,6 +41,11 @@ type Options struct {
 	Out string
 	// AtDestinations writes each host where [Planner.Destinations] says, which may be a user-level file.
 	AtDestinations bool
+	// Folder is where the command is run. If its settings name the source, they are the ones obeyed.
+	Folder string
+
+	// named is the only file to look at, of those that the settings give to a host. It spares a search for the others.
+	named string
 }
 
 // overridesSync reports whether the options name both the hosts and the servers, and so leave the settings nothing to choose.
@@ -51,14 +57,15 @@ func (o Options) overridesSync() bool {
 // Generate plans other hosts' configs from a file or a folder of definitions.
 // The error is for wrong options and unreadable files.
 func (p Planner) Generate(name string, options Options) (Plan, error) {
-	from, err := p.read(name, p.Files.Host)
+	from, err := p.readFor(p.Files.Settings(cmp.Or(options.Folder, path.Dir(name))), name, p.Files.Host)
 	if err == nil {
 		err = from.takeFromFolders(options.Servers)
 	}
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: from.Root}
+	root := from.TargetRoot()
+	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: root}
 	if from.Host != nil {
 		plan.Host = from.Host.ID
 	}
@@ -82,13 +89,13 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 	}
 	p.reportRestrictions(from)
 	for _, r := range requests {
-		m := p.newMerger(r, from, from.Root)
+		m := p.newMerger(r, from, root)
 		if err := m.planSteps(); err != nil {
 			return Plan{}, err
 		}
 		target := m.finish()
 		if len(target.Servers) > 0 {
-			target.Losses = append(target.Losses, p.reasonsUnread(r, from.Root, requests)...)
+			target.Losses = append(target.Losses, p.reasonsUnread(r, root, requests)...)
 		}
 		plan.Targets = append(plan.Targets, target)
 		if m.tooLarge {
@@ -96,9 +103,9 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 		}
 	}
 	if options.Out == "" {
-		for _, r := range p.leftOut(from.Root, options.User || p.Files.AtHome(from.Document), requests) {
+		for _, r := range p.leftOut(root, options.User || p.Files.AtHome(from.Document), requests) {
 			if !p.isSource(r, from.Document) {
-				plan.LeftOut = append(plan.LeftOut, p.destination(r, from.Root))
+				plan.LeftOut = append(plan.LeftOut, p.destination(r, root))
 			}
 		}
 	}

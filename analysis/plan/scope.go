@@ -72,27 +72,23 @@ func (p Planner) usualScope(options Scope) (scope, error) {
 	if len(s.To) > 0 {
 		return s, p.chooseHosts(&s)
 	}
-	if s.User {
-		return s, nil
-	}
-	settings := p.Files.Settings(s.root)
+	settings := p.SyncSettings(s.root)
 	sync := settings.Sync()
-	if settings.Folder != s.root && !project.Contains(s.root, sync.From) {
-		return s, nil // the settings of a project around this one
-	}
 	if err := p.SyncError(settings); err != nil || sync.From == "" {
 		return s, err
 	}
-	source, first, err := p.sourceAt(sync.From, s.root)
+	source, first, err := p.sourceAt(settings, sync.From, s.root)
 	if err != nil {
 		return s, err
 	}
-	targets, err := p.requests(source, Options{})
-	s.root = source.Root
+	targets, err := p.requests(source, Options{User: s.User})
+	if !s.User {
+		s.root = source.TargetRoot()
+	}
 	s.synced = append([]request{first}, targets...)
 	s.requests = slices.Clone(s.synced)
-	for _, r := range p.leftOut(s.root, false, s.synced) {
-		if slices.ContainsFunc(s.synced, func(other request) bool { return other.host == r.host }) {
+	for _, r := range p.leftOut(s.root, s.User, s.synced) {
+		if s.User || slices.ContainsFunc(s.synced, func(other request) bool { return other.host == r.host }) {
 			s.requests = append(s.requests, r)
 		}
 	}
@@ -118,7 +114,8 @@ func (p Planner) chooseHosts(s *scope) error {
 	for _, h := range hosts {
 		own := slices.DeleteFunc(slices.Clone(existing), func(r request) bool { return r.named != h })
 		if len(own) == 0 {
-			r, err := p.requestFor(h, &project.Document{Root: s.root}, Options{User: s.User})
+			var err error
+			own, err = p.requestsFor(h, &project.Document{Root: s.root}, Options{User: s.User})
 			var noFile noFileError
 			if errors.As(err, &noFile) {
 				noFile.lacksOut = true
@@ -126,7 +123,6 @@ func (p Planner) chooseHosts(s *scope) error {
 			} else if err != nil {
 				return err
 			}
-			own = append(own, r)
 		}
 		s.requests = append(s.requests, own...)
 	}
@@ -153,10 +149,13 @@ func hostsOf(ids []string, existing []request) ([]*host.Host, error) {
 	return hosts, nil
 }
 
-// existing returns a request for each config that a project, or the user, has in a host's own place.
+// existing returns a request for each config that a project, or the user, has in a host's own place or one that the settings name.
 func (p Planner) existing(root string, user bool) []request {
 	var found []request
 	for _, h := range host.All {
+		if !user {
+			found = append(found, slices.DeleteFunc(p.namedRequests(h, root), func(r request) bool { return !p.Files.Exists(r.Path) })...)
+		}
 		for _, place := range p.Files.Places(h, root, user) {
 			for _, name := range p.Files.Glob(place.Path) {
 				r := request{Place: place, named: h, host: h, user: user}
@@ -189,11 +188,11 @@ func (p Planner) distinct(requests []request) []request {
 	return kept
 }
 
-// onePerHost keeps the first of each host's files, which has the last word.
+// onePerHost keeps the first of each host's files, which has the last word. Those that the settings name are each read alone.
 func onePerHost(requests []request) []request {
 	var kept []request
 	for _, r := range requests {
-		if !slices.ContainsFunc(kept, func(other request) bool { return other.host == r.host }) {
+		if r.File.Source == project.NamedSource || !slices.ContainsFunc(kept, func(other request) bool { return other.host == r.host }) {
 			kept = append(kept, r)
 		}
 	}
@@ -201,8 +200,8 @@ func onePerHost(requests []request) []request {
 }
 
 // sourceAt returns a source's document, and the request to write to it.
-func (p Planner) sourceAt(name, root string) (*project.Document, request, error) {
-	from, err := p.read(name, nil)
+func (p Planner) sourceAt(settings *project.Settings, name, root string) (*project.Document, request, error) {
+	from, err := p.readFor(settings, name, nil)
 	if err != nil {
 		for _, h := range host.All { // a host's own place may be empty so far
 			if place, ok := p.Files.Target(h, root, false); ok && project.Contains(name, place.Path) && len(p.Files.Glob(place.Path)) == 0 {
@@ -215,7 +214,7 @@ func (p Planner) sourceAt(name, root string) (*project.Document, request, error)
 		return nil, request{}, fmt.Errorf("%s is no MCP config", path.Base(name))
 	}
 	h := host.ByID(from.Host.ID)
-	r := request{Place: project.Place{Path: name, File: from.File}, named: h, host: h}
+	r := request{Place: project.Place{Path: name, File: from.File}, named: h, host: h, user: p.Files.AtHome(from.Document)}
 	if from.Path != name {
 		r.Path = path.Join(path.Dir(from.Path), path.Base(host.FilesOf(h)[0].Path))
 	}

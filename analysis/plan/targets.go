@@ -54,15 +54,18 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 	if options.overridesSync() {
 		sync.Except = nil
 	}
-	var requests []request
+	var all, requests []request
 	for _, h := range hosts {
-		r, err := p.requestFor(h, source, options)
+		own, err := p.requestsFor(h, source, options)
 		if err != nil {
 			return nil, err
 		}
+		all = append(all, own...)
+	}
+	for _, r := range all {
 		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.AtHome(source) // a project has no say over the user's files
 		r.only = options.Servers
-		r.except = sync.Except[h.ID]
+		r.except = sync.Except[r.named.ID]
 		r.copySecrets = options.CopySecrets
 		r.prune = options.Prune || prunedBySync
 		r.leavesProject = r.user && !p.Files.AtHome(source)
@@ -89,7 +92,8 @@ func (p Planner) targetHosts(source *project.Document, options Options) ([]*host
 	if options.Out != "" && len(ids) != 1 {
 		return nil, errors.New("--out takes one target; name its host with --to")
 	}
-	if len(ids) == 0 {
+	isProjectBelowHome := p.Files.AreUsers(source.Settings) && !source.User && !source.IsSyncSource()
+	if len(ids) == 0 && !isProjectBelowHome {
 		ids = source.Settings.Sync().To
 	}
 	if len(ids) == 0 {
@@ -97,7 +101,7 @@ func (p Planner) targetHosts(source *project.Document, options Options) ([]*host
 	}
 	var existing []request
 	if slices.Contains(ids, existingHosts) {
-		existing = p.existing(source.Root, options.User)
+		existing = p.existing(source.TargetRoot(), options.User)
 	}
 	return hostsOf(ids, existing)
 }
@@ -121,7 +125,38 @@ func (e noFileError) Error() string {
 	return e.fault + "; use --out"
 }
 
-// requestFor finds the file for one host.
+// requestsFor finds the files for one host: those that the settings give it, or else its own.
+func (p Planner) requestsFor(h *host.Host, source *project.Document, options Options) ([]request, error) {
+	root := source.TargetRoot()
+	if options.named != "" {
+		return []request{{Place: project.NamedPlace(root, options.named), named: h, host: h}}, nil
+	}
+	if options.Out == "" && !options.User {
+		if named := slices.DeleteFunc(p.namedRequests(h, root), p.holdsOneServer); len(named) > 0 {
+			return named, nil
+		}
+	}
+	r, err := p.requestFor(h, source, options)
+	return []request{r}, err
+}
+
+// namedRequests returns one for each place for servers that the settings give to a host with no fixed file.
+func (p Planner) namedRequests(h *host.Host, root string) (requests []request) {
+	for _, place := range p.Files.Named(h, root) {
+		if d, err := p.Files.Load(place.Path, nil); err != nil || d.Host.Layout.Shape != host.None {
+			requests = append(requests, request{Place: place, named: h, host: h})
+		}
+	}
+	return requests
+}
+
+// holdsOneServer reports whether a file is one server's definition, and so has no room for another.
+func (p Planner) holdsOneServer(r request) bool {
+	d, err := p.Files.Load(r.Path, nil)
+	return err == nil && d.Host != nil && d.Host.Layout.Shape == host.Single
+}
+
+// requestFor finds a host's own file.
 func (p Planner) requestFor(h *host.Host, source *project.Document, options Options) (request, error) {
 	r := request{named: h, host: h, user: options.User}
 	if h.GeneratedAs != nil {
@@ -133,13 +168,13 @@ func (p Planner) requestFor(h *host.Host, source *project.Document, options Opti
 	case options.AtDestinations && len(host.FilesOf(h)) == 0 && !atHome:
 		return p.requestAt(r, p.searchFile(h, source))
 	case options.AtDestinations:
-		_, inProject := p.Files.Target(r.host, source.Root, false)
+		_, inProject := p.Files.Target(r.host, source.TargetRoot(), false)
 		r.user = atHome || !inProject
 	case atHome && !options.User:
 		return r, noFileError{fault: "the source is one of your own files, and belongs to no project", userHelps: true}
 	}
 	var ok bool
-	r.Place, ok = p.Files.Target(r.host, source.Root, r.user)
+	r.Place, ok = p.Files.Target(r.host, source.TargetRoot(), r.user)
 	hasUserFile := h.GeneratedAs == nil && slices.ContainsFunc(host.FilesOf(h), host.File.User)
 	switch {
 	case r.user && !ok, r.user && !hasUserFile:
@@ -147,7 +182,7 @@ func (p Planner) requestFor(h *host.Host, source *project.Document, options Opti
 	case !ok && hasUserFile:
 		return r, noFileError{fault: h.Name + " has no file in a project", userHelps: true}
 	case !ok:
-		return r, noFileError{fault: h.Name + " has no fixed name for its file"}
+		return r, noFileError{fault: h.Name + ` has no fixed name for its file, and "hosts" in .mcpconf.json names none`}
 	}
 	return r, nil
 }

@@ -244,7 +244,7 @@ func (p *Project) parse(name, text string, toml bool) *syntax.Document {
 }
 
 func (p *Project) decode(name string, as *host.Host, parse func(toml bool) *syntax.Document) *Document {
-	d := &Document{Path: name, Root: path.Dir(name), Settings: p.Settings(path.Dir(name))}
+	d := &Document{Path: name, Root: path.Dir(name), Settings: p.settingsOf(name)}
 	p.recognise(d, as, parse)
 	if d.Host == nil {
 		return d

@@ -34,7 +34,7 @@ type Sync struct {
 	Prune  bool
 }
 
-// Settings returns the settings that hold in a folder.
+// Settings returns the settings that hold in a folder. Those of the home folder reach into no repository.
 func (p *Project) Settings(folder string) *Settings {
 	return p.settings.get(folder, func() *Settings {
 		name := path.Join(folder, SettingsName)
@@ -42,11 +42,30 @@ func (p *Project) Settings(folder string) *Settings {
 			tree := p.tree(name, text, false)
 			return &Settings{Path: name, Folder: folder, Tree: tree, root: tree.Root}
 		}
-		if parent := path.Dir(folder); parent != folder {
-			return p.Settings(parent)
+		if path.Dir(folder) == folder {
+			return &Settings{}
 		}
-		return &Settings{}
+		above := p.Settings(path.Dir(folder))
+		if p.AreUsers(above) && p.Exists(path.Join(folder, ".git")) {
+			return &Settings{}
+		}
+		return above
 	})
+}
+
+// AreUsers reports whether some settings are those of the home folder.
+func (p *Project) AreUsers(s *Settings) bool { return s.Path != "" && s.Folder == p.Home() }
+
+// settingsOf returns those for a file. A user's own may lie in a repository, or outside the home folder.
+func (p *Project) settingsOf(name string) *Settings {
+	settings := p.Settings(path.Dir(name))
+	if settings.Path != "" || p.Home() == "" {
+		return settings
+	}
+	if owner := p.Owner(name); owner != nil && p.IsUserFile(name, owner) {
+		return p.Settings(p.Home())
+	}
+	return settings
 }
 
 func (s *Settings) matches(glob, name string) bool {
@@ -119,8 +138,19 @@ func (s *Settings) Sync() Sync {
 
 // IsSyncSource reports whether a document is the file that "sync.from" names, or is in that folder.
 func (d *Document) IsSyncSource() bool {
+	if d.Settings == nil { // a stand-in for a project with no config
+		return false
+	}
 	from := d.Settings.Sync().From
 	return from != "" && Contains(from, d.Path)
+}
+
+// TargetRoot returns the project whose configs are generated from a document. A package whose source lies outside it gets its own.
+func (d *Document) TargetRoot() string {
+	if d.IsSyncSource() && !d.User && !Contains(d.Settings.Folder, d.Path) {
+		return d.Settings.Folder
+	}
+	return d.Root
 }
 
 // Source returns the path that stands for all of the servers beside a document's: its own, or that of its folder of definitions.

@@ -97,10 +97,29 @@ func (g *generator) run(args []string) (err error) {
 	if outcome.Written && g.failIfChanged {
 		failure = "Files have changed; review them, and add them to the commit."
 	}
+	if outcome.Written && len(args) == 0 {
+		outcome.Next = g.howToRepeat()
+	}
 	if outcome.Printed && failure != "" && len(g.plan.Targets) > 0 {
 		g.plan.Targets[0].Changes = nil
 	}
 	return g.finish(outcome, failure)
+}
+
+// howToRepeat is for a run that took the project's only config, and has made others.
+func (g *generator) howToRepeat() string {
+	if g.recursive || g.User || g.Out != "" {
+		return ""
+	}
+	g.reload()
+	if source, _ := g.source(nil, sourceSearch{}); source == g.plan.Source {
+		return ""
+	}
+	source := shellWord(g.label(g.plan.Source))
+	if !g.initWorks(g.plan.Source) {
+		return fmt.Sprintf(`the project now has several configs, so name the source each time: "mcpconf generate %s"`, source)
+	}
+	return fmt.Sprintf(`run "mcpconf init --from %s" to make it the source, so that "mcpconf generate" works again`, source)
 }
 
 // planAll makes one plan of those for each "sync" under a folder.
@@ -121,9 +140,10 @@ func (g *generator) planAll(args []string) error {
 			return fmt.Errorf("%s%w", strings.TrimSuffix(g.label(file), path.Base(file)), err) // it starts with the file's name
 		}
 		needsUserFlag := g.isUsers(source) && !g.User
-		if source == "" || slices.Contains(g.sources, source) || needsUserFlag {
+		if source == "" || needsUserFlag {
 			continue
 		}
+		g.Folder = path.Dir(file)
 		planned, err := g.planner().Generate(source, g.Options)
 		if err != nil {
 			return err
@@ -134,18 +154,38 @@ func (g *generator) planAll(args []string) error {
 		if !strings.HasPrefix(planned.Root+"/", g.plan.Root+"/") {
 			g.plan.Root = "" // the plans share no project; each was checked against its own
 		}
-		g.sources = append(g.sources, source)
-		g.plan.Servers = append(g.plan.Servers, planned.Servers...)
-		g.plan.Targets = append(g.plan.Targets, planned.Targets...)
+		if !slices.Contains(g.sources, source) {
+			g.sources = append(g.sources, source)
+			g.plan.Servers = append(g.plan.Servers, planned.Servers...)
+		}
+		g.plan.Targets = append(g.plan.Targets, slices.DeleteFunc(planned.Targets, g.isPlanned)...)
 		g.plan.LeftOut = append(g.plan.LeftOut, planned.LeftOut...)
 	}
 	return nil
 }
 
+// isPlanned holds when two settings lead to one file. The first to be found then has the say.
+func (g *generator) isPlanned(target plan.Target) bool {
+	return slices.ContainsFunc(g.plan.Targets, func(other plan.Target) bool { return other.Path == target.Path })
+}
+
 func (g *generator) planOne(args []string) error {
-	source, err := g.source(args, g.User || g.Out != "")
+	g.Folder = g.locate(".")
+	usersSource := g.files.SyncSource(g.home())
+	if g.User && len(args) == 0 {
+		if err := g.planner().SyncError(g.planner().SyncSettings(g.home())); err != nil {
+			return fmt.Errorf("~/%w", err) // it starts with the file's name
+		}
+		if usersSource != "" {
+			args = []string{disk.OSPath(usersSource)}
+		}
+	}
+	source, err := g.source(args, sourceSearch{orUsers: g.Out != ""})
 	if err != nil {
 		return err
+	}
+	if g.User && source == usersSource {
+		g.Folder = g.home()
 	}
 	options := g.Options
 	if g.Out != "" && g.Out != "-" {

@@ -46,7 +46,7 @@ func (i *initializer) run() (err error) {
 	}
 	from := i.locate(".")
 	if i.From != "" {
-		if from, err = i.source([]string{i.From}, false); err != nil {
+		if from, err = i.source([]string{i.From}, sourceSearch{}); err != nil {
 			return err
 		}
 		i.From = from

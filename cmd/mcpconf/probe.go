@@ -113,7 +113,7 @@ func (p *prober) probeFile(ctx context.Context, args []string) error {
 			return fmt.Errorf("%s does not start: %s", setup.Host.Name, setup.Fatal)
 		}
 	}
-	source, err := p.source(args, true)
+	source, err := p.source(args, sourceSearch{orNested: true, orUsers: true})
 	if err != nil {
 		return err
 	}

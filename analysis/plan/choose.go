@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"path"
+	"slices"
+
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/project"
+)
+
+// SyncSettings returns the settings whose "sync" the commands follow in a folder. They are empty when there are none.
+// A package with configs of its own is a project of its own, unless the source lies in it.
+func (p Planner) SyncSettings(folder string) *project.Settings {
+	root := p.Files.ProjectRoot(folder)
+	settings := p.Files.Settings(root)
+	if settings.Folder != root && !project.Contains(root, settings.Sync().From) {
+		return &project.Settings{}
+	}
+	return settings
+}
+
+// readFor is read for a source that some settings may name. Those are then the ones obeyed, wherever the source lies.
+func (p Planner) readFor(settings *project.Settings, name string, as *host.Host) (*source, error) {
+	from, err := p.read(name, as)
+	named := settings.Sync().From
+	if err != nil || named == "" || !project.Contains(named, name) || from.Host == nil || from.Settings.Path == settings.Path {
+		return from, err
+	}
+	from.Document = p.Files.As(from.Document, from.Host)
+	from.Settings = settings
+	return from, nil
+}
+
+// Candidates are the configs that could be a project's source. Those with servers leave no room for those without.
+type Candidates struct {
+	// Top are those of the project itself, and Nested those in its folders, such as a plugin's or an example.
+	Top, Nested []string
+}
+
+// Candidates searches a project for its configs. It can return both some and an error.
+func (p Planner) Candidates(root string) (Candidates, error) {
+	// A host given for the source must not make every file look like that host's.
+	names, err := p.Files.Files(root, nil)
+	var top, nested []*project.Document
+	for _, name := range names {
+		d, err := p.Files.Load(name, nil)
+		if err != nil || !d.TakesServers() {
+			continue
+		}
+		hasOwnPlace := d.File.Path != "" && !d.File.User()
+		isPlaced := hasOwnPlace || d.Stray != nil || d.IsNamed()
+		isTop := isPlaced && d.Root == root
+		if isTop || path.Dir(d.Source()) == root {
+			top = append(top, d)
+		} else {
+			nested = append(nested, d)
+		}
+	}
+	return Candidates{sourcesOf(top), sourcesOf(nested)}, err
+}
+
+func sourcesOf(documents []*project.Document) []string {
+	mayHaveServers := func(d *project.Document) bool { return len(d.Servers)+len(d.Unloaded)+len(d.Tree.Problems) > 0 }
+	someHave := slices.ContainsFunc(documents, mayHaveServers)
+	var sources []string
+	for _, d := range documents {
+		if mayHaveServers(d) || !someHave {
+			sources = append(sources, d.Source())
+		}
+	}
+	return slices.Compact(sources)
+}
