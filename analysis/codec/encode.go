@@ -218,7 +218,7 @@ func (e *encoder) setting(role model.Role) {
 		e.put(b.Keys, []string{})
 	case setting == nil:
 	case role == model.Approve:
-		e.lose(Dropped, setting.Node, "%s is an approval, and those are never carried over; approve the tools in %s", e.spec.label(setting.Node), e.host.Name)
+		e.lose(Dropped, setting.Node, "%s is an approval, and those are never carried over; approve the tools in that host", e.spec.label(setting.Node))
 	case role == model.Enabled:
 		e.enabled(setting, b, bound)
 	case role.Has(model.AllowTools | model.DenyTools):
