@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 
@@ -13,29 +12,6 @@ import (
 	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
-
-// version is set by the linker in a release.
-var version string
-
-func currentVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return strings.TrimPrefix(info.Main.Version, "v")
-	}
-	return "devel"
-}
-
-func newVersionCommand(c *console) *cobra.Command {
-	return &cobra.Command{
-		Use:               "version",
-		Short:             "Print the version",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		Run:               func(*cobra.Command, []string) { fmt.Fprintln(c.out, "mcpconf version", currentVersion()) },
-	}
-}
 
 func newHostsCommand(c *console) *cobra.Command {
 	var format string

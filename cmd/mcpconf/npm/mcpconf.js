@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-// Starts the program in this platform's package, and ends as it does.
+// Starts the program for this platform, and ends as it does.
 'use strict';
 const { spawn } = require('node:child_process');
+const fs = require('node:fs');
 const { constants } = require('node:os');
-const { optionalDependencies, version } = require('./package.json');
+const path = require('node:path');
 
 const onWindows = process.platform === 'win32';
 
@@ -19,16 +20,12 @@ function fail(message) {
 /** @returns {string} */
 function findProgram() {
   const platform = `${process.platform}-${process.arch}`;
-  const name = `mcpconf-${platform}`;
-  if (!(name in optionalDependencies)) {
-    const built = Object.keys(optionalDependencies).map((other) => other.replace('mcpconf-', ''));
+  const programs = path.join(__dirname, 'programs');
+  const built = fs.readdirSync(programs);
+  if (!built.includes(platform)) {
     fail(`there is no build for ${platform}, only for ${built.join(', ')}; build it from source with Go`);
   }
-  try {
-    return require.resolve(`${name}/mcpconf${onWindows ? '.exe' : ''}`);
-  } catch {
-    return fail(`the package ${name}, which holds the program, is missing; install ${name}@${version} beside mcpconf, or reinstall without --omit=optional`);
-  }
+  return path.join(programs, platform, onWindows ? 'mcpconf.exe' : 'mcpconf');
 }
 
 /** @type {NodeJS.Signals[]} */

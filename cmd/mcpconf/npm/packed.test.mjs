@@ -1,4 +1,4 @@
-// Run by .ci/release, with the packed packages in PACKED. They are used away from the checkout, with no Go on the PATH.
+// Run by .ci/release, with the packed package in the folder PACKED. It is used away from the checkout, with no Go on the PATH.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -13,20 +13,15 @@ const scratch = fs.mkdtempSync(`${os.tmpdir()}/mcpconf-npm-`);
 after(() => fs.rmSync(scratch, { recursive: true }));
 const folder = () => fs.mkdtempSync(`${scratch}/`);
 
-const packages = fs.readdirSync(process.env.PACKED).map((name) => {
-  const file = `${process.env.PACKED}/${name}`;
-  return { file, manifest: JSON.parse(execFileSync('tar', ['-xzOf', file, 'package/package.json'])) };
-});
-const named = (name) => packages.find(({ manifest }) => manifest.name === name);
-const [launcher, native] = [named('mcpconf'), named(`mcpconf-${process.platform}-${process.arch}`)];
+const [tarball] = fs.readdirSync(process.env.PACKED);
+const packed = `${process.env.PACKED}/${tarball}`;
+const manifest = JSON.parse(execFileSync('tar', ['-xzOf', packed, 'package/package.json']));
 
-// A registry on loopback that has only these packages.
+// A registry on loopback that has no package, and keeps the names that it is asked for.
+const asked = [];
 const registry = http.createServer((request, response) => {
-  const [, name, tarball] = request.url.split('/');
-  if (!named(name)) return response.writeHead(404).end('{}');
-  const { file, manifest } = named(name);
-  const versions = { [manifest.version]: { ...manifest, dist: { tarball: `${origin}/${name}/-/${name}.tgz` } } };
-  response.end(tarball ? fs.readFileSync(file) : JSON.stringify({ name, 'dist-tags': { latest: manifest.version }, versions }));
+  asked.push(request.url);
+  response.writeHead(404).end('{}');
 });
 await once(registry.listen(0, '127.0.0.1').unref(), 'listening');
 const origin = `http://127.0.0.1:${registry.address().port}`;
@@ -55,14 +50,11 @@ async function expect(status, pattern, ...command) {
   assert.match(result.output, pattern);
 }
 
-async function install(...args) {
-  const project = folder();
-  fs.writeFileSync(`${project}/package.json`, '{}');
-  await expect(0, /added/, project, 'npm', 'install', ...args);
-  return project;
-}
-
-const project = await install('--offline', launcher.file, native.file);
+// As the install guide says: the package is kept in the project, beside the lock file.
+const project = folder();
+fs.writeFileSync(`${project}/package.json`, '{}');
+fs.copyFileSync(packed, `${project}/${tarball}`);
+await expect(0, /added 1 package/, project, 'npm', 'install', '--save-dev', `./${tarball}`);
 const installed = `${project}/node_modules/.bin/mcpconf`;
 const faulty = '{"mcpServers": {"notes": {"comand": "notes-mcp", "env": {"DIR": "${NOTES_DIR}"}}}}';
 
@@ -101,27 +93,51 @@ async function waiting(t, ...command) {
   t.after(() => fs.closeSync(held));
   const child = start(project, 'sh', '-c', 'exec "$@" <"$0"', pipe, ...command, 'check', '--stdin-path', '.mcp.json');
   const ended = once(child, 'exit');
-  const program = () => members(child.pid).find(({ line }) => line.split('\0')[0].endsWith(`${native.manifest.name}/mcpconf`));
+  const program = () => members(child.pid).find(({ line }) => line.split('\0')[0].endsWith(`${process.platform}-${process.arch}/mcpconf`));
   while (!program()) assert.equal(await Promise.race([ended, sleep(20)]), undefined, 'it ended by itself');
   return { child, ended, program: program().id };
 }
 
-test('no package has a script', () => {
-  for (const { manifest } of packages) assert.equal(manifest.scripts, undefined, manifest.name);
+/** Returns a folder with what a team commits, and with no cache of npm's. */
+function clone() {
+  const cwd = folder();
+  for (const name of ['package.json', 'package-lock.json', tarball]) fs.copyFileSync(`${project}/${name}`, `${cwd}/${name}`);
+  return cwd;
+}
+
+const version = new RegExp(manifest.version);
+
+test('the package has no script', () => assert.equal(manifest.scripts, undefined));
+
+test('a teammate installs from the lock file, offline, and nothing is asked of a registry', async () => {
+  const cwd = clone();
+  await expect(0, /added 1 package/, cwd, 'npm', 'ci', '--offline');
+  await expect(0, version, cwd, 'npx', 'mcpconf', 'version');
+  await expect(0, /added 1 package/, clone(), 'npm', 'ci');
+  assert.deepEqual(asked, []);
 });
 
-for (const { manifest } of packages.filter((other) => other !== launcher)) {
-  test(`from a registry, its platform gets only ${manifest.name}`, async () => {
-    const modules = `${await install('mcpconf', `--os=${manifest.os}`, `--cpu=${manifest.cpu}`)}/node_modules`;
-    assert.deepEqual(fs.readdirSync(modules).filter((name) => name[0] !== '.'), ['mcpconf', manifest.name]);
-    fs.accessSync(`${modules}/${manifest.name}/mcpconf${manifest.os[0] === 'win32' ? '.exe' : ''}`, fs.constants.X_OK);
+for (const [platform, arch] of [['darwin', 'arm64'], ['win32', 'x64']]) {
+  test(`the same lock file installs on ${platform}-${arch}`, async () => {
+    const cwd = clone();
+    await expect(0, /added 1 package/, cwd, 'npm', 'ci', '--offline', `--os=${platform}`, `--cpu=${arch}`);
+    const programs = (folder) => fs.readdirSync(`${folder}/node_modules/mcpconf/programs`, { recursive: true });
+    assert.deepEqual(programs(cwd), programs(project));
   });
 }
 
-test('it runs from a registry with no install, and from a global install', async () => {
-  const [home, version] = [folder(), new RegExp(launcher.manifest.version)];
-  await expect(0, version, home, 'npx', '--yes', 'mcpconf', 'version');
-  await expect(0, /added/, home, 'npm', 'install', '--global', '--prefix', home, '--offline', launcher.file, native.file);
+test('it holds a program for each platform that was built', () => {
+  const programs = `${project}/node_modules/mcpconf/programs`;
+  const platforms = fs.readdirSync(programs);
+  assert.equal(platforms.length, Number(process.env.PLATFORMS));
+  for (const platform of platforms) {
+    fs.accessSync(`${programs}/${platform}/mcpconf${platform.startsWith('win32') ? '.exe' : ''}`, fs.constants.X_OK);
+  }
+});
+
+test('it runs from a global install', async () => {
+  const home = folder();
+  await expect(0, /added/, home, 'npm', 'install', '--global', '--prefix', home, '--offline', packed);
   await expect(0, version, home, `${home}/bin/mcpconf`, 'version');
 });
 
@@ -170,9 +186,7 @@ test('the launcher dies of the signal that ends the program', async (t) => {
   assert.deepEqual(await ended, [null, 'SIGKILL']);
 });
 
-test('a missing or unbuilt platform is named', async () => {
-  const bare = await install('mcpconf', '--omit=optional');
-  await expect(2, new RegExp(`^mcpconf: the package ${native.manifest.name}, .* is missing`), bare, 'npx', 'mcpconf', 'check');
+test('a platform with no build is named', async () => {
   const elsewhere = `data:text/javascript,Object.defineProperty(process, 'platform', { value: 'aix' })`;
   await expect(2, /^mcpconf: there is no build for aix-/, project, 'node', '--import', elsewhere, installed, 'check');
 });

@@ -41,6 +41,7 @@ func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, ve
 				others = append(others, location)
 			}
 			// The fingerprint survives lines that move, and holds none of the file's values.
+			// It has a name of its own, as GitHub computes primaryLocationLineHash itself and warns of one that differs.
 			identity := fmt.Sprintf("%x", sha256.Sum256([]byte(d.Rule+"\n"+d.Pointer+"\n"+d.Server)))[:16]
 			seen[identity]++
 			results = append(results, object{
@@ -49,7 +50,7 @@ func SARIF(w io.Writer, files []File, failures []Failure, rules []check.Rule, ve
 				"message":             sarifMessage(d.Message),
 				"locations":           []object{sarifLocation(file.Path, d.Range)},
 				"relatedLocations":    others,
-				"partialFingerprints": object{"primaryLocationLineHash": fmt.Sprintf("%s:%d", identity, seen[identity])},
+				"partialFingerprints": object{"mcpconfFinding/v1": fmt.Sprintf("%s:%d", identity, seen[identity])},
 				"properties":          object{"host": file.Host, "pointer": d.Pointer},
 			})
 		}
