@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -139,10 +138,10 @@ var claudeLayers = &Layers{
 	Sources: []*Source{
 		{In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-mcp.json"}, Managed: true, Servers: true, Exclusive: true},
 		{
-			In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-settings.json"}, Managed: true, Reader: claudeSettings, Env: "env",
-			Switches: append([]*Switch{{Key: "allowManagedMcpServersOnly", Does: LocksAllows}}, claudeSwitches...),
+			In: UserFolder, Folders: claudeManaged, Paths: claudeManagedFiles, Managed: true, Reader: claudeManagedSettings, Fatal: true, Env: "env",
+			Switches: append([]*Switch{{Key: "allowManagedMcpServersOnly", Does: LocksAllows}, claudePluginsOnly}, claudeSwitches...),
 		},
-		{In: UserFolder, Folders: claudeManaged, Paths: []string{"managed-settings.json"}, Managed: true, Reader: claudeManagedServers, Servers: true},
+		{In: UserFolder, Folders: claudeManaged, Paths: claudeManagedFiles, Managed: true, Reader: claudeManagedServers, Servers: true},
 		claudeSettingsIn(GitRoot, nil, ".claude/settings.local.json"),
 		claudeSettingsIn(StartFolder, nil, ".claude/settings.local.json", ".claude/settings.json"),
 		{
@@ -181,6 +180,13 @@ var (
 		h.Layout.Key = "managedMcpServers"
 		h.Layout.Shared = true
 		h.On.NoRoot = claudeUser.On.NoRoot
+		h.Clashes = []Clash{{Key: "command", When: always, Effect: diag.SkipsServer, Message: `"managedMcpServers" takes only remote servers`}}
+	})
+	claudeManagedFiles = []string{"managed-settings.d/*.json", "managed-settings.json"}
+	// One wrong value does not void these files, as it does other settings.
+	claudeManagedSettings = dialect(*plainFile, func(h *Host) {
+		h.Name = claudeProject.Name
+		h.Syntax = claudeProject.Syntax
 	})
 
 	claudeApprovals = []*Switch{
@@ -191,68 +197,28 @@ var (
 		}},
 	}
 	claudeSwitches = append([]*Switch{
-		{Key: "deniedMcpServers", Does: Disables, Match: func(items []*syntax.Node) Picker {
-			named, policy := byServerName(items), policyOf(items)
-			return func(s Subject) *syntax.Node { return cmp.Or(named(s), policy.picks(s)) }
-		}},
-		{Key: "allowedMcpServers", Does: Allows, Match: claudeAllows},
+		{Key: "deniedMcpServers", Does: Disables, Match: claudePolicy.byAnyItem},
+		{Key: "allowedMcpServers", Does: Allows, Match: claudeAllows, AnyValue: true, Spares: func(s Subject) bool { return s.Managed }},
 	}, claudeApprovals...)
+	claudePluginsOnly = &Switch{
+		Key: "strictPluginOnlyCustomization", Does: Disables, AnyValue: true, Spares: func(s Subject) bool { return s.Managed },
+		Match: func(items []*syntax.Node) Picker {
+			locked := firstItem(items, func(item *syntax.Node) bool { return item.IsTrue() || item.Str() == "mcp" })
+			return func(Subject) *syntax.Node { return locked }
+		},
+	}
+	claudePolicy = policyDialect{urlMatches: matchesURLOrOrigin, expands: true}
 )
 
 // claudeAllows takes no name for a kind of server that the list also picks by command or by URL.
 func claudeAllows(items []*syntax.Node) Picker {
-	named, policy := byServerName(items), policyOf(items)
+	p := claudePolicy.read(items)
 	return func(s Subject) *syntax.Node {
-		if len(policy.about(s)) == 0 {
-			return named(s)
+		if len(p.about(s)) == 0 && s.Name == toolPrefix(s.Name) {
+			return p.named(s)
 		}
-		return policy.picks(s)
+		return p.byTarget(s)
 	}
-}
-
-// claudePolicy holds the items of a policy that pick servers by what they run or contact.
-type claudePolicy struct{ commands, urls []*syntax.Node }
-
-func policyOf(items []*syntax.Node) (p claudePolicy) {
-	for _, item := range items {
-		if command := item.Get("serverCommand"); command != nil {
-			p.commands = append(p.commands, command)
-		} else if url := item.Get("serverUrl"); url != nil {
-			p.urls = append(p.urls, url)
-		}
-	}
-	return p
-}
-
-func (p claudePolicy) about(s Subject) []*syntax.Node {
-	if s.URL != "" {
-		return p.urls
-	}
-	return p.commands
-}
-
-func (p claudePolicy) picks(s Subject) *syntax.Node {
-	return firstItem(p.about(s), func(item *syntax.Node) bool {
-		if s.URL != "" {
-			return urlMatches(item.Str(), s.URL)
-		}
-		return slices.EqualFunc(item.Items(), s.Command, func(n *syntax.Node, word string) bool { return n.Text == word })
-	})
-}
-
-// urlMatches compares the origin, without case, apart from the path. A pattern with no path takes any.
-func urlMatches(pattern, url string) bool {
-	split := func(text string) (origin, path string) {
-		scheme, rest, _ := strings.Cut(text, "://")
-		address, path, _ := strings.Cut(rest, "/")
-		return strings.ToLower(scheme + "://" + address), path
-	}
-	wantedOrigin, wantedPath := split(pattern)
-	origin, path := split(url)
-	anyPath := strings.Count(pattern, "/") == 2
-	samePath := anyPath || globMatches(wantedPath, path)
-	samePlace := samePath && globMatches(wantedOrigin, origin)
-	return pattern == "*" || samePlace
 }
 
 var (

@@ -73,45 +73,69 @@ var (
 	codexHome   = movable("CODEX_HOME", ".codex")
 	codexSystem = system("etc/codex", "etc/codex", "")
 	codexConfig = ofUser(codexHome, "config.toml")
-	codexPolicy = dialect(*plainFile, func(h *Host) { h.Syntax = codexUser.Syntax })
+	codexShared = &Source{In: UserFolder, Folders: codexSystem, Paths: []string{"config.toml"}, Managed: true, Reader: &codexUser}
+	codexForced = &Source{In: UserFolder, Folders: codexSystem, Paths: []string{"managed_config.toml"}, Managed: true, Reader: &codexUser}
+	codexPolicy = settingsFile(codexUser, codexUser.Syntax, diag.RejectsFile)
 )
 
 var codexLayers = &Layers{
 	Sources: append(withServers(Source{Fatal: true},
-		&Source{In: UserFolder, Folders: codexSystem, Paths: []string{"managed_config.toml"}, Managed: true, Reader: &codexUser},
+		codexForced,
 		&Source{In: NearestFirst, Paths: []string{".codex/config.toml"}, Creates: ".codex/config.toml"},
 		codexConfig,
-		&Source{In: UserFolder, Folders: codexSystem, Paths: []string{"config.toml"}, Managed: true, Reader: &codexUser},
+		codexShared,
 	), &Source{
-		In: UserFolder, Folders: codexSystem, Paths: []string{"requirements.toml"}, Managed: true, Reader: codexPolicy,
+		In: UserFolder, Folders: system("etc/codex", "etc/codex", "ProgramData/OpenAI/Codex"), Paths: []string{"requirements.toml"},
+		Managed: true, Reader: codexPolicy, Fatal: true,
 		Switches: []*Switch{{Key: "mcp_servers", Does: Allows, Match: byIdentity}},
 	}),
 	Merge: MergeThenValidate, RootMarkers: "project_root_markers",
-	Trust: &Trust{In: codexConfig, Key: "projects", Covers: RootOnly, Read: func(projects *syntax.Node) map[string]bool {
-		trusted := map[string]bool{}
-		for folder := range projects.Members() {
-			if level := folder.Get("trust_level"); level != nil {
-				trusted[strings.ReplaceAll(folder.Key, `\`, "/")] = level.Str() == "trusted"
-			}
-		}
-		return trusted
-	}},
+	Trust:    &Trust{In: codexConfig, Also: []*Source{codexForced, codexShared}, Key: "projects", Covers: RootOnly, Read: codexTrusted},
 	EnvFiles: []*Source{{In: UserFolder, Folders: codexHome, Paths: []string{".env"}}}, BeatsShell: true,
 	Unseen: "A profile that is chosen with -p can change this",
+}
+
+func codexTrusted(projects *syntax.Node) map[string]bool {
+	trusted := map[string]bool{}
+	for folder := range projects.Members() {
+		if level := folder.Get("trust_level"); level != nil {
+			trusted[model.Slashed(folder.Key)] = level.Str() == "trusted"
+		}
+	}
+	return trusted
 }
 
 func byIdentity(items []*syntax.Node) Picker {
 	named := index(items, func(item *syntax.Node) string { return item.Key }, exactly)
 	return func(s Subject) *syntax.Node {
-		key, target := "url", s.URL
-		if len(s.Command) > 0 {
-			key, target = "command", s.Command[0]
-		}
-		if item := named(s); item.Get("identity", key).Str() == target {
+		if item := named(s); hasIdentity(s, item.Get("identity")) {
 			return item
 		}
 		return nil
 	}
+}
+
+func hasIdentity(s Subject, identity *syntax.Node) bool {
+	command := identity.Get("command")
+	switch {
+	case len(s.Command) == 0:
+		return fitsMatcher(identity.Get("url"), s.URL)
+	case command.Is(syntax.String): // with any arguments, whatever stands beside it
+		return command.Text == s.Command[0]
+	}
+	return command.Get("executable").Str() == s.Command[0] && slices.EqualFunc(command.Get("args").Items(), s.Command[1:], fitsMatcher)
+}
+
+func fitsMatcher(matcher *syntax.Node, text string) bool {
+	switch matcher.Get("match").Str() {
+	case "exact":
+		return text == matcher.Get("value").Str()
+	case "prefix":
+		return strings.HasPrefix(text, matcher.Get("value").Str())
+	case "regex":
+		return matchesWhole(matcher.Get("expression").Str(), text)
+	}
+	return matcher.Is(syntax.String) && matcher.Text == text
 }
 
 var codexAddLine = AddLine{Command: "codex mcp add", OptionsFirst: true, Options: []AddOption{

@@ -90,10 +90,7 @@ var (
 
 var copilotLayers = &Layers{
 	Sources: []*Source{
-		{
-			In: UserFolder, Folders: system("etc/github-copilot", "", ""), Paths: []string{"managed-settings.json"}, Managed: true, Reader: plainFile,
-			Switches: []*Switch{{Key: "deniedMcpServers", Does: Disables, Match: byServerName}},
-		},
+		githubPolicy(policyDialect{urlMatches: matchesURLOrOrigin}),
 		{In: NearestFirst, Paths: []string{".mcp.json", ".github/mcp.json"}, FirstInFolder: true, Creates: ".github/mcp.json", Servers: true},
 		ofUser(copilotHome, "mcp-config.json").knownBy(2),
 		{In: GitRoot, Paths: inFolders([]string{"settings.local.json", "settings.json"}, ".github/copilot"), Reader: copilotSettings, Switches: copilotSwitches},
@@ -101,7 +98,7 @@ var copilotLayers = &Layers{
 		copilotTrust,
 	},
 	Trust: &Trust{
-		In: copilotTrust, Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL",
+		In: copilotTrust, Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL", Worktrees: true,
 		Read: func(folders *syntax.Node) map[string]bool {
 			trusted := map[string]bool{}
 			for _, folder := range folders.Items() {
@@ -111,6 +108,17 @@ var copilotLayers = &Layers{
 		},
 	},
 	Unseen: "Plugins and --additional-mcp-config can add servers, which are not listed",
+}
+
+// githubPolicy is the administrator's file that Copilot CLI and VS Code both obey.
+func githubPolicy(items policyDialect) *Source {
+	source := managed(system("etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot"), "managed-settings.json")
+	source.Reader = plainFile
+	source.General = true
+	source.Switches = []*Switch{
+		{Key: "deniedMcpServers", Does: Disables, Match: items.byAnyItem}, {Key: "allowedMcpServers", Does: Allows, Match: items.byAnyItem},
+	}
+	return source
 }
 
 var slashedTool = NameForm{Separator: "/", Every: "/*", Unverified: true}

@@ -66,6 +66,10 @@ type Trust struct {
 	In   *Source
 	Key  string
 	Read func(answers *syntax.Node) map[string]bool
+	// Also are other sources whose answers count.
+	Also []*Source
+	// Worktrees is set when a worktree has the answer of its main checkout, whatever Covers says.
+	Worktrees bool
 	// Covers says whose answer holds for a folder that has none.
 	Covers Coverage
 	// ForAll is set when the user's own servers wait for trust too.

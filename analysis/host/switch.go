@@ -10,8 +10,14 @@ import (
 // Switch is a setting outside the entries that decides which servers start.
 type Switch struct {
 	// Key is a path with dots. It is empty when the whole file is the switch.
-	Key  string
+	Key string
+	// Flat is set when Key is one key, dots and all, as in an editor's settings.
+	Flat bool
 	Does Action
+	// AnyValue is set when a value that is no list counts too in a managed file, as a list of that one item.
+	AnyValue bool
+	// Spares reports whether a server is exempt. It may be nil.
+	Spares func(Subject) bool
 	// Match gets the items of all files, those of the strongest first.
 	Match func(items []*syntax.Node) Picker
 	// Undo says how to let the server start, when taking the item out, or putting it in, is not the usual way.
@@ -32,7 +38,7 @@ const (
 	Disables
 	Allows      // all else is off; the lists add up
 	Restricts   // all else is off; the lists intersect, and an empty result is no limit
-	LocksAllows // a boolean; when true, only this file's Allows counts
+	LocksAllows // a boolean; when true, only the Allows of managed files count
 )
 
 // Subject is a server as a switch sees it, with its variables expanded.
@@ -40,6 +46,10 @@ type Subject struct {
 	Name    string
 	Command []string
 	URL     string
+	// Managed is set for a server of a file that is another's to change.
+	Managed bool
+	// Expand gives the variables in a text their values. It may be nil.
+	Expand func(text string) string
 }
 
 func firstItem(items []*syntax.Node, picks func(item *syntax.Node) bool) *syntax.Node {
@@ -67,10 +77,6 @@ func byGlob(items []*syntax.Node) Picker {
 	return func(s Subject) *syntax.Node {
 		return firstItem(items, func(item *syntax.Node) bool { return globMatches(item.Str(), s.Name) })
 	}
-}
-
-func byServerName(items []*syntax.Node) Picker {
-	return index(items, func(item *syntax.Node) string { return item.Get("serverName").Str() }, exactly)
 }
 
 func globMatches(glob, name string) bool {

@@ -97,13 +97,14 @@ var vscodeLayers = &Layers{
 		ofUser(appData("Code - Insiders/User"), "mcp.json").knownBy(3),
 		{In: UserFolder, Folders: vscodeUser, Paths: []string{"profiles/*/mcp.json"}, KnownBy: 4, Servers: true, Unlisted: true},
 		{In: StartFolder, Paths: []string{".vscode/settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
-		{In: UserFolder, Folders: vscodeUser, Paths: []string{"settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
+		{In: UserFolder, Folders: vscodeUser, Paths: []string{"settings.json"}, Reader: plainFile, General: true, Switches: vscodeSwitches},
+		githubPolicy(vscodePolicy),
 		unlisted(vscodeWorkspace, "*.code-workspace"),
 		unlisted(vscodeContainer, ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json", ".devcontainer.json"),
 	},
 	Fold: strings.ToLower,
 	Unseen: "Workspace Trust and each server's toggle are in VS Code's own storage, which cannot be seen; " +
-		"the lists of allowed and denied servers, a .code-workspace and devcontainer.json are not read",
+		"a .code-workspace and devcontainer.json are not read",
 }
 
 var vscodeAccess = []*Switch{{Does: Disables, Undo: `take "chat.mcp.access" out there to start it`, Match: func(settings []*syntax.Node) Picker {
@@ -113,6 +114,15 @@ var vscodeAccess = []*Switch{{Does: Disables, Undo: `take "chat.mcp.access" out 
 	}
 	return func(Subject) *syntax.Node { return access }
 }}}
+
+var vscodeSwitches = append([]*Switch{
+	{Key: "chat.mcp.deniedServers", Flat: true, Does: Disables, Match: vscodePolicy.byAnyItem},
+	{Key: "chat.mcp.allowedServers", Flat: true, Does: Allows, Match: vscodePolicy.byAnyItem},
+}, vscodeAccess...)
+
+var vscodePolicy = policyDialect{urlMatches: func(pattern, url string) bool {
+	return matchesWholeURL(strings.ToLower(pattern), strings.ToLower(url))
+}}
 
 // vscodePortable is how VS Code reads a project's .mcp.json.
 var vscodePortable = &Host{

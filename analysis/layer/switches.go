@@ -7,7 +7,6 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
 
@@ -19,37 +18,48 @@ type setting struct {
 }
 
 func (s *Setup) readSwitches() {
-	var locked *LoadedFile
+	isLocked := false
 	for _, f := range s.Files {
 		section := s.section(f)
 		for _, declared := range f.Source.Switches {
 			value := valueAt(section, declared.Key)
+			if declared.Flat {
+				value = section.Get(declared.Key)
+			}
 			// Claude Code obeys the rejections of a folder that is not trusted, but not its approvals.
 			turnsDown := declared.Does != host.Approves && declared.Does != host.ApprovesAll && s.needsApproval()
 			isIgnored := f.Untrusted && !turnsDown
 			switch {
 			case value == nil || isIgnored:
-			case declared.Does == host.LocksAllows && value.IsTrue():
-				locked = f
-			case declared.Does == host.Allows && locked != nil && locked != f:
-			case declared.Match == nil || value.Is(syntax.Array) || value.Is(syntax.Object):
+			case declared.Does == host.LocksAllows:
+				isLocked = isLocked || value.IsTrue()
+			case declared.Does == host.Allows && isLocked && !f.Source.Managed:
+			case declared.Match == nil || value.IsCollection(), declared.AnyValue && f.Source.Managed:
 				s.addValue(declared, Spot{f, value})
 			}
 		}
 	}
 	for _, setting := range s.switches {
-		var items []*syntax.Node
-		for _, value := range setting.values {
-			items = append(items, value.Node.Children...)
-		}
-		if setting.Does == host.Restricts {
-			items = commonItems(setting.values)
-		}
+		items := setting.items()
 		limitsNothing := setting.Does == host.Restricts && len(items) == 0
 		if setting.Match != nil && !limitsNothing {
 			setting.picks = setting.Match(items)
 		}
 	}
+}
+
+func (setting *setting) items() []*syntax.Node {
+	if setting.Does == host.Restricts {
+		return commonItems(setting.values)
+	}
+	var items []*syntax.Node
+	for _, value := range setting.values {
+		items = append(items, value.Node.Children...)
+		if !value.Node.IsCollection() {
+			items = append(items, value.Node)
+		}
+	}
+	return items
 }
 
 func (s *Setup) needsApproval() bool {
@@ -97,24 +107,14 @@ func (s *Setup) pick(setting *setting, server *LoadedServer) *syntax.Node {
 	if setting == nil || setting.picks == nil {
 		return nil
 	}
-	subject := host.Subject{Name: server.Name}
-	if setting.Does == host.Disables || setting.Does == host.Allows {
-		for value := range server.Merged.Strings(model.Command | model.Args | model.URL) {
-			if value.Role == model.URL {
-				subject.URL = s.expand(value)
-			} else {
-				subject.Command = append(subject.Command, s.expand(value))
-			}
-		}
-	}
-	return setting.picks(subject)
+	return setting.picks(host.Subject{Name: server.Name})
 }
 
 func (s *Setup) applyApprovals(server *LoadedServer) {
 	all := s.setting(host.ApprovesAll)
 	rejects := s.setting(host.Rejects)
 	if item := s.pick(rejects, server); item != nil {
-		s.switchOff(server, rejects, item)
+		server.obey(s.switchedOff(rejects, item))
 		return
 	}
 	approvesAll := all != nil && all.values[0].Node.IsTrue()
@@ -143,26 +143,14 @@ func (s *Setup) howToApprove() string {
 	return ""
 }
 
-// applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
-func (s *Setup) applySwitches(server *LoadedServer) {
-	for _, setting := range s.switches {
-		isList := setting.Does == host.Allows || setting.Does == host.Restricts
-		isLimit := isList && setting.picks != nil
-		if setting.Does != host.Disables && !isLimit {
-			continue
-		}
-		item := s.pick(setting, server)
-		switch {
-		case item != nil && !isLimit:
-			s.switchOff(server, setting, item)
-			return
-		case item == nil && isLimit:
-			list := setting.listWithout(server.Name)
-			server.set(Off, list, "%s at %s does not let it start; add it there", diag.Quote(setting.Key), list)
-			return
-		}
+func (server *LoadedServer) obey(verdict Verdict) {
+	if verdict.Reason != "" {
+		server.set(Off, verdict.Cause, "%s", verdict.Reason)
 	}
 }
+
+// applySwitches comes after the merge, so no weaker entry takes the place of one that it switches off.
+func (s *Setup) applySwitches(server *LoadedServer) { server.obey(s.Verdict(server, nil)) }
 
 func (setting *setting) listWithout(name string) Spot {
 	i := slices.IndexFunc(setting.values, func(list Spot) bool {
@@ -171,11 +159,11 @@ func (setting *setting) listWithout(name string) Spot {
 	return setting.values[max(i, 0)]
 }
 
-func (s *Setup) switchOff(server *LoadedServer, setting *setting, item *syntax.Node) {
+func (s *Setup) switchedOff(setting *setting, item *syntax.Node) Verdict {
 	cause := Spot{s.FileOf(item), item}
 	where := cause.String()
 	if setting.Key != "" {
 		where = diag.Quote(setting.Key) + " at " + where
 	}
-	server.set(Off, cause, "%s switches it off; %s", where, cmp.Or(setting.Undo, "take it out there to start it"))
+	return Verdict{where + " switches it off; " + cause.remedy(cmp.Or(setting.Undo, "take it out there to start it")), cause}
 }

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"maps"
 	"slices"
 
 	"mcpconf/analysis/host"
@@ -48,15 +49,23 @@ func (s *Setup) trustsAll() bool {
 // answers returns what the user has said of each folder.
 func (s *Setup) answers() map[string]bool {
 	trust := s.Layers.Trust
-	i := slices.IndexFunc(s.Files, func(f *LoadedFile) bool { return f.Source == trust.In && f.Fault == "" })
-	if i < 0 {
-		return nil
+	answers := map[string]bool{}
+	for _, f := range slices.Backward(s.Files) {
+		holdsAnswers := f.Source == trust.In || slices.Contains(trust.Also, f.Source)
+		if holdsAnswers && f.Fault == "" {
+			maps.Copy(answers, s.answersIn(f))
+		}
 	}
+	return answers
+}
+
+func (s *Setup) answersIn(f *LoadedFile) map[string]bool {
+	trust := s.Layers.Trust
 	type key struct{ *project.Document }
-	return project.Remember(s.Files[i].view, key{s.Files[i].Document}, func() map[string]bool {
+	return project.Remember(f.view, key{f.Document}, func() map[string]bool {
 		answers := map[string]bool{}
-		for written, trusted := range trust.Read(valueAt(s.Files[i].Tree.Root, trust.Key)) {
-			answers[s.loader.Files.Locate(written, s.Files[i].Location)] = trusted
+		for written, trusted := range trust.Read(valueAt(f.Tree.Root, trust.Key)) {
+			answers[s.loader.Files.Locate(written, f.Location)] = trusted
 		}
 		return answers
 	})
@@ -82,6 +91,8 @@ func (s *Setup) answering(folder string) []string {
 		return []string{folder, s.root, s.mainCheckout()}
 	case covers == host.ToRepository && s.inRepository:
 		return append(project.Upwards(folder, s.root), s.mainCheckout())
+	case s.Layers.Trust.Worktrees && s.inRepository:
+		return append(project.Upwards(folder, "."), project.Upwards(s.mainCheckout(), ".")...)
 	}
 	return project.Upwards(folder, ".")
 }

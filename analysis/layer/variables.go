@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 )
@@ -56,12 +57,12 @@ func (s *Setup) EnvFile() (name, text string) {
 	return "", ""
 }
 
-// expand gives the environment variables in a value theirs, for a policy to be compared with.
-func (s *Setup) expand(value *model.Value) string {
+// expand gives the environment variables in a text their values, for a policy to be compared with.
+func (s *Setup) expand(reader *host.Host, written string) string {
 	var text strings.Builder
 	at := 0
-	for _, v := range value.Vars {
-		if v.Source != model.FromEnv || !v.Expanded() {
+	for _, v := range reader.Vars.Scan(written) {
+		if v.Source != model.FromEnv || !reader.Vars.Expands(v.Form, model.Launching) {
 			continue
 		}
 		filled, isSet := s.Variables()[v.Name]
@@ -73,9 +74,9 @@ func (s *Setup) expand(value *model.Value) string {
 			filled, isSet = v.Default, true
 		}
 		if isSet {
-			text.WriteString(value.Text[at:v.Start] + filled)
+			text.WriteString(written[at:v.Start] + filled)
 			at = v.End
 		}
 	}
-	return text.String() + value.Text[at:]
+	return text.String() + written[at:]
 }
