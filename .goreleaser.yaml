@@ -6,7 +6,7 @@ builds:
   - main: ./cmd/mcpconf
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.version={{ .Version }} -X main.commit={{ .FullCommit }}"]
+    ldflags: ["-s -w -X main.version={{ .Version }} -X main.commit={{ envOrDefault `COMMIT` `` }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
 
@@ -17,6 +17,9 @@ archives:
       - goos: windows
         formats: [zip]
     files: ["README*", docs]
+
+snapshot:
+  version_template: "{{ .Version }}-snapshot"
 
 checksum:
   name_template: checksums.txt

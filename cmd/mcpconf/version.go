@@ -29,7 +29,7 @@ func versionOf(info *debug.BuildInfo) string {
 	number := cmp.Or(version, strings.Trim(info.Main.Version, "v()"), "devel")
 	short := fmt.Sprintf("%.7s", cmp.Or(commit, settings["vcs.revision"]))
 	if strings.Contains(number, short) {
-		return number // a snapshot has the commit already, and a build outside git has none
+		return number // a pseudo-version has the commit already, and a build outside git has none
 	}
 	return number + "+" + short
 }
