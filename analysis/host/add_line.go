@@ -1,5 +1,10 @@
 package host
 
+import (
+	"slices"
+	"strings"
+)
+
 // AddLine is a command with which a host adds a server to its own config. READMEs often give one in place of JSON.
 type AddLine struct {
 	// Host is filled in by [AddLines].
@@ -21,6 +26,8 @@ type AddOption struct {
 	Key string
 	// Switch is set when it takes no value, and Many when it takes several in a row.
 	Switch, Many bool
+	// Scope is set when its value says whose config is written, such as "user".
+	Scope bool
 }
 
 // AddLines lists those of all hosts. They follow each program's --help, and Gemini CLI's source.
@@ -34,4 +41,23 @@ var AddLines = func() (lines []AddLine) {
 	return lines
 }()
 
-var scopeOption = AddOption{Names: "-s --scope"}
+var scopeOption = AddOption{Names: "-s --scope", Scope: true}
+
+// OtherAddLine reads "mcp add" after any other program, with the options that the hosts have in common.
+var OtherAddLine = AddLine{Host: Generic, Options: usualAddOptions()}
+
+func usualAddOptions(more ...AddOption) []AddOption {
+	return append(more, scopeOption,
+		AddOption{Names: "-t --transport --type", Key: "type"}, AddOption{Names: "--url", Key: "url"},
+		AddOption{Names: "-e --env", Key: "env"}, AddOption{Names: "-H --header", Key: "headers"})
+}
+
+// otherLinks are those of LM Studio and goose, whose configs are not read.
+var otherLinks = []string{"lmstudio://add_mcp", "https://lmstudio.ai/install-mcp", "goose://extension", "https://block.github.io/goose/extension"}
+
+// IsLink reports whether an address is some tool's install link.
+func IsLink(address string) bool {
+	start, _, _ := strings.Cut(address, "?")
+	fits := func(pattern string) bool { return Matches(pattern, strings.TrimSuffix(start, "/")) }
+	return slices.ContainsFunc(otherLinks, fits) || slices.ContainsFunc(All, func(h *Host) bool { return slices.ContainsFunc(h.Links, fits) })
+}

@@ -10,8 +10,9 @@ import (
 var amp = &Host{
 	ID: "amp", Name: "Amp",
 	Version: "0.0.1790142911", Evidence: "source", Docs: "https://ampcode.com/manual",
-	Strays: []Stray{{".amp/mcp.json", diag.Unverified, ".amp/settings.json"}},
-	Layers: ampLayers,
+	Strays:   []Stray{{".amp/mcp.json", diag.Unverified, ".amp/settings.json"}},
+	Layers:   ampLayers,
+	AddLines: []AddLine{{Command: "amp mcp add", Options: usualAddOptions()}},
 	Mentions: []NamePlace{
 		{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool},
 		{Path: "amp.tools.enable.*", OneKey: true, Form: ampTool},

@@ -36,6 +36,8 @@ type Host struct {
 	// Mentions are the settings that name servers. They are read through [Host.NamePlaces].
 	Mentions []NamePlace
 	AddLines []AddLine
+	// Links are its install links up to their query, each with at most one "*". They are read through [IsLink].
+	Links []string
 	// Claims reports whether a file with no telling name is this host's.
 	Claims func(root *syntax.Node) bool
 	// TakesOver reports whether a file with another host's name is this host's after all.

@@ -24,6 +24,9 @@ var opencodeBase = Host{
 	ID: "opencode", Name: "OpenCode", Main: true,
 	Version: "1.19.5 and 2.2.5", Evidence: "ran", Docs: "https://opencode.ai/docs/mcp-servers/",
 	Layers: opencodeLayers, Mentions: opencodeMentions,
+	AddLines: []AddLine{{Command: "opencode mcp add", Options: []AddOption{
+		{Names: "--env", Key: "environment"}, {Names: "--url", Key: "url"}, {Names: "--header", Key: "headers"},
+	}}},
 	Strays: []Stray{{".opencode.json", diag.LoadsNothing, "opencode.json"}, {".opencode/mcp.json", diag.LoadsNothing, "opencode.json"}},
 	Syntax: Syntax{
 		Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.Accepts,
