@@ -47,6 +47,12 @@ func reportDrift(p *pass, drift plan.Drift) {
 		f.Brief = "still starts"
 		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
 		f.Advice = fmt.Sprintf(`run "%s --prune", or remove the entry`, command)
+	case plan.EntryStale:
+		f.Brief = "has an older"
+		f.Fault = fmt.Sprintf("server %s cannot follow %s: %s", name, from, drift.Reason)
+		f.Advice = fmt.Sprintf(`"%s --prune" removes this entry, and "sync.except" keeps it`, command)
+		p.Keep(f)
+		return
 	case plan.EntryMissing:
 		f.Brief = "lacks"
 		f.Fault = fmt.Sprintf("server %s of %s is missing here", name, from)

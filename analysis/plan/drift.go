@@ -21,6 +21,8 @@ type Drift struct {
 	Entry *model.Server
 	// Differing holds the fields that are not as in the source.
 	Differing model.Role
+	// Reason says why a stale entry cannot be brought in step, and what to do.
+	Reason string
 	// Edits bring this server in step. There are none where that takes more than editing the file.
 	Edits []syntax.Edit
 }
@@ -34,6 +36,7 @@ const (
 	EntryMissing
 	EntryExtra       // the source has no such server
 	EntryStillStarts // the source disables it, and the host has no switch for that
+	EntryStale       // generating skips the server, and leaves this older entry
 )
 
 // Drift returns the servers of d that generating from the source in the settings would change.
@@ -82,6 +85,11 @@ func (s *step) drift(source *project.Document) Drift {
 	switch {
 	case s.spec == nil:
 		drift.Kind = EntryExtra
+	case s.isStale():
+		loss, _ := s.skipped()
+		drift.Kind = EntryStale
+		drift.Reason = loss.Message
+		return drift
 	case s.entry.Skipped:
 		drift.Kind = EntryStillStarts
 	case s.have == nil:
@@ -131,7 +139,7 @@ func (m *merger) changedSteps() map[string][]*step {
 				s.operations = removal(s.have)
 			}
 		}
-		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 })
+		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 && !s.isStale() })
 	}
 	return changed
 }

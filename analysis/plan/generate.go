@@ -22,6 +22,8 @@ import (
 // Planner plans over one view of the files.
 type Planner struct {
 	Files *project.Project
+	// Without switches rules off, so that a test can show what each is for.
+	Without Rule
 }
 
 // Options say what [Planner.Generate] writes.

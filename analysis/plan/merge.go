@@ -242,6 +242,12 @@ func (m *merger) stillStarts(s *step) bool {
 	return loaded == nil || loaded.State != layer.Off
 }
 
+// isStale reports whether the target is left with an older entry for a server that is skipped.
+func (s *step) isStale() bool {
+	_, skipped := s.skipped()
+	return skipped && s.have != nil && len(s.operations) == 0 && !s.spec.Disabled()
+}
+
 func removal(s *model.Server) []operation {
 	return []operation{func(p *patch) { p.remove(s.Node) }}
 }

@@ -25,6 +25,9 @@ func (m *merger) report(target *Target) {
 			target.Servers = append(target.Servers, s.spec.Name)
 		}
 		losses := s.remainingLosses(held)
+		if s.isStale() {
+			target.Stale = append(target.Stale, s.name)
+		}
 		if m.stillStarts(s) {
 			target.StillStarted = append(target.StillStarted, s.name)
 			losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,

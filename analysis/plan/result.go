@@ -53,7 +53,9 @@ type Target struct {
 	Added, Updated, Removed []string
 	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
 	OwnServers, StillStarted []string
-	Losses                   []Loss
+	// Stale are the entries that stay out of step with the source, as their servers are skipped.
+	Stale  []string
+	Losses []Loss
 	// Variables are those that the user now has to set.
 	Variables []string
 	Changes   []Change

@@ -201,10 +201,11 @@ func (g *generator) planOne(args []string) error {
 
 // failure says why the run fails, or is empty.
 func (g *generator) failure() string {
-	var losses, stale, started int
+	var losses, stale, started, older int
 	for _, target := range g.plan.Targets {
 		losses += len(target.Losses)
 		started += len(target.StillStarted)
+		older += len(target.Stale)
 		if target.Action() != plan.ActionUnchanged {
 			stale++
 		}
@@ -218,6 +219,8 @@ func (g *generator) failure() string {
 		return "A target still starts a server that the source disables; run this with --prune instead of --check, or remove the entry."
 	case g.check && stale > 0:
 		return diag.Count(stale, "target") + " would change; run this without --check to write the changes."
+	case g.check && older > 0:
+		return `A target has an older entry for a server that is skipped; remove it with --prune, or keep it under "sync.except".`
 	}
 	return ""
 }
