@@ -21,8 +21,8 @@ type Copy struct {
 	*model.Server
 }
 
-// Match finds the copies of each server in several lists: by name, and then by URL or package where each side
-// has just one unmatched entry with it. A group has a place for each list, which is nil where that has no copy.
+// Match finds the copies of each server in several lists: by name, and then by the name in another case or by URL or package,
+// where each side has just one unmatched entry with it. A group has a place for each list, which is nil where that has no copy.
 func Match(lists [][]Copy) [][]*Copy {
 	var groups [][]*Copy
 	byName := map[string]int{}
@@ -39,14 +39,19 @@ func Match(lists [][]Copy) [][]*Copy {
 			}
 		}
 	}
+	groups = joinBy(groups, func(c *Copy) string { return strings.ToLower(c.Name) })
+	return joinBy(groups, identity)
+}
 
-	byIdentity := map[string][]int{}
+// joinBy joins the groups that have one key, unless that is "".
+func joinBy(groups [][]*Copy, keyOf func(*Copy) string) [][]*Copy {
+	byKey := map[string][]int{}
 	for i, group := range groups {
-		id := identity(cmp.Or(group...))
-		byIdentity[id] = append(byIdentity[id], i)
+		key := keyOf(cmp.Or(group...))
+		byKey[key] = append(byKey[key], i)
 	}
-	for id, same := range byIdentity {
-		if id != "" && len(same) <= len(lists) {
+	for key, same := range byKey {
+		if key != "" && len(same) > 1 {
 			join(groups, same)
 		}
 	}

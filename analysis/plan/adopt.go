@@ -1,13 +1,10 @@
 package plan
 
 import (
-	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
 
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
@@ -15,19 +12,16 @@ import (
 
 // InitOptions say what [Planner.Init] decides.
 type InitOptions struct {
-	// From is the source. When it is empty, that is "sync.from" of the settings, or else the config with most servers.
+	// From is the source. When it is empty, that is "sync.from" of the settings, or else the best shared config.
 	From string
-	// Winners holds, by server, the id of the host whose copy all are to get. Any other conflict keeps its copies.
+	// To lists the hosts that follow the source, as in [Options]. When it is empty, those are the ones in use.
+	To []string
+	// User adopts the user-level configs.
+	User bool
+	// Winners holds, by server, the id of the host whose copy all are to get, under one name. Any other conflict keeps its copies.
 	Winners map[string]string
 	// CopySecrets writes literal secrets as they are, instead of as variables.
 	CopySecrets bool
-}
-
-// config is one of the configs that are adopted.
-type config struct {
-	request
-	*source
-	copies []layer.Copy
 }
 
 // adoptedServer is one server of the project.
@@ -41,11 +35,16 @@ type adoptedServer struct {
 
 // Init plans a source with the servers of all a project's configs, and the settings that keep the others in step with it.
 func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
-	configs, plan, err := p.configsToAdopt(folder, options.From)
+	configs, plan, err := p.configsToAdopt(folder, options)
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
 	root := plan.Root
+	hosts, err := p.hostsToSync(root, configs, options)
+	if err != nil {
+		return Plan{}, err
+	}
+	configs = append(configs[:1], slices.DeleteFunc(configs[1:], func(c config) bool { return !slices.Contains(hosts, c.host.ID) })...)
 	servers := matchServers(configs, options.Winners)
 	m := p.newMerger(configs[0].request, incoming(configs, servers), root)
 	m.prune = true // a copy that wins replaces the source's variables and headers
@@ -62,29 +61,25 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 		servers[i].name = s.name
 	}
 
-	changes := p.compareCopies(configs, servers, result)
-	sync := p.ownSettings(root).Sync()
-	except := map[string][]string{}
-	for _, server := range servers {
-		conflict := server.conflict(changes, sync, options.Winners)
-		if conflict.Message != "" && slices.Contains(plan.Servers, server.name) {
-			plan.Conflicts = append(plan.Conflicts, conflict)
-			server.addExceptions(except, conflict.Excepted)
-		}
-	}
-	settings, err := p.writeSync(root, configs, plan.Source, except)
+	var except map[string][]string
+	plan.Conflicts, except = p.conflicts(configs, servers, result, root, options.Winners)
+	settings, err := p.writeSync(root, project.Sync{From: plan.Source, To: hosts, Except: except})
+	settings.User = options.User
 	plan.Targets = append(plan.Targets, settings)
 	var requests []request
 	for _, c := range configs {
 		requests = append(requests, c.request)
 	}
-	for _, r := range p.leftOut(root, false, requests) {
+	for _, r := range p.leftOut(root, options.User, requests) {
 		plan.LeftOut = append(plan.LeftOut, p.destination(r, root))
 	}
-	return p.judge(plan), err
+	plan = p.judge(plan)
+	plan.Targets = append(plan.Targets, p.keptPrivate(configs, servers, root)...)
+	return plan, err
 }
 
-// matchServers finds the copies of each server. Its origin is the config of the host that wins, or else the first that has it.
+// matchServers finds the copies of each server that a shared config has.
+// Its origin is the config of the host that wins, or else the first that has it.
 func matchServers(configs []config, winners map[string]string) []adoptedServer {
 	lists := make([][]layer.Copy, len(configs))
 	for i, c := range configs {
@@ -92,16 +87,39 @@ func matchServers(configs []config, winners map[string]string) []adoptedServer {
 	}
 	var servers []adoptedServer
 	for _, copies := range layer.Match(lists) {
-		first := slices.IndexFunc(copies, func(c *layer.Copy) bool { return c != nil })
-		server := adoptedServer{name: copies[first].Name, copies: copies, origin: first}
+		server := adoptedServer{copies: copies, origin: -1}
 		for i, c := range copies {
-			if c != nil && winners[server.name] == configs[i].host.ID {
+			switch {
+			case c == nil, i > 0 && configs[i].private:
+			case server.origin < 0:
+				server.name = c.Name
+				server.origin = i
+			case winners[server.name] == configs[i].host.ID:
 				server.origin = i
 			}
 		}
-		servers = append(servers, server)
+		if server.origin >= 0 {
+			servers = append(servers, server)
+		}
 	}
 	return servers
+}
+
+// keptPrivate tells of the servers that only a private config has. Not even their names go into a shared file.
+func (p Planner) keptPrivate(configs []config, servers []adoptedServer, root string) (targets []Target) {
+	for i, c := range configs {
+		target := Target{Destination: p.destination(c.request, root)}
+		for j, own := range c.copies {
+			if !slices.ContainsFunc(servers, func(s adoptedServer) bool { return s.copies[i] == &c.copies[j] }) {
+				target.OwnServers = append(target.OwnServers, own.Name)
+			}
+		}
+		if c.private && len(target.OwnServers) > 0 {
+			target.Losses = []Loss{fileLoss("git ignores this file, so its own servers are not copied; to share one, add it to the source")}
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
 
 // incoming returns the servers that the source takes from the other configs.
@@ -120,76 +138,6 @@ func incoming(configs []config, servers []adoptedServer) *source {
 	return all
 }
 
-// configsToAdopt returns the source, and then the configs that can be generated from it. The plan holds the root, and any refusal.
-func (p Planner) configsToAdopt(folder, from string) (configs []config, plan Plan, err error) {
-	root, err := p.rootOf(folder, false)
-	if err == nil {
-		err = p.SyncError(p.ownSettings(root))
-	}
-	if err != nil {
-		return nil, plan, err
-	}
-	from = cmp.Or(from, p.ownSettings(root).Sync().From)
-	root, requests, err := p.requestsToAdopt(root, from)
-	if err != nil {
-		return nil, plan, err
-	}
-	plan.Root = root
-	most := 0
-	for i, r := range requests {
-		m := p.newMerger(r, &source{}, root)
-		if err := m.open(); err != nil || m.refusal != "" {
-			plan.Targets = []Target{m.finish()}
-			return nil, plan, err
-		}
-		c := config{request: r}
-		if c.source, err = p.read(p.destination(r, root).Path, nil); err != nil {
-			return nil, plan, err
-		}
-		for _, name := range c.names() {
-			if f := m.fileOf[name]; f != nil {
-				c.copies = append(c.copies, layer.Copy{Host: f.before.Host, Server: f.before.servers[name]})
-			}
-		}
-		configs = append(configs, c)
-		if from == "" && len(c.copies) > len(configs[most].copies) {
-			most = i
-		}
-	}
-	source := configs[most]
-	others := slices.DeleteFunc(slices.Delete(configs, most, most+1), func(c config) bool { return c.host.GeneratedAs != nil })
-	plan.Source = p.destination(source.request, root).Path
-	plan.Host = source.host.ID
-	if refusal := source.refusal(nil); refusal != "" {
-		plan.Targets = []Target{{Destination: p.destination(source.request, root), Refusal: refusal}}
-	}
-	return append([]config{source}, others...), plan, nil
-}
-
-// requestsToAdopt returns a request for each host's config, after that for the source if one is named. That may lie in another project.
-func (p Planner) requestsToAdopt(root, from string) (sourceRoot string, requests []request, err error) {
-	if from != "" {
-		source, r, err := p.sourceAt(p.ownSettings(root), from, root)
-		if err != nil {
-			return "", nil, err
-		}
-		if p.Files.AtHome(source) {
-			return "", nil, errors.New("only the config of a project can be the source of its others")
-		}
-		root = source.Root
-		requests = []request{r}
-	}
-	for _, r := range onePerHost(p.existing(root, false)) {
-		if from == "" || !p.Files.SameFile(r.Path, requests[0].Path) {
-			requests = append(requests, r)
-		}
-	}
-	if len(requests) == 0 {
-		return "", nil, errors.New(`this project has no MCP config yet; start one with "mcpconf add"`)
-	}
-	return root, requests, nil
-}
-
 // ownSettings returns the settings that lie in a folder itself. They are empty when there are none.
 func (p Planner) ownSettings(folder string) *project.Settings {
 	if settings := p.Files.Settings(folder); settings.Folder == folder {
@@ -198,23 +146,16 @@ func (p Planner) ownSettings(folder string) *project.Settings {
 	return &project.Settings{}
 }
 
-// writeSync plans the settings. What they say of the sync already stays.
-func (p Planner) writeSync(root string, configs []config, source string, except map[string][]string) (Target, error) {
+// writeSync plans the settings. The exceptions that they have already stay.
+func (p Planner) writeSync(root string, sync project.Sync) (Target, error) {
 	own := &project.Document{Root: root, Settings: p.ownSettings(root)}
-	sync := own.Settings.Sync()
-	hosts := sync.To
-	for _, c := range configs[min(1, len(configs)-1):] { // an empty list would mean the main hosts
-		if !slices.Contains(hosts, c.host.ID) && c.host != host.Generic {
-			hosts = append(hosts, c.host.ID)
-		}
-	}
 	change, err := p.editSettings(own, func(settings *patch, top *syntax.Node, _ string) {
-		if sync.From == "" || !project.Contains(sync.From, source) {
-			settings.put(top, []string{"sync", "from"}, project.Relative(root, source))
+		if old := own.Settings.Sync().From; old == "" || !project.Contains(old, sync.From) {
+			settings.put(top, []string{"sync", "from"}, project.PathFrom(root, sync.From))
 		}
-		settings.put(top, []string{"sync", "to"}, hosts)
-		for _, id := range hosts {
-			for _, server := range except[id] {
+		settings.put(top, []string{"sync", "to"}, sync.To)
+		for _, id := range sync.To {
+			for _, server := range sync.Except[id] {
 				settings.push(top, []string{"sync", "except", id}, server)
 			}
 		}
@@ -223,7 +164,7 @@ func (p Planner) writeSync(root string, configs []config, source string, except 
 	if len(change.Edits) > 0 {
 		target.Changes = []Change{change}
 	}
-	if change.Create && p.Files.Settings(root).Path != "" {
+	if above := p.Files.Settings(root); change.Create && above.Path != "" && !p.Files.AreUsers(above) {
 		target.Losses = []Loss{fileLoss("the settings of a folder above no longer hold here; copy what this project needs of them")}
 	}
 	return target, err

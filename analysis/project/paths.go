@@ -71,6 +71,15 @@ var programExtensions = []string{"", ".com", ".exe", ".bat", ".cmd"}
 // Relative returns name as seen from a folder that holds it, and otherwise name itself.
 func Relative(folder, name string) string { return strings.TrimPrefix(name, folder+"/") }
 
+// PathFrom returns the path that leads from a folder to name, upwards if need be.
+func PathFrom(folder, name string) string {
+	up := ""
+	for ; !Contains(folder, name); folder = path.Dir(folder) {
+		up += "../"
+	}
+	return up + Relative(folder, name)
+}
+
 // Contains reports whether a path is a folder or lies under it.
 func Contains(folder, name string) bool {
 	return folder == "." || strings.HasPrefix(name+"/", folder+"/")

@@ -29,12 +29,16 @@ func newInitCommand(c *console) *cobra.Command {
 		Long: `Adopt a project whose configs have diverged. It picks a source, brings in the servers that only other configs have,
 and writes "sync" to .mcpconf.json. Where the copies of a server differ, it asks which wins.
 
-It changes only the source and the settings; "mcpconf generate" then updates the rest.`,
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return i.run() },
+It changes the source and the settings; "mcpconf generate" then updates the rest.
+A config that git ignores is never the source, and its servers stay in it.`,
+		PreRunE: func(*cobra.Command, []string) error { return knownHosts(i.To) },
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return i.run() },
 	}
 	i.addFlags(command)
-	command.Flags().StringVar(&i.From, "from", "", "make this `FILE` the source (default: the config with most servers)")
+	command.Flags().StringVar(&i.From, "from", "", "make this `FILE` the source (default: the shared config with most servers)")
+	addHostsFlag(command, &i.To, "the hosts that follow the source, as `ID,ID` (default: those with a config, else the main hosts)")
+	command.Flags().BoolVar(&i.User, "user", false, "adopt your user-level configs, with the settings in ~/.mcpconf.json")
 	command.Flags().BoolVarP(&i.yes, "yes", "y", false, `ask nothing: each host keeps a copy that differs, under "sync.except"`)
 	command.Flags().BoolVar(&i.CopySecrets, "copy-secrets", false, "write literal secrets as they are, instead of as variables")
 	return command
@@ -62,21 +66,35 @@ func (i *initializer) run() (err error) {
 			return err
 		}
 	}
+	return i.carryOut("init", i.nextStep())
+}
+
+func (i *initializer) nextStep() string {
+	switch {
+	case len(i.plan.Servers) == 0:
+		return `add a server to the source; "mcpconf add" writes it to the other configs too`
+	case i.User:
+		return `run "mcpconf generate --user" to update your other configs`
+	}
 	command := "mcpconf generate"
-	if !strings.HasPrefix(i.locate(".")+"/", i.plan.Root+"/") {
+	if i.plan.Root != "" && i.files.ProjectRoot(i.locate(".")) != i.plan.Root {
 		command += " " + shellWord(i.shown(i.plan.Source))
 	}
-	return i.carryOut("init", fmt.Sprintf(`run "%s" to update the other configs, and "mcpconf check" in CI to keep them in step`, command))
+	return fmt.Sprintf(`run "%s" to update the other configs, and "mcpconf check" in CI to keep them in step`, command)
 }
 
 func (i *initializer) askForWinners(d *dialogue) error {
-	questions := slices.DeleteFunc(slices.Clone(i.plan.Conflicts), func(c plan.Conflict) bool { return len(c.Hosts) < 2 })
+	questions := slices.DeleteFunc(slices.Clone(i.plan.Conflicts), func(c plan.Conflict) bool { return !c.IsChoice })
 	if d == nil && i.dryRun {
 		return nil
+	}
+	if d == nil { // to make one server of two names is only an offer
+		questions = slices.DeleteFunc(questions, func(c plan.Conflict) bool { return c.Renames })
 	}
 	i.Winners = map[string]string{}
 	for _, conflict := range questions {
 		fmt.Fprintf(i.stderr, "The copies of %s differ: %s\n", report.Plain(conflict.Server), report.Plain(conflict.Message))
+		report.ConflictValues(i.stderr, conflict)
 		if d == nil {
 			continue
 		}
@@ -93,8 +111,12 @@ func (i *initializer) askForWinners(d *dialogue) error {
 
 // askForWinner asks until it understands the answer. An error means that the user gave up.
 func (i *initializer) askForWinner(d *dialogue, conflict plan.Conflict) error {
+	renaming := ""
+	if conflict.Renames {
+		renaming = ", and all call it " + report.Plain(conflict.Server)
+	}
 	for n, id := range conflict.Hosts {
-		fmt.Fprintf(i.stderr, "  %d  %s's copy wins\n", n+1, host.NameOf(id))
+		fmt.Fprintf(i.stderr, "  %d  %s's copy wins%s\n", n+1, host.NameOf(id), renaming)
 	}
 	fmt.Fprintln(i.stderr, "  k  each keeps its own")
 	for {

@@ -30,6 +30,8 @@ type Generation struct {
 	EveryLoss bool
 	// Printed is set when the only target goes to standard output.
 	Printed bool
+	// Ignored are the new files of the project that git ignores.
+	Ignored []string
 }
 
 // say writes one line that may hold foreign text.
@@ -131,12 +133,16 @@ func (g Generation) tellOfRest(w io.Writer) {
 		if len(c.Excepted) > 0 {
 			hosts := listOf(c.Excepted, host.NameOf)
 			say(w, `%s is under "sync.except" for %s: %s`, c.Server, strings.Join(hosts, ", "), c.Message)
+			ConflictValues(w, c)
 		}
 	}
 	for _, t := range g.Targets {
 		if len(t.OwnServers) > 0 {
 			say(w, "In %s, and not in the source: %s", g.Name(t.Path), strings.Join(t.OwnServers, ", "))
 		}
+	}
+	if len(g.Ignored) > 0 {
+		say(w, "Ignored by git, so your team will not get it from you: %s", g.names(g.Ignored))
 	}
 	left := listOf(g.LeftOut, func(to plan.Destination) string { return to.Path })
 	switch {
@@ -150,6 +156,15 @@ func (g Generation) tellOfRest(w io.Writer) {
 	}
 	if g.Next != "" {
 		say(w, "Next: %s.", g.Next)
+	}
+}
+
+// ConflictValues writes a line for each copy of a server that has settings of its own.
+func ConflictValues(w io.Writer, c plan.Conflict) {
+	for _, h := range host.All {
+		if values := c.Values[h.ID]; len(values) > 0 {
+			say(w, "  in %s: %s", h.Name, strings.Join(values, ", "))
+		}
 	}
 }
 
@@ -268,11 +283,11 @@ func GenerateJSON(w io.Writer, g Generation) {
 	leftOut := listOf(g.LeftOut, func(to plan.Destination) object {
 		return object{"path": g.Name(to.Path), "host": to.Host}
 	})
-	report := object{"targets": targets, "written": g.Written, "leftOut": leftOut}
+	report := object{"targets": targets, "written": g.Written, "leftOut": leftOut, "ignored": listOf(g.Ignored, g.Name)}
 	switch g.Command {
 	case "init":
 		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
-			return object{"server": c.Server, "hosts": c.Hosts, "excepted": list(c.Excepted), "message": c.Message}
+			return object{"server": c.Server, "hosts": list(c.Hosts), "excepted": list(c.Excepted), "message": c.Message}
 		})
 	case "remove", "rename":
 		report["mentions"] = listOf(g.Mentions, func(m plan.Mention) object {
