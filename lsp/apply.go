@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
@@ -25,56 +24,42 @@ type saveParams struct {
 // The editor changes existing files, so that undo works. New ones are written
 // from here, because Neovim and Helix would leave them empty on disk.
 func (s *server) apply(ctx context.Context, root string, changes []plan.Change) (unsaved []string, err error) {
-	var written []plan.Change
+	batch := disk.Batch{User: root == ""}
+	if root != "" {
+		batch.Root = disk.OSPath(root)
+	}
 	var edited []string
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range changes {
 		open := s.workspace.documents[change.Path]
 		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit
 		inEditor := open != nil || editorCanLoad
+		onDisk := change
+		onDisk.Path = disk.OSPath(change.Path)
 		if change.Delete || !inEditor {
-			written = append(written, change)
+			batch.Changes = append(batch.Changes, onDisk)
 		} else if len(change.Edits) > 0 {
 			s.addChange(edit, change)
 			edited = append(edited, change.Path)
+			batch.ByEditor = append(batch.ByEditor, onDisk)
 		}
 	}
 
 	defer s.recheckAll(true)
-	if err := write(root, written); err != nil || len(edited) == 0 {
+	journal := s.journal()
+	if err := journal.Write(batch); err != nil || len(edited) == 0 {
 		return nil, err
 	}
 	if err := s.applyEdit(ctx, edit); err != nil {
-		return nil, errors.Join(err, write(root, reversed(written)))
+		return nil, errors.Join(err, journal.Withdraw())
 	}
 	return s.save(ctx, edited), nil
 }
 
-// write makes all of the changes or none, and refuses any that leads out of root, unless root is "".
-func write(root string, changes []plan.Change) error {
-	if len(changes) == 0 {
-		return nil
-	}
-	if root != "" {
-		root = disk.OSPath(root)
-	}
-	changes = slices.Clone(changes)
-	for i := range changes {
-		changes[i].Path = disk.OSPath(changes[i].Path)
-	}
-	return disk.Write(root, changes)
-}
-
-// reversed returns the changes that undo some others.
-func reversed(changes []plan.Change) []plan.Change {
-	var undo []plan.Change
-	for _, c := range changes {
-		undo = append(undo, plan.Change{
-			Path: c.Path, Create: c.Delete, Delete: c.Create, Before: c.After, After: c.Before,
-			Edits: []syntax.Edit{{Span: syntax.Span{End: len(c.After)}, Text: c.Before}},
-		})
-	}
-	return undo
+// journal returns one for a single action.
+func (s *server) journal() *disk.Journal {
+	tell := func(message string) { s.show(protocol.MessageTypeWarning, sentence(message)) }
+	return &disk.Journal{State: s.options.StateFolder, Command: "lsp", Tell: tell}
 }
 
 func (s *server) applyEdit(ctx context.Context, edit *protocol.WorkspaceEdit) error {

@@ -86,6 +86,9 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 		return nil, requestFailed(errNoFile)
 	}
 
+	if !slices.Contains([]string{commandTest, commandExplain, commandOpenConfig}, params.Command) { // the others write
+		s.journal().Recover()
+	}
 	s.workspace.invalidate() // not every editor reports changes on disk
 	err := run(s, ctx, d, params.Arguments[0])
 	switch {

@@ -90,7 +90,7 @@ func newPeer(t testing.TB) *peer {
 func (p *peer) environment() []string {
 	return []string{
 		"HOME=" + p.home, "USERPROFILE=" + p.home, "APPDATA=" + filepath.Join(p.home, "AppData", "Roaming"),
-		"TMP=" + os.TempDir(), "PATH=" + p.home, "GORACE=atexit_sleep_ms=0",
+		"TMP=" + os.TempDir(), "PATH=" + p.home, "GORACE=atexit_sleep_ms=0", "XDG_STATE_HOME=" + p.t.TempDir(),
 	}
 }
 
@@ -122,6 +122,7 @@ func startInProcess(t testing.TB, options Options) *peer {
 		options.FS = disk.FS{}
 	}
 	options.Log = &p.log
+	options.StateFolder = t.TempDir()
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	p.in = in

@@ -29,6 +29,8 @@ type Options struct {
 	// FS is [disk.FS], or a stand-in with the same names. Machine describes the computer in those names.
 	FS      fs.FS
 	Machine project.Machine
+	// StateFolder holds the journal of the files that the server writes.
+	StateFolder string
 	// Keep writes a text for the editor to open, such as a report, and returns its path. It may be nil.
 	Keep func(name, text string) (osPath string, err error)
 	// IsRunning tells whether a process is. With it, the session ends with ClientProcess, or the one that the client names.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -279,7 +278,6 @@ func (k *checker) fixAll(files []string) []string {
 	files, changes := each(k, files, func(c check.Checker, file string) (check.Fixed, error) {
 		return c.Fix(file, k.unsafeFixes)
 	})
-	written := map[string]bool{}
 	for i, file := range files {
 		change := changes[i]
 		changed := len(change.Edits) > 0
@@ -295,17 +293,7 @@ func (k *checker) fixAll(files []string) []string {
 			}
 			fmt.Fprint(k.out, k.files.Buffers[file])
 		case changed:
-			// A file that two hosts share through a link is fixed once.
-			resolved, err := filepath.EvalSymlinks(disk.OSPath(file))
-			if err == nil && !written[resolved] {
-				err = k.save(file, change.Change)
-				written[resolved] = err == nil
-				k.fixed[file] = err == nil
-			}
-			if err != nil {
-				delete(k.variables, file)
-				k.fail(err)
-			}
+			k.saveOnce(file, change.Change)
 		}
 	}
 	hasEdits := func(change check.Fixed) bool { return len(change.Edits) > 0 }
@@ -315,15 +303,31 @@ func (k *checker) fixAll(files []string) []string {
 	return files
 }
 
+// saveOnce passes over a file that two hosts share through a link, if it has been fixed under its other name.
+func (k *checker) saveOnce(file string, change plan.Change) {
+	err := k.save(file, change)
+	if err == nil {
+		k.fixed[file] = true
+		return
+	}
+	for other := range k.fixed {
+		if k.files.SameFile(file, other) {
+			return
+		}
+	}
+	delete(k.variables, file)
+	k.fail(err)
+}
+
 func (k *checker) save(file string, change plan.Change) error {
 	d, err := k.files.Open(file)
 	if err != nil {
 		return err
 	}
-	root := disk.OSPath(d.Root)
-	if slices.Contains(k.own, file) {
-		root = ""
-	}
 	change.Path = disk.OSPath(file)
-	return write(root, []plan.Change{change})
+	batch := disk.Batch{Root: disk.OSPath(d.Root), User: k.files.AtHome(d), Changes: []plan.Change{change}}
+	if slices.Contains(k.own, file) {
+		batch.Root = ""
+	}
+	return uninterrupted(func() error { return k.journal.Write(batch) })
 }

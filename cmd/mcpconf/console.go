@@ -14,14 +14,16 @@ import (
 	"golang.org/x/term"
 
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/live/disk"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
-// console is the program's output. A failed write to out is reported once, when it is flushed at the end.
+// console is the program's output, and its journal for the files that it writes. A failed write to out is reported once, when it is flushed at the end.
 type console struct {
 	out             *bufio.Writer
 	stderr          io.Writer
 	style, errStyle report.Style
+	journal         *disk.Journal
 }
 
 func newConsole() *console {

@@ -43,6 +43,7 @@ func serve(ctx context.Context, client int) error {
 		Log:           os.Stderr,
 		FS:            disk.FS{},
 		Machine:       disk.Machine(),
+		StateFolder:   disk.StateFolder(),
 		IsRunning:     isRunning,
 		ClientProcess: client,
 		Keep: func(name, text string) (string, error) {

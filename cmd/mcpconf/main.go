@@ -80,6 +80,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 		PersistentPreRunE: func(command *cobra.Command, args []string) error {
 			// From here on the command line has been understood, and --help is no answer to an error.
 			command.SilenceUsage = true
+			c.openJournal(command)
 			return refuseEmpty(command, args)
 		},
 	}
@@ -87,7 +88,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetErr(c.stderr)
 	root.AddCommand(
 		newCheckCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
-		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c),
+		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c), newUndoCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

@@ -48,11 +48,12 @@ func (r *planRun) write() (written bool, err error) {
 	if r.dryRun || r.refused() || len(r.changes()) == 0 {
 		return false, nil
 	}
-	root := ""
+	changesUserFile := func(t plan.Target) bool { return t.User && len(t.Changes) > 0 }
+	batch := disk.Batch{Changes: r.changes(), User: slices.ContainsFunc(r.plan.Targets, changesUserFile)}
 	if r.plan.Root != "" {
-		root = disk.OSPath(r.plan.Root)
+		batch.Root = disk.OSPath(r.plan.Root)
 	}
-	err = write(root, r.changes())
+	err = uninterrupted(func() error { return r.journal.Write(batch) })
 	if refusal, ok := errors.AsType[*disk.Refusal](err); ok {
 		isRefused := func(change plan.Change) bool { return disk.OSPath(change.Path) == refusal.Path }
 		for i, target := range r.plan.Targets {

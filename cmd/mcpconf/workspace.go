@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -126,10 +125,3 @@ func (w *workspace) home() string {
 }
 
 func (w *workspace) isUsers(file string) bool { return slices.Contains(w.files.UserFiles(), file) }
-
-// write holds Ctrl-C back, so that it cannot land between two files or leave a temporary one.
-func write(root string, changes []plan.Change) error {
-	_, release := untilInterrupted(context.Background())
-	defer release()
-	return disk.Write(root, changes)
-}

@@ -33,7 +33,7 @@ func TestOpenTargetLeavesNothingBehind(t *testing.T) {
 		before := snapshot(t)
 		file, err := os.Open("b.json")
 		must(t, err)
-		err = Write(root, []plan.Change{update(root, "a.json"), change(root, "b.json")})
+		err = write(t, root, []plan.Change{update(root, "a.json"), change(root, "b.json")})
 		must(t, file.Close())
 		if err == nil || !strings.Contains(err.Error(), "b.json: another program has it open") {
 			t.Errorf("got %v", err)

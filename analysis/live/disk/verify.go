@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mcpconf/analysis/plan"
 )
@@ -20,10 +21,9 @@ func contains(folder, osPath string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// verify checks the disk as it is now, which may not be how it was when the changes were planned.
-func verify(root string, changes []plan.Change) ([]*step, error) {
+// stepsOf finds the files that changes lead to. One that leads out of root is refused, unless root is "".
+func stepsOf(root string, changes []plan.Change) ([]*step, error) {
 	var steps []*step
-	taken := map[string]bool{}
 	for _, change := range changes {
 		if !change.Create && !change.Delete && change.After == change.Before {
 			continue
@@ -32,17 +32,37 @@ func verify(root string, changes []plan.Change) ([]*step, error) {
 		if err != nil {
 			return nil, err
 		}
-		if taken[file] {
-			return nil, &Refusal{change.Path, "it is the same file as another target; remove the link, or leave one of them out"}
+		s := &step{
+			Path: change.Path, File: file, Create: change.Create, Delete: change.Delete, Before: change.Before, After: change.After,
+			Folders: missingFolders(filepath.Dir(file)),
 		}
-		taken[file] = true
-		s := &step{Change: change, file: file}
-		if err := s.verify(); err != nil {
-			return nil, err
+		if change.Private {
+			s.Mode = 0o600
 		}
 		steps = append(steps, s)
 	}
 	return steps, nil
+}
+
+// verify checks the disk as it is now, which may not be how it was when the changes were planned.
+func verify(steps []*step) error {
+	for i, s := range steps {
+		if err := s.verify(); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(steps[:i], s.isTwin) {
+			return &Refusal{s.Path, "it is the same file as another target; remove the link, or leave one of them out"}
+		}
+	}
+	return nil
+}
+
+func (s *step) isTwin(other *step) bool {
+	areBothEdited := s.old != nil && other.old != nil && !s.Delete && !other.Delete
+	if areBothEdited {
+		return os.SameFile(s.old, other.old)
+	}
+	return s.File == other.File
 }
 
 // destination returns the folder entry that a change replaces or removes.
@@ -99,7 +119,7 @@ func followLinks(osPath string) (string, error) {
 
 // verify checks that the file is as the change expects it, and may be replaced.
 func (s *step) verify() error {
-	info, err := os.Stat(s.file)
+	info, err := os.Stat(s.File)
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && s.Create:
@@ -112,10 +132,10 @@ func (s *step) verify() error {
 		return &Refusal{s.Path, "it is not a regular file"}
 	case s.Create:
 		return &Refusal{s.Path, "another program has just created it; try again"}
-	case isReadOnly(s.file, info):
+	case isReadOnly(s.File, info):
 		return &Refusal{s.Path, "it is read-only"}
 	}
-	text, err := readFile(s.file)
+	text, err := readFile(s.File)
 	if err != nil {
 		return err
 	}
@@ -123,7 +143,27 @@ func (s *step) verify() error {
 		return &Refusal{s.Path, "it changed after it was read; try again"}
 	}
 	s.old = info
+	s.Mode = info.Mode().Perm()
+	if s.Delete {
+		s.Link, _ = os.Readlink(s.File)
+	}
 	return nil
+}
+
+// isMade reports whether the file is as the step leaves it, and isUnmade whether it is as the step expects it.
+func (s *step) isMade() bool { return s.reversed().isUnmade() }
+
+func (s *step) isUnmade() bool {
+	if s.Create {
+		_, err := os.Lstat(s.File)
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return s.holds(s.Before)
+}
+
+func (s *step) holds(text string) bool {
+	data, err := readFile(s.File)
+	return err == nil && string(data) == text
 }
 
 func isReadOnly(osPath string, info fs.FileInfo) bool {

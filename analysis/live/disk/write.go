@@ -2,184 +2,164 @@ package disk
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"mcpconf/analysis/plan"
 )
 
-// step is one change on its way to the disk.
+// step is one change on its way to the disk. The journal keeps the exported fields.
 type step struct {
-	plan.Change
-	file           string      // Path with its links followed
-	old            fs.FileInfo // nil for a new file
-	staged, backup string      // temporary files beside file
-	folders        []string    // made for it, outermost first
+	// Path is as the plan spells it, and File is that with its links followed.
+	Path, File     string
+	Create, Delete bool
+	Before, After  string
+	// Mode is that of the file, or 0 for a new one with the usual mode.
+	Mode fs.FileMode
+	// Link is the target of a symbolic link that is deleted, or made again.
+	Link string
+	// Folders are those that are missing on the way to a new file, outermost first.
+	Folders []string
+
+	old    fs.FileInfo // nil for a new file
+	locked bool
 }
 
-// Write makes all of the changes or none. Paths are absolute, as the system
-// spells them. A change that leads out of root is refused, unless root is "".
-func Write(root string, changes []plan.Change) error {
-	steps, err := verify(root, changes)
-	if err != nil {
-		return err
+// reversed returns the step that takes this one back.
+func (s *step) reversed() *step {
+	return &step{
+		Path: s.Path, File: s.File, Create: s.Delete, Delete: s.Create, Before: s.After, After: s.Before,
+		Mode: s.Mode, Link: s.Link, Folders: s.Folders,
 	}
-	defer cleanUp(steps)
-	if err := stageAll(steps); err != nil {
-		return err
-	}
-	return commitAll(steps)
 }
 
-func stageAll(steps []*step) error {
+func reversed(steps []*step) []*step {
+	var back []*step
+	for _, s := range slices.Backward(steps) {
+		back = append(back, s.reversed())
+	}
+	return back
+}
+
+// carryOut returns the steps that it made, which after an error are not all.
+// Whatever can fail, short of the disk itself, comes before the first file is replaced.
+func carryOut(steps []*step) (made []*step, err error) {
+	defer removeEmptyFolders(steps)
+	defer unlock(steps)
+	if err := lock(steps); err != nil {
+		return nil, err
+	}
 	for _, s := range steps {
 		if err := s.stage(); err != nil {
-			return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
+			return nil, s.failure(err)
 		}
 	}
-	return nil
-}
-
-func commitAll(steps []*step) error {
+	if err := verify(steps); err != nil {
+		return nil, err
+	}
 	for i, s := range steps {
 		if err := s.commit(); err != nil {
-			for _, done := range slices.Backward(steps[:i]) {
-				err = errors.Join(err, done.undo())
-			}
-			return err
+			return steps[:i], s.failure(err)
 		}
 	}
-	return nil
+	return steps, nil
 }
 
-// stage does everything that needs room on the disk, so that committing and undoing are renames.
+func (s *step) failure(err error) error {
+	return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
+}
+
+// stagingFolder holds the new text until its rename. Its name matches no host's pattern, so that no watcher loads it.
+func (s *step) stagingFolder() string {
+	return filepath.Join(filepath.Dir(s.File), ".mcpconf-"+filepath.Base(s.File)+".tmp")
+}
+
+func (s *step) staged() string { return filepath.Join(s.stagingFolder(), "new") }
+
+// stage does everything that needs room on the disk.
 func (s *step) stage() error {
 	if s.Delete {
 		return nil
 	}
-	if err := s.makeFolder(filepath.Dir(s.file)); err != nil {
+	// The text may hold a secret, and stays here after a kill until the next command.
+	if err := os.WriteFile(filepath.Join(s.stagingFolder(), ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return err
 	}
-	s.staged = s.temporaryName()
-	if err := writeNew(s.staged, s.After, s.old, s.Private); err != nil || s.Create {
-		return err
+	if s.Link != "" {
+		return os.Symlink(s.Link, s.staged())
 	}
-	s.backup = s.temporaryName()
-	if link(s.file, s.backup) == nil {
-		return nil
-	}
-	return writeNew(s.backup, s.Before, s.old, false)
+	return writeNew(s.staged(), s.After, s.Mode, s.old)
 }
 
-// commit looks at the file once more, under a lock, so that no other run can replace it between the look and the rename.
 func (s *step) commit() error {
-	unlock, err := s.lock()
+	switch {
+	case s.Delete:
+		return rename(s.File, s.staged()) // unlike a removal, this fails on Windows while the file is open
+	case !s.Create && hasOtherNames(s.File):
+		return s.overwrite()
+	}
+	return rename(s.staged(), s.File)
+}
+
+// overwrite keeps a hard-linked file one with its other names, which a rename would part it from.
+func (s *step) overwrite() error {
+	if err := os.Remove(s.staged()); err != nil { // its room is now free for the file
+		return err
+	}
+	file, err := os.OpenFile(s.File, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	if err := s.verify(); err != nil {
-		return err
+	replace := func(text string) error {
+		if _, err := file.WriteAt([]byte(text), 0); err != nil {
+			return err
+		}
+		return cmp.Or(file.Truncate(int64(len(text))), file.Sync())
 	}
-	from, to := s.staged, s.file
-	if s.Delete {
-		s.backup = s.temporaryName()
-		from, to = s.file, s.backup
+	if err = replace(s.After); err != nil {
+		_ = replace(s.Before)
 	}
-	if err := rename(from, to); err != nil {
-		return &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
-	}
-	return nil
+	return cmp.Or(err, file.Close())
 }
 
-// lock makes a folder beside the file, which only one program can do at a time.
-// The lock is held for a moment, so an old one was left by a program that died.
-func (s *step) lock() (unlock func(), err error) {
-	const staleAfter = 10 * time.Second
-	name := s.file + ".lock"
-	for start := time.Now(); time.Since(start) < 2*staleAfter; time.Sleep(5 * time.Millisecond) {
-		err := os.Mkdir(name, 0o777)
-		if err == nil {
-			return func() { _ = os.Remove(name) }, nil
-		}
-		if !errors.Is(err, fs.ErrExist) {
-			return nil, &fs.PathError{Op: "write", Path: s.Path, Err: cause(err)}
-		}
-		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > staleAfter {
-			if !info.IsDir() || os.Remove(name) != nil {
-				break
-			}
-		}
+// finishOverwrite cuts off the end of the old text, if a kill came just before that.
+func (s *step) finishOverwrite() {
+	if !s.Delete && len(s.After) < len(s.Before) && hasOtherNames(s.File) && s.holds(s.After+s.Before[len(s.After):]) && !s.holds(s.Before) {
+		_ = os.Truncate(s.File, int64(len(s.After)))
 	}
-	return nil, &Refusal{s.Path, "it is locked; if no program is writing it, remove " + filepath.Base(name)}
 }
 
-func (s *step) undo() error {
-	if s.Create {
-		return os.Remove(s.file)
+func removeEmptyFolders(steps []*step) {
+	var folders []string
+	for _, s := range steps {
+		folders = append(folders, s.Folders...)
 	}
-	backup := s.backup
-	s.backup = "" // if it cannot be moved back, it is the only copy
-	if err := rename(backup, s.file); err != nil {
-		return fmt.Errorf("%s could not be put back (%w); its old text is in %s", s.Path, cause(err), backup)
-	}
-	return nil
-}
-
-func cleanUp(steps []*step) {
-	for _, s := range slices.Backward(steps) {
-		for _, temporary := range []string{s.staged, s.backup} {
-			if temporary != "" {
-				_ = os.Remove(temporary)
-			}
-		}
-		for _, folder := range slices.Backward(s.folders) {
-			_ = os.Remove(folder) // only goes if nothing was committed into it
+	slices.Sort(folders)
+	for _, folder := range slices.Backward(folders) {
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+			_ = os.Remove(folder) // only goes if it is empty
 		}
 	}
 }
 
-// temporaryName matches no host's pattern, so that no watcher loads the file.
-func (s *step) temporaryName() string {
-	return filepath.Join(filepath.Dir(s.file), ".mcpconf-"+rand.Text()+".tmp")
-}
-
-func (s *step) makeFolder(folder string) error {
+func missingFolders(folder string) []string {
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
-		return err
+		return nil
 	}
-	if err := s.makeFolder(filepath.Dir(folder)); err != nil {
-		return err
-	}
-	if err := os.Mkdir(folder, 0o777); errors.Is(err, fs.ErrExist) {
-		return nil // another run was faster
-	} else if err != nil {
-		return err
-	}
-	s.folders = append(s.folders, folder)
-	return nil
+	return append(missingFolders(filepath.Dir(folder)), folder)
 }
 
-// writeNew creates a file with the mode and owner of another, or if like is nil the usual or a private one.
-func writeNew(osPath, text string, like fs.FileInfo, private bool) error {
-	mode := fs.FileMode(0o666)
-	if like != nil {
-		mode = like.Mode().Perm()
-	} else if private {
-		mode = 0o600
-	}
-	file, err := os.OpenFile(osPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+// writeNew creates a file with a mode, or for 0 the usual one, and with the owner of another unless that is nil.
+func writeNew(osPath, text string, mode fs.FileMode, like fs.FileInfo) error {
+	file, err := os.OpenFile(osPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode, 0o666))
 	if err != nil {
 		return err
 	}
 	if like != nil {
 		keepOwner(file, like)
+	}
+	if mode != 0 {
 		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
 	_, err = file.WriteString(text)

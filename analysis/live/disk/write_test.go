@@ -30,11 +30,21 @@ func enter(t *testing.T) string {
 	root := filepath.Join(t.TempDir(), "project")
 	must(t, os.Mkdir(root, 0o755))
 	t.Chdir(root)
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	must(t, os.Mkdir("../outside", 0o755))
 	for _, name := range []string{"a.json", "b.json", "../outside/c.json"} {
 		must(t, os.WriteFile(name, []byte("old"), 0o644))
 	}
 	return root
+}
+
+// command is the journal of one command in a project. It has nothing to tell.
+func command(t *testing.T, root string) *Journal {
+	return &Journal{State: StateFolder(), Command: "test", Folder: root, Tell: func(message string) { t.Error(message) }}
+}
+
+func write(t *testing.T, root string, changes []plan.Change) error {
+	return command(t, root).Write(Batch{Root: root, Changes: changes})
 }
 
 // snapshot describes everything in and beside the project.
@@ -94,7 +104,7 @@ func expectRefusals(t *testing.T, cases map[string]refusalCase) {
 			root := enter(t)
 			must(t, test.prepare())
 			before := snapshot(t)
-			err := Write(root, []plan.Change{update(root, "a.json"), create(root, "new/e.json"), test.change(root, test.path)})
+			err := write(t, root, []plan.Change{update(root, "a.json"), create(root, "new/e.json"), test.change(root, test.path)})
 			if err == nil || !strings.Contains(err.Error(), test.reason) || !strings.Contains(err.Error(), filepath.Join(root, test.path)) {
 				t.Errorf("got %v, want the path and %q", err, test.reason)
 			}
@@ -103,22 +113,27 @@ func expectRefusals(t *testing.T, cases map[string]refusalCase) {
 	}
 }
 
-func TestChangeDuringTheWriteRollsBack(t *testing.T) {
+func TestNothingIsReplacedBeforeAllAreLockedAndVerified(t *testing.T) {
 	root := enter(t)
 	must(t, os.WriteFile("last.json", []byte("old"), 0o644))
 	want := snapshot(t)
-	steps, err := verify(root, []plan.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
+	first, err := os.Stat("a.json")
 	must(t, err)
-	must(t, stageAll(steps))
+	os.SameFile(first, first) // Windows looks the identity up when it is first asked for
+	steps, err := stepsOf(root, []plan.Change{update(root, "a.json"), remove(root, "b.json"), create(root, "x/e.json"), update(root, "last.json")})
+	must(t, err)
+	must(t, verify(steps))
 	must(t, os.WriteFile("last.json", []byte("theirs"), 0o644))
 
-	err = commitAll(steps)
-	cleanUp(steps)
-	if _, refused := errors.AsType[*Refusal](err); !refused {
-		t.Errorf("got %v, want a refusal", err)
+	made, err := carryOut(steps)
+	if _, refused := errors.AsType[*Refusal](err); !refused || len(made) > 0 {
+		t.Errorf("got %v after %d steps, want a refusal before any", err, len(made))
 	}
 	want["last.json"] = strings.Replace(want["last.json"], "old", "theirs", 1)
 	expectTree(t, want)
+	if now, err := os.Stat("a.json"); err != nil || !os.SameFile(first, now) {
+		t.Error("a.json was replaced")
+	}
 }
 
 func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
@@ -130,7 +145,7 @@ func TestOnlyOneOfConcurrentWritesSucceeds(t *testing.T) {
 		var writers sync.WaitGroup
 		for i := range 4 {
 			writers.Go(func() {
-				err := Write(root, []plan.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
+				err := write(t, root, []plan.Change{{Path: filepath.Join(root, "a.json"), Before: old, After: fmt.Sprint(i)}})
 				if err == nil {
 					succeeded.Add(1)
 				} else if !strings.Contains(err.Error(), "changed after it was read") && runtime.GOOS != "windows" { // where a file cannot be read during a rename
@@ -149,7 +164,7 @@ func TestLockOfADeadProgramIsTakenOver(t *testing.T) {
 	want, longAgo := snapshot(t), time.Now().Add(-time.Hour)
 	must(t, os.Mkdir("a.json.lock", 0o755))
 	must(t, os.Chtimes("a.json.lock", longAgo, longAgo))
-	must(t, Write(root, []plan.Change{update(root, "a.json")}))
+	must(t, write(t, root, []plan.Change{update(root, "a.json")}))
 	want["a.json"] = strings.Replace(want["a.json"], "old", "new", 1)
 	expectTree(t, want)
 }

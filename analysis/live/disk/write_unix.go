@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -20,6 +21,17 @@ func keepOwner(file *os.File, like fs.FileInfo) {
 	}
 }
 
-func link(from, to string) error { return os.Link(from, to) }
+func hasOtherNames(osPath string) bool {
+	var stat unix.Stat_t
+	return unix.Stat(osPath, &stat) == nil && stat.Nlink > 1
+}
+
+func lockFile(file *os.File) error {
+	err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return errBusy
+	}
+	return err
+}
 
 func rename(from, to string) error { return os.Rename(from, to) }

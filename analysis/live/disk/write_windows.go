@@ -15,8 +15,23 @@ func writable(string) bool { return true }
 
 func keepOwner(*os.File, fs.FileInfo) {}
 
-// link makes none, since no name of a file can be removed while another program has the file open.
-func link(string, string) error { return errors.ErrUnsupported }
+func hasOtherNames(osPath string) bool {
+	file, err := os.Open(osPath)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	var info windows.ByHandleFileInformation
+	return windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info) == nil && info.NumberOfLinks > 1
+}
+
+func lockFile(file *os.File) error {
+	err := windows.LockFileEx(windows.Handle(file.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK|windows.LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &windows.Overlapped{})
+	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
+		return errBusy
+	}
+	return err
+}
 
 // rename waits a little for an open file, as virus scanners and hosts keep theirs for only a moment.
 func rename(from, to string) error {
