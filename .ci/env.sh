@@ -4,6 +4,7 @@ set -euo pipefail
 REPO=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export TOOLS=${TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/mcpconf-ci}
 mkdir -p "$TOOLS"
+export XDG_STATE_HOME=$TOOLS/state # so that no test writes in your own journal
 
 if [ -z "${MCPCONF:-}" ]; then
   MCPCONF=$TOOLS/builds$REPO/mcpconf
