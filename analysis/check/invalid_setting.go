@@ -2,20 +2,23 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/rule"
 	"mcpconf/analysis/syntax"
 )
 
-// unknownRule finds the names in our settings that no rule has.
+// unknownRule finds the names in our settings that no rule has, and the targets that cannot be written.
 var unknownRule = &projectRule{
 	ID: "invalid-setting",
 	Run: func(p *pass) {
 		if p.Host != host.Settings {
 			return
 		}
+		checkTargets(p)
 		ids := p.ruleIDs()
 		for member := range p.Tree.Root.Get("rules").Members() {
 			if !slices.Contains(ids, member.Key) {
@@ -34,4 +37,25 @@ var unknownRule = &projectRule{
 			}
 		}
 	},
+}
+
+func checkTargets(p *pass) {
+	planner := plan.Planner{Files: p.Files}
+	if hosts := p.Tree.Root.Get("hosts"); hosts != nil && strings.Contains(p.Tree.Raw(hosts), "**") {
+		planner.Files = p.lasting() // such a glob searches the project, which is too slow for a keystroke
+	}
+	for _, id := range p.Tree.Root.Get("sync", "to").Items() {
+		h := host.ByID(id.Str())
+		if h == nil || p.Settings.Sync().From == "" {
+			continue
+		}
+		if fault := planner.TargetFault(p.Settings, h); fault != "" {
+			r := p.Warn(id, `%s, so "mcpconf generate" stops and writes nothing`, fault)
+			if len(host.FilesOf(h)) == 0 {
+				r.Advise("name its file there, or take it out of this list")
+			} else {
+				r.Advise("take it out of this list")
+			}
+		}
+	}
 }

@@ -46,6 +46,10 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	}
 	configs = append(configs[:1], slices.DeleteFunc(configs[1:], func(c config) bool { return !slices.Contains(hosts, c.host.ID) })...)
 	servers := matchServers(configs, options.Winners)
+	if renaming := p.nextRenaming(configs, servers, root, options); renaming != nil {
+		options.From = plan.Source
+		return p.initAfter(renaming, folder, options)
+	}
 	m := p.newMerger(configs[0].request, incoming(configs, servers), root)
 	m.prune = true // a copy that wins replaces the source's variables and headers
 	m.copySecrets = options.CopySecrets

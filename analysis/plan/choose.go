@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"slices"
 
@@ -69,4 +71,28 @@ func sourcesOf(documents []*project.Document) []string {
 		}
 	}
 	return slices.Compact(sources)
+}
+
+// SourcesOf returns the files of the source that "sync" generates a document from. There are none if it is no target.
+func (p Planner) SourcesOf(d *project.Document, lasting *project.Project) []string {
+	name := d.Settings.Sync().From
+	isPlaced := d.File.Path != "" || d.IsNamed()
+	if name == "" || d.IsSyncSource() || !isPlaced {
+		return nil
+	}
+	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
+	follows := slices.ContainsFunc(hosts, func(h *host.Host) bool { return cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
+	if from := p.syncSource(d.Settings, lasting); !follows || from == nil || from.TargetRoot() != d.Root {
+		return nil
+	}
+	names, _, _ := p.filesOf(name, nil) // it has been read
+	return names
+}
+
+// TargetFault says why the "sync" of some settings cannot write a host's config, or returns "".
+func (p Planner) TargetFault(settings *project.Settings, h *host.Host) string {
+	user := p.Files.AreUsers(settings)
+	_, err := p.requestsFor(h, &project.Document{Root: settings.Folder}, Options{User: user})
+	noFile, _ := errors.AsType[noFileError](err)
+	return noFile.fault
 }

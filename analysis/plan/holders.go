@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/mention"
 	"mcpconf/analysis/secret"
 )
@@ -42,27 +43,33 @@ type holdings struct {
 type holder struct {
 	*merger
 	server string
+	// inSection is set when the config is only the project's section of a user's file.
+	inSection *layer.LoadedServer
 }
 
 // findServer opens the configs of a scope. The plan is refused if one of them is, or none has the server.
 func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) {
-	s, err := p.scope(options)
+	s, inSections, err := p.scopeWithSections(name, options)
 	if err != nil {
 		return holdings{}, Plan{}, err
 	}
 	found := holdings{Planner: p, scope: s, server: name}
 	plan := Plan{Root: s.root, Servers: []string{name}}
-	var names []string
 	for _, r := range s.requests {
-		m := p.newMerger(r, &source{}, s.root)
-		if err := m.open(); err != nil || m.refusal != "" {
-			plan.Targets = []Target{m.finish()}
+		found.holders = append(found.holders, holder{merger: p.newMerger(r, &source{}, s.root), server: name})
+	}
+	for _, entry := range inSections {
+		found.holders = append(found.holders, holder{merger: p.newMerger(sectionRequest(entry), &source{}, s.root), server: name, inSection: entry})
+	}
+	var names []string
+	for _, h := range found.holders {
+		if err := h.open(); err != nil || h.refusal != "" {
+			plan.Targets = []Target{h.finish()}
 			return found, plan, err
 		}
-		names = slices.AppendSeq(names, maps.Keys(m.fileOf))
-		found.holders = append(found.holders, holder{merger: m, server: name})
+		names = slices.AppendSeq(names, maps.Keys(h.fileOf))
 	}
-	if !slices.Contains(names, name) {
+	if !slices.Contains(names, name) && inSections == nil {
 		plan.Refusal = unknownName("there is no server", name, sortedSet(names), choices(sortedSet(names)))
 		return found, plan, nil
 	}
@@ -106,7 +113,11 @@ func (h holder) stepsForServer() []*step {
 	var steps []*step
 	for _, f := range h.files {
 		for _, server := range f.before.Servers {
-			if server.Name == h.server && server.Node.Within(f.before.Container) && !f.isNew {
+			isMeant := server.Node.Within(f.before.Container)
+			if h.inSection != nil {
+				isMeant = server.Node == h.inSection.Entry.Node
+			}
+			if server.Name == h.server && isMeant && !f.isNew {
 				steps = append(steps, &step{name: h.server, file: f, have: server})
 			}
 		}

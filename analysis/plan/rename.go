@@ -62,10 +62,11 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 
 // planRenaming adds a step for each entry of the server, or says why the new name is refused.
 func (h holder) planRenaming(newName string) (refusal string) {
-	if h.fileOf[newName] != nil {
+	isTakenInSection := h.inSection != nil && h.inSection.Entry.Node.Parent.Get(newName) != nil
+	if h.fileOf[newName] != nil || isTakenInSection {
 		return fmt.Sprintf("%s already has a server named %s", h.label(), diag.Quote(newName))
 	}
-	if h.fileOf[h.server] != nil {
+	if h.fileOf[h.server] != nil || h.inSection != nil {
 		refusal = h.unfitName(newName, h.server)
 	}
 	for _, s := range h.stepsForServer() {
@@ -75,6 +76,9 @@ func (h holder) planRenaming(newName string) (refusal string) {
 		}
 		s.newName = newName
 		s.operations = []operation{rename}
+		if h.inSection != nil {
+			s.operations = append(s.operations, renameInSection(h.inSection, newName))
+		}
 		h.addStep(s)
 	}
 	return refusal

@@ -215,6 +215,9 @@ func (p Planner) sourceAt(settings *project.Settings, name, root string) (*proje
 	}
 	h := host.ByID(from.Host.ID)
 	r := request{Place: project.Place{Path: name, File: from.File}, named: h, host: h, user: p.Files.AtHome(from.Document)}
+	if from.File.User() && !r.user {
+		r.File = host.File{} // a copy in the project, which the place of the user's own does not describe
+	}
 	if from.Path != name {
 		r.Path = path.Join(path.Dir(from.Path), path.Base(host.FilesOf(h)[0].Path))
 	}

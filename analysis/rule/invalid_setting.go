@@ -12,7 +12,7 @@ import (
 // Package check, which knows every rule, looks at the names of rules.
 var invalidSetting = &Rule{
 	ID:      "invalid-setting",
-	Summary: "The settings name a rule or a file that does not exist.",
+	Summary: "The settings name a rule or a file that does not exist, or a target that cannot be written.",
 	For:     func(h *host.Host) bool { return h == host.Settings },
 	File: func(p *Pass) {
 		if from := p.Tree.Root.Get("sync", "from"); from.Is(syntax.String) && !p.Files.Exists(path.Join(p.Root, model.Slashed(from.Text))) {
