@@ -52,7 +52,7 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 		folder   string
 		withUser bool
 	}
-	for _, at := range project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.candidates) {
+	for _, at := range slices.Concat(project.Remember(cmp.Or(l.User, l.Files), key{h, folder, l.User != nil}, s.candidates), s.named()) {
 		_, isOpen := l.Files.Buffers[at.path]
 		switch {
 		case at.source.OnlyFirst && len(s.Files) > 0 && s.Files[len(s.Files)-1].Source == at.source:
@@ -246,6 +246,18 @@ func (s *Setup) candidates() []candidate {
 		seen[at.path] = true
 		return at.folder != "" && isKnown
 	})
+}
+
+// named lists the files that the settings give to a host with no fixed ones. A check needs none, as each is read alone.
+func (s *Setup) named() (candidates []candidate) {
+	if s.loader.ForCheck || s.folder == "" {
+		return nil
+	}
+	root := s.loader.Files.Settings(s.folder).Folder
+	for _, place := range s.loader.Files.Named(s.Host, root) {
+		candidates = append(candidates, candidate{source: project.NamedSource, path: place.Path, folder: s.root})
+	}
+	return candidates
 }
 
 func (s *Setup) findRoot() {
