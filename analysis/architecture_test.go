@@ -28,6 +28,7 @@ var layers = [][]string{
 	{"layer", "assist"},
 	{"plan"},
 	{"check"},
+	{"doctor"},
 	{"analysis"},
 	{"disk", "probe"},
 	{"lsp", "fixture", "report"},

@@ -37,10 +37,31 @@ func (c Checker) Check(path string) ([]diag.Finding, error) {
 	return findings, nil
 }
 
+// Diagnose returns the findings that say what becomes of a file's servers on this machine, without the fixes that need a plan.
+func (c Checker) Diagnose(d *project.Document) []diag.Finding {
+	if d.Silent() {
+		return nil
+	}
+	_, findings := c.run(d, rule.OnThisMachine)
+	return findings
+}
+
 func (c Checker) findings(d *project.Document, options rule.Options) []diag.Finding {
 	if d.Silent() {
 		return nil
 	}
+	options.OffRules = len(c.Rules) > 0
+	p, findings := c.run(d, options)
+	planner := plan.Planner{Files: c.Files}
+	offerEntries(planner, d, findings)
+	if !options.ForFixing && d.Stray == nil {
+		offerConversions(planner, d, findings)
+	}
+	p.dropFixesThatHarmLinked(findings)
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })
+}
+
+func (c Checker) run(d *project.Document, options rule.Options) (*pass, []diag.Finding) {
 	p := &pass{Pass: rule.NewPass(c.Files, d, options), checker: c, own: rule.CheckFile(c.Files, d, options), ruleIDs: ruleIDs}
 	for _, r := range projectRules {
 		if p.Begin(&rule.Rule{ID: r.ID, Local: r.Local}) {
@@ -51,14 +72,7 @@ func (c Checker) findings(d *project.Document, options rule.Options) []diag.Find
 	if !options.ForFixing { // those for fixing are not shared with other callers, and may be a million
 		findings = slices.Clone(findings)
 	}
-	findings = rule.InOrder(append(findings, p.Results()...))
-	planner := plan.Planner{Files: c.Files}
-	offerEntries(planner, d, findings)
-	if !options.ForFixing && d.Stray == nil {
-		offerConversions(planner, d, findings)
-	}
-	p.dropFixesThatHarmLinked(findings)
-	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })
+	return p, rule.InOrder(append(findings, p.Results()...))
 }
 
 // wants reports whether a finding is of one of the rules asked for. A file past a limit may hide theirs, so that always counts.

@@ -53,6 +53,9 @@ func Rules() []Rule {
 	return rules
 }
 
+// IsLocal reports whether the rule is about this machine.
+func (r Rule) IsLocal() bool { return r.local }
+
 func ruleIDs() []string {
 	var ids []string
 	for _, r := range Rules() {

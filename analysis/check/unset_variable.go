@@ -3,6 +3,7 @@ package check
 import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
 )
 
 var unsetVariable = &projectRule{
@@ -28,9 +29,15 @@ var unsetVariable = &projectRule{
 	},
 }
 
+const setIt = "set it where the host is started"
+
 func reportUnset(p *pass, s *model.Server, value *model.Value) {
 	if value.Role.Has(model.Naming) && model.IsName(value.Text) && p.IsFirst(value.Text) && !isSet(p, value.Text) {
-		p.Note(value.Node, "%s is not set in this environment", value.Text)
+		report := p.Note
+		if value.Role == model.EnvNames && !secret.IsName(value.Text) { // it is passed on if it is there, and may be optional
+			report = p.Hint
+		}
+		report(value.Node, "%s is not set in this environment", value.Text).Advise(setIt)
 	}
 	vars := p.Host.Vars
 	for _, v := range value.Vars {
@@ -39,9 +46,9 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 		if !isNeeded || vars.Fate(v, value.Role) == host.Withheld || !p.IsFirst(v.Name) || isSet(p, v.Name) {
 			continue
 		}
-		r := p.Note(value.Node, "%s is not set in this environment", v.Name).Within(v.Start, v.End)
+		r := p.Note(value.Node, "%s is not set in this environment", v.Name).Within(v.Start, v.End).Advise(setIt)
 		if then := whenUnset(p.Host, vars.Unset(v.Form, value.Role)); then != "" {
-			r.Advise("started from here, %s would %s", p.Host.Name, then)
+			r.Then("%s would %s", p.Host.Name, then)
 		}
 	}
 }

@@ -154,6 +154,9 @@ func locate(root *syntax.Node, h *host.Host) (container, misplaced *syntax.Node)
 	if nested := At(root, layout.Key); nested != container && HoldsServers(nested) { // a key with a dot, taken for a path
 		misplaced = nested
 	}
+	if misplaced == nil && len(layout.Other) == 0 {
+		misplaced = buried(root, container, h)
+	}
 	switch {
 	case container != nil || misplaced != nil:
 		return container, misplaced
@@ -184,6 +187,31 @@ func wrapper(root, own *syntax.Node, byName bool) *syntax.Node {
 		isEmptyRoot := named && own == nil && !byName && member.Is(syntax.Object) && len(member.Children) == 0
 		if HoldsServers(member) || isEmptyRoot {
 			return member
+		}
+	}
+	return nil
+}
+
+// ownServers are the settings below which servers belong to something else than the host as a whole.
+var ownServers = strings.Fields("agent agents plugins profiles admin extensions")
+
+// buried finds servers under a root key that was pasted into another setting.
+func buried(n, own *syntax.Node, h *host.Host) *syntax.Node {
+	for member := range n.Members() {
+		if member == own || member.Kind != syntax.Object || slices.Contains(ownServers, member.Key) {
+			continue
+		}
+		isByProject := func(source *host.Source) bool { return source.ByProject == member.Key }
+		if n.Parent == nil && slices.ContainsFunc(host.LayersOf(h).Sources, isByProject) {
+			continue
+		}
+		found := member
+		isRootKey := member.Key == h.Layout.Key || member.Key == host.Generic.Layout.Key
+		if !isRootKey || !HoldsServers(member) {
+			found = buried(member, own, h)
+		}
+		if found != nil && !IsParked(member.Key) {
+			return found
 		}
 	}
 	return nil

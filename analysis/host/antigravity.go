@@ -46,5 +46,5 @@ var antigravityBase = Host{
 		Message: `the docs of Antigravity call "url" unsupported, though its command line reads it; use "serverUrl"`,
 		Title:   `Rename to "serverUrl"`, Repair: rename("serverUrl"),
 	}},
-	Process: Process{StartLimit: time.Minute},
+	Process: Process{Desktop: true, StartLimit: time.Minute},
 }

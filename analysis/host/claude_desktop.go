@@ -18,7 +18,7 @@ var claudeDesktop = &Host{
 	Keys:    []Key{commandKey, argsKey, envKey},
 	Vars:    Vars{Otherwise: AsWritten},
 	On:      Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts},
-	Process: Process{Inherits: InheritsBasics, Unanchored: model.Command | model.Args},
+	Process: Process{Desktop: true, Inherits: InheritsBasics, Unanchored: model.Command | model.Args},
 }
 
 const claudeDesktopName = "claude_desktop_config.json"

@@ -42,7 +42,7 @@ var cline = &Host{
 	},
 	URLs:    URLs{Validated: true},
 	Tools:   Tools{Name: "{server}__{tool}"}, // in its command line
-	Process: Process{Inherits: InheritsBasics},
+	Process: Process{Desktop: true, Inherits: InheritsBasics},
 }
 
 var clineSettings = []Folder{

@@ -19,6 +19,7 @@ var cursor = &Host{
 	Vars:    cursorVars,
 	Secrets: SecretStore{EntryEnvFile, ".env.mcp."},
 	On:      Effects{BadType: "Cursor's editor loads it, but its command line is reported to drop the whole file"},
+	Process: Process{Desktop: true},
 }
 
 var cursorVars = Vars{

@@ -17,6 +17,7 @@ var kiro = &Host{
 		typeKey, commandKey, {Path: "args", Role: model.Args, Always: true}, envKey, urlKey, headersKey, disabledKey,
 		key("autoApprove", model.Approve), key("disabledTools", model.DenyTools), milliseconds("timeout", model.CallTimeout),
 	},
-	Vars: Vars{Expand: []Usage{{model.Braced, model.Env | model.Headers, AsWritten}}},
-	URLs: URLs{SecureOnly: true},
+	Vars:    Vars{Expand: []Usage{{model.Braced, model.Env | model.Headers, AsWritten}}},
+	URLs:    URLs{SecureOnly: true},
+	Process: Process{Desktop: true},
 }

@@ -16,6 +16,7 @@ var opencode2 = dialect(opencodeBase, func(h *Host) {
 	h.Version = "2.2.5"
 	h.Schema = "opencode-2"
 	h.Process.Client = Client{ChecksHandshake: true, EndsAtRepeatedCursor: true}
+	h.Process.StartLimitKey = milliseconds("mcp.timeout.startup", model.StartupTimeout)
 	h.Layout.Group = "servers"
 	h.Layout.Entries = opencode2Entries
 	h.Layers = opencode2Layers

@@ -81,6 +81,10 @@ type Process struct {
 	Unanchored model.Role
 	// StartLimitVariable overrides StartLimit, in milliseconds.
 	StartLimitVariable string
+	// StartLimitKey, in the root of a file, overrides StartLimit. An entry's own key with its Role overrides that.
+	StartLimitKey Key
+	// Desktop is set when the host is usually started without a shell, and so with a shorter PATH.
+	Desktop bool
 	// AppendsPath is set when an entry's PATH goes after the inherited one, and does not replace it.
 	AppendsPath bool
 	// OneLineEnvValues is set when a quoted value in an environment file ends with its line.

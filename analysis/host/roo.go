@@ -32,5 +32,5 @@ var roo = &Host{
 	}},
 	URLs:    URLs{Validated: true, ParsedFirst: diag.RejectsFile, PortVariable: true},
 	Tools:   Tools{Matching: Exact},
-	Process: Process{Inherits: InheritsBasics},
+	Process: Process{Desktop: true, Inherits: InheritsBasics},
 }

@@ -35,5 +35,5 @@ var trae = &Host{
 			return strings.Contains(strings.TrimSpace(s.Text(model.Command)), " ") && !s.HoldsCommandLine()
 		},
 	}},
-	Process: Process{Start: Directly},
+	Process: Process{Desktop: true, Start: Directly},
 }

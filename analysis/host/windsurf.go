@@ -21,7 +21,8 @@ var windsurf = &Host{
 		key("disabledTools", model.DenyTools), disabledKey.readOnly(),
 		key("oauthClientId", model.ClientID).readOnly(), key("oauthClientSecret", model.ClientSecret).readOnly(),
 	},
-	Vars: Vars{Expand: []Usage{{model.EnvColon, model.Launching, Empty}, {model.DollarFile, model.Launching, AsWritten}}},
+	Vars:    Vars{Expand: []Usage{{model.EnvColon, model.Launching, Empty}, {model.DollarFile, model.Launching, AsWritten}}},
+	Process: Process{Desktop: true},
 }
 
 const windsurfPlaces = "~/.codeium/windsurf/mcp_config.json, or .devin/mcp_config.json"

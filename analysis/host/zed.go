@@ -25,6 +25,8 @@ var zed = &Host{
 	},
 	Vars: Vars{Misread: []Usage{{model.AnyForm, model.URL | model.Headers, AsWritten}}},
 	On:   Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts, UnknownKey: diag.Ignores, TimeoutCeiling: 10 * time.Minute},
+	// The limit holds for every request, and so for the first.
+	Process: Process{Desktop: true, StartLimit: time.Minute, StartLimitKey: seconds("context_server_timeout", model.CallTimeout)},
 	Clashes: []Clash{{
 		Key: "command", Note: true, Message: `releases of Zed until mid-2026 skip a server that has no "args"`,
 		When: func(s *model.Server) bool {

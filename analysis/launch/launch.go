@@ -54,6 +54,8 @@ type Launch struct {
 	Fallback  bool
 	// Timeout is the host's limit for starting, or zero when that is not known.
 	Timeout time.Duration
+	// TimeoutSetting names what lengthens that limit, or is "".
+	TimeoutSetting string
 	// Client is what the host demands of the server.
 	Client host.Client
 
@@ -150,6 +152,7 @@ func (r *resolver) resolve() {
 	// A host that substitutes before it parses trips over the variables of a disabled server too.
 	if r.Skip == "" || r.Host.Syntax.Substitutes {
 		r.Timeout = r.startLimit()
+		r.TimeoutSetting = r.startLimitSetting()
 		r.Dir = r.workingFolder()
 		if s.Transport.Remote() {
 			r.remote()
@@ -210,11 +213,33 @@ func (r *resolver) startLimit() time.Duration {
 			return field.Duration
 		}
 	}
+	if key := r.Host.Process.StartLimitKey; key.Path != "" {
+		if field := r.server.Field(key.Role); field != nil && !field.Invalid {
+			return field.Duration
+		}
+		if n := codec.At(r.Tree.Root, key.Path); n.Is(syntax.Number) && n.Float() > 0 {
+			return time.Duration(n.Float() * float64(key.Unit))
+		}
+	}
 	limit, _ := r.variables.lookup(r.Host.Process.StartLimitVariable)
 	if amount, err := strconv.Atoi(limit); err == nil && amount > 0 {
 		return time.Duration(amount) * time.Millisecond
 	}
 	return r.Host.Process.StartLimit
+}
+
+func (r *resolver) startLimitSetting() string {
+	process := &r.Host.Process
+	units := map[time.Duration]string{time.Second: "seconds", time.Millisecond: "milliseconds"}
+	for _, b := range codec.Bindings(r.Host, r.server.Variant) {
+		if b.Role == cmp.Or(process.StartLimitKey.Role, model.StartupTimeout) && !b.ReadOnly {
+			return fmt.Sprintf("%q in the entry (in %s)", b.Path, units[b.Unit])
+		}
+	}
+	if process.StartLimitVariable != "" {
+		return "the variable " + process.StartLimitVariable + " (in milliseconds)"
+	}
+	return ""
 }
 
 func (r *resolver) workingFolder() string {

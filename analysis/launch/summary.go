@@ -19,6 +19,9 @@ func PlainTarget(s *model.Server) string {
 	return joinTarget(s, func(text string) string { return text })
 }
 
+// CommandWords is the command and its arguments, as in Target.
+func CommandWords(s *model.Server) []string { return texts(s, model.Command|model.Args) }
+
 func joinTarget(s *model.Server, word func(string) string) string {
 	var words []string
 	for value := range values(s, model.Command|model.Args|model.URL) {

@@ -110,7 +110,7 @@ func (s *Setup) entries() []*LoadedServer {
 			all = append(all, s.misfiled(f)...)
 		}
 	}
-	for _, f := range s.strays() {
+	for _, f := range s.Unread() {
 		all = append(all, s.unloaded(f)...)
 	}
 	return all
@@ -180,16 +180,21 @@ func (s *Setup) rejected() *LoadedFile {
 // unloaded lists the servers that a file holds where the host does not look.
 func (s *Setup) unloaded(f *LoadedFile) []*LoadedServer {
 	isReadTwice := f.Source.Servers && f.Host.Layout.Key != s.Host.Layout.Key
-	if len(f.Unloaded) == 0 || !f.Own || isReadTwice {
+	container, entries := f.Misplaced, f.Unloaded
+	if slices.Contains(s.unread, f) && f.Stray == nil { // it would be right under another name
+		container = f.Container
+		entries = f.Servers
+	}
+	if len(entries) == 0 || !f.Own || isReadTwice {
 		return nil
 	}
 	fault := diag.Finding{Span: f.RootKey(), Message: s.Host.Name + " does not look for servers there"}
 	findings := s.findings(f)
-	if i := slices.IndexFunc(findings, func(finding diag.Finding) bool { return finding.Node == f.Misplaced }); i >= 0 {
+	if i := slices.IndexFunc(findings, func(finding diag.Finding) bool { return finding.Node == container }); i >= 0 {
 		fault = findings[i]
 	}
 	var servers []*LoadedServer
-	for _, entry := range f.Unloaded {
+	for _, entry := range entries {
 		server := &LoadedServer{Name: entry.Name, File: f, Entry: entry, Merged: entry}
 		server.fail(f, fault)
 		servers = append(servers, server)
@@ -212,26 +217,4 @@ func (s *Setup) misfiled(f *LoadedFile) []*LoadedServer {
 		servers = append(servers, server)
 	}
 	return servers
-}
-
-// strays opens the files in which people put servers, and which the host does not read. Check has its own rule for them.
-func (s *Setup) strays() []*LoadedFile {
-	if s.loader.ForCheck || s.folder == "" {
-		return nil
-	}
-	var files []*LoadedFile
-	for _, folder := range slices.Compact([]string{s.folder, s.root, s.loader.Files.Home()}) {
-		view := s.viewOf("", folder)
-		if view == nil || folder == "" {
-			continue
-		}
-		for _, stray := range s.Host.Strays {
-			for _, name := range view.Glob(path.Join(folder, stray.Path)) {
-				if d, err := view.Load(name, nil); err == nil && !d.Silent() && d.Stray != nil {
-					files = append(files, &LoadedFile{Document: d, Location: name, Name: s.nameOf(name), Source: &host.Source{}, Own: true, view: view})
-				}
-			}
-		}
-	}
-	return files
 }

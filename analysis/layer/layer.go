@@ -24,6 +24,8 @@ type Loader struct {
 	Open *project.Document
 	// ForCheck gives what the host loads once the folder is trusted and nothing stops it, and skips what only a listing needs.
 	ForCheck bool
+	// Local makes a listing say which active servers cannot start on this machine.
+	Local bool
 	// WorkingFolder is what files are named from, when that is not the start folder.
 	WorkingFolder string
 }
@@ -59,6 +61,7 @@ type Setup struct {
 	inRepository bool
 	byNode       map[*syntax.Node]*LoadedServer
 	switches     []*setting
+	unread       []*LoadedFile
 	env          map[string]string
 }
 

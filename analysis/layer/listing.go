@@ -12,6 +12,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -30,6 +31,8 @@ type ListedHost struct {
 	Fatal string
 	// Servers are sorted by name. The first of a name is what the host does with it, and the others are shadowed or invalid.
 	Servers []ListedServer
+	// Elsewhere are the servers that it has for other folders only.
+	Elsewhere []ListedServer
 	// Files are those that it reads, the strongest first, and then the user's that it does not find.
 	Files []ListedFile
 	// Notes say what another version of the host does otherwise, and Unseen what is in no file that can be read.
@@ -53,8 +56,12 @@ type ListedServer struct {
 	State State
 	// Reason gives the cause of any state but "active", and what to do. Note is anything else that would surprise.
 	Reason, Note string
-	// Target is the command line or the URL, with variables as written and secrets masked.
-	Target string
+	// Problem says why an active server cannot start on this machine.
+	Problem string
+	// Target is the command line or the URL, with variables as written and secrets masked. Quoted shows where each word ends.
+	Target, Quoted string
+	// Command has the same words one by one. It is empty for a remote server.
+	Command []string
 	// Path is the file, and From is its name for a person. Span covers the entry, and NameSpan its name.
 	Path, From     string
 	Span, NameSpan syntax.Span
@@ -88,22 +95,38 @@ func (l Loader) List(folder string, chosen *host.Host) Listing {
 	return Listing{slices.DeleteFunc(listed, func(h ListedHost) bool { return h.Host == "" }), differences}
 }
 
-// listHost also returns what the host makes of each name. Both results are empty for a host that is not in use.
-func listHost(loader Loader, h *host.Host, folder string, always bool) (ListedHost, []Copy) {
-	version, isKnown := loader.Version(h, folder)
-	setup := loader.Find(version, folder)
-	isOldestInUse := !isKnown && !setup.InUse() && loader.Find(h.Versions[0], folder).InUse()
-	if !always && !setup.InUse() && !isOldestInUse {
-		return ListedHost{}, nil
+// LoadIfUsed is Load for the version of a host that a folder uses. Unless always is set, it returns nil when no file is meant for the host.
+func (l Loader) LoadIfUsed(h *host.Host, folder string, always bool) *Setup {
+	version, isKnown := l.Version(h, folder)
+	setup := l.Find(version, folder)
+	isOldestInUse := !isKnown && !setup.InUse() && l.Find(h.Versions[0], folder).InUse()
+	if !always && !setup.InUse() && !isOldestInUse && len(setup.Unread()) == 0 {
+		return nil
 	}
 	setup.Resolve()
-	listed := ListedHost{Host: h.ID, Name: version.Name, Fatal: setup.Fatal, Files: listFiles(setup), Unseen: setup.Layers.Unseen}
-	if !isKnown {
+	return setup
+}
+
+// listHost also returns what the host makes of each name. Both results are empty for a host that is not in use.
+func listHost(loader Loader, h *host.Host, folder string, always bool) (ListedHost, []Copy) {
+	setup := loader.LoadIfUsed(h, folder, always)
+	if setup == nil {
+		return ListedHost{}, nil
+	}
+	listed := ListedHost{Host: h.ID, Name: setup.Host.Name, Fatal: setup.Fatal, Files: listFiles(setup), Unseen: setup.Layers.Unseen}
+	if setup.Host == h.Assumed() {
 		listed.Notes = setup.compareWith(loader.Load(h.Versions[0], folder))
+	}
+	for _, s := range setup.Elsewhere() {
+		listed.Elsewhere = append(listed.Elsewhere, listServer(s))
 	}
 	var copies []Copy
 	for _, s := range setup.Servers {
-		listed.Servers = append(listed.Servers, listServer(s))
+		server := listServer(s)
+		if loader.Local && s.State == Active {
+			server.Problem = problemOf(s)
+		}
+		listed.Servers = append(listed.Servers, server)
 		if s.Winner == s {
 			copies = append(copies, Copy{Host: s.File.Host, Server: s.Merged})
 		}
@@ -115,12 +138,30 @@ func listServer(s *LoadedServer) ListedServer {
 	listed := ListedServer{
 		Name: secret.Redact(s.Name), Group: secret.Redact(s.Winner.Name), State: s.State, Reason: s.Reason, Note: s.Note,
 		Target: launch.PlainTarget(s.Merged), Path: s.File.Location, From: s.File.Name,
+		Quoted: launch.Target(s.Merged), Command: launch.CommandWords(s.Merged),
 		Span: s.File.Tree.Extent(s.Entry.Node), NameSpan: s.Entry.NameSpan,
 	}
 	if s.Cause.File != nil {
 		listed.CausePath = s.Cause.File.Location
 	}
 	return listed
+}
+
+// problemOf says what keeps a server from starting here, although its host loads it. An error is in its note already.
+func problemOf(s *LoadedServer) string {
+	f := s.File
+	type key struct{ *project.Document }
+	problems := project.Remember(f.view, key{f.Document}, func() map[*syntax.Node]string {
+		problems := map[*syntax.Node]string{}
+		for _, finding := range slices.Backward(rule.CheckFile(f.view, f.Document, rule.OnThisMachine)) {
+			stops := finding.Severity != diag.Error && rule.BearingOf(f.Document, finding) == rule.Stops
+			for n := finding.Node; stops && n != nil; n = n.Parent {
+				problems[n] = finding.Message
+			}
+		}
+		return problems
+	})
+	return problems[s.Entry.Node]
 }
 
 func listFiles(setup *Setup) []ListedFile {
@@ -200,7 +241,7 @@ func (l Loader) Version(h *host.Host, folder string) (*host.Host, bool) {
 			}
 		}
 	}
-	return h.Versions[len(h.Versions)-1], false
+	return h.Assumed(), false
 }
 
 // compareWith says where another version of the host does something else.

@@ -41,6 +41,8 @@ func (s *Setup) choose(entries []*LoadedServer) []*LoadedServer {
 			other.set(Shadowed, other.Cause, "%s; the entry at %s counts instead", other.Reason, winner.Spot())
 		case slices.Contains(parts, other):
 			other.set(Shadowed, winner.Spot(), "the entry at %s is merged over it, key by key", winner.Spot())
+		case !s.loader.ForCheck && other.IsCopy():
+			other.set(Shadowed, winner.Spot(), "the entry at %s is used instead", winner.Spot())
 		default:
 			other.set(Shadowed, winner.Spot(), "the entry at %s replaces it; rename one of them to have both", winner.Spot())
 		}
@@ -123,6 +125,13 @@ func (s *Setup) mergeParts(server *LoadedServer) *model.Server {
 }
 
 func (s *Setup) failAsPartial(server *LoadedServer) {
+	if s.Layers.Merge == host.ValidateThenMerge {
+		s.applyOwnSwitch(server)
+	}
+	if server.State == Off {
+		server.set(Off, server.Cause, "%s only switches it off, and no file gives it a command or a URL", server.Cause)
+		return
+	}
 	if s.loader.User == nil {
 		server.set(Invalid, Spot{}, "%s: the entry only adds to a server, and no file of the project defines that", server.Spot())
 		return

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 )
 
@@ -73,12 +74,16 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 	}
 	_, hostFolders := hostNames()
 	hasGlobs := settings.root.Get("hosts") != nil
+	inMCPFolder := strings.Contains(strings.ToLower(path.Base(folder)), "mcp")
 	for _, entry := range entries {
 		base := entry.Name()
 		if !entry.IsDir() {
 			isHostJSON := inHostFolder && path.Ext(base) == ".json"
-			if mayBeConfig(base) || isHostJSON || hasGlobs {
-				s.file(path.Join(folder, base), entry, settings)
+			isHostData := inHostFolder && mayBeMisnamed(base)
+			isMCPJSON := inMCPFolder && path.Ext(base) == ".json" && !isPackageFile(base)
+			isLikely := isHostData || isMCPJSON
+			if isLikely || mayBeConfig(base) || isHostJSON || hasGlobs {
+				s.file(path.Join(folder, base), entry, settings, isLikely)
 			}
 			continue
 		}
@@ -88,7 +93,7 @@ func (s *search) folder(folder string, settings *Settings, rules *ignoreFile, in
 		ofHost := hostFolders[base] || isHostSubfolder
 		// People ignore a host's folder because it is personal; its config is still theirs to check.
 		switch {
-		case base == ".git" || base == "node_modules" || settings.excludes(name):
+		case isPassedOver(base) || settings.excludes(name):
 		case !ofHost && rules.ignores(name, true):
 			s.tracked(name)
 		default:
@@ -111,13 +116,28 @@ func (s *search) descend(folder string, settings *Settings, rules *ignoreFile, i
 // tracked finds the configs that git shares although their folder is ignored.
 func (s *search) tracked(folder string) {
 	for _, name := range s.project.trackedFrom(folder + "/") {
-		if !mayBeConfig(path.Base(name)) || strings.Contains(name[len(folder):], "/node_modules/") {
+		if !mayBeConfig(path.Base(name)) || slices.ContainsFunc(strings.Split(name[len(folder):], "/"), isPassedOver) {
 			continue
 		}
 		if info, err := fs.Stat(s.project.FS, name); err == nil {
-			s.file(name, fs.FileInfoToDirEntry(info), s.project.Settings(path.Dir(name)))
+			s.file(name, fs.FileInfoToDirEntry(info), s.project.Settings(path.Dir(name)), false)
 		}
 	}
+}
+
+// isPassedOver holds for the folders with others' files, and with those that tests need to be as they are.
+func isPassedOver(base string) bool {
+	switch name := strings.Trim(strings.ToLower(base), "_"); name {
+	case ".git", "node_modules", "testdata", "test-data", "test_data", "snapshots":
+		return true
+	default:
+		return strings.HasSuffix(strings.TrimSuffix(name, "s"), "fixture")
+	}
+}
+
+// isPackageFile holds for the JSON files of a server's own source, which may be large.
+func isPackageFile(base string) bool {
+	return strings.HasPrefix(base, "package") || strings.HasPrefix(base, "tsconfig")
 }
 
 func mayBeConfig(name string) bool {
@@ -127,15 +147,16 @@ func mayBeConfig(name string) bool {
 
 func hasConfigLikeName(name string) bool {
 	isJSON := strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")
-	isTelling := strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent")
+	isTelling := strings.Contains(name, "mcp") || strings.HasPrefix(name, "agent") || strings.Contains(diag.Fold(name), "desktopconfig")
 	return isJSON && isTelling
 }
 
-func (s *search) file(name string, entry fs.DirEntry, settings *Settings) {
+// file opens one that a host owns, that has a telling name, or that its folder makes likely.
+func (s *search) file(name string, entry fs.DirEntry, settings *Settings, isLikely bool) {
 	owner := s.project.Owner(name)
 	_, stray, _ := strayAt(name)
 	hasOwner := owner != nil || settings.hostOf(name) != nil
-	worthReading := hasOwner || stray != nil || hasConfigLikeName(entry.Name())
+	worthReading := isLikely || hasOwner || stray != nil || hasConfigLikeName(entry.Name())
 	if !worthReading || settings.excludes(name) {
 		return
 	}

@@ -190,6 +190,8 @@ func reportUnmatched(p *Pass, s *model.Server, n *syntax.Node, where string, the
 	switch {
 	case changesNothing(s, n, theirs):
 		reportHarmless(p, n, where, theirs)
+	case p.Host.On.UnknownKey == diag.Unverified && runsTheSame(n, theirs):
+		p.Note(n, "%s; the server runs the same without it", unread(p, n, where)).OnKey().Remove(Unsafe)
 	case theirs.Role == model.Enabled && p.Host.On.UnknownKey == diag.Ignores:
 		how := "switch it off in " + p.Host.Name
 		for _, setting := range host.LayersOf(p.Host).Beside() {
@@ -201,6 +203,12 @@ func reportUnmatched(p *Pass, s *model.Server, n *syntax.Node, where string, the
 	default:
 		reportForeignKey(p, n, where, theirs).Remove(Unsafe)
 	}
+}
+
+// runsTheSame reports whether a key only labels a server, or spares its user a question.
+func runsTheSame(n *syntax.Node, theirs host.Key) bool {
+	labels := strings.Fields("version gallery icon source tags metadata displayName")
+	return theirs.Role == model.Approve || slices.Contains(labels, n.Key)
 }
 
 // changesNothing reports whether the server behaves as the key asks, although the key is not read.

@@ -1,12 +1,16 @@
 package rule
 
 import (
+	"cmp"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
 )
 
 var missingFile = &Rule{
@@ -14,14 +18,16 @@ var missingFile = &Rule{
 	Summary: "A script, folder or file that the entry names is not on this machine.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		for _, value := range []*model.Value{s.Value(model.EnvFile), s.Value(model.Cwd), p.launchLine().Script()} {
-			if value == nil || s.Disabled() || p.Claimed(value.Node) {
-				continue
-			}
-			if mayGetExtension := value.Role == model.Args && path.Ext(value.Text) == ""; !mayGetExtension && p.isMissing(s, value) {
-				p.Note(value.Node, "this path does not exist on this machine")
-			}
+		if s.Disabled() {
+			return
 		}
+		checkExists(p, s, s.Value(model.EnvFile))
+		script := p.script()
+		mayGetExtension := script != nil && path.Ext(script.Text) == ""
+		if checkExists(p, s, p.startFolder(s)) && !mayGetExtension {
+			checkExists(p, s, script)
+		}
+		checkServedFolder(p, s)
 		for value := range p.values(s, model.Expandable) {
 			for _, v := range value.Vars {
 				if v.Source != model.FromFile || !v.Expanded() || strings.Contains(v.Name, "{") || p.Files.MayExist(path.Dir(p.Path), v.Name) {
@@ -36,21 +42,100 @@ var missingFile = &Rule{
 	},
 }
 
-// isMissing reports whether a value is a path that can be worked out, and leads nowhere.
-func (p *Pass) isMissing(s *model.Server, value *model.Value) bool {
-	name := value.Text
-	switch {
-	case len(value.Vars) == 1 && value.Vars[0].Start == 0 && value.Vars[0].Expanded() && value.Vars[0].Source == model.ProjectFolder:
-		name = "." + name[value.Vars[0].End:]
-	case len(value.Vars) > 0, !model.IsAbsolute(name) && model.BaseOf(value.Role, 0, s.Field(model.Cwd) != nil) != model.ProjectBase:
-		return false
+// checkServedFolder is for a well-known server that is given just one folder to serve, and so has nothing without it.
+func checkServedFolder(p *Pass, s *model.Server) {
+	l := p.entry.launch
+	if l == nil || l.Server == nil || p.launchLine().Container() != nil || slices.ContainsFunc(p.launchLine(), isWSL) {
+		return
 	}
-	mayExist := p.Files.MayExist
-	if value.Role == model.Command {
-		mayExist = p.Files.MayRun
+	wanted, given := l.Server.Positionals, l.Arguments.Positionals
+	if len(wanted) > 0 && wanted[0].Name == "directory" && len(given) == 1 && model.IsAbsolute(given[0].Text) {
+		checkExists(p, s, given[0])
 	}
+}
+
+// checkExists reports whether a path, which may be nil, gets no finding.
+func checkExists(p *Pass, s *model.Server, value *model.Value) bool {
+	if value == nil || p.Claimed(value.Node) {
+		return true
+	}
+	name, isKnown := p.pathOf(s, value)
+	if !isKnown || p.Files.MayExist(p.Root, name) {
+		return true
+	}
+	p.Note(value.Node, "the path %s does not exist on this machine", quotePath(name)).Advise("correct it, or create or build what it names")
+	return false
+}
+
+// quotePath does not cut a path short, since its end says most.
+func quotePath(name string) string { return strconv.Quote(secret.Hide("", name)) }
+
+// pathOf works out the path that a value stands for, which is absolute or starts from the project. It reports false where it cannot.
+func (p *Pass) pathOf(s *model.Server, value *model.Value) (string, bool) {
 	// Only a project's file has a folder to start from.
-	hasFolder := !p.User && p.File.Path != ""
-	canBeFound := hasFolder || model.IsAbsolute(name)
-	return canBeFound && !mayExist(p.Root, name)
+	inProject := !p.User && p.File.Path != ""
+	if len(value.Vars) > 0 {
+		v := value.Vars[0]
+		rest := value.Text[v.End:]
+		switch {
+		case len(value.Vars) > 1 || v.Start > 0 || !v.Expanded():
+		case v.Source == model.ProjectFolder:
+			return path.Clean("." + rest), inProject
+		case v.Source == model.HomeFolder && strings.HasPrefix(rest, "/"):
+			return "~" + rest, true
+		}
+		return "", false
+	}
+	if model.IsAbsolute(value.Text) {
+		return value.Text, true
+	}
+	folder := p.startFolder(s)
+	if folder == nil || folder.Node == value.Node || value.Role == model.EnvFile {
+		return path.Clean(value.Text), inProject && !strings.HasPrefix(value.Text, "~")
+	}
+	start, isKnown := p.pathOf(s, folder)
+	return path.Join(start, value.Text), isKnown && value.Role == model.Args
+}
+
+// startFolder returns the value that names where the script is run, or nil.
+func (p *Pass) startFolder(s *model.Server) *model.Value {
+	if line := p.launchLine(); len(line) > 0 && line[0].Program == "uv" {
+		args := s.Values(model.Args)
+		if i := slices.IndexFunc(args, func(arg model.Value) bool { return arg.Text == "--directory" }); i >= 0 && i+1 < len(args) {
+			return &args[i+1]
+		}
+	}
+	return s.Value(model.Cwd)
+}
+
+var (
+	scriptRunners    = strings.Fields("tsx ts-node vite-node deno java dotnet fastmcp mcp")
+	scriptExtensions = strings.Fields(".js .mjs .cjs .ts .mts .py .jar .dll")
+)
+
+// script returns the file that the line runs on this machine, also behind a runner such as "npx tsx" or "uv run", or nil.
+func (p *Pass) script() *model.Value {
+	line := p.launchLine()
+	mayMove := func(c model.Call) bool { return c.Terminal != 0 || c.Steps != nil || c.Inner || isWSL(c) }
+	hasHiddenFolder := func(arg model.Value) bool { return hasAnyPrefix(arg.Text, "--directory=", "--prefix", "--cwd") }
+	if script := line.Script(); script != nil || len(line) == 0 || slices.ContainsFunc(line, mayMove) {
+		return script
+	}
+	last := line.Last()
+	isRunner := slices.Contains(scriptRunners, cmp.Or(line.Package().Name, last.Program))
+	isRunByUV := len(line) > 1 && line[0].Program == "uv"
+	runsScript := isRunner || isRunByUV
+	if !runsScript || slices.ContainsFunc(p.entry.server.Values(model.Args), hasHiddenFolder) {
+		return nil
+	}
+	words := []*model.Value{last.Word, last.Operand}
+	for i := 0; isRunner && i < len(last.Args); i++ {
+		words = append(words, &last.Args[i])
+	}
+	for _, word := range words {
+		if word != nil && slices.Contains(scriptExtensions, path.Ext(word.Text)) && !containsAny(word.Text, "://", "=", "npm:", "jsr:") {
+			return word
+		}
+	}
+	return nil
 }

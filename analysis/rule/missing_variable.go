@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,10 +23,28 @@ var missingVariable = &Rule{
 			return strings.Contains(p.Tree.Raw(s.Node), name) || s.Named(model.Env, name) != nil
 		}
 		for _, variable := range server.Env {
-			// It may still come from the host's own environment.
-			if variable.Required && !isMentioned(variable.Name) && !slices.ContainsFunc(variable.Alternatives, isMentioned) {
-				p.Hint(pkg.Word.Node, "this server needs %s, which the entry does not set", variable.Name).On(pkg.Word)
+			if !variable.Required || isMentioned(variable.Name) || slices.ContainsFunc(variable.Alternatives, isMentioned) {
+				continue
 			}
+			// It may still come from the host's own environment.
+			report := p.Hint
+			if p.options.Local && !s.Disabled() && !p.mayInherit(variable) {
+				report = p.Note
+			}
+			report(pkg.Word.Node, "this server needs %s, which the entry does not set", variable.Name).On(pkg.Word)
 		}
 	},
+}
+
+// mayInherit reports whether a variable, or one that stands in for it, may reach the server from the host on this machine.
+func (p *Pass) mayInherit(variable known.Variable) bool {
+	has := p.Files.Machine.HasVariable
+	// Many servers read a .env themselves, and some hosts have one.
+	if has == nil || p.Files.Exists(path.Join(cmp.Or(p.Files.WorkingFolder, p.Root), ".env")) {
+		return true
+	}
+	arrives := func(name string) bool {
+		return p.Host.Process.Inherits.Passes(name) && p.launchLine().Container() == nil && has(name)
+	}
+	return arrives(variable.Name) || slices.ContainsFunc(variable.Alternatives, arrives)
 }

@@ -43,7 +43,10 @@ type Pass struct {
 }
 
 // A question is a rule's asking about a name.
-type question struct{ rule, name string }
+type question struct {
+	rule, name string
+	server     *model.Server
+}
 
 // entry is what the rules have learnt so far about the server in hand.
 type entry struct {
@@ -81,7 +84,10 @@ func (p *Pass) claimEntry() { p.entry.claimed = true }
 
 // IsFirst reports whether this is the first time that the rule in hand asks about a name: one missing program is one finding.
 func (p *Pass) IsFirst(name string) bool {
-	key := question{p.rule.ID, name}
+	key := question{p.rule.ID, name, nil}
+	if p.options.EachServer {
+		key.server = p.entry.server
+	}
 	first := !p.asked[key]
 	p.asked[key] = true
 	return first

@@ -2,11 +2,13 @@ package rule
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 )
 
@@ -24,6 +26,10 @@ var placeholder = &Rule{
 				continue
 			}
 			p.Claim(value.Node)
+			if p.isAmongExamples() {
+				p.raised++ // the same entry is not clean in another folder
+				continue
+			}
 			report := p.Warn
 			if s.Disabled() || isTemplate(p.Path) {
 				report = p.Note
@@ -48,3 +54,17 @@ func isMeantPunctuation(value *model.Value, found string) bool {
 func isTemplate(name string) bool {
 	return containsAny(strings.ToLower(path.Base(name)), "example", "sample", "template")
 }
+
+// isAmongExamples reports whether the file lies in a project's folder of examples or templates, and is not being tried there.
+func (p *Pass) isAmongExamples() bool {
+	here := p.Files.WorkingFolder
+	root, inRepository := p.Files.RootOf(path.Dir(p.Path), ".git")
+	if !inRepository {
+		root = here
+	}
+	isTried := p.options.Local && project.Contains(p.Root, here)
+	below := strings.ToLower(path.Dir(project.Relative(root, p.Path)))
+	return !isTried && project.Contains(root, p.Path) && examplesFolder.MatchString(below)
+}
+
+var examplesFolder = regexp.MustCompile(`(^|[/._-])(example|sample|template)s?($|[/._-])`)

@@ -47,6 +47,7 @@ func checkProjectKey(p *Pass, section *syntax.Node) {
 		}
 		how, meant = "by the root of its repository", path.Join("/", root)
 	default:
+		checkDriveLetter(p, section)
 		return
 	}
 	r := p.Warn(section, "%s looks a project up %s, so it never loads these servers", p.Host.Name, how).OnKey()
@@ -54,5 +55,24 @@ func checkProjectKey(p *Pass, section *syntax.Node) {
 		r.Advise("move them to %s", diag.Quote(meant)).See(other.KeySpan, "the host reads this one")
 	} else if meant != "" {
 		r.Advise("write %s", diag.Quote(meant)).Rename(Unsafe, meant)
+	}
+}
+
+// checkDriveLetter looks for the same project with its drive letter in the other case, and without these servers.
+func checkDriveLetter(p *Pass, section *syntax.Node) {
+	if !model.HasDrive(section.Key) {
+		return
+	}
+	const caseBit = 'a' - 'A'
+	twin := section.Parent.Get(string(section.Key[0]^caseBit) + section.Key[1:])
+	if twin == nil {
+		return
+	}
+	for entry := range section.Get(p.Host.Layout.Key).Members() {
+		if twin.Get(p.Host.Layout.Key, entry.Key) == nil {
+			p.Warn(section, "the project also has the key %s, without server %s", diag.Quote(twin.Key), diag.Quote(entry.Key)).OnKey().
+				Advise("a terminal and an editor may spell the drive letter differently, so put the servers under both").See(twin.KeySpan, "the other key")
+			return
+		}
 	}
 }

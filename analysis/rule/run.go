@@ -24,6 +24,10 @@ type Options struct {
 	Local bool
 	// AsHost leaves out our own settings, which change what is reported and not what the host does.
 	AsHost bool
+	// EachServer reports a missing program or variable for each server that needs it, and not once in a file.
+	EachServer bool
+	// OffRules also runs the rules that are off by default.
+	OffRules bool
 	// ForFixing keeps every finding, and words none.
 	ForFixing bool
 }
@@ -68,7 +72,7 @@ func NewPass(files *project.Project, d *project.Document, options Options) *Pass
 func (p *Pass) runs(r *Rule) bool {
 	isOnThisMachine := p.options.Local && !p.Host.Process.Elsewhere
 	switch {
-	case r.Local && !isOnThisMachine, r.Off && p.settings.Severity(r.ID) == "":
+	case r.Local && !isOnThisMachine, r.Off && !p.options.OffRules && p.settings.Severity(r.ID) == "":
 		return false
 	case p.Stray != nil:
 		return r.Unloaded
@@ -171,7 +175,7 @@ var cleanSeed = maphash.MakeSeed()
 // cleanContext hashes what surrounds the entries of the file. It is zero when none may be remembered.
 func (p *Pass) cleanContext() uint64 {
 	// A TOML entry may be spread over the file.
-	if p.options.Local || p.Tree.TOML || p.Container == nil || len(p.claimed) > 0 {
+	if p.options.Local || p.options.OffRules || p.Tree.TOML || p.Container == nil || len(p.claimed) > 0 {
 		return 0
 	}
 	var settings string

@@ -13,7 +13,10 @@ var unreadFile = &Rule{
 	Summary:  "The servers are in a file that the host does not read.",
 	Unloaded: true,
 	File: func(p *Pass) {
+		meant, user := p.Files.Misnamed(p.Document)
 		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
+		case meant != nil:
+			p.Warn(p.Container, "%s is not known to look for servers in this file", meant.Name).Advise("move them to %s", usualPlace(p, meant, user))
 		case p.Stray != nil:
 			reportUnread(p, p.Stray.Effect, p.Stray.Instead)
 		case p.Host.IsSettingsFile() && p.Misplaced != nil:
@@ -35,6 +38,18 @@ func reportUnread(p *Pass, effect diag.Effect, instead string) {
 	} else {
 		p.Warn(p.Misplaced, "%s is not known to look for servers in this file", p.Host.Name).Advise("move them to %s", instead)
 	}
+}
+
+// usualPlace names the file that a host reads on this machine, in a project or among the user's.
+func usualPlace(p *Pass, h *host.Host, user bool) string {
+	place, found := p.Files.Target(h, p.Root, user)
+	switch {
+	case !found:
+		return UsualUserFile(h)
+	case user:
+		return place.File.String()
+	}
+	return host.FilesOf(h)[0].String()
 }
 
 // UsualUserFile names the first of a host's files in the home folder.

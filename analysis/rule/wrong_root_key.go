@@ -121,7 +121,7 @@ func (p *Pass) moveToRootKey(e *syntax.Editor) {
 		fitsRoot := p.Schema.Property(n.Key) != nil && p.Top.Get(n.Key) == nil
 		return n != found && !fitsRoot
 	}
-	if top == found || slices.ContainsFunc(top.Children, stays) {
+	if found.Parent != top || slices.ContainsFunc(top.Children, stays) {
 		e.Remove(found)
 		return
 	}

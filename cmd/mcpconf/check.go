@@ -14,9 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcpconf/analysis/check"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/project"
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
@@ -113,6 +115,7 @@ func (k *checker) run(args []string) (err error) {
 	}
 	checked := k.checkAll(files)
 	k.print(out, style, checked)
+	k.nameIdleRules()
 	if len(checked) == 0 && k.status == 0 {
 		if k.format == "json" || k.format == "sarif" {
 			out = k.stderr
@@ -120,6 +123,7 @@ func (k *checker) run(args []string) (err error) {
 		fmt.Fprintf(out, "No MCP config found in %s.\n", report.Plain(k.searched(args)))
 		if len(args) == 0 && !k.user && k.stdinPath == "" {
 			k.pointToProject(out)
+			k.pointToDoctor(out)
 		}
 	}
 
@@ -159,7 +163,7 @@ func (k *checker) find(args []string) []string {
 		files = append(files, found...)
 	}
 	if k.user {
-		k.own = k.files.UserFiles()
+		k.own = append(k.files.UserFiles(), k.files.UnreadUserFiles()...)
 		files = append(files, k.own...)
 	}
 	seen := map[string]bool{}
@@ -193,6 +197,26 @@ func (k *checker) pointToProject(out io.Writer) {
 	if len(names) > 0 {
 		command := "mcpconf check " + k.name(folder)
 		fmt.Fprintf(out, "The project has %s; run %q.\n", report.Plain(strings.Join(names, ", ")), command)
+	}
+}
+
+// pointToDoctor is for someone whose trouble is in a file of their own.
+func (k *checker) pointToDoctor(out io.Writer) {
+	if len(k.files.UserFiles()) > 0 || len(k.files.UnreadUserFiles()) > 0 {
+		fmt.Fprintln(out, `You have user-level configs, which were not checked. If a server does not work, run "mcpconf doctor".`)
+	}
+}
+
+// nameIdleRules says which of the rules of --rule could have found nothing, and what each needs.
+func (k *checker) nameIdleRules() {
+	for _, r := range check.Rules() {
+		switch {
+		case !slices.Contains(k.rules, r.ID):
+		case r.IsLocal() && !k.local:
+			fmt.Fprintf(k.stderr, "The rule %s did not run: it looks at this machine, and so needs --local.\n", r.ID)
+		case k.files.Settings(k.locate(".")).Severity(r.ID) == diag.Off:
+			fmt.Fprintf(k.stderr, "The rule %s did not run: it is \"off\" under \"rules\" in %s.\n", r.ID, project.SettingsName)
+		}
 	}
 }
 

@@ -44,14 +44,13 @@ func (l *lister) run(argument string) error {
 	if err != nil {
 		return err
 	}
-	folder := w.locate(argument)
-	if info, err := fs.Stat(disk.FS{}, folder); err != nil {
+	folder, err := w.startFolder(argument)
+	if err != nil {
 		return err
-	} else if !info.IsDir() {
-		return fmt.Errorf("%s is a file; name the folder that a host starts in", argument)
 	}
 	loader := w.loader()
 	loader.WorkingFolder = w.locate(".")
+	loader.Local = !l.projectOnly
 	if l.projectOnly {
 		loader.User = nil
 	}
@@ -80,6 +79,16 @@ func (l *lister) run(argument string) error {
 	return nil
 }
 
+// startFolder returns the folder that an argument names for a host to start in.
+func (w *workspace) startFolder(argument string) (string, error) {
+	folder := w.locate(argument)
+	info, err := fs.Stat(disk.FS{}, folder)
+	if err == nil && !info.IsDir() {
+		err = fmt.Errorf("%s is a file; name the folder that a host starts in", argument)
+	}
+	return folder, err
+}
+
 // onlyServer keeps the copies of one server, under whatever name a host has it.
 func onlyServer(listing layer.Listing, name string) layer.Listing {
 	groups := map[string]bool{}
@@ -90,6 +99,7 @@ func onlyServer(listing layer.Listing, name string) layer.Listing {
 	}
 	for i, host := range listing.Hosts {
 		listing.Hosts[i].Servers = slices.DeleteFunc(host.Servers, func(server layer.ListedServer) bool { return !groups[server.Group] })
+		listing.Hosts[i].Elsewhere = slices.DeleteFunc(host.Elsewhere, func(server layer.ListedServer) bool { return !strings.EqualFold(server.Name, name) })
 	}
 	listing.Differences = slices.DeleteFunc(listing.Differences, func(d layer.Difference) bool { return !groups[d.Server] })
 	return listing

@@ -87,7 +87,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetOut(c.out)
 	root.SetErr(c.stderr)
 	root.AddCommand(
-		newCheckCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
+		newCheckCommand(c), newDoctorCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
 		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c), newUndoCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)

@@ -59,12 +59,18 @@ With a URL, or a command after "--", it tries that one server, which need not be
 	flags := command.Flags()
 	flags.StringArrayVar(&p.servers, "server", nil, "probe only the server with this `NAME`; may be repeated")
 	addHostFlag(command, &p.host, "do as the host with this `ID` does")
-	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask first")
-	flags.DurationVar(&p.timeout, "timeout", 0, "give each server this long, such as 10s (default: the host's own limit)")
-	flags.StringArrayVar(&p.inputs, "input", nil, "answer one of the file's prompts, as `ID=VALUE`; may be repeated")
+	p.addTrialFlags(command)
 	flags.StringArrayVar(&p.headers, "header", nil, "send this `'NAME: VALUE'` to the URL; may be repeated")
 	addChoice(command, &p.format, "format", "output format", "text", "json")
 	return command
+}
+
+// addTrialFlags adds those of every command that starts servers.
+func (p *prober) addTrialFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask first")
+	flags.DurationVar(&p.timeout, "timeout", 0, "give each server this long, such as 10s (default: the host's own limit)")
+	flags.StringArrayVar(&p.inputs, "input", nil, "answer one of the file's prompts, as `ID=VALUE`; may be repeated")
 }
 
 func (p *prober) validate(command *cobra.Command) error {
@@ -156,12 +162,7 @@ func (p *prober) try(ctx context.Context, launches []launch.Launch) error {
 
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	options := probe.Options{Timeout: p.timeout, Version: currentVersion()}
-	if takesEscapes(os.Stderr) {
-		options.Progress = func(done int) { showProgress(done, len(launches)) }
-		options.Progress(0)
-	}
-	trials := probe.RunAll(ctx, launches, options)
+	trials := p.runAll(ctx, launches)
 
 	if p.format == "json" {
 		report.ProbeJSON(p.out, trials)
@@ -173,6 +174,15 @@ func (p *prober) try(ctx context.Context, launches []launch.Launch) error {
 		return exitStatus(statusFindings)
 	}
 	return nil
+}
+
+func (p *prober) runAll(ctx context.Context, launches []launch.Launch) []probe.Trial {
+	options := probe.Options{Timeout: p.timeout, Version: currentVersion()}
+	if takesEscapes(os.Stderr) {
+		options.Progress = func(done int) { showProgress(done, len(launches)) }
+		options.Progress(0)
+	}
+	return probe.RunAll(ctx, launches, options)
 }
 
 func showProgress(done, total int) {
@@ -263,9 +273,12 @@ func (p *prober) withInputs(
 // confirm shows what will be run or contacted, and returns an error unless the user agrees.
 func (p *prober) confirm(launches []launch.Launch) error {
 	var list strings.Builder
+	shown := map[string]bool{}
 	for _, l := range launches {
-		if l.Starts() {
-			fmt.Fprintf(&list, "  %s: %s\n", report.Plain(l.Name), report.Plain(l.Summary))
+		line := fmt.Sprintf("  %s: %s\n", report.Plain(l.Name), report.Plain(l.Summary))
+		if l.Starts() && !shown[line] { // several hosts may run the same
+			shown[line] = true
+			list.WriteString(line)
 		}
 	}
 	if list.Len() == 0 {

@@ -136,8 +136,14 @@ func run(ctx context.Context, server launch.Launch, options Options) Result {
 	if ctx.Err() != nil && result.Status != OK {
 		return skipped("the probe was cancelled")
 	}
-	if result.Status == OK && server.Timeout > 0 && result.Startup > server.Timeout {
+	isLate := result.Status == OK && server.Timeout > 0 && result.Startup > server.Timeout
+	if isLate {
 		result.fail("it took %v to start, but %s gives up after %v", result.Startup.Round(time.Millisecond), server.HostName, server.Timeout)
+	}
+	ranOut := result.Status == Failed && errors.Is(context.Cause(limited), errTimeout)
+	needsLonger := isLate || ranOut
+	if needsLonger && server.TimeoutSetting != "" {
+		result.say("%s waits longer with %s", server.HostName, server.TimeoutSetting)
 	}
 	return result
 }

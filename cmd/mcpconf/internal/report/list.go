@@ -17,7 +17,17 @@ const (
 	gap         = "  "
 )
 
-var stateColors = map[string]string{"active": green, "pending": yellow, "invalid": red, "off": dim, "shadowed": dim, "-": dim}
+const cannotStart = "active, cannot start"
+
+// stateOf does not call a server active without a word when it cannot start.
+func stateOf(server layer.ListedServer) string {
+	if server.Problem != "" {
+		return cannotStart
+	}
+	return string(server.State)
+}
+
+var stateColors = map[string]string{cannotStart: red, "active": green, "pending": yellow, "invalid": red, "off": dim, "shadowed": dim, "-": dim}
 
 // ListTable shows each server's state in each host, and then what needs saying.
 func (s Style) ListTable(w io.Writer, listing layer.Listing) {
@@ -30,7 +40,7 @@ func (s Style) ListTable(w io.Writer, listing layer.Listing) {
 			if states[server.Group] == nil {
 				states[server.Group] = map[string]string{}
 			}
-			states[server.Group][host.Host] = string(server.State)
+			states[server.Group][host.Host] = stateOf(server)
 			width = max(width, columns(shorten(server.Group, longestName)))
 		}
 		if len(host.Servers) > 0 {
@@ -68,7 +78,12 @@ func hostsThatFit(hosts []layer.ListedHost, room int) int {
 	return len(hosts)
 }
 
-func columnWidth(host layer.ListedHost) int { return max(columns(host.Name), len("pending")) }
+func columnWidth(host layer.ListedHost) int {
+	if slices.ContainsFunc(host.Servers, func(server layer.ListedServer) bool { return server.Problem != "" }) {
+		return max(columns(host.Name), len(cannotStart))
+	}
+	return max(columns(host.Name), len("pending"))
+}
 
 func (s Style) table(w io.Writer, hosts []layer.ListedHost, states map[string]map[string]string, width int) {
 	row := func(name string, cell func(layer.ListedHost) (color, text string)) {
@@ -125,6 +140,9 @@ func (s Style) troubles(w io.Writer, hosts []layer.ListedHost, notes bool) {
 			continue
 		}
 		for _, server := range host.Servers {
+			if problem := server.Name + ": " + server.Problem; server.Problem != "" && !slices.Contains(lines, problem) {
+				lines = append(lines, problem)
+			}
 			if server.Note != "" {
 				lines = append(lines, host.Name+", "+server.Name+": "+server.Note)
 			}
@@ -178,12 +196,15 @@ func (s Style) ListHost(w io.Writer, host layer.ListedHost) {
 func (s Style) ListServer(w io.Writer, listing layer.Listing, name string) {
 	var lacking, unseen []string
 	for _, host := range listing.Hosts {
-		if len(host.Servers) == 0 {
+		if len(host.Servers)+len(host.Elsewhere) == 0 {
 			lacking = append(lacking, host.Name)
 		}
-		isExplained := len(host.Servers) > 0 && host.Servers[0].State != layer.Active
-		if host.Unseen != "" && !isExplained {
+		if host.Unseen != "" {
 			unseen = append(unseen, host.Name+": "+host.Unseen)
+		}
+		for _, server := range host.Elsewhere {
+			server.State = "not here"
+			s.entry(w, host.Name, server)
 		}
 		for _, server := range host.Servers {
 			s.entry(w, host.Name, server)
@@ -194,13 +215,15 @@ func (s Style) ListServer(w io.Writer, listing layer.Listing, name string) {
 	}
 	s.troubles(w, listing.Hosts, false)
 	s.differences(w, listing.Differences)
-	s.section(w, "Not seen", unseen)
+	if len(lacking) == len(listing.Hosts) {
+		s.section(w, "Not seen", unseen)
+	}
 }
 
 func (s Style) entry(w io.Writer, title string, server layer.ListedServer) {
-	state := string(server.State)
+	state := stateOf(server)
 	fmt.Fprintf(w, "%s: %s, in %s\n", s.paint(bold, Plain(title)), s.paint(stateColors[state], state), Plain(server.From))
-	for _, line := range []string{server.Target, server.Reason, server.Note} {
+	for _, line := range []string{server.Quoted, server.Problem, server.Reason, server.Note} {
 		if line != "" {
 			wrap(w, gap, line)
 		}
@@ -237,22 +260,24 @@ func shorten(name string, width int) string {
 func ListJSON(w io.Writer, listing layer.Listing) {
 	hosts, differences := []object{}, []object{}
 	for _, host := range listing.Hosts {
-		servers, files := []object{}, []object{}
-		for _, s := range host.Servers {
-			servers = append(servers, object{
-				"name": s.Name, "state": s.State, "from": s.From, "target": s.Target, "reason": s.Reason, "note": s.Note,
-			})
-		}
+		files := []object{}
 		for _, file := range host.Files {
 			files = append(files, object{"path": file.Name, "state": file.State, "reason": file.Reason})
 		}
 		hosts = append(hosts, object{
-			"host": host.Host, "name": host.Name, "fatal": host.Fatal, "servers": servers, "files": files,
-			"notes": list(host.Notes), "unseen": host.Unseen,
+			"host": host.Host, "name": host.Name, "fatal": host.Fatal, "servers": listOf(host.Servers, serverJSON), "files": files,
+			"notes": list(host.Notes), "unseen": host.Unseen, "elsewhere": listOf(host.Elsewhere, serverJSON),
 		})
 	}
 	for _, d := range listing.Differences {
 		differences = append(differences, object{"server": d.Server, "hosts": d.Hosts, "message": d.Message})
 	}
 	writeJSON(w, object{"hosts": hosts, "differences": differences})
+}
+
+func serverJSON(s layer.ListedServer) object {
+	return object{
+		"name": s.Name, "state": s.State, "from": s.From, "target": s.Target, "command": list(s.Command),
+		"reason": s.Reason, "note": s.Note, "problem": s.Problem,
+	}
 }
