@@ -42,11 +42,15 @@ func reportDrift(p *pass, drift plan.Drift) {
 	switch drift.Kind {
 	case plan.EntryExtra:
 		f.Brief = "also has"
-		f.Fault = fmt.Sprintf("server %s is not in %s; remove it, or add it there", name, from)
+		f.Fault = fmt.Sprintf("server %s is not in %s", name, from)
+		f.Advice = fmt.Sprintf(`run "%s" to remove it, or add it there`, command)
 	case plan.EntryStillStarts:
 		f.Brief = "still starts"
 		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
-		f.Advice = fmt.Sprintf(`run "%s --prune", or remove the entry`, command)
+		f.Advice = fmt.Sprintf(`run "%s"`, command)
+		if drift.NeedsPrune {
+			f.Advice = fmt.Sprintf(`run "%s --prune", or remove the entry`, command)
+		}
 	case plan.EntryStale:
 		f.Brief = "has an older"
 		f.Fault = fmt.Sprintf("server %s cannot follow %s: %s", name, from, drift.Reason)

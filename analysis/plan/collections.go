@@ -98,9 +98,7 @@ func (c *comparison) mergeMap(role model.Role) {
 		had[codec.NameIn(role, item.Name)] = item
 	}
 	for _, want := range c.wantSpec.Items(role) {
-		name := codec.NameIn(role, want.Name)
-		have, exists := had[name]
-		delete(had, name)
+		have, exists := had[codec.NameIn(role, want.Name)]
 		switch {
 		case exists && c.keeps(role, have, want):
 		case exists && have.Role == want.Role:
@@ -110,17 +108,6 @@ func (c *comparison) mergeMap(role model.Role) {
 			fallthrough
 		default:
 			c.addItem(role, want)
-		}
-	}
-	if !c.prune {
-		return
-	}
-	for _, item := range c.step.spec.Items(role) { // the source has it, even if it did not arrive
-		delete(had, codec.NameIn(role, item.Name))
-	}
-	for _, item := range c.haveSpec.Items(role) {
-		if _, only := had[codec.NameIn(role, item.Name)]; only {
-			c.removeItem(role, item)
 		}
 	}
 }

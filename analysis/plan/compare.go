@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/record"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
@@ -18,7 +19,9 @@ type comparison struct {
 	step   *step
 	target *snapshot
 	host   *host.Host
-	prune  bool
+	// past holds the parts that the source has had for this server.
+	past                 record.Parts
+	prune, pruneSettings bool
 
 	have, want         *model.Server
 	haveSpec, wantSpec codec.Spec
@@ -27,7 +30,9 @@ type comparison struct {
 }
 
 func (m *merger) compare(s *step, target *snapshot) outcome {
-	c := &comparison{step: s, target: target, host: m.dialect, prune: m.prune, have: target.entryFor(s)}
+	c := &comparison{step: s, target: target, host: m.dialect, have: target.entryFor(s), past: m.record[s.spec.Name]}
+	c.prune = m.prune
+	c.pruneSettings = m.pruneSettings
 	isRewritten := s.site != nil && s.site.entry != nil && target == s.file.before
 	switch {
 	case isRewritten:
@@ -87,6 +92,7 @@ func (c *comparison) defineInputs(source *source, copySecrets bool) {
 func (c *comparison) mergeEntry() {
 	c.haveSpec, c.wantSpec = codec.Meaning(c.have, c.host), codec.Meaning(c.want, c.host)
 	c.variant = c.have.Variant
+	c.dropParts()
 	if c.reachesBridgedServer() {
 		return
 	}

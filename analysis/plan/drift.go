@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/record"
 	"mcpconf/analysis/syntax"
 )
 
@@ -21,6 +22,10 @@ type Drift struct {
 	Entry *model.Server
 	// Differing holds the fields that are not as in the source.
 	Differing model.Role
+	// Dropped are the parts of the entry that are to go, as the source does not have them.
+	Dropped []record.Part
+	// NeedsPrune is set when generating alone leaves the entry, as it has additions of its own.
+	NeedsPrune bool
 	// Reason says why a stale entry cannot be brought in step, and what to do.
 	Reason string
 	// Edits bring this server in step. There are none where that takes more than editing the file.
@@ -34,7 +39,7 @@ type DriftKind uint8
 const (
 	EntryDiffers DriftKind = iota
 	EntryMissing
-	EntryExtra       // the source has no such server
+	EntryExtra       // the source has no such server, or no longer
 	EntryStillStarts // the source disables it, and the host has no switch for that
 	EntryStale       // generating skips the server, and leaves this older entry
 )
@@ -53,7 +58,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 		return nil
 	}
 	from := p.syncSource(d.Settings, lasting)
-	if from == nil || len(from.errors) > 0 || len(from.specs) == 0 {
+	if from == nil || len(from.errors) > 0 {
 		return nil
 	}
 	options := Options{To: []string{hosts[i].ID}, User: p.Files.AtHome(from.Document)}
@@ -81,7 +86,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 }
 
 func (s *step) drift(source *project.Document) Drift {
-	drift := Drift{Server: s.name, Source: source, Entry: s.have, Differing: s.differing}
+	drift := Drift{Server: s.name, Source: source, Entry: s.have, Differing: s.differing, Dropped: s.dropped}
 	switch {
 	case s.spec == nil:
 		drift.Kind = EntryExtra
@@ -92,6 +97,7 @@ func (s *step) drift(source *project.Document) Drift {
 		return drift
 	case s.entry.Skipped:
 		drift.Kind = EntryStillStarts
+		drift.NeedsPrune = s.needsPrune
 	case s.have == nil:
 		drift.Kind = EntryMissing
 	}
@@ -136,17 +142,21 @@ func (m *merger) changedSteps() map[string][]*step {
 		for _, s := range f.steps {
 			if m.stillStarts(s) {
 				s.entry.Skipped = true
+				s.needsPrune = true
 				s.operations = removal(s.have)
 			}
 		}
-		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool { return len(s.operations) == 0 && !s.isStale() })
+		changed[f.before.Path] = slices.DeleteFunc(f.steps, func(s *step) bool {
+			isSettled := len(s.operations) == 0 && !s.isStale()
+			return isSettled || s.isEdit()
+		})
 	}
 	return changed
 }
 
 // skipInvalidEntries checks the entries that are missing from a file, in a new one that holds only them.
 func (m *merger) skipInvalidEntries(f *targetFile) {
-	missing := slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.have != nil || len(s.operations) == 0 })
+	missing := slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.have != nil || len(s.operations) == 0 || s.isEdit() })
 	if len(missing) == 0 {
 		return
 	}

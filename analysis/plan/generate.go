@@ -33,7 +33,7 @@ type Options struct {
 	To []string
 	// Servers limits the plan to these servers of the source.
 	Servers []string
-	// Prune removes the servers, variables and headers that only a target has.
+	// Prune removes the servers, variables, headers and settings that only a target has.
 	Prune bool
 	// CopySecrets writes literal secrets as they are, instead of as variables.
 	CopySecrets bool
@@ -85,8 +85,12 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 			return Plan{}, err
 		}
 	}
+	if from.IsSyncSource() {
+		plan.settings = from.Settings
+	}
 	requests, err := p.requests(from.Document, options)
-	if err != nil || len(plan.Servers) == 0 {
+	hasNothing := len(plan.Servers) == 0 && !p.hasHadServers(from)
+	if err != nil || hasNothing {
 		return plan, err
 	}
 	p.reportRestrictions(from)

@@ -30,7 +30,7 @@ func (p Planner) judge(plan Plan) Plan {
 		}
 	}
 	plan.Targets = targets
-	return plan
+	return p.keepRecord(plan, root)
 }
 
 // judgeChanges judges changes that are for no host's config, such as one to the settings. They must stay within a folder.

@@ -9,6 +9,7 @@ import (
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/record"
 	"mcpconf/analysis/syntax"
 )
 
@@ -25,6 +26,8 @@ type step struct {
 	site *pasteSite
 
 	entry codec.Entry
+	// needsPrune is set on a removal that only shows what pruning would do.
+	needsPrune bool
 	outcome
 }
 
@@ -34,6 +37,8 @@ type outcome struct {
 	// differing holds the roles that the operations change in an entry that exists.
 	differing model.Role
 	losses    []codec.Loss
+	// dropped are the parts that the operations take out of the entry, and own those that stay though the source never had them.
+	dropped, own []record.Part
 	// skipReason says why the server cannot be written.
 	skipReason string
 }
@@ -43,6 +48,8 @@ type merger struct {
 	Planner
 	request
 	source *source
+	// record holds what the source has had. It is nil without a sync.
+	record record.Record
 	// root is the folder that messages name the target from.
 	root string
 	// refusal says why the target cannot be merged into. There are no steps then.
@@ -58,12 +65,17 @@ type merger struct {
 	fileNames map[string]bool
 	// fromSource holds the target's names for all the servers of the source.
 	fromSource map[string]bool
+	// pruneSettings is set when the user has asked for pruning. Init prunes only variables and headers.
+	pruneSettings bool
 	// tooLarge is set when the result is past a limit.
 	tooLarge bool
 }
 
 func (p Planner) newMerger(r request, from *source, root string) *merger {
-	return &merger{Planner: p, request: r, source: from, root: root, dialect: r.host, fileOf: map[string]*targetFile{}, fileNames: map[string]bool{}}
+	return &merger{
+		Planner: p, request: r, source: from, record: p.recordFor(r, from), root: root, dialect: r.host, pruneSettings: r.prune,
+		fileOf: map[string]*targetFile{}, fileNames: map[string]bool{},
+	}
 }
 
 // label names the target in a message.
@@ -93,7 +105,7 @@ func (m *merger) planSteps() error {
 	err := m.open()
 	if err == nil && m.refusal == "" {
 		m.planServers()
-		m.planPruning()
+		m.planRemovals()
 	}
 	return err
 }
@@ -109,13 +121,23 @@ func (m *merger) planServers() {
 		}
 		s.file = m.fileFor(s.name)
 		s.have = s.file.before.servers[s.name]
-		m.encode(s, options)
-		if !s.entry.Skipped {
-			s.outcome = m.compare(s, s.file.before)
-		} else if s.have != nil && s.spec.Disabled() && m.prune {
-			s.operations = removal(s.have)
-		}
+		m.planServer(s, options)
 		m.addStep(s)
+	}
+}
+
+func (m *merger) planServer(s *step, options codec.EncodeOptions) {
+	isLifted := m.followSwitch(s)
+	m.encode(s, options)
+	switch {
+	case !s.entry.Skipped:
+		s.outcome = m.compare(s, s.file.before)
+		if isLifted && s.skipReason == "" {
+			m.unlist(s)
+		}
+	case s.have == nil || !s.spec.Disabled():
+	case m.prune || m.losesEntry(s, options):
+		s.operations = removal(s.have)
 	}
 }
 
@@ -208,20 +230,11 @@ func editStep(f *targetFile, edit operation) *step {
 	return &step{file: f, outcome: outcome{operations: []operation{edit}}}
 }
 
+func (s *step) isEdit() bool { return s.spec == nil && s.have == nil }
+
 func (m *merger) addStep(s *step) {
 	m.steps = append(m.steps, s)
 	s.file.steps = append(s.file.steps, s)
-}
-
-// planPruning removes the servers that only the target has.
-func (m *merger) planPruning() {
-	for _, f := range m.files {
-		for _, s := range f.before.Servers {
-			if m.prune && m.isOwn(f.before, s) {
-				m.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: removal(s)}})
-			}
-		}
-	}
 }
 
 // isOwn reports whether only the target has a server. A part of a source says nothing about the rest.

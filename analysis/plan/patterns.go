@@ -168,7 +168,7 @@ func (f filter) hides(glob string) bool {
 // What the target hides by itself stays hidden, unless the source has an allow-list.
 func (c *comparison) mergePatterns() string {
 	x := c.target.patterns
-	server := c.step.name
+	rules := c.dropPatterns()
 	if len(c.step.entry.Patterns) == 0 {
 		return ""
 	}
@@ -176,7 +176,7 @@ func (c *comparison) mergePatterns() string {
 	for _, pattern := range c.step.entry.Patterns {
 		wanted = append(wanted, toolRule{Pattern: pattern})
 	}
-	rules, prefix := x.rules(server), x.prefix(server)
+	prefix := x.prefix(c.step.name)
 	have, want := filterFrom(rules), filterFrom(wanted)
 	allowsSame := have.limit != nil && slices.Equal(meanings(itemsOf(have.allow)), meanings(itemsOf(want.allow)))
 	if want.limit == nil || allowsSame {

@@ -20,6 +20,7 @@ func (m *merger) report(target *Target) {
 		if s.spec == nil {
 			continue
 		}
+		target.reportParts(s)
 		held := s.file.after.entryFor(s)
 		if held != nil {
 			target.Servers = append(target.Servers, s.spec.Name)

@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"slices"
+
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/record"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
-	"slices"
 )
 
 // Plan is what a command would write. Nothing may be written unless Refusal is
@@ -24,7 +27,14 @@ type Plan struct {
 	Mentions []Mention
 	// Conflicts are the servers whose copies [Planner.Init] found to differ.
 	Conflicts []Conflict
+	// Record holds the change to the record of a sync, if there is one. RecordFault says why it is neither followed nor kept.
+	Record      []Change
+	RecordFault string
 
+	// settings are those that name the source, where Root does not tell.
+	settings *project.Settings
+	// editRecord makes a change to the record that does not follow from the source.
+	editRecord func(record.Record)
 	// isQuickFix is set on a plan whose edits are offered as the fix of a finding.
 	isQuickFix bool
 }
@@ -33,13 +43,13 @@ func (p Plan) isRefused() bool {
 	return p.Refusal != "" || slices.ContainsFunc(p.Targets, func(t Target) bool { return t.Refusal != "" })
 }
 
-// Changes returns those of every target.
+// Changes returns those of every target, and that of the record.
 func (p Plan) Changes() []Change {
 	var changes []Change
 	for _, target := range p.Targets {
 		changes = append(changes, target.Changes...)
 	}
-	return changes
+	return append(changes, p.Record...)
 }
 
 // Target is the plan for one host.
@@ -53,6 +63,8 @@ type Target struct {
 	Added, Updated, Removed []string
 	// OwnServers are those that only the target has, and StillStarted those that it starts though the source disables them.
 	OwnServers, StillStarted []string
+	// RemovedParts are those that the changes take out of entries that stay, and OwnParts those that only the target has.
+	RemovedParts, OwnParts []ServerPart
 	// Stale are the entries that stay out of step with the source, as their servers are skipped.
 	Stale  []string
 	Losses []Loss

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,6 +38,15 @@ func (r Record) Add(server string, parts ...Part) {
 	for _, part := range parts {
 		r[server].add(part)
 	}
+}
+
+// Clone returns a copy that can be changed.
+func (r Record) Clone() Record {
+	clone := Record{}
+	for server, parts := range r {
+		clone[server] = maps.Clone(parts)
+	}
+	return clone
 }
 
 // Parse reads a record. Lines may come in any order and more than once, as after git's union merge.

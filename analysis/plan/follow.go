@@ -1,0 +1,211 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/record"
+	"mcpconf/analysis/syntax"
+)
+
+// ServerPart is a variable, a header, a setting, a filter or a switch of one of a target's servers.
+type ServerPart struct {
+	Server string
+	record.Part
+}
+
+// planRemovals takes out the servers that the source has dropped or, with prune, all that only the target has.
+func (m *merger) planRemovals() {
+	dropped := m.droppedNames()
+	// A server that is written may need an input that a dropped one has.
+	needsInputs := slices.ContainsFunc(m.steps, func(s *step) bool { return len(s.entry.Inputs) > 0 })
+	for _, f := range m.files {
+		for _, have := range f.before.Servers {
+			if !m.isOwn(f.before, have) {
+				continue
+			}
+			i := slices.IndexFunc(dropped[have.Name], func(name string) bool {
+				return m.record[name].Identifies(codec.Meaning(have, f.before.Host))
+			})
+			s := &step{name: have.Name, file: f, have: have}
+			switch {
+			case i >= 0:
+				m.dropServer(s, dropped[have.Name][i], needsInputs)
+			case m.prune && len(m.source.specs) > 0: // an empty source is more likely a slip than a wish to have nothing
+				s.operations = removal(have)
+				m.addStep(s)
+			}
+		}
+	}
+}
+
+// droppedNames returns the servers that the source has had and has no more, by the names that they may have in the target.
+func (m *merger) droppedNames() map[string][]string {
+	names := slices.Sorted(maps.Keys(m.record))
+	together := codec.NameServers(names, m.dialect)
+	current := byName(m.source.specs)
+	dropped := map[string][]string{}
+	for i, name := range names {
+		if current[name] != nil {
+			continue
+		}
+		for _, fitted := range sortedSet([]string{name, together[i], codec.NameServers([]string{name}, m.dialect)[0]}) {
+			dropped[fitted] = append(dropped[fitted], name)
+		}
+	}
+	return dropped
+}
+
+// dropServer removes an entry, with the switch and the filters that the source gave it beside the entries.
+func (m *merger) dropServer(s *step, nameInSource string, keepsInputs bool) {
+	if !m.selects(nameInSource) {
+		return
+	}
+	m.addStep(s)
+	c := &comparison{step: s, target: s.file.before, past: m.record[nameInSource]}
+	c.dropPatterns()
+	s.operations = append(removal(s.have), c.operations...)
+	if !keepsInputs {
+		s.operations = append(s.operations, removeInputs(s.file.before.Document, s.have))
+	}
+	if c.past.Has(offSwitch) {
+		m.unlist(s)
+	}
+}
+
+// dropParts takes out of an entry what the source has dropped, and notes what was never the source's.
+func (c *comparison) dropParts() {
+	wanted := record.PartsOf(*c.step.spec, c.wantSpec) // the source has it, even if it did not arrive
+	written := c.writtenParts()
+	// One key can hold two parts, as a timeout for both start-up and calls does.
+	settled, wasSources := map[*syntax.Node]bool{}, map[*syntax.Node]bool{}
+	for _, w := range written {
+		settled[w.Node] = settled[w.Node] || wanted.Has(w.Part)
+		wasSources[w.Node] = wasSources[w.Node] || c.past.Has(w.Part) || c.isForBridge(w.Part)
+	}
+	gone := map[*syntax.Node]int{}
+	for _, w := range written {
+		switch {
+		case settled[w.Node]:
+		case !wasSources[w.Node] && !c.prunes(w.Kind):
+			c.own = append(c.own, w.Part)
+		case w.Node == c.have.Node: // a list beside the entries switches it off
+		case w.Kind == record.Denial && c.wantSpec.Setting(model.DenyTools) != nil: // the whole list is set
+			c.dropped = append(c.dropped, w.Part)
+		default:
+			c.dropped = append(c.dropped, w.Part)
+			c.dropNode(w.Role, w.Node, gone)
+		}
+		settled[w.Node] = true
+	}
+	for _, n := range c.haveSpec.Unread { // it may confine the server, so not even prune takes it
+		if n.IsMember() && c.counterpart(n) == nil {
+			c.own = append(c.own, record.Part{Kind: record.Setting, Name: n.Key})
+		}
+	}
+}
+
+// writtenParts lists those of the target's entry, with its approvals, which no source hands on.
+func (c *comparison) writtenParts() []record.Written {
+	written := record.In(c.haveSpec)
+	if approval := c.haveSpec.Setting(model.Approve); approval != nil {
+		written = append(written, record.Written{Part: record.Part{Kind: record.Setting, Name: approval.Node.Key}, Role: model.Approve, Node: approval.Node})
+	}
+	return written
+}
+
+// prunes reports whether a part of the target's own is to go. A switch or a filter never is, as that would allow what the target denied.
+func (c *comparison) prunes(kind record.Kind) bool {
+	if kind == record.Setting {
+		return c.pruneSettings
+	}
+	return c.prune && !kind.Restricts()
+}
+
+// isForBridge reports whether a part is a variable that was made up to hand one of the source's headers to mcp-remote.
+func (c *comparison) isForBridge(part record.Part) bool {
+	if part.Kind != record.Variable || c.past == nil {
+		return false
+	}
+	args, isBridge := c.have.Line().Bridge()
+	return isBridge && slices.ContainsFunc(args, func(arg model.Value) bool {
+		header, value, _ := strings.Cut(arg.Text, ":")
+		return c.past.Has(record.Part{Kind: record.Header, Name: header}) && strings.Contains(value, "${"+part.Name+"}")
+	})
+}
+
+// dropNode removes a value, and each object or list that this leaves empty. Gone counts what each has lost so far.
+func (c *comparison) dropNode(role model.Role, n *syntax.Node, gone map[*syntax.Node]int) {
+	if instead := c.counterpart(n); instead != nil { // such as "tools": ["*"], or "enabled": true
+		c.do(role, func(p *patch) { p.Set(n, instead) })
+		return
+	}
+	c.do(role, func(p *patch) { p.remove(n) })
+	gone[n.Parent]++
+	if gone[n.Parent] == len(n.Parent.Children) && c.counterpart(n.Parent) == nil {
+		c.dropNode(role, n.Parent, gone)
+	}
+}
+
+// counterpart returns the value that a new entry would have in the place of one of the target's, or nil.
+func (c *comparison) counterpart(n *syntax.Node) *syntax.Node {
+	switch {
+	case n == c.have.Node:
+		return c.want.Node
+	case !n.IsMember():
+		return nil
+	}
+	return c.counterpart(n.Parent).Get(n.Key)
+}
+
+// dropPatterns is dropParts for a host that filters tools at the top of its file. It returns the patterns that stay.
+func (c *comparison) dropPatterns() []toolRule {
+	x := c.target.patterns
+	rules := x.rules(c.step.name)
+	if len(rules) == 0 {
+		return nil
+	}
+	wanted := map[record.Part]bool{}
+	for _, pattern := range c.step.entry.Patterns {
+		wanted[patternPart(pattern)] = true
+	}
+	past := map[record.Part]bool{}
+	for _, part := range c.past {
+		past[record.Part{Kind: part.Kind, Name: host.Replace(part.Name, x.tools.Keep+"*?", '_')}] = true
+	}
+	return slices.DeleteFunc(rules, func(r toolRule) bool {
+		part := patternPart(r.Pattern)
+		if !r.own || wanted[part] {
+			return false
+		}
+		if !past[part] || r.Setting() != x.tools.PatternKey {
+			c.own = append(c.own, part)
+			return false
+		}
+		c.dropped = append(c.dropped, part)
+		c.do(model.DenyTools, func(p *patch) { p.remove(r.Node) })
+		return true
+	})
+}
+
+// patternPart says what a pattern over one server's tools belongs to.
+func patternPart(pattern codec.Pattern) record.Part {
+	if pattern.Shows || pattern.Glob == "*" {
+		return record.Part{Kind: record.AllowList}
+	}
+	return record.Part{Kind: record.Denial, Name: pattern.Glob}
+}
+
+// reportParts names what a step takes out of its entry, and what it leaves as the target's own.
+func (t *Target) reportParts(s *step) {
+	for _, part := range slices.Compact(s.dropped) {
+		t.RemovedParts = append(t.RemovedParts, ServerPart{s.name, part})
+	}
+	for _, part := range slices.Compact(s.own) {
+		t.OwnParts = append(t.OwnParts, ServerPart{s.name, part})
+	}
+}

@@ -1,0 +1,222 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/record"
+	"mcpconf/analysis/syntax"
+)
+
+func recordPath(settings *project.Settings) string {
+	return path.Join(settings.Folder, record.FileName)
+}
+
+// Record returns the record beside some settings, which must not be changed. One that is missing or at fault is nil, and so removes nothing.
+func (p Planner) Record(settings *project.Settings) (record.Record, error) {
+	type key struct{ settings string }
+	type result struct {
+		record.Record
+		err error
+	}
+	read := project.Remember(p.Files, key{settings.Path}, func() result {
+		text, err := p.Files.Read(recordPath(settings))
+		if errors.Is(err, fs.ErrNotExist) {
+			return result{}
+		} else if err != nil {
+			return result{err: fmt.Errorf("%s cannot be read; restore it from git, or delete it", record.FileName)}
+		}
+		r, err := record.Parse(text)
+		if err != nil {
+			return result{err: fmt.Errorf("%s %w", record.FileName, err)}
+		}
+		return result{Record: r}
+	})
+	return read.Record, read.err
+}
+
+// recordFor returns what a source has had, if it is that of a sync. A project has no say over the user's files.
+func (p Planner) recordFor(r request, from *source) record.Record {
+	if from.Document == nil || !from.IsSyncSource() || r.leavesProject {
+		return nil
+	}
+	past, _ := p.Record(from.Settings) // keepRecord tells of a fault
+	return past
+}
+
+// hasHadServers reports whether a source may have servers to take out of its targets. A record that is at fault has to be told of.
+func (p Planner) hasHadServers(from *source) bool {
+	if !from.IsSyncSource() {
+		return false
+	}
+	past, err := p.Record(from.Settings)
+	return len(past) > 0 || err != nil
+}
+
+// syncFiles are the source and the targets that some settings name.
+type syncFiles struct {
+	*source
+	targets []request
+}
+
+// syncOf fails when the settings have no sync, or its source cannot be read.
+func (p Planner) syncOf(settings *project.Settings) (sync syncFiles, ok bool) {
+	if settings.Sync().From == "" {
+		return sync, false
+	}
+	sync.source = p.syncSource(settings, p.Files)
+	if sync.source == nil || sync.Host == nil {
+		return sync, false
+	}
+	hosts, _ := p.targetHosts(sync.Document, Options{}) // the settings have their own findings
+	for _, h := range hosts {
+		requests, _ := p.requests(sync.Document, Options{To: []string{h.ID}, User: p.Files.AtHome(sync.Document)})
+		sync.targets = append(sync.targets, requests...)
+	}
+	return sync, true
+}
+
+// holds reports whether a file or folder is the source, a target or the settings.
+func (s syncFiles) holds(name string) bool {
+	isTarget := slices.ContainsFunc(s.targets, func(r request) bool { return r.holds(name) || r.holds(path.Join(name, "*")) })
+	return isTarget || name == s.Settings.Path || project.Contains(s.Settings.Sync().From, name)
+}
+
+// follower plans one target for some servers alone, with a record that may not be written yet.
+func (p Planner) follower(sync syncFiles, r request, past record.Record, servers ...string) (*merger, error) {
+	r.only = servers
+	m := p.newMerger(r, sync.source, sync.TargetRoot())
+	m.record = past
+	return m, m.planSteps()
+}
+
+// keepRecord is the one place where the record is brought up to date. It does so for a plan about the files of a sync.
+func (p Planner) keepRecord(plan Plan, root string) Plan {
+	changes := plan.Changes()
+	after := p
+	if len(changes) > 0 {
+		after = p.after(changes)
+	}
+	if plan.settings != nil {
+		root = plan.settings.Folder
+	}
+	sync, ok := after.syncOf(after.SyncSettings(root))
+	before, hadSync := p.syncOf(p.SyncSettings(root))
+	if !ok && hadSync { // the last definition of a folder is gone
+		sync, ok = before, true
+	}
+	if !ok || plan.isRefused() || !sync.isTouchedBy(plan) {
+		return plan
+	}
+	stored, err := p.Record(sync.Settings)
+	if err != nil {
+		plan.RecordFault = err.Error() + ". Until then, nothing that the source has dropped is removed"
+		return plan
+	}
+	updated := stored.Clone()
+	if hadSync && before.Path == sync.Path {
+		before.noteIn(updated) // a teammate's target may still have what this plan removes
+	}
+	if plan.editRecord != nil {
+		plan.editRecord(updated)
+	}
+	sync.noteIn(updated)
+	after.forgetLifted(sync, updated)
+	if stored == nil || updated.String() != stored.String() {
+		p.writeRecord(&plan, sync.Settings, updated)
+	}
+	return plan
+}
+
+func (s syncFiles) isTouchedBy(plan Plan) bool {
+	return plan.editRecord != nil ||
+		slices.ContainsFunc(plan.Targets, func(t Target) bool { return s.holds(t.Path) }) ||
+		slices.ContainsFunc(plan.Changes(), func(c Change) bool { return s.holds(c.Path) })
+}
+
+func (s *source) noteIn(r record.Record) {
+	if len(s.errors) > 0 {
+		return // it is not certain what it means, and no target gets it
+	}
+	for _, spec := range s.specs {
+		r.Note(spec)
+	}
+}
+
+// forgetLifted takes out the switches and filters that the source has lifted, once no target here still waits for that.
+// So someone's own later switch is never taken for the source's.
+func (p Planner) forgetLifted(sync syncFiles, past record.Record) {
+	if len(sync.errors) > 0 {
+		return
+	}
+	lifted := map[string][]record.Part{}
+	for _, spec := range sync.specs {
+		current := record.PartsOf(spec)
+		for _, part := range past[spec.Name] {
+			if part.Kind == record.OffIn && spec.Disabled() {
+				past[spec.Name].Delete(part) // the source's own switch has taken over
+			} else if part.Kind.Restricts() && !current.Has(part) {
+				lifted[spec.Name] = append(lifted[spec.Name], part)
+			}
+		}
+	}
+	for _, r := range sync.targets {
+		if len(lifted) == 0 {
+			return
+		}
+		m, err := p.follower(sync, r, past, slices.Collect(maps.Keys(lifted))...)
+		if err != nil || m.refusal != "" {
+			return
+		}
+		for _, s := range m.steps {
+			if s.waitsForLifting() {
+				delete(lifted, s.spec.Name)
+			}
+		}
+	}
+	for server, parts := range lifted {
+		for _, part := range parts {
+			past[server].Delete(part)
+		}
+	}
+}
+
+func (s *step) waitsForLifting() bool {
+	if s.spec == nil {
+		return false
+	}
+	return s.isStale() || slices.ContainsFunc(s.dropped, func(part record.Part) bool { return part.Kind.Restricts() })
+}
+
+func (p Planner) writeRecord(plan *Plan, settings *project.Settings, r record.Record) {
+	name := recordPath(settings)
+	old, err := p.Files.Read(name)
+	text := r.String()
+	if strings.Contains(old, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	change := Change{Path: name, Create: err != nil}.edited(old, []syntax.Edit{{Span: syntax.Span{End: len(old)}, Text: text}})
+	within := settings.Folder
+	if p.Files.AreUsers(settings) {
+		within = "" // people link their own files into a repository of dotfiles
+	}
+	if refusal := p.writeRefusal(change, within); refusal != "" {
+		plan.RecordFault = record.FileName + " cannot be kept up to date: " + refusal
+		return
+	}
+	plan.Record = []Change{change}
+	if within == "" || !project.Contains(plan.Root, name) {
+		plan.Root = ""
+	}
+}
+
+// RecordAfter returns the change to the record, if any, that goes with changes that no plan has made, such as fixes.
+func (p Planner) RecordAfter(root string, changes ...Change) []Change {
+	return p.keepRecord(Plan{Targets: []Target{{Changes: changes}}}, root).Record
+}
