@@ -32,7 +32,7 @@ func (s *server) apply(ctx context.Context, root string, changes []plan.Change) 
 	edit := &protocol.WorkspaceEdit{}
 	for _, change := range changes {
 		open := s.workspace.documents[change.Path]
-		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit
+		editorCanLoad := !change.Create && s.client.Workspace.ApplyEdit && !change.IsRecord() // nobody would think of saving that
 		inEditor := open != nil || editorCanLoad
 		onDisk := change
 		onDisk.Path = disk.OSPath(change.Path)

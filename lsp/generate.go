@@ -55,7 +55,7 @@ func generated(p plan.Planner, source string, options plan.Options) (plan.Plan, 
 	case err != nil:
 	case planned.Refusal != "":
 		err = fmt.Errorf("nothing was generated from %s: %s", path.Base(source), planned.Refusal)
-	case len(planned.Servers) == 0:
+	case len(planned.Servers) == 0 && len(planned.Targets) == 0:
 		err = fmt.Errorf("nothing was generated: %s has no servers", path.Base(source))
 	case len(planned.Targets) == 0:
 		err = errors.New("nothing was generated: the only target is this file itself")

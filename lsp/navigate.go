@@ -141,12 +141,16 @@ func (s *server) renameServer(d *document, name, newName string) (any, error) {
 	scope := s.scope(d, nil)
 	planned, err := s.plan(func(p plan.Planner) (plan.Plan, error) { return p.Rename(name, newName, scope) })
 	edit := &protocol.WorkspaceEdit{}
-	for _, change := range planned.Changes() {
+	for _, change := range slices.DeleteFunc(planned.Changes(), plan.Change.IsRecord) {
 		if change.Create || change.Delete {
 			err = errors.New(`a file has to be renamed too; run "mcpconf rename" in a terminal`)
 		} else {
 			s.addChange(edit, change)
 		}
+	}
+	// The record only gains the new name, which does no harm if the editor drops the edit. An open one is left behind.
+	if err == nil && len(planned.Record) > 0 && s.workspace.documents[planned.Record[0].Path] == nil {
+		_, err = s.apply(s.session, planned.Root, planned.Record)
 	}
 	if err != nil {
 		return nil, requestFailed(errors.New(sentence(err.Error())))

@@ -1,10 +1,13 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/secret"
 )
 
@@ -112,7 +115,7 @@ func (s *server) preview(d *document, args *arguments) (any, error) {
 		return nil, err
 	}
 	result := previewResult{Notes: notes(planned)}
-	for _, change := range planned.Changes() {
+	for _, change := range slices.DeleteFunc(planned.Changes(), plan.Change.IsRecord) {
 		result.Files = append(result.Files, previewFile{
 			URI:    s.workspace.uriOf(change.Path),
 			Before: secret.Mask(change.Before),

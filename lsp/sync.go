@@ -59,8 +59,8 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 		}
 		return syncState{"Update from " + from, true, []string{target.Host}}
 	}
-	if len(target.StillStarted) > 0 {
-		return syncState{} // only a removal helps, which its diagnostic offers
+	if len(target.StillStarted)+len(target.Stale) > 0 || planned.RecordFault != "" {
+		return syncState{} // generating does not help, and a diagnostic says what does
 	}
 	return syncState{title: "In step with " + from, hosts: []string{target.Host}}
 }
@@ -68,6 +68,7 @@ func (s *server) syncState(d *document, file *project.Document) syncState {
 func sourceState(planned plan.Plan) syncState {
 	stale := slices.DeleteFunc(slices.Clone(planned.Targets), func(t plan.Target) bool { return !hasChanges(t) })
 	starting := labels(planned, func(t plan.Target) bool { return len(t.StillStarted) > 0 })
+	older := labels(planned, func(t plan.Target) bool { return len(t.Stale) > 0 })
 	switch {
 	case refusal(planned) != nil:
 		return syncState{title: "Cannot sync: see why"}
@@ -75,6 +76,10 @@ func sourceState(planned plan.Plan) syncState {
 		return syncState{}
 	case len(stale) == 0 && len(starting) > 0:
 		return syncState{title: "A disabled server still starts in " + listed(starting)}
+	case len(stale) == 0 && len(older) > 0:
+		return syncState{title: "An older entry stays in " + listed(older)}
+	case len(stale) == 0 && planned.RecordFault != "":
+		return syncState{title: "Cannot follow removals: see why"}
 	case len(stale) == 0:
 		return syncState{title: diag.Count(len(planned.Targets), "config") + " in step"}
 	case len(stale) == 1:

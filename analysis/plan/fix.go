@@ -38,5 +38,5 @@ func (p Planner) Fix(d *project.Document, files []FileEdit) ([]Change, error) {
 	if err := p.judgeChanges(d.Root, changes...); err != nil {
 		return nil, err
 	}
-	return changes, nil
+	return append(changes, p.RecordAfter(d.Root, changes...)...), nil
 }

@@ -18,6 +18,9 @@ type ServerPart struct {
 	record.Part
 }
 
+// String names the part in a message, as in "variable REGION of db".
+func (p ServerPart) String() string { return p.Part.String() + " of " + p.Server }
+
 // planRemovals takes out the servers that the source has dropped or, with prune, all that only the target has.
 func (m *merger) planRemovals() {
 	dropped := m.droppedNames()

@@ -18,6 +18,9 @@ func recordPath(settings *project.Settings) string {
 	return path.Join(settings.Folder, record.FileName)
 }
 
+// IsRecord reports whether the change is to the record of a sync.
+func (c Change) IsRecord() bool { return path.Base(c.Path) == record.FileName }
+
 // Record returns the record beside some settings, which must not be changed. One that is missing or at fault is nil, and so removes nothing.
 func (p Planner) Record(settings *project.Settings) (record.Record, error) {
 	type key struct{ settings string }
@@ -217,6 +220,8 @@ func (p Planner) writeRecord(plan *Plan, settings *project.Settings, r record.Re
 }
 
 // RecordAfter returns the change to the record, if any, that goes with changes that no plan has made, such as fixes.
+// Like them it stays within root.
 func (p Planner) RecordAfter(root string, changes ...Change) []Change {
-	return p.keepRecord(Plan{Targets: []Target{{Changes: changes}}}, root).Record
+	all := p.keepRecord(Plan{Targets: []Target{{Changes: changes}}}, root).Record
+	return slices.DeleteFunc(all, func(c Change) bool { return !project.Contains(root, c.Path) })
 }

@@ -27,6 +27,8 @@ type Plan struct {
 	Mentions []Mention
 	// Conflicts are the servers whose copies [Planner.Init] found to differ.
 	Conflicts []Conflict
+	// Notes are what else the user has to know, such as the hosts that still start a disabled server.
+	Notes []string
 	// Record holds the change to the record of a sync, if there is one. RecordFault says why it is neither followed nor kept.
 	Record      []Change
 	RecordFault string

@@ -27,7 +27,7 @@ const (
 
 var nouns = map[Kind]string{
 	Server: "server", Variable: "variable", Header: "header", Setting: "setting",
-	Denial: "denial of", AllowList: "list of allowed tools", Off: "off switch", OffIn: "off switch for",
+	Denial: "denied tool", AllowList: "list of allowed tools", Off: "off switch", OffIn: "off switch for",
 }
 
 // settingNames are stored, and so never change. An approval has none, as it is never carried over.

@@ -35,7 +35,8 @@ func newGenerateCommand(c *console) *cobra.Command {
 		Long: `Write other hosts' configs from one file, or from an Agenstra folder.
 
 Without SOURCE it takes "sync.from" of .mcpconf.json, or else the folder's only config.
-An existing target keeps whatever the source does not mention. All targets are written, or none.`,
+An existing target keeps what is its own. Under "sync", it loses what the source has dropped.
+All targets are written, or none.`,
 		Example: `  mcpconf generate .mcp.json --dry-run
   mcpconf generate .mcp.json --to cursor,vscode
   mcpconf generate --check`,
@@ -52,7 +53,7 @@ An existing target keeps whatever the source does not mention. All targets are w
 	flags.BoolVarP(&g.recursive, "recursive", "r", false, `follow every "sync" under the working folder, or under the folder given`)
 	flags.BoolVar(&g.failIfChanged, "fail-if-changed", false, "write, and then fail if anything was written, as a git hook should")
 	flags.BoolVar(&g.check, "check", false, "write nothing, and fail if a target would change")
-	flags.BoolVar(&g.Prune, "prune", false, "remove the servers, variables and headers that only a target has")
+	flags.BoolVar(&g.Prune, "prune", false, "remove the servers, variables, headers and settings that only a target has")
 	flags.BoolVar(&g.strict, "strict", false, "fail, and write nothing, if anything would be lost")
 	flags.BoolVar(&g.CopySecrets, "copy-secrets", false, "write literal secrets as they are, instead of as variables")
 	flags.BoolVar(&g.User, "user", false, "write the user-level files")
@@ -160,6 +161,10 @@ func (g *generator) planAll(args []string) error {
 		}
 		g.plan.Targets = append(g.plan.Targets, slices.DeleteFunc(planned.Targets, g.isPlanned)...)
 		g.plan.LeftOut = append(g.plan.LeftOut, planned.LeftOut...)
+		g.plan.Record = append(g.plan.Record, planned.Record...)
+		if planned.RecordFault != "" {
+			g.plan.RecordFault = strings.TrimSuffix(g.label(file), path.Base(file)) + planned.RecordFault // it starts with the file's name
+		}
 	}
 	return nil
 }
@@ -206,7 +211,7 @@ func (g *generator) failure() string {
 		losses += len(target.Losses)
 		started += len(target.StillStarted)
 		older += len(target.Stale)
-		if target.Action() != plan.ActionUnchanged {
+		if target.Action() != plan.ActionUnchanged && !g.mayBeMissing(target) {
 			stale++
 		}
 	}
@@ -221,6 +226,14 @@ func (g *generator) failure() string {
 		return diag.Count(stale, "target") + " would change; run this without --check to write the changes."
 	case g.check && older > 0:
 		return `A target has an older entry for a server that is skipped; remove it with --prune, or keep it under "sync.except".`
+	case g.check && g.plan.RecordFault != "":
+		return "Without the record, it is not known whether the targets are in step."
 	}
 	return ""
+}
+
+// mayBeMissing holds for a target that git ignores and that is not there, as in CI.
+func (g *generator) mayBeMissing(target plan.Target) bool {
+	isShared := func(change plan.Change) bool { return !g.files.IsPrivate(change.Path) }
+	return target.Action() == plan.ActionCreate && !target.User && !slices.ContainsFunc(target.Changes, isShared)
 }

@@ -10,6 +10,7 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/plan"
+	"mcpconf/analysis/secret"
 )
 
 // Generation is the outcome of a command that writes configs.
@@ -66,6 +67,9 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	for _, loss := range common {
 		s.loss(w, loss, "")
 	}
+	for _, change := range g.Record {
+		s.record(w, g, change)
+	}
 	if len(g.Targets) == 0 && g.Command == "" {
 		say(w, `There is no target but the source itself; name hosts with --to, or under "sync.to".`)
 	}
@@ -93,7 +97,7 @@ func (s Style) source(w io.Writer, g Generation) bool {
 		say(w, "From %s", g.names(g.Sources))
 	case g.Command != "":
 		fmt.Fprintf(w, "The source is %s (%s).\n", source, host.NameOf(g.Host))
-	case len(g.Servers) == 0:
+	case len(g.Servers) == 0 && len(g.Targets) == 0:
 		fmt.Fprintf(w, "%s has no servers, so there is nothing to write.\n", source)
 		return false
 	default:
@@ -113,6 +117,12 @@ func (s Style) urgent(w io.Writer, g Generation, losses sortedLosses) {
 		} else {
 			s.loss(w, loss, g.names(loss.paths))
 		}
+	}
+	if g.RecordFault != "" {
+		say(w, "%s.", g.RecordFault)
+	}
+	for _, note := range g.Notes {
+		say(w, "%s", note)
 	}
 	if len(losses.variables) > 0 {
 		say(w, "Set in the environment: %s", strings.Join(losses.variables, ", "))
@@ -137,8 +147,8 @@ func (g Generation) tellOfRest(w io.Writer) {
 		}
 	}
 	for _, t := range g.Targets {
-		if len(t.OwnServers) > 0 {
-			say(w, "In %s, and not in the source: %s", g.Name(t.Path), strings.Join(t.OwnServers, ", "))
+		if own := slices.Concat(t.OwnServers, partsOf(t.OwnParts)); len(own) > 0 && g.Command == "" {
+			say(w, "In %s, and not in the source: %s", g.Name(t.Path), strings.Join(own, ", "))
 		}
 	}
 	if len(g.Ignored) > 0 {
@@ -187,8 +197,29 @@ func touched(t plan.Target) string {
 	}
 	add("new", t.Added)
 	add("changed", t.Updated)
-	add("removed", t.Removed)
+	add("removed", slices.Concat(t.Removed, partsOf(t.RemovedParts)))
 	return strings.Join(parts, "; ")
+}
+
+func partsOf(parts []plan.ServerPart) []string { return listOf(parts, plan.ServerPart.String) }
+
+func recordAction(change plan.Change) plan.Action {
+	if change.Create {
+		return plan.ActionCreate
+	}
+	return plan.ActionUpdate
+}
+
+func (s Style) record(w io.Writer, g Generation, change plan.Change) {
+	verb := plannedVerbs[recordAction(change)]
+	if g.Written {
+		verb = s.paint(green, doneVerbs[recordAction(change)])
+	}
+	detail := ""
+	if change.Create {
+		detail = ", which lists what the source has had; commit it"
+	}
+	fmt.Fprintf(w, "%s %s%s\n", verb, s.paint(bold, Plain(g.Name(change.Path))), detail)
 }
 
 var (
@@ -230,6 +261,10 @@ func (s Style) loss(w io.Writer, loss foldedLoss, files string) {
 	fmt.Fprintf(w, "  %s %s\n", s.paint(yellow, string(loss.kind)+":"), Plain(subject+loss.message))
 }
 
+func partJSON(part plan.ServerPart) object {
+	return object{"server": part.Server, "kind": part.Kind, "name": secret.Redact(part.Name)}
+}
+
 // GenerateJSON writes the JSON report of a command that writes configs.
 func GenerateJSON(w io.Writer, g Generation) {
 	type loss struct {
@@ -246,16 +281,18 @@ func GenerateJSON(w io.Writer, g Generation) {
 	}
 	type target struct {
 		file
-		Action    string   `json:"action"`
-		Added     []string `json:"added"`
-		Updated   []string `json:"updated"`
-		Removed   []string `json:"removed"`
-		Own       []string `json:"ownServers"`
-		Started   []string `json:"stillStarted"`
-		Losses    []loss   `json:"losses"`
-		Variables []string `json:"variables"`
-		Diff      string   `json:"diff,omitempty"`
-		Text      string   `json:"text,omitempty"`
+		Action       string   `json:"action"`
+		Added        []string `json:"added"`
+		Updated      []string `json:"updated"`
+		Removed      []string `json:"removed"`
+		Own          []string `json:"ownServers"`
+		Started      []string `json:"stillStarted"`
+		RemovedParts []object `json:"removedParts"`
+		OwnParts     []object `json:"ownParts"`
+		Losses       []loss   `json:"losses"`
+		Variables    []string `json:"variables"`
+		Diff         string   `json:"diff,omitempty"`
+		Text         string   `json:"text,omitempty"`
 	}
 
 	targets := []target{}
@@ -265,6 +302,7 @@ func GenerateJSON(w io.Writer, g Generation) {
 			Action: string(t.Action()),
 			Added:  list(t.Added), Updated: list(t.Updated), Removed: list(t.Removed),
 			Own: list(t.OwnServers), Started: list(t.StillStarted),
+			RemovedParts: listOf(t.RemovedParts, partJSON), OwnParts: listOf(t.OwnParts, partJSON),
 			Losses: []loss{}, Variables: list(t.Variables),
 		}
 		for _, l := range t.Losses {
@@ -284,6 +322,11 @@ func GenerateJSON(w io.Writer, g Generation) {
 		return object{"path": g.Name(to.Path), "host": to.Host}
 	})
 	report := object{"targets": targets, "written": g.Written, "leftOut": leftOut, "ignored": listOf(g.Ignored, g.Name)}
+	report["notes"] = list(g.Notes)
+	report["records"] = listOf(g.Record, func(c plan.Change) object { return object{"path": g.Name(c.Path), "action": recordAction(c)} })
+	if g.RecordFault != "" {
+		report["recordFault"] = g.RecordFault
+	}
 	switch g.Command {
 	case "init":
 		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
