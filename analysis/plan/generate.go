@@ -85,8 +85,8 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	if from.IsSyncSource() {
-		plan.settings = from.Settings
+	if from.IsSyncSource() && name == from.Settings.Sync().From && len(options.Servers) == 0 {
+		plan.syncSource = from
 	}
 	requests, err := p.requests(from.Document, options)
 	hasNothing := len(plan.Servers) == 0 && !p.hasHadServers(from)

@@ -68,21 +68,27 @@ type syncFiles struct {
 	targets []request
 }
 
-// syncOf fails when the settings have no sync, or its source cannot be read.
-func (p Planner) syncOf(settings *project.Settings) (sync syncFiles, ok bool) {
+// syncIn fails when a project has no sync, or its source cannot be read.
+func (p Planner) syncIn(root string) (sync syncFiles, ok bool) {
+	settings := p.SyncSettings(root)
 	if settings.Sync().From == "" {
 		return sync, false
 	}
-	sync.source = p.syncSource(settings, p.Files)
-	if sync.source == nil || sync.Host == nil {
+	from := p.syncSource(settings, p.Files)
+	if from == nil || from.Host == nil {
 		return sync, false
 	}
-	hosts, _ := p.targetHosts(sync.Document, Options{}) // the settings have their own findings
+	return p.syncFrom(from), true
+}
+
+func (p Planner) syncFrom(from *source) syncFiles {
+	sync := syncFiles{source: from}
+	hosts, _ := p.targetHosts(from.Document, Options{}) // the settings have their own findings
 	for _, h := range hosts {
-		requests, _ := p.requests(sync.Document, Options{To: []string{h.ID}, User: p.Files.AtHome(sync.Document)})
+		requests, _ := p.requests(from.Document, Options{To: []string{h.ID}, User: p.Files.AtHome(from.Document)})
 		sync.targets = append(sync.targets, requests...)
 	}
-	return sync, true
+	return sync
 }
 
 // holds reports whether a file or folder is the source, a target or the settings.
@@ -101,20 +107,22 @@ func (p Planner) follower(sync syncFiles, r request, past record.Record, servers
 
 // keepRecord is the one place where the record is brought up to date. It does so for a plan about the files of a sync.
 func (p Planner) keepRecord(plan Plan, root string) Plan {
-	changes := plan.Changes()
-	after := p
-	if len(changes) > 0 {
-		after = p.after(changes)
+	after := p.after(plan.Changes())
+	var states []syncFiles // before and after
+	if plan.syncSource != nil {
+		states = []syncFiles{p.syncFrom(plan.syncSource)}
+	} else {
+		for _, view := range []Planner{p, after} {
+			if sync, ok := view.syncIn(root); ok {
+				states = append(states, sync)
+			}
+		}
 	}
-	if plan.settings != nil {
-		root = plan.settings.Folder
+	if len(states) == 0 || plan.isRefused() {
+		return plan
 	}
-	sync, ok := after.syncOf(after.SyncSettings(root))
-	before, hadSync := p.syncOf(p.SyncSettings(root))
-	if !ok && hadSync { // the last definition of a folder is gone
-		sync, ok = before, true
-	}
-	if !ok || plan.isRefused() || !sync.isTouchedBy(plan) {
+	sync := states[len(states)-1]
+	if !sync.isTouchedBy(plan) {
 		return plan
 	}
 	stored, err := p.Record(sync.Settings)
@@ -123,13 +131,14 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 		return plan
 	}
 	updated := stored.Clone()
-	if hadSync && before.Path == sync.Path {
-		before.noteIn(updated) // a teammate's target may still have what this plan removes
+	for _, state := range states { // a teammate's target may still have what this plan removes
+		if state.Source() == sync.Source() {
+			state.noteIn(updated)
+		}
 	}
 	if plan.editRecord != nil {
 		plan.editRecord(updated)
 	}
-	sync.noteIn(updated)
 	after.forgetLifted(sync, updated)
 	if stored == nil || updated.String() != stored.String() {
 		p.writeRecord(&plan, sync.Settings, updated)
@@ -144,11 +153,10 @@ func (s syncFiles) isTouchedBy(plan Plan) bool {
 }
 
 func (s *source) noteIn(r record.Record) {
-	if len(s.errors) > 0 {
-		return // it is not certain what it means, and no target gets it
-	}
 	for _, spec := range s.specs {
-		r.Note(spec)
+		if s.refusal([]string{spec.Name}) == "" { // otherwise no target gets it
+			r.Note(spec)
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"mcpconf/analysis/codec"
-	"mcpconf/analysis/project"
 	"mcpconf/analysis/record"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -33,8 +32,8 @@ type Plan struct {
 	Record      []Change
 	RecordFault string
 
-	// settings are those that name the source, where Root does not tell.
-	settings *project.Settings
+	// syncSource is set on a plan that follows all of a sync's source, which need then not be read again.
+	syncSource *source
 	// editRecord makes a change to the record that does not follow from the source.
 	editRecord func(record.Record)
 	// isQuickFix is set on a plan whose edits are offered as the fix of a finding.
