@@ -30,7 +30,7 @@ func (c Checker) Check(path string) ([]diag.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := c.findings(d, rule.Options{Local: c.Local})
+	findings := c.dropInherited(d, c.findings(d, rule.Options{Local: c.Local}))
 	for i, f := range findings {
 		findings[i].Pointer = secret.Pointer(f.Node)
 	}

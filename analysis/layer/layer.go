@@ -146,11 +146,14 @@ func (s *Setup) stopsHost(f *LoadedFile) bool {
 // byName groups the entries, and keeps the order within each name.
 func (s *Setup) byName(entries []*LoadedServer) [][]*LoadedServer {
 	groups := split(entries, func(entry *LoadedServer) string {
+		if entry.File.Source == project.NamedSource { // each file is another program's
+			return entry.Name + "\x00" + entry.File.Location
+		}
 		if s.Layers.Fold == nil {
 			return entry.Name
 		}
 		return s.Layers.Fold(entry.Name)
 	})
-	slices.SortFunc(groups, func(a, b []*LoadedServer) int { return cmp.Compare(a[0].Name, b[0].Name) })
+	slices.SortStableFunc(groups, func(a, b []*LoadedServer) int { return cmp.Compare(a[0].Name, b[0].Name) })
 	return groups
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -12,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"mcpconf/cmd/mcpconf/internal/report"
 )
 
 const (
@@ -50,8 +53,12 @@ func run(args []string) int {
 			if guesses != "" {
 				message += "; did you mean " + strings.Join(strings.Fields(guesses), " or ") + "?"
 			}
-			c.complain(errors.New(message))
+			err = errors.New(message)
+			c.complain(err)
 			fmt.Fprintf(c.stderr, "Run %q for usage.\n", command.CommandPath()+" --help")
+		}
+		if asksForJSON(args) {
+			printErrors(c, err)
 		}
 	}
 	if err := c.out.Flush(); err != nil && !isClosedPipe(err) {
@@ -59,6 +66,29 @@ func run(args []string) int {
 		c.complain(err)
 	}
 	return int(status)
+}
+
+// asksForJSON reads the words themselves, since the flags may be what could not be parsed.
+func asksForJSON(args []string) bool {
+	for i, word := range args {
+		isPair := word == "json" && i > 0 && args[i-1] == "--format"
+		if word == "--" || word == "--format=json" || isPair {
+			return word != "--"
+		}
+	}
+	return false
+}
+
+func printErrors(c *console, err error) {
+	var all []report.Error
+	for _, cause := range causes(err) {
+		code := "usage"
+		if _, ok := errors.AsType[*fs.PathError](cause); ok {
+			code = "file"
+		}
+		all = append(all, report.Error{Code: code, Message: report.Plain(describeError(cause))})
+	}
+	report.ErrorsJSON(c.out, all)
 }
 
 // untilInterrupted turns Ctrl-C and its kin into the end of a context, so that the caller can clean up.

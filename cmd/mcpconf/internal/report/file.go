@@ -188,3 +188,12 @@ func CheckJSON(w io.Writer, files []File, failures []Failure) {
 	}
 	writeJSON(w, object{"files": list(files), "errors": list(failures)})
 }
+
+// Error is why a command could not do its work.
+type Error struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// ErrorsJSON writes the JSON report of such a command.
+func ErrorsJSON(w io.Writer, errors []Error) { writeJSON(w, object{"errors": errors}) }
