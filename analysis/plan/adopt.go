@@ -4,9 +4,11 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
 
@@ -119,7 +121,8 @@ func (p Planner) keptPrivate(configs []config, servers []adoptedServer, root str
 			}
 		}
 		if c.private && len(target.OwnServers) > 0 {
-			target.Losses = []Loss{fileLoss("git ignores this file, so its own servers are not copied; to share one, add it to the source")}
+			const message = "git ignores this file, so its own servers (%s) are not copied; to share one, add it to the source"
+			target.Losses = []Loss{fileLoss(message, secret.Redact(strings.Join(target.OwnServers, ", ")))}
 			targets = append(targets, target)
 		}
 	}

@@ -77,11 +77,23 @@ func (r *planRun) shown(path string) string {
 	return r.label(path)
 }
 
+// ignored returns the files of the project that the plan creates, and that git ignores.
+func (r *planRun) ignored() (names []string) {
+	for _, target := range r.plan.Targets {
+		isIgnored := func(change plan.Change) bool { return change.Create && r.files.IsPrivate(change.Path) }
+		if target.IsNew && !target.User && target.Path != "-" && slices.ContainsFunc(target.Changes, isIgnored) {
+			names = append(names, target.Path)
+		}
+	}
+	return names
+}
+
 // finish prints the report, and ends with the failure if there is one.
 func (r *planRun) finish(outcome report.Generation, failure string) error {
 	outcome.Plan = r.plan
 	outcome.Name = r.shown
 	outcome.Diffs = r.dryRun
+	outcome.Ignored = r.ignored()
 	if r.format == "json" {
 		report.GenerateJSON(r.out, outcome)
 	} else {
