@@ -91,7 +91,7 @@ var codexLayers = &Layers{
 	}),
 	Merge: MergeThenValidate, RootMarkers: "project_root_markers",
 	Trust:    &Trust{In: codexConfig, Also: []*Source{codexForced, codexShared}, Key: "projects", Covers: RootOnly, Read: codexTrusted},
-	EnvFiles: []*Source{{In: UserFolder, Folders: codexHome, Paths: []string{".env"}}}, BeatsShell: true,
+	EnvFiles: []*Source{{In: UserFolder, Folders: codexHome, Paths: []string{".env"}}}, ShellEnvFiles: true, BeatsShell: true,
 	Unseen: "A profile that is chosen with -p can change this",
 }
 

@@ -34,6 +34,8 @@ type Layers struct {
 	Trust *Trust
 	// EnvFiles supply variables. Only the first that exists is read.
 	EnvFiles []*Source
+	// ShellEnvFiles is set when they are read much as a shell would, with variables and escapes.
+	ShellEnvFiles bool
 	// BeatsShell is set when the variables of files win over those of the shell.
 	BeatsShell bool
 	// Unseen says what else decides which servers start, and is in no file that can be read.

@@ -29,7 +29,12 @@ func (s *Setup) Variables() map[string]string {
 	}
 	s.env = map[string]string{}
 	isUntrusted := slices.ContainsFunc(s.Files, func(f *LoadedFile) bool { return f.waits && s.Layers.Trust.ForAll })
-	if name, text := s.EnvFile(); name != "" && !isUntrusted {
+	name, text := s.EnvFile()
+	switch {
+	case name == "" || isUntrusted:
+	case s.Layers.ShellEnvFiles:
+		s.env = launch.ParseShellEnvFile(text, s.shell)
+	default:
 		s.env = launch.ParseEnvFile(text, !s.Host.Process.OneLineEnvValues)
 	}
 	for _, f := range slices.Backward(s.Files) {

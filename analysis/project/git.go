@@ -47,6 +47,9 @@ func (p *Project) MainCheckout(folder string) string {
 // gitPath resolves a path as git writes it: with slashes, and on Windows with a drive.
 func (p *Project) gitPath(folder, written string) string {
 	written = strings.TrimSpace(written)
+	if rest, ok := strings.CutPrefix(written, "~/"); ok {
+		return path.Join(p.Home(), rest)
+	}
 	if model.HasDrive(written) {
 		written = model.Slashed(written)
 	}
@@ -56,38 +59,40 @@ func (p *Project) gitPath(folder, written string) string {
 // excludes returns the rules that hold in a whole checkout, and are weaker than any .gitignore.
 func (p *Project) excludes(r repository) *ignoreFile {
 	var global *ignoreFile
-	if home := p.Home(); p.Local && home != "" {
-		folder := path.Join(cmp.Or(p.Folder("XDG_CONFIG_HOME"), path.Join(home, ".config")), "git")
-		name := path.Join(folder, "ignore")
-		for _, config := range []string{path.Join(folder, "config"), path.Join(home, ".gitconfig"), path.Join(r.common, "config")} {
-			if set := p.gitSetting(config, "excludesFile"); strings.HasPrefix(set, "~/") {
-				name = path.Join(home, set[1:])
-			} else if set != "" {
-				name = p.gitPath(r.top, set)
-			}
-		}
-		global = p.readIgnoreFile(r.top, name, nil)
+	name, isSet := p.gitConfig(r)["core.excludesfile"]
+	switch {
+	case !p.Local || p.Home() == "":
+	case !isSet:
+		global = p.readIgnoreFile(r.top, path.Join(p.gitFolder(), "ignore"), nil)
+	case name != "":
+		global = p.readIgnoreFile(r.top, p.gitPath(r.top, name), nil)
 	}
 	return p.readIgnoreFile(r.top, path.Join(r.common, "info/exclude"), global)
 }
 
-// gitSetting returns the last value of a key, in whichever section, in one file of git's configuration.
-func (p *Project) gitSetting(file, key string) (value string) {
-	text, _ := p.Read(file)
-	for line := range strings.Lines(text) {
-		if name, rest, ok := strings.Cut(line, "="); ok && strings.EqualFold(strings.TrimSpace(name), key) {
-			rest, _, _ = strings.Cut(rest, " #")
-			value = strings.Trim(rest, " \t\r\n\"")
-		}
-	}
-	return value
-}
-
 // Tracked reports whether a file, or the one that it links to, is in git's index. No ignore rule applies to such a file.
 func (p *Project) Tracked(name string) bool {
-	return slices.ContainsFunc([]string{name, p.RealPath(name)}, func(name string) bool {
-		return slices.Contains(p.trackedFrom(name), name)
-	})
+	return slices.ContainsFunc([]string{name, p.RealPath(name)}, p.isInIndex)
+}
+
+func (p *Project) isInIndex(name string) bool {
+	r, ok := p.repositoryOf(path.Dir(name))
+	if !ok {
+		return false
+	}
+	names := p.indexes.get(r.top, func() []string { return p.readIndex(r) })
+	name = Relative(r.top, name)
+	// A sparse index has one entry for a whole folder outside its cone. All in that folder counts, which errs on the safe side.
+	for _, folder := range Upwards(path.Dir(name), ".") {
+		if _, found := slices.BinarySearch(names, folder+"/"); found {
+			return true
+		}
+	}
+	if p.ignoresCase(r.top) {
+		return slices.ContainsFunc(names, func(tracked string) bool { return strings.EqualFold(tracked, name) })
+	}
+	_, found := slices.BinarySearch(names, name)
+	return found
 }
 
 // trackedFrom returns the tracked files whose paths start with a prefix.
@@ -111,7 +116,7 @@ const largestIndex = 256 << 20
 // readIndex returns the sorted names in the index. Of a damaged one it returns those that come before the damage.
 func (p *Project) readIndex(r repository) []string {
 	hashSize := 20
-	if p.gitSetting(path.Join(r.common, "config"), "objectFormat") == "sha256" {
+	if p.gitConfig(r)["extensions.objectformat"] == "sha256" {
 		hashSize = 32
 	}
 	read := func(name string) ([]string, string) {

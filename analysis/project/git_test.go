@@ -71,6 +71,33 @@ func TestExcludesOfAWorktreeAndOfTheUser(t *testing.T) {
 	}
 }
 
+func TestGitAgreesOnWhatIsShared(t *testing.T) {
+	const start = "git init -q p; cd p; mkdir out; touch out/mcp.json; echo mcp.json > ~/rules; "
+	const more = `printf '[core] ; notes\n\texcludesFile = "~/rules" # notes\n' > ~/more; `
+	for _, script := range []string{
+		"ln -s ../rules .gitignore",
+		"git config --global core.excludesFile '~/rules'; git config core.excludesFile ''",
+		"mkdir -p ~/.config/git; cp ~/rules ~/.config/git/ignore; git config core.excludesFile ''",
+		"git config other.excludesFile '~/rules'",
+		"git add out; " + commit + "; git sparse-checkout set --sparse-index in; cp ~/rules .gitignore",
+		"echo MCP.json > .gitignore",
+		more + "git config --global 'includeIf.gitdir:~/other/.path' more",
+		"echo MCP.json > .gitignore; git config core.ignorecase true",
+		more + "git config --global include.path more",
+		more + "git config --global 'includeIf.gitdir:~/p/.path' '~/more'",
+		more + "git config --global 'includeIf.gitdir/i:P/.path' more",
+		more + "git config --global 'includeIf.gitdir:p/.git.path' more",
+	} {
+		p, folder := checkout(t, start+script+"; git ls-files --cached --others --exclude-standard out/mcp.json > ~/shared")
+		p.Local = true
+		answer, _ := p.Read(folder + "/shared")
+		name := folder + "/p/out/mcp.json"
+		if isShared := p.Tracked(name) || !p.GitIgnored(name); isShared != (answer != "") {
+			t.Errorf("shared is %v after: %s", isShared, script)
+		}
+	}
+}
+
 func TestATrackedConfigInAnIgnoredFolderIsFound(t *testing.T) {
 	p, folder := checkout(t, `git init -q; mkdir -p out/a out/b; echo '{"mcpServers": {}}' | tee out/a/.mcp.json out/b/.mcp.json
 		git add out/a; echo out > .gitignore`)

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ type ignoreFile struct {
 	folder string
 	weaker *ignoreFile // the file that decides where this one has no matching rule
 	rules  []ignoreRule
+	// anyCase is set when the rules are in lower case, and match a path in any.
+	anyCase bool
 	// byFragment lists each rule under a piece of text that every path it matches contains,
 	// so that a path is tried only against a few of the rules.
 	byFragment map[string][]int
@@ -58,7 +61,13 @@ func (p *Project) readIgnoreFile(folder, name string, weaker *ignoreFile) *ignor
 	if text == "" {
 		return weaker
 	}
-	f := &ignoreFile{folder: folder, weaker: weaker, byFragment: map[string][]int{}}
+	if _, err := fs.ReadLink(p.FS, name); err == nil && name == path.Join(folder, ".gitignore") {
+		return weaker // git does not follow the link
+	}
+	f := &ignoreFile{folder: folder, weaker: weaker, byFragment: map[string][]int{}, anyCase: p.ignoresCase(folder)}
+	if f.anyCase {
+		text = strings.ToLower(text)
+	}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line = trimIgnoreLine(line)
 		if line != "" && line[0] != '#' {
@@ -127,6 +136,9 @@ func (f *ignoreFile) ignores(name string, isFolder bool) bool {
 
 // lastMatch returns the index of the last rule that matches a path, or -1.
 func (f *ignoreFile) lastMatch(name string, isFolder bool) int {
+	if f.anyCase {
+		name = strings.ToLower(name)
+	}
 	last := -1
 	try := func(fragment string) {
 		for _, i := range slices.Backward(f.byFragment[fragment]) {

@@ -3,6 +3,7 @@ import http from 'node:http';
 import { createRequire } from 'node:module';
 import readline from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const program = fileURLToPath(import.meta.url);
@@ -13,6 +14,7 @@ const tool = { name: 'query', description: 'Runs a query.', inputSchema: { type:
 const schema = fields => ({ inputSchema: { type: 'object', ...fields } });
 
 // A behaviour has a function for each method that it answers in its own way. Null refuses the method.
+// Its other keys change how the answers are sent.
 const usual = { initialize: () => handshake, 'tools/list': () => ({ tools: [tool] }) };
 const greets = change => ({ initialize: () => ({ ...handshake, ...change }) });
 const lists = page => ({ 'tools/list': () => page });
@@ -65,6 +67,11 @@ export const behaviours = {
   'repeated-cursor-new-tool': { 'tools/list': params => ({ tools: [{ ...tool, name: params?.cursor ?? 'first' }], nextCursor: 'a' }) },
   'discover-always-empty-cursor': discoverOnly(lists({ tools: [tool], nextCursor: '' })),
   'discover-empty-cursor': discoverOnly(emptyCursor),
+  'discover-refuses-in-text': { ...discoverOnly(usual), refusal: 'Unsupported protocol version' },
+  'discover-refuses-with-null-id': { ...discoverOnly(usual), refusal: '{"jsonrpc": "2.0", "id": null, "error": {"code": -32600, "message": "No"}}' },
+  'discover-slowly': { ...discoverOnly(usual), delay: 2500 },
+  'batch-of-one': { batch: true },
+  'resumed-stream': { resumed: true },
   'discover-no-input-schema': discoverOnly(offers({ inputSchema: undefined })),
 };
 
@@ -75,11 +82,19 @@ export const refusals = {
   'status-403-scope': [403, 'Bearer error="insufficient_scope", scope="read"'],
 };
 
-function answer(name, { id, method, params }) {
+async function answer(name, { id, method, params }) {
+  const { refusal, delay, batch } = behaviours[name];
   if (id === undefined) return '';
+  if (method === 'initialize' && refusal) return refusal;
+  if (method === 'server/discover' && delay) await setTimeout(delay);
   const result = { ...usual, ...behaviours[name] }[method]?.(params);
-  return JSON.stringify({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'Method not found' } }) });
+  const message = { jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'Method not found' } }) };
+  return JSON.stringify(batch ? [message] : message);
 }
+
+// The answers of streams that were closed after their first event, by the id of that event.
+const waiting = [];
+const events = text => new Response(text, { headers: { 'Content-Type': 'text/event-stream' } });
 
 // The server "sdk" is the official SDK, set to speak only MCP 2026-07-28.
 const sdk = (part = '') => createRequire(process.env.SERVER_SDK)(`@modelcontextprotocol/server${part}`);
@@ -96,8 +111,11 @@ async function respond(request) {
   if (name === 'sdk') return sdk().createMcpHandler(sdkServer, { legacy: 'reject' }).fetch(request);
   if (refusals[name]) return new Response(null, { status: refusals[name][0], headers: { 'WWW-Authenticate': refusals[name][1] } });
   if (!behaviours[name]) return new Response(null, { status: 404 });
+  if (request.headers.has('Last-Event-ID')) return events(`data: ${waiting[request.headers.get('Last-Event-ID')]}\n\n`);
   if (request.method !== 'POST') return new Response(null, { status: 405 });
-  const body = answer(name, await request.json());
+  const body = await answer(name, await request.json());
+  if (body === behaviours[name].refusal) return new Response(body, { status: 400 });
+  if (body && behaviours[name].resumed) return events(`id: ${waiting.push(body) - 1}\nretry: 10\ndata: \n\n`);
   return new Response(body, { status: body ? 200 : 202, headers: { 'Content-Type': 'application/json' } });
 }
 
@@ -114,7 +132,7 @@ async function main(name) {
     sdk('/stdio').serveStdio(sdkServer, { legacy: 'reject' });
   } else {
     for await (const line of readline.createInterface(process.stdin)) {
-      const message = answer(name, JSON.parse(line));
+      const message = await answer(name, JSON.parse(line));
       if (message) console.log(message);
     }
   }

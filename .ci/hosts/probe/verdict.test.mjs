@@ -10,13 +10,15 @@ const { PATH } = process.env;
 const SERVER_SDK = pinned('server-sdk');
 // The transport seldom matters, and a process for each server is slow.
 const overStdio = ['plain', 'sdk', 'version-2024-10-07', 'no-server-info', 'no-input-schema-alone', 'empty-input-schema', 'null-description'];
+// A host that opens with "initialize" waits for these until its time is up.
+const refusingOverStdio = ['discover-refuses-in-text', 'discover-refuses-with-null-id'];
 
 /** Returns every server as an entry. local and remote spell one for a host, and noLogin is what keeps it from logging in. */
-async function entries(t, { local, remote, noLogin }) {
+async function entries(t, { local, remote, noLogin }, alsoOverStdio = []) {
   const origin = `http://127.0.0.1:${await listen(t, process.execPath, [program, '--listen'], { SERVER_SDK })}`;
   const withToken = { headers: { Authorization: 'Bearer EXAMPLE' } };
   return Object.fromEntries([
-    ...overStdio.map(name => [`stdio-${name}`, local(process.execPath, [program, name])]),
+    ...[...overStdio, ...alsoOverStdio].map(name => [`stdio-${name}`, local(process.execPath, [program, name])]),
     ...['sdk', ...Object.keys(behaviours), ...Object.keys(refusals)].map(name => [name, remote(`${origin}/${name}`)]),
     ...Object.keys(refusals).map(name => [`${name}-token`, { ...remote(`${origin}/${name}`), ...withToken }]),
     ...Object.keys(noLogin ? refusals : {}).map(name => [`${name}-no-login`, { ...remote(`${origin}/${name}`), ...noLogin }]),
@@ -33,7 +35,7 @@ function run(host, args, cwd, env) {
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value)]));
 
 test('probe judges each server, and keeps each tool, as Claude Code does', async t => {
-  const mcpServers = await entries(t, { local: (command, args) => ({ command, args }), remote: url => ({ type: 'http', url }) });
+  const mcpServers = await entries(t, { local: (command, args) => ({ command, args }), remote: url => ({ type: 'http', url }) }, refusingOverStdio);
   const project = folder(t, { '.mcp.json': { mcpServers } });
   const HOME = folder(t, {
     '.claude/settings.json': { enableAllProjectMcpServers: true },

@@ -73,9 +73,16 @@ func (p *prober) dial(ctx context.Context, address *url.URL, kind model.Transpor
 
 	var transport mcp.Transport = &mcp.SSEClientTransport{Endpoint: p.URL, HTTPClient: client}
 	if kind == model.HTTP {
-		transport = &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
+		transport = &mcp.StreamableClientTransport{Endpoint: p.URL, HTTPClient: client, MaxRetries: 1, DisableStandaloneSSE: true}
 	}
 	session := &session{prober: p, onVersion: wire.setVersion}
+	session.reopen = func() bool {
+		if last := wire.outcome(); kind != model.HTTP || last.failure != nil || p.asksForLogin(last) {
+			return false
+		}
+		session.close()
+		return session.open(ctx, transport) == nil
+	}
 	result, err := session.converse(ctx, transport)
 	last := wire.outcome()
 	// Closing sends a DELETE for the session, whose answer is not worth a long wait.

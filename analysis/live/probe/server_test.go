@@ -45,6 +45,8 @@ func misbehave(behaviour string) {
 		os.Exit(3)
 	case "stray":
 		fmt.Println("Listening with", os.Getenv("VALUE"))
+	case "modern":
+		serveModern()
 	case "glued":
 		fmt.Print("Loading...")
 	case "http-mode":
@@ -125,7 +127,7 @@ func answer(behaviour, method, cursor string) string {
 		os.Exit(5)
 	case "mute tools/list":
 		time.Sleep(time.Minute)
-	case "no-prompts prompts/list", "refuse server/discover":
+	case "no-prompts prompts/list", "refuse server/discover", "stray server/discover":
 		return `"error":{"code":-32601,"message":"Method not found"}`
 	case "mirror tools/list":
 		folder, _ := os.Getwd()

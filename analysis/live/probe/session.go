@@ -17,10 +17,11 @@ import (
 
 const (
 	// discoverVersion is the version of MCP that opens with "server/discover", and not with "initialize".
-	discoverVersion = "2026-07-28"
-	discoverMethod  = "server/discover"
-	// discoverLimit is for a server that has just answered, but may ignore a method that it does not know.
-	discoverLimit = 2 * time.Second
+	discoverVersion  = "2026-07-28"
+	initializeMethod = "initialize"
+	discoverMethod   = "server/discover"
+	// refusalNotice is the method of a notification of our own, which stands for a line that is no message but reads like a refusal.
+	refusalNotice = "mcpconf/refusal"
 )
 
 // initializeVersions open with "initialize". The newest is first.
@@ -44,6 +45,8 @@ type session struct {
 	connection
 	// onVersion, which may be nil, is told the version of MCP that the server chose.
 	onVersion func(version string)
+	// reopen, which may be nil, replaces a connection that an answer which is no message has broken.
+	reopen func() bool
 	// meta goes with every request in discoverVersion, and is nil in the others.
 	meta   params
 	result Result
@@ -56,7 +59,7 @@ func (s *session) converse(ctx context.Context, transport mcp.Transport) (_ Resu
 	} else {
 		err = s.listOffers(ctx)
 	}
-	if err != nil && !isRejection(err) && ctx.Err() != nil {
+	if err != nil && !isRejection(err) && serverError(err) == nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return s.result, err
@@ -100,19 +103,15 @@ func (s *session) text(answer gjson.Result, field string) string {
 	return s.secrets.line(answer.Get(field).String())
 }
 
-// handshake returns the server's capabilities. It tries "initialize" first, since many servers ignore
-// "server/discover" or die of it, while those that need it refuse "initialize" with an error.
+// handshake returns the server's capabilities.
 func (s *session) handshake(ctx context.Context) (gjson.Result, error) {
-	client := mcp.Implementation{Name: "mcpconf", Version: s.version}
-	answer, err := s.call(ctx, "initialize", params{"protocolVersion": initializeVersions[0], "capabilities": params{}, "clientInfo": client})
-	if serverError(err) != nil {
-		if answer, ok := s.discover(ctx, client); ok {
-			s.started()
-			return answer.Get("capabilities"), s.judgeDiscoverOnly()
-		}
-	}
+	answer, err := s.greet(ctx)
 	if err != nil {
 		return answer, fmt.Errorf("the handshake failed: %w", err)
+	}
+	if s.meta != nil {
+		s.started()
+		return answer.Get("capabilities"), s.judgeDiscoverOnly()
 	}
 	s.started()
 	if err := s.judgeHandshake(answer); err != nil {
@@ -129,14 +128,36 @@ func (s *session) handshake(ctx context.Context) (gjson.Result, error) {
 
 func (s *session) started() { s.result.Startup = max(time.Since(s.began), 1) }
 
+// greet tries "initialize" first, since many servers ignore "server/discover" or die of it, while those that need it refuse "initialize".
+func (s *session) greet(ctx context.Context) (gjson.Result, error) {
+	client := mcp.Implementation{Name: "mcpconf", Version: s.version}
+	answer, err := s.call(ctx, initializeMethod, params{"protocolVersion": initializeVersions[0], "capabilities": params{}, "clientInfo": client})
+	first := s.lastID
+	isRefused := serverError(err) != nil || errors.Is(err, errRefusal)
+	if err != nil && ctx.Err() == nil && s.reopen != nil {
+		isRefused = s.reopen()
+	}
+	if !isRefused {
+		return answer, err
+	}
+	if answer, ok := s.discover(ctx, client); ok {
+		return answer, nil
+	}
+	if errors.Is(err, errRefusal) { // it may have been a line of a log
+		return s.await(ctx, first, "")
+	}
+	return answer, err
+}
+
 // discover reports whether the server speaks discoverVersion.
 func (s *session) discover(ctx context.Context, client mcp.Implementation) (answer gjson.Result, ok bool) {
-	ctx, cancel := context.WithTimeout(ctx, discoverLimit)
-	defer cancel()
-	s.meta = params{mcp.MetaKeyProtocolVersion: discoverVersion, mcp.MetaKeyClientInfo: client, mcp.MetaKeyClientCapabilities: params{}}
-	answer, err := s.call(ctx, discoverMethod, params{"_meta": s.meta})
+	meta := params{mcp.MetaKeyProtocolVersion: discoverVersion, mcp.MetaKeyClientInfo: client, mcp.MetaKeyClientCapabilities: params{}}
+	answer, err := s.call(ctx, discoverMethod, params{"_meta": meta})
 	spoken := func(version gjson.Result) bool { return version.Str == discoverVersion }
-	return answer, err == nil && slices.ContainsFunc(answer.Get("supportedVersions").Array(), spoken)
+	if err == nil && slices.ContainsFunc(answer.Get("supportedVersions").Array(), spoken) {
+		s.meta = meta
+	}
+	return answer, s.meta != nil
 }
 
 func (s *session) judgeDiscoverOnly() error {
@@ -176,6 +197,8 @@ type connection struct {
 	mcp.Connection
 	lastID  float64
 	replies errgroup.Group
+	// late is an answer to "initialize" that came after "server/discover" was sent.
+	late *jsonrpc.Response
 }
 
 func (c *connection) open(ctx context.Context, transport mcp.Transport) (err error) {
@@ -197,6 +220,16 @@ func (c *connection) call(ctx context.Context, method string, arguments any) (gj
 	if err := c.Write(ctx, &jsonrpc.Request{ID: id, Method: method, Params: encoded}); err != nil {
 		return gjson.Result{}, err
 	}
+	return c.await(ctx, c.lastID, method)
+}
+
+var errRefusal = errors.New("it refused the request")
+
+func (c *connection) await(ctx context.Context, number float64, method string) (gjson.Result, error) {
+	id, _ := jsonrpc.MakeID(number)
+	if c.late != nil && c.late.ID == id {
+		return gjson.ParseBytes(c.late.Result), c.late.Error
+	}
 	for {
 		message, err := c.Read(ctx)
 		if errors.Is(err, io.EOF) {
@@ -210,9 +243,17 @@ func (c *connection) call(ctx context.Context, method string, arguments any) (gj
 			if message.ID == id {
 				return gjson.ParseBytes(message.Result), message.Error
 			}
+			if method == discoverMethod {
+				c.late = message
+			}
+			if method == discoverMethod && message.Error == nil {
+				return gjson.Result{}, errRefusal
+			}
 		case *jsonrpc.Request:
 			if message.IsCall() {
 				c.replies.TryGo(func() error { return c.Write(ctx, reply(message)) })
+			} else if message.Method == refusalNotice && method == initializeMethod {
+				return gjson.Result{}, errRefusal
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -17,6 +18,9 @@ import (
 )
 
 var errExited = errors.New("exited")
+
+const needsOlderSDK = `it was written for version 1 of the Python package "mcp", and got version 2; ` +
+	`ask for "mcp<2", with uvx by putting "--with", "mcp<2" first among the arguments`
 
 func (p *prober) stdio(ctx context.Context) Result {
 	child, err := p.startServer()
@@ -80,6 +84,9 @@ func (p *prober) stdio(ctx context.Context) Result {
 	if err != nil {
 		p.quote(&result, "stderr", &child.stderr)
 	}
+	if err != nil && strings.Contains(child.stderr.String(), "No module named 'mcp.server.fastmcp'") {
+		result.Lines = slices.Insert(result.Lines, 1, needsOlderSDK)
+	}
 	return result
 }
 
@@ -96,11 +103,16 @@ func saysItListens(output string) bool {
 	return listening.MatchString(colors.ReplaceAllString(output, ""))
 }
 
+// refusal matches plain text, or an error whose id is null.
+var refusal = regexp.MustCompile(`(?i)"error"|initialize\b|unsupported|not supported|protocol version|` + discoverVersion)
+
 // strayOutput is what a server writes to its standard output beside messages.
 type strayOutput struct {
 	all tail
 	// line is one that swallowed a message, or else the first.
 	line string
+	// refused is set once a line has read like a refusal.
+	refused bool
 	// harmless is set once the server has worked: what it prints as it shuts down does not count.
 	harmless atomic.Bool
 }
@@ -115,6 +127,10 @@ func (s *strayOutput) sift(output io.Reader, messages io.Writer) {
 			_, _ = messages.Write(append(line, '\n')) // fails only once nobody listens
 		} else if !s.harmless.Load() {
 			_, _ = s.all.Write(append(line, '\n'))
+			if !s.refused && refusal.Match(line) {
+				s.refused = true
+				_, _ = io.WriteString(messages, `{"jsonrpc": "2.0", "method": "`+refusalNotice+`"}`+"\n")
+			}
 			if s.line == "" || bytes.Contains(line, []byte(`"jsonrpc"`)) {
 				s.line = string(line)
 			}

@@ -1,9 +1,12 @@
 package probe
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -98,8 +101,27 @@ func (w *wire) send(request *http.Request) (*http.Response, error) {
 	}
 	response, err := w.base.RoundTrip(request)
 	if err == nil {
-		stream := request.Method == http.MethodGet || strings.Contains(strings.ToLower(response.Header.Get("Content-Type")), "event-stream")
+		kind := strings.ToLower(response.Header.Get("Content-Type"))
+		stream := request.Method == http.MethodGet || strings.Contains(kind, "event-stream")
 		response.Body = metered{response.Body, w.budget, stream}
+		if !stream && strings.Contains(kind, "json") && response.StatusCode == http.StatusOK {
+			return withoutBatch(response)
+		}
 	}
 	return response, err
+}
+
+// withoutBatch takes a reply out of a batch of one, which the hosts accept and the SDK does not.
+func withoutBatch(response *http.Response) (*http.Response, error) {
+	body, err := io.ReadAll(response.Body)
+	_ = response.Body.Close()
+	if err != nil {
+		return nil, err
+	}
+	var batch []json.RawMessage
+	if json.Unmarshal(body, &batch) == nil && len(batch) == 1 {
+		body = batch[0]
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
 }
