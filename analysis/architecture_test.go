@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"check"},
 	{"doctor"},
 	{"analysis"},
-	{"disk", "probe"},
+	{"disk", "lookup", "probe"},
 	{"lsp", "fixture", "report"},
 	{"mcpconf"},
 }

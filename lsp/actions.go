@@ -193,6 +193,9 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 				fixes = append(fixes, offer{fix.Title, commandFix, args}.action(d, quickFix, published...))
 			}
 		}
+		for _, o := range s.lookUpOffers(d, finding) {
+			fixes = append(fixes, o.action(d, quickFix, published...))
+		}
 		for _, fix := range s.fixesOf(d, finding) {
 			edits := fmt.Sprint(fix.Edits)
 			if same, ok := offered[edits]; ok {

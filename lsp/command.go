@@ -62,6 +62,8 @@ type arguments struct {
 	Text string `json:"text,omitzero"`
 	// Offset is where a finding starts, in bytes.
 	Offset int `json:"offset,omitzero"`
+	// Untrusted is added by a plug-in whose editor does not trust the workspace. No registry is asked then.
+	Untrusted bool `json:"untrusted,omitzero"`
 }
 
 // errDeclined ends a command without a word: the user has just said no.

@@ -149,6 +149,8 @@ func warning(planned plan.Plan) string {
 	switch {
 	case skipped != nil:
 		return "Skipped " + listed(slices.Compact(skipped)) + "."
+	case planned.Deprecated:
+		return "The registry has deprecated this server."
 	case stillNamed(planned) != nil:
 		return "The name is still in " + listed(stillNamed(planned)) + "."
 	case variables != nil:
@@ -179,7 +181,7 @@ func notes(planned plan.Plan) []string {
 	if variables := variablesToSet(planned); variables != nil {
 		lines = append(lines, plain("Set in your environment: "+strings.Join(variables, ", ")+"."))
 	}
-	return append(lines, losses(planned)...)
+	return slices.Concat(lines, losses(planned), leftToDo(planned))
 }
 
 func variablesToSet(planned plan.Plan) []string {

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/known"
 	"mcpconf/analysis/plan"
-	"mcpconf/analysis/project"
 )
 
 // An option is one row of a "..." choice.
@@ -106,90 +103,6 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways 
 		return cmp.Or(reason, fmt.Errorf("no config has server %q with a switch that is on", *args.Server))
 	}
 	return s.carryOutChosen(ctx, d, fmt.Sprintf("What is to become of server %q?", *args.Server), options)
-}
-
-func (s *server) add(ctx context.Context, d *document, args arguments) error {
-	scope := s.scope(d, args.Hosts)
-	asked := args.Text == ""
-	if asked {
-		chosen, err := s.chooseServer(ctx, d)
-		if err != nil {
-			return err
-		}
-		if chosen.makePlan != nil {
-			return s.carryOut(ctx, d, chosen.makePlan)
-		}
-		args.Text = chosen.text
-	}
-	entry := plan.NewServer{Text: args.Text}
-	if args.Server != nil {
-		entry.Name = *args.Server
-	}
-	if word := strings.TrimSpace(args.Text); entry.Name == "" && !strings.ContainsAny(word, " \n:{=") {
-		entry = plan.NewServer{Name: word}
-	}
-	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) { return p.Add(entry, scope) }
-	var ways []option
-	if asked && scope.File != "" {
-		ways, _ = s.hereOrEverywhere(d, "Add", add)
-	}
-	switch len(ways) {
-	case 0:
-		return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return add(p, scope) })
-	case 1:
-		return s.carryOut(ctx, d, ways[0].makePlan)
-	}
-	return s.carryOutChosen(ctx, d, "Add the server to which configs?", ways)
-}
-
-// chooseServer returns a text that describes a server, or else the plan to copy one from another config of the project.
-func (s *server) chooseServer(ctx context.Context, d *document) (option, error) {
-	var options []option
-	if s.client.PlugIn.Input {
-		options = append(options, option{title: "A command, a URL or a pasted entry..."})
-	}
-	taken := map[string]bool{}
-	if file := s.workspace.config(d); file != nil {
-		for _, entry := range file.Servers {
-			taken[entry.Name] = true
-		}
-		options = append(options, s.copyOptions(d, file, taken)...)
-	}
-	for _, offered := range known.Offered() {
-		if !taken[offered.Name] {
-			options = append(options, option{title: offered.Name + ": " + offered.Description, text: offered.Name})
-		}
-	}
-	chosen, err := s.chooseOption(ctx, "Add which server?", options)
-	if err != nil || chosen.makePlan != nil || chosen.text != "" {
-		return chosen, err
-	}
-	chosen.text, err = s.input(ctx, inputParams{Prompt: "The server's command line, URL or entry"})
-	if err == nil && chosen.text == "" {
-		err = errDeclined
-	}
-	return chosen, err
-}
-
-// copyOptions offers the servers of the project's other configs whose names are not taken, and adds those names.
-func (s *server) copyOptions(d *document, file *project.Document, taken map[string]bool) []option {
-	if !file.TakesServers() || file.Host == host.Generic {
-		return nil
-	}
-	var options []option
-	for _, name := range s.workspace.serverNames(d) {
-		if !name.Definition || taken[name.Name] {
-			continue
-		}
-		taken[name.Name] = true
-		options = append(options, option{
-			title: fmt.Sprintf("%s (from %s)", name.Name, project.Relative(file.Root, name.Path)),
-			makePlan: func(p plan.Planner) (plan.Plan, error) {
-				return generated(p, name.Path, plan.Options{To: []string{file.Host.ID}, Servers: []string{name.Name}, Out: file.Source()})
-			},
-		})
-	}
-	return options
 }
 
 // openConfig opens a host's config, which it creates if need be.

@@ -26,7 +26,7 @@ func offerEntries(planner plan.Planner, d *project.Document, findings []diag.Fin
 		}
 	}
 	if len(pieces) > 0 {
-		fix := planner.WritePieces(d)
+		fix := planner.WritePieces(d, d.Pasted)
 		for _, f := range pieces {
 			offerEntry(f, fix)
 		}

@@ -24,6 +24,9 @@ var copilotProject = Host{
 	ID: "copilot-cli", Name: "Copilot CLI",
 	Version: "1.0.102", Evidence: "ran", Docs: "https://github.com/github/copilot-cli",
 	Mentions: copilotMentions,
+	AddLines: []AddLine{{Command: "copilot mcp add", Options: usualAddOptions(
+		AddOption{Names: "--tools", Key: "tools", Many: true}, AddOption{Names: "--timeout", Key: "timeout"},
+	)}},
 	Strays: []Stray{
 		{".copilot/mcp.json", diag.Unverified, "~/.copilot/mcp-config.json"},
 		{".github/copilot/mcp.json", diag.Unverified, ".github/mcp.json"},

@@ -6,6 +6,7 @@ var kiro = &Host{
 	ID: "kiro", Name: "Kiro",
 	Version: "2026", Evidence: "docs", Docs: "https://kiro.dev/docs/mcp/configuration",
 	Layers: layers(inProject(".kiro/settings/mcp.json"), ofUser(home(".kiro/settings"), "mcp.json")),
+	Links:  []string{"kiro://kiro.mcp/add", "https://kiro.dev/launch/mcp/add"},
 	Layout: Layout{Key: "mcpServers"},
 	Picks: []Pick{
 		byPresence[0], byPresence[1],

@@ -18,6 +18,7 @@ var trae = &Host{
 		},
 		Unseen: "A project's file counts only once project-level MCP is on in Trae's settings, which cannot be seen",
 	},
+	Links:  []string{"trae://trae.ai-ide/mcp-import", "trae-cn://trae.ai-ide/mcp-import"},
 	Layout: Layout{Key: "mcpServers"},
 	Picks:  byPresence,
 	Keys: []Key{

@@ -34,6 +34,7 @@ var vscodeBase = Host{
 	Strays:   []Stray{{".vscode/settings.json", diag.LoadsNothing, ".vscode/mcp.json"}},
 	Mentions: vscodeMentions,
 	AddLines: []AddLine{{Command: "code --add-mcp", JSON: true}, {Command: "code-insiders --add-mcp", JSON: true}},
+	Links:    []string{"vscode:mcp/*", "vscode-insiders:mcp/*", "https://vscode.dev/redirect*", "https://insiders.vscode.dev/redirect*"},
 	Syntax:   lenientJSON,
 	Layout:   Layout{Key: "servers", Inputs: "inputs"},
 	Picks: []Pick{

@@ -1,6 +1,7 @@
 package paste
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,6 +25,11 @@ func cutAddLine(words []string) (*host.AddLine, []string, bool) {
 			return &host.AddLines[i], words[len(own):], true
 		}
 	}
+	if len(words) > 3 && words[1] == "mcp" && words[2] == "add" {
+		line := host.OtherAddLine
+		line.Command = "mcp add"
+		return &line, words[3:], true
+	}
 	return nil, nil, false
 }
 
@@ -35,10 +41,20 @@ type addReader struct {
 	operands []string
 	more     syntax.Members
 	lists    map[string][]string
+	snippet  Snippet
 }
 
-func readAddLine(line *host.AddLine, words []string) (codec.Spec, error) {
+func readAddLine(line *host.AddLine, words []string) (Snippet, error) {
 	r := addReader{AddLine: line, lists: map[string][]string{}}
+	r.snippet = Snippet{Kind: "a " + strconv.Quote(line.Command) + " line", evident: true}
+	spec, err := r.read(words)
+	r.snippet.Specs = []codec.Spec{spec}
+	r.snippet.Host = line.Host
+	return r.snippet, err
+}
+
+func (r *addReader) read(words []string) (codec.Spec, error) {
+	line := r.AddLine
 	for len(words) > 0 {
 		word := words[0]
 		words = words[1:]
@@ -111,14 +127,19 @@ func (r *addReader) set(option host.AddOption, text string) {
 	put := func(value any) { r.more = codec.Put(r.more, strings.Split(option.Key, "."), value) }
 	number, err := strconv.Atoi(text)
 	switch role := r.role(option); {
+	case option.Scope:
+		r.snippet.ForUser = text == "user" || text == "global"
 	case role == model.Type:
 		r.Transport = text
 	case role == model.URL:
 		r.Words = []string{text}
-		r.Transport = string(model.HTTP)
+		r.Transport = cmp.Or(r.Transport, string(model.HTTP))
 	case role == model.Env:
 		r.Env = append(r.Env, text)
 	case role == model.Headers:
+		if name, value, ok := strings.Cut(text, "="); ok && !strings.Contains(name, ":") { // OpenCode's spelling
+			text = name + ":" + value
+		}
 		r.Headers = append(r.Headers, text)
 	case option.Key == "":
 	case option.Switch:
@@ -148,5 +169,6 @@ func (r *addReader) readEntry() (codec.Spec, error) {
 	if len(r.operands) == 2 {
 		r.Name = r.operands[0]
 	}
+	r.snippet.Inputs = inputsIn(tree.Root)
 	return meaning(tree.Root, origin(tree.Root, r.Host), r.Name)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mcpconf/analysis/codec"
@@ -28,11 +27,36 @@ type Server struct {
 // Spec returns what the server means. No error repeats a value.
 func (s Server) Spec() (codec.Spec, error) { return s.spec(host.Generic, nil) }
 
+// Read returns the servers of a text or, if that is empty, of the words, which may be some host's "mcp add" line.
+// Of all texts, only a record takes variables and headers beside it. See [ReadRecord].
+func (s Server) Read(text string, remote bool) (snippet Snippet, err error) {
+	line, after, isAddLine := cutAddLine(s.Words)
+	switch {
+	case text != "":
+		snippet, err = Read(text)
+	case isAddLine:
+		snippet, err = readAddLine(line, after)
+	default:
+		spec, err := s.Spec()
+		return Snippet{Specs: []codec.Spec{spec}}, err
+	}
+	switch {
+	case snippet.Record != nil && s.Transport == "":
+		return ReadRecord(snippet.Record, s, remote)
+	case err == nil && len(s.Env)+len(s.Headers)+len(s.Transport) > 0:
+		err = errors.New(`--env, --header and --transport do not go with "-", a file or a link; put them in the text`)
+	}
+	return snippet, err
+}
+
 // spec writes the server as an entry of a host, with more members, and reads that.
 func (s Server) spec(h *host.Host, more syntax.Members) (codec.Spec, error) {
 	assignments, words := cutAssignments(s.Words)
 	if len(words) == 0 || words[0] == "" {
 		return codec.Spec{}, errors.New("there is no command or URL")
+	}
+	if err := notServer(words); err != nil {
+		return codec.Spec{}, err
 	}
 	env, err := pairs(slices.Concat(s.Env, assignments), "=", `a variable must be written "NAME=value"`)
 	if err != nil {
@@ -63,8 +87,12 @@ func (s Server) spec(h *host.Host, more syntax.Members) (codec.Spec, error) {
 	}
 	put(model.Type, pick.Type, pick.Typed())
 	put(model.URL, words[0], transport.Remote())
-	put(model.Command, words[0], !transport.Remote())
-	put(model.Args, words[1:], len(words) > 1)
+	if command, _ := h.Key(model.Command); command.Joined {
+		put(model.Command, words, !transport.Remote())
+	} else {
+		put(model.Command, words[0], !transport.Remote())
+		put(model.Args, words[1:], len(words) > 1)
+	}
 	put(model.Env, env, len(env) > 0)
 	put(model.Headers, headers, len(headers) > 0)
 	tree := syntax.ParseJSON(syntax.NewJSON(append(entry, more...)))
@@ -128,8 +156,7 @@ const commandLine = "a command line"
 func readCommand(words []string) (Snippet, error) {
 	assignments, rest := cutAssignments(words)
 	if line, after, ok := cutAddLine(rest); ok {
-		spec, err := readAddLine(line, after)
-		return Snippet{Kind: "a " + strconv.Quote(line.Command) + " line", Specs: []codec.Spec{spec}, evident: true}, err
+		return readAddLine(line, after)
 	}
 	spec, err := Server{Words: words}.Spec()
 	if err != nil {

@@ -31,6 +31,9 @@ func readConfig(tree *syntax.Document) (Snippet, error) {
 		problem := tree.Problems[0]
 		return Snippet{}, fmt.Errorf("the %s does not parse, at line %d: %s", s.Kind, tree.Line(problem.Span.Start), problem.Message)
 	}
+	if IsRecord(tree.Root) {
+		return ReadRecord(tree.Root, Server{}, false)
+	}
 	entries := s.entries(tree.Root)
 	if len(entries) == 0 {
 		return Snippet{}, fmt.Errorf("there is no server in the %s", s.Kind)
@@ -68,6 +71,7 @@ func (s *Snippet) owner(isTOML bool) *host.Host {
 // entries returns the servers' entries, and notes what stands around them.
 func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
 	if codec.LooksLikeServer(root) {
+		s.Inputs = inputsIn(root)
 		return []*syntax.Node{root}
 	}
 	config := codec.Decode(root, host.Generic, "")
@@ -90,6 +94,14 @@ func (s *Snippet) entries(root *syntax.Node) []*syntax.Node {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(container.Children), func(n *syntax.Node) bool { return n.Shadowed })
+}
+
+func inputsIn(entry *syntax.Node) map[string]*syntax.Node {
+	inputs := map[string]*syntax.Node{}
+	for _, input := range entry.Get("inputs").Items() {
+		inputs[input.Get("id").Str()] = input
+	}
+	return inputs
 }
 
 // origin returns the host that an entry was written for: the likely one, which may be nil, or another that reads all of it.
@@ -129,5 +141,8 @@ func meaning(entry *syntax.Node, h *host.Host, name string) (codec.Spec, error) 
 			}
 		}
 	}
+	// A link's entry has these inside it.
+	spec.Unread = slices.DeleteFunc(spec.Unread, func(n *syntax.Node) bool { return n == entry.Get("inputs") || n == entry.Get("gallery") })
+	replacePlaceholders(&spec)
 	return spec, nil
 }

@@ -23,9 +23,14 @@ type Piece struct {
 	Span syntax.Span
 	// Parses is set for an entry that is the whole file, which the host reads without finding a server.
 	Parses bool
+	// Refusal is set for text that gives no entry as it stands. The Snippet then has no server.
+	Refusal *Refusal
 	// isValue is set when the text follows a key.
 	isValue bool
 }
+
+// Lookup returns the name that a registry has to be asked for, or "".
+func (p Piece) Lookup() string { return cmp.Or(p.Refusal, &Refusal{}).Lookup }
 
 // Find looks for pasted text in a file that does not parse, or is one bare entry. If there is some, it returns the tree
 // of the rest, with the same offsets and one problem for each piece. When in doubt it finds none, and returns tree.
@@ -77,11 +82,11 @@ func inFilledEntry(n, container *syntax.Node) bool {
 
 // isBareEntry reports whether a file is one server's entry, where a host wants more around it.
 func isBareEntry(tree *syntax.Document, h *host.Host) bool {
-	if tree.TOML || h == host.Generic || h.Layout.Shape == host.Single || !codec.LooksLikeServer(tree.Root) {
+	if tree.TOML || h == host.Generic || h.Layout.Shape == host.Single || tree.Root.Get(h.Layout.Key) != nil {
 		return false
 	}
-	if tree.Root.Get(h.Layout.Key) != nil {
-		return false
+	if !codec.LooksLikeServer(tree.Root) {
+		return IsRecord(tree.Root) && field(tree.Root, "packages", "remotes") != nil
 	}
 	// A file of other settings may have a "url" or a "command" too, so there some host must know every key.
 	return !h.Layout.Shared || origin(tree.Root, nil) != host.Generic

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -21,7 +22,7 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 		n = s.Node
 	}
 	text := strings.TrimSpace(n.Str())
-	isOnlyProgram := !strings.ContainsAny(text, " {") && !isURL(text) && !mayBeAddLine(rest)
+	isOnlyProgram := !strings.ContainsAny(text, " {") && !isURL(text) && !host.IsLink(text) && !mayBeAddLine(rest)
 	if text == "" || isOnlyProgram || len(text) > longest {
 		return Snippet{}, nil
 	}
@@ -33,7 +34,7 @@ func InCommand(s *model.Server) (Snippet, *syntax.Node) {
 	_, _, adds := cutAddLine(words)
 	setsVariables := len(assignments) > 0 && c.words[0] != "env"
 	isCopied := setsVariables || patterns().prompt.MatchString(text) || strings.ContainsAny(text[:1], "{[`")
-	if !isEntry && !adds && !isCopied && !isURL(text) && !startsMember(text) {
+	if !isEntry && !adds && !isCopied && !isURL(text) && !host.IsLink(text) && !startsMember(text) {
 		return Snippet{}, nil
 	}
 	snippet, err := Read(text)

@@ -1,5 +1,6 @@
 // Package paste reads servers out of what people copy from a README or from another host's config:
-// a command line, a URL, a host's own "mcp add" line, JSON or TOML. It also finds such text in a file.
+// a command line, a URL, a host's own "mcp add" line or install link, JSON, TOML or a registry's record.
+// It also finds such text in a file.
 package paste
 
 import (
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/syntax"
 )
 
@@ -25,6 +27,13 @@ type Snippet struct {
 	Inputs map[string]*syntax.Node
 	// Beside holds the keys of the other settings that stood beside the servers.
 	Beside []string
+	// Record is the server.json that the server was made of, if any. Notes tell what the entry does not show of it.
+	Record     *syntax.Node
+	Notes      []string
+	Deprecated bool
+	// Host is the one whose add line the text is, and ForUser is set when that asks for the user's scope.
+	Host    *host.Host
+	ForUser bool
 
 	// evident is set when the text can hardly be anything but a server. Any few words may be a command line.
 	evident bool
@@ -84,9 +93,14 @@ func readCode(text string) (Snippet, error) {
 	if len(text) > 2 && text[0] == '`' && strings.IndexByte(text[1:], '`') == len(text)-2 {
 		text = text[1 : len(text)-1] // Markdown's code within a line
 	}
+	link, _ := cutLink(text)
 	switch code := skipComments(text); {
 	case code == "":
 		return Snippet{}, errors.New("there is no server in the text")
+	case link != "":
+		return readLink(link)
+	case isRegistryName(code):
+		return Snippet{}, lookUp(code)
 	case code[0] == '{' || startsMember(code):
 		return readJSON(text)
 	case code[0] == '[' || startsPair(code):
@@ -141,7 +155,9 @@ func readLines(text string) (Snippet, error) {
 
 func (s *Snippet) add(more Snippet) {
 	s.Kind = cmp.Or(s.Kind, more.Kind)
+	s.Host = cmp.Or(s.Host, more.Host)
 	s.Specs = append(s.Specs, more.Specs...)
 	s.comments = slices.Concat(s.comments, more.comments)
 	s.evident = s.evident && more.evident
+	s.ForUser = s.ForUser || more.ForUser
 }

@@ -17,7 +17,7 @@ var samples = [][2]string{
 	{"$ export A=1\r\n$ export B='x y'\n\n$ npx a-mcp", `a {"command":"npx","args":["a-mcp"],"env":{"A":"1","B":"x y"}}`},
 	{"uv --directory /srv/weather run server.py", `weather {"command":"uv","args":["--directory","/srv/weather","run","server.py"]}`},
 	{"docker run -i mcp/fetch:1.2", `fetch {"command":"docker","args":["run","-i","mcp/fetch:1.2"]}`},
-	{"> npx a-mcp ^\r\n  --key <your key> “two words” My\\ Files ''", `a {"command":"npx","args":["a-mcp","--key","<your key>","two words","My Files",""]}`},
+	{"> npx a-mcp ^\r\n  --key <your key> “two words” My\\ Files ''", `a {"command":"npx","args":["a-mcp","--key","${A_KEY}","two words","My Files",""]}`},
 	{`npx a-mcp '#1\d' "$env:A_B" pa$word`, `a {"command":"npx","args":["a-mcp","#1\\d","${A_B}","pa$word"]}`},
 	{`npx a-mcp '$HOME' \$HOME $HOME "$DB__URL" '${KEY}'`, `a {"command":"npx","args":["a-mcp","$HOME","$HOME","${HOME}","${DB__URL}","${KEY}"]}`},
 	{`npx a-mcp \~/a '~/b' "~/c" ~/d ~/"e f"`, `a {"command":"npx","args":["a-mcp","~/a","~/b","~/c","${HOME}/d","${HOME}/e f"]}`},

@@ -1,6 +1,7 @@
 package paste
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -105,7 +106,9 @@ func (s *scanner) mayStartPiece(i int, last byte, open []byte) bool {
 		isRoot := last == 0 && !isBareEntry(s.tree, s.host)
 		return !isRoot && !inList && last != ':'
 	case '[':
-		return last != ':' && strings.HasPrefix(rest, "[mcp")
+		_, linkEnd := cutLink(rest)
+		isTable := last != ':' && strings.HasPrefix(rest, "[mcp")
+		return isTable || linkEnd > 0
 	case '"': // a line in quotes, or members without their braces
 		after := s.text[skipSpace(s.text, i+tokenLength(rest)):]
 		if strings.HasPrefix(after, ":") {
@@ -130,14 +133,17 @@ func (s *scanner) try(start int, isValue bool) int {
 		code = syntax.ParseJSON(text).Root.Str()
 	}
 	snippet, err := Read(code)
-	if err != nil || !snippet.evident || s.isOwn(snippet, text) {
+	refusal, _ := errors.AsType[*Refusal](err)
+	if refusal != nil && refusal.Kind != "" && text[0] != '"' { // a name in quotes may be a key that is being typed
+		snippet.Kind = refusal.Kind
+	} else if err != nil || !snippet.evident || s.isOwn(snippet, text) {
 		return start
 	}
 	piece := Piece{
-		Snippet: snippet, Span: syntax.Span{Start: start, End: start + len(text)},
+		Snippet: snippet, Refusal: refusal, Span: syntax.Span{Start: start, End: start + len(text)},
 		Parses: len(s.tree.Problems) == 0, isValue: isValue,
 	}
-	if n := len(s.Pieces); n > 0 && !isValue && !s.Pieces[n-1].isValue && strings.TrimSpace(s.text[s.Pieces[n-1].Span.End:start]) == "" {
+	if n := len(s.Pieces); n > 0 && piece.joins() && s.Pieces[n-1].joins() && strings.TrimSpace(s.text[s.Pieces[n-1].Span.End:start]) == "" {
 		s.Pieces[n-1].add(snippet)
 		s.Pieces[n-1].Span.End = piece.Span.End
 	} else {
@@ -145,6 +151,9 @@ func (s *scanner) try(start int, isValue bool) int {
 	}
 	return piece.Span.End
 }
+
+// joins reports whether a piece can be one with its neighbour.
+func (p Piece) joins() bool { return !p.isValue && p.Refusal == nil }
 
 // isOwn reports whether text is better taken for the file's own: a key of an entry, or a whole config that the parser can repair.
 func (s *scanner) isOwn(snippet Snippet, text string) bool {
@@ -161,6 +170,9 @@ func (s *scanner) isOwn(snippet Snippet, text string) bool {
 
 // pieceLength returns how far pasted text would reach from the start of text.
 func pieceLength(text string, inJSON bool) int {
+	if _, end := cutLink(text); end > 0 {
+		return end
+	}
 	switch {
 	case isFence(text):
 		end := lineLength(text)

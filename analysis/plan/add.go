@@ -1,43 +1,46 @@
 package plan
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/known"
-	"mcpconf/analysis/model"
 	"mcpconf/analysis/paste"
-	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
-	"mcpconf/analysis/syntax"
 )
-
-// NewServer describes what to add: Text, or else Words, or else the well-known server of that Name.
-type NewServer struct {
-	// Name may be empty, for the text's own or one made from the package or the URL.
-	// Text is anything that can be pasted into a config, and may hold several servers.
-	Name, Text string
-	// Words are a URL, or a program and its arguments. Env holds "NAME=value", and Headers "Name: value".
-	Words, Env, Headers []string
-	// Transport is told from the words when it is empty.
-	Transport string
-	// CopySecrets writes literal secrets as they are, instead of as variables.
-	CopySecrets bool
-}
 
 // Add plans new entries. The error is for wrong options and unreadable files.
 func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
-	from, refusal, err := server.read()
-	if err != nil || refusal != "" {
-		return Plan{Refusal: refusal}, err
+	snippet, err := server.read()
+	if refusal, ok := errors.AsType[*paste.Refusal](err); ok {
+		return Plan{Refusal: refusal.Reason}, nil
+	} else if err != nil {
+		return Plan{}, err
 	}
+	if snippet.ForUser && !options.User {
+		options = Scope{Folder: options.Folder, To: options.To, User: true}
+		if len(options.To) == 0 && snippet.Host != host.Generic {
+			options.To = []string{snippet.Host.ID}
+		}
+		snippet.Notes = append(snippet.Notes, "The line asks for the user's scope. Without that option, the server goes to the project.")
+	}
+	from := madeUp(snippet.Specs, snippet.Inputs)
+	from.dropRepeats()
+	plan, err := p.addFrom(from, server, options)
+	plan.Notes = append(plan.Notes, snippet.Notes...)
+	plan.Registry = server.Registry
+	plan.Deprecated = snippet.Deprecated
+	for _, target := range plan.Targets {
+		plan.Findings = append(plan.Findings, p.findingsOn(target)...)
+	}
+	return plan, err
+}
+
+func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, error) {
 	s, err := p.scopeForAdding(options)
 	if err != nil {
 		return Plan{}, err
@@ -49,7 +52,7 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 	}
 	variables := from.variables()
 	for i, r := range s.requests {
-		r.prune = false
+		r.prune = server.Replace // only within the entries that are named
 		r.copySecrets = server.CopySecrets
 		r.leavesProject = s.User
 		r.only = plan.Servers
@@ -64,7 +67,8 @@ func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 		if why := m.additionRefusal(plan.Servers); why != "" {
 			return Plan{Refusal: why}, nil
 		}
-		if !slices.ContainsFunc(written, func(other request) bool { return other.Path == r.Path }) {
+		isWritten := slices.ContainsFunc(written, func(other request) bool { return other.Path == r.Path })
+		if !isWritten && len(target.Updated) == 0 {
 			continue // another file of the host, which only had to be free of the name
 		}
 		if len(target.Servers) > 0 {
@@ -99,90 +103,17 @@ func (p Planner) scopeForAdding(options Scope) (scope, error) {
 	return s, err
 }
 
-// read returns the servers as a source. The refusal is for a name that the catalogue lacks.
-func (n NewServer) read() (from *source, refusal string, err error) {
-	var snippet paste.Snippet
-	if n.Text != "" {
-		if snippet, err = paste.Read(n.Text); err != nil {
-			return nil, "", err
-		}
-	} else {
-		server := paste.Server{Name: n.Name, Words: n.Words, Transport: n.Transport, Env: n.Env, Headers: n.Headers}
-		if len(n.Words) == 0 {
-			if refusal := fillFromCatalogue(&server); refusal != "" {
-				return nil, refusal, nil
-			}
-		}
-		spec, err := server.Spec()
-		if err != nil {
-			return nil, "", err
-		}
-		snippet.Specs = []codec.Spec{spec}
-	}
-	if n.Name != "" && len(snippet.Specs) > 1 {
-		return nil, "", fmt.Errorf("the text has %d servers, so it cannot take one name", len(snippet.Specs))
-	} else if n.Name != "" {
-		snippet.Specs[0].Name = n.Name
-	}
-	from = madeUp(snippet.Specs, snippet.Inputs)
-	from.dropRepeats()
-	return from, "", nil
-}
-
-// madeUp returns a source that is no file.
-func madeUp(specs []codec.Spec, inputs map[string]*syntax.Node) *source {
-	return &source{Document: &project.Document{Config: codec.Config{Inputs: inputs}}, specs: specs}
-}
-
-// fillFromCatalogue completes a server that has only a name. Its own variables and headers win.
-func fillFromCatalogue(server *paste.Server) (refusal string) {
-	var names []string
-	for _, offered := range known.Offered() {
-		var entry struct {
-			Command, URL string
-			Args         []string
-			Env, Headers map[string]string
-		}
-		names = append(names, offered.Name)
-		if !strings.EqualFold(offered.Name, server.Name) || json.Unmarshal(offered.Entry, &entry) != nil {
-			continue
-		}
-		server.Words = append([]string{entry.Command + entry.URL}, entry.Args...)
-		server.Env = append(joined(entry.Env, "="), server.Env...)
-		server.Headers = append(joined(entry.Headers, ": "), server.Headers...)
-		return ""
-	}
-	return unknownName("there is no well-known server", server.Name, names, `give its URL, or its command after "--"`)
-}
-
-func joined(pairs map[string]string, separator string) (texts []string) {
-	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		texts = append(texts, name+separator+pairs[name])
-	}
-	return texts
-}
-
-// variables returns those that the servers need from the environment.
-func (s *source) variables() (names []string) {
-	for _, spec := range s.specs {
-		for part := range spec.Parts() {
-			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault {
-				names = append(names, v.Name)
-			}
-		}
-	}
-	return names
-}
-
 // additionRefusal says why one of the new servers cannot have its name in the target, or would be wrong there.
 func (m *merger) additionRefusal(servers []string) string {
 	for _, s := range m.steps {
 		if !slices.Contains(servers, s.spec.Name) {
 			continue
 		}
-		if s.have != nil && !s.isSettled() {
-			return fmt.Sprintf("%s already has a different server named %s; choose another name, or remove that one first",
-				m.label(), diag.Quote(s.name))
+		if s.have != nil && !s.isSettled() && !m.prune {
+			return fmt.Sprintf("%s already has a different server named %s; choose another name, or use --replace", m.label(), diag.Quote(s.name))
+		}
+		if s.have != nil && m.dropsSecret() {
+			return fmt.Sprintf("%s in %s holds a secret that would be lost; keep that elsewhere, and remove the server first", diag.Quote(s.name), m.label())
 		}
 		if why := m.unfitName(s.spec.Name, s.spec.Name); why != "" {
 			return why

@@ -68,6 +68,7 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 	}
 	root := from.TargetRoot()
 	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: root}
+	plan.Notes = from.notes
 	if from.Host != nil {
 		plan.Host = from.Host.ID
 	}

@@ -33,9 +33,9 @@ type pasteSite struct {
 }
 
 // WritePieces returns the one fix for all the text that was pasted between a document's entries.
-// It takes the text out, and adds its servers where it stood.
-func (p Planner) WritePieces(d *project.Document) PasteFix {
-	removals, offsets := d.Pasted.Removals(d.Tree)
+// It takes the text out, and adds its servers where it stood. Found is the document's own, or that with its names looked up.
+func (p Planner) WritePieces(d *project.Document, found paste.Found) PasteFix {
+	removals, offsets := found.Removals(d.Tree)
 	rest := p.Files.Parse(d.Path, syntax.Apply(d.Tree.Text, removals), d.Host)
 	m := p.mergerInto(rest)
 	if m.refusal != "" {
@@ -43,7 +43,10 @@ func (p Planner) WritePieces(d *project.Document) PasteFix {
 	}
 	var steps []*step
 	names := slices.Sorted(maps.Keys(m.fileOf))
-	for i, piece := range d.Pasted.Pieces {
+	for i, piece := range found.Pieces {
+		if piece.Refusal != nil {
+			return PasteFix{Refusal: piece.Refusal.Reason}
+		}
 		entry := paste.EmptyEntry(rest.Tree, rest.Container, offsets[i])
 		for _, spec := range piece.Specs {
 			steps = append(steps, &step{spec: &spec, site: &pasteSite{entry: entry, offset: offsets[i], snippet: piece.Snippet}})
@@ -193,6 +196,12 @@ func (m *merger) pasteFix(refusal string, steps ...*step) PasteFix {
 	}
 	var leftOut, variables []string
 	for _, s := range steps {
+		if s.site.snippet.ForUser && !m.user {
+			return PasteFix{Refusal: `it asks for the user's scope, so paste it into "Add server", or take that option out`}
+		}
+		if s.site.snippet.Record != nil {
+			variables = append(variables, madeUp([]codec.Spec{*s.spec}, nil).variables()...)
+		}
 		leftOut = append(leftOut, s.site.snippet.Beside...)
 		for _, loss := range s.entry.Losses {
 			if loss.Variable != "" {

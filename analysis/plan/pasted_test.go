@@ -56,7 +56,7 @@ func FuzzPasteFix(f *testing.F) {
 		if len(before.Pasted.Pieces) == 0 {
 			return
 		}
-		fix := plan.Planner{Files: view}.WritePieces(before)
+		fix := plan.Planner{Files: view}.WritePieces(before, before.Pasted)
 		if fix.Refusal != "" {
 			return
 		}

@@ -26,6 +26,12 @@ type Plan struct {
 	Mentions []Mention
 	// Conflicts are the servers whose copies [Planner.Init] found to differ.
 	Conflicts []Conflict
+	// Registry is the one that was asked for the server.
+	Registry string
+	// Deprecated is set when the registry has retired the server. A note says so too.
+	Deprecated bool
+	// Findings are those on the entries that [Planner.Add] writes.
+	Findings []Finding
 	// Notes are what else the user has to know, such as the hosts that still start a disabled server.
 	Notes []string
 	// Record holds the change to the record of a sync, if there is one. RecordFault says why it is neither followed nor kept.

@@ -11,6 +11,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/paste"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -29,6 +30,9 @@ type source struct {
 	errors []sourceError
 	// whole is set when the source lists all of a project's servers, and is not one definition among others.
 	whole bool
+	// For a server.json, unusable says why it gives no server, and notes what the server does not show.
+	unusable string
+	notes    []string
 }
 
 // sourceError has no server when it is about the whole file.
@@ -54,7 +58,7 @@ func (s *source) refusal(chosen []string) string {
 			return e.subject + " has an error, at " + atLine(e.in.Tree, e.Span, e.Message)
 		}
 	}
-	return ""
+	return s.unusable
 }
 
 // read loads a source, as the host does or, when that is nil, as the one that its path and content tell.
@@ -70,6 +74,11 @@ func (p Planner) read(name string, as *host.Host) (*source, error) {
 			return nil, err
 		}
 		s.Document = cmp.Or(s.Document, d)
+		if len(d.Tree.Problems) == 0 && paste.IsRecord(d.Tree.Root) {
+			s.Document = p.Files.Parse(d.Path, "{}", host.Generic) // none of its keys is a config's
+			s.takeRecord(d.Tree.Root)
+			continue
+		}
 		subject := "it"
 		if isFolder {
 			subject = path.Base(file)

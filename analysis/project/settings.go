@@ -120,6 +120,15 @@ func (s *Settings) Version(hostID string) int {
 	return 0
 }
 
+// Registry returns the address of the MCP registry that a folder's settings name, or else the user's, or "".
+func (p *Project) Registry(folder string) string {
+	address := p.Settings(folder).root.Get("registry").Str()
+	if address == "" && p.Home() != "" {
+		return p.Settings(p.Home()).root.Get("registry").Str()
+	}
+	return address
+}
+
 // Sync returns the "sync" setting.
 func (s *Settings) Sync() Sync {
 	node := s.root.Get("sync")

@@ -51,7 +51,9 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		}
 	}
 	losses := sortLosses(g)
-	s.urgent(w, g, losses)
+	if g.Command != "add" {
+		s.urgent(w, g, losses)
+	}
 	for _, t := range g.Targets {
 		s.target(w, g, t)
 		for _, loss := range losses.rest {
@@ -78,6 +80,13 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 	}
 	if losses.unlisted > 0 {
 		say(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.", diag.Count(losses.unlisted, "setting"))
+	}
+	if g.Registry != "" && g.Refusal == "" {
+		say(w, "The record is from %s", g.Registry)
+	}
+	if g.Command == "add" { // it ends with what is left to do
+		s.urgent(w, g, losses)
+		s.findings(w, g)
 	}
 	g.tellOfRest(w)
 }
@@ -328,6 +337,8 @@ func GenerateJSON(w io.Writer, g Generation) {
 		report["recordFault"] = g.RecordFault
 	}
 	switch g.Command {
+	case "add":
+		g.addToJSON(report)
 	case "init":
 		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
 			return object{"server": c.Server, "hosts": list(c.Hosts), "excepted": list(c.Excepted), "message": c.Message}

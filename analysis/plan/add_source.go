@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/known"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/paste"
+	"mcpconf/analysis/project"
+	"mcpconf/analysis/syntax"
+)
+
+// NewServer describes what to add: Text, or else Words, or else the well-known server of that Name.
+type NewServer struct {
+	// Name may be empty, for the text's own or one made from the package or the URL.
+	// Text is anything that can be pasted into a config, and may hold several servers.
+	Name, Text string
+	// Registry is the one that Text came from, if any.
+	Registry string
+	// Words are a URL, or a program and its arguments. Env holds "NAME=value", and Headers "Name: value".
+	Words, Env, Headers []string
+	// Transport is told from the words when it is empty.
+	Transport string
+	// CopySecrets writes literal secrets as they are, instead of as variables.
+	CopySecrets bool
+	// Remote prefers a record's URL to its package, and Replace overwrites a server of the same name.
+	Remote, Replace bool
+}
+
+// read returns the servers. The error is a [paste.Refusal] for what is understood, and is no server to add.
+func (n NewServer) read() (paste.Snippet, error) {
+	server := paste.Server{Name: n.Name, Words: n.Words, Transport: n.Transport, Env: n.Env, Headers: n.Headers}
+	if n.Text == "" && len(n.Words) == 0 {
+		if refusal := fillFromCatalogue(&server); refusal != "" {
+			return paste.Snippet{}, &paste.Refusal{Reason: refusal}
+		}
+	}
+	snippet, err := server.Read(n.Text, n.Remote)
+	switch {
+	case err != nil:
+		return snippet, err
+	case n.Name != "" && len(snippet.Specs) > 1:
+		return snippet, fmt.Errorf("the text has %d servers, so it cannot take one name", len(snippet.Specs))
+	}
+	snippet.Specs[0].Name = cmp.Or(n.Name, snippet.Specs[0].Name)
+	return snippet, nil
+}
+
+// takeRecord makes the server of a server.json the source's.
+func (s *source) takeRecord(record *syntax.Node) {
+	snippet, err := paste.ReadRecord(record, paste.Server{}, false)
+	s.specs = snippet.Specs
+	s.notes = snippet.Notes
+	if err != nil {
+		s.unusable = err.Error()
+	}
+}
+
+// madeUp returns a source that is no file.
+func madeUp(specs []codec.Spec, inputs map[string]*syntax.Node) *source {
+	return &source{Document: &project.Document{Config: codec.Config{Inputs: inputs}}, specs: specs}
+}
+
+// fillFromCatalogue completes a server that has only a name. Its own variables and headers win.
+func fillFromCatalogue(server *paste.Server) (refusal string) {
+	var names []string
+	for _, offered := range known.Offered() {
+		var entry struct {
+			Command, URL string
+			Args         []string
+			Env, Headers map[string]string
+		}
+		names = append(names, offered.Name)
+		if !strings.EqualFold(offered.Name, server.Name) || json.Unmarshal(offered.Entry, &entry) != nil {
+			continue
+		}
+		server.Words = append([]string{entry.Command + entry.URL}, entry.Args...)
+		server.Env = append(joined(entry.Env, "="), server.Env...)
+		server.Headers = append(joined(entry.Headers, ": "), server.Headers...)
+		return ""
+	}
+	return unknownName("there is no well-known server", server.Name, names, `give its URL, or its command after "--"`)
+}
+
+func joined(pairs map[string]string, separator string) (texts []string) {
+	for _, name := range slices.Sorted(maps.Keys(pairs)) {
+		texts = append(texts, name+separator+pairs[name])
+	}
+	return texts
+}
+
+// variables returns those that the servers need from the environment.
+func (s *source) variables() (names []string) {
+	for _, spec := range s.specs {
+		for part := range spec.Parts() {
+			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault {
+				names = append(names, v.Name)
+			}
+		}
+	}
+	return names
+}
