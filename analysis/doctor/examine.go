@@ -38,13 +38,16 @@ func Examine(loader layer.Loader, folder string, options Options) *Report {
 	}
 	running.Wait()
 
+	var all []keyed
 	report := &Report{byKey: map[string]*Cause{}}
 	for _, e := range slices.DeleteFunc(examined, func(e *examination) bool { return e == nil }) {
 		report.Setups = append(report.Setups, e.Setup)
 		report.Servers = append(report.Servers, e.hits(e.winners())...)
-		for _, found := range e.found {
-			report.add(found.key, found.Cause)
-		}
+		all = append(all, e.found...)
+	}
+	slices.SortStableFunc(all, func(a, b keyed) int { return a.Level.rank() - b.Level.rank() })
+	for _, found := range all {
+		report.add(found.key, found.Cause)
 	}
 	report.addElsewhere(options)
 	report.addLoose(loader, folder, options)
@@ -157,6 +160,10 @@ func counts(s *layer.LoadedServer) bool {
 }
 
 func (e *examination) examineFile(f *layer.LoadedFile, entries []*layer.LoadedServer) {
+	if f.Unreadable { // the trouble is ours, and may not be the host's
+		e.add(f.Fault, Cause{Level: Warning, Message: f.Fault}, nil, true)
+		return
+	}
 	counting := slices.DeleteFunc(slices.Clone(entries), func(s *layer.LoadedServer) bool { return !counts(s) })
 	isIdle := len(entries) > 0 && len(counting) == 0
 	if isIdle && !f.Own {
@@ -200,7 +207,7 @@ func (e *examination) findings(f *layer.LoadedFile) []diag.Finding {
 	return check.Checker{Files: e.loader.Files, User: e.loader.User, Local: true}.Diagnose(d)
 }
 
-// hitBy returns the entry that a finding lies in, or else those that it lies around or takes down with their file.
+// hitBy returns the entry that a finding lies in, or else the lost ones that it lies around or takes down with their file.
 func hitBy(finding diag.Finding, entries []*layer.LoadedServer, byNode map[*syntax.Node]*layer.LoadedServer) []*layer.LoadedServer {
 	if finding.Effect.LosesFile() {
 		return entries
@@ -211,20 +218,22 @@ func hitBy(finding diag.Finding, entries []*layer.LoadedServer, byNode map[*synt
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(s *layer.LoadedServer) bool {
-		return finding.Server != "" || finding.Node == nil || !s.Entry.Node.Within(finding.Node)
+		return s.State != layer.Invalid || finding.Server != "" || finding.Node == nil || !s.Entry.Node.Within(finding.Node)
 	})
 }
+
+var levels = map[rule.Bearing]Level{rule.Stops: Fails, rule.Suspect: Warning, rule.Remark: Note}
 
 // addFinding reports whether the finding is a cause.
 func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit []*layer.LoadedServer) bool {
 	bearing := rule.BearingOf(f.Document, finding)
 	// A file of another host's, such as a .mcp.json that an editor reads too, is not written for this one.
 	isBorrowed := !f.Own && e.options.Host == nil
-	isBesideThePoint := isBorrowed && bearing == rule.Suspect
+	isBesideThePoint := isBorrowed && bearing != rule.Stops
 	if bearing == rule.Unrelated || isBesideThePoint {
 		return false
 	}
-	cause := Cause{Level: Warning, Rule: finding.Rule, Message: finding.Message, general: withoutOutcome(finding)}
+	cause := Cause{Level: levels[bearing], Rule: finding.Rule, Message: finding.Message, general: withoutOutcome(finding)}
 	for _, s := range hit {
 		mayBeWhy := finding.Effect.Fatal() || finding.Severity == diag.Error || finding.Node == s.Cause.Node
 		if s.State != layer.Invalid || !mayBeWhy {
@@ -235,9 +244,6 @@ func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit 
 		if !finding.Effect.Fatal() && s.Winner.State == layer.Invalid {
 			cause.Level = Fails
 		}
-	}
-	if bearing == rule.Stops {
-		cause.Level = Fails
 	}
 	key := finding.Rule + finding.Fault
 	if finding.Brief != "" && finding.Advice != "" { // one command mends them all

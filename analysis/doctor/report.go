@@ -60,9 +60,8 @@ type Place struct {
 	Line       int
 }
 
-// add joins a cause to the one that has the same level and key, if there is one.
+// add joins a cause to the one that has the same key, if there is one. The first gives the level.
 func (r *Report) add(key string, cause Cause) {
-	key += string(cause.Level)
 	known := r.byKey[key]
 	if known == nil {
 		r.byKey[key] = &cause
@@ -93,6 +92,13 @@ func (r *Report) Worst() map[Server]*Cause {
 // Has reports whether there is a cause of one of the levels.
 func (r *Report) Has(levels ...Level) bool {
 	return slices.ContainsFunc(r.Causes, func(cause *Cause) bool { return slices.Contains(levels, cause.Level) })
+}
+
+// IsPartial reports whether a file could not be read.
+func (r *Report) IsPartial() bool {
+	return slices.ContainsFunc(r.Setups, func(setup *layer.Setup) bool {
+		return slices.ContainsFunc(setup.Files, func(f *layer.LoadedFile) bool { return f.Unreadable })
+	})
 }
 
 // HostsWithout names the hosts that are in use, and have none of the servers.

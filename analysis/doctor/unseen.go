@@ -25,62 +25,68 @@ func (r *Report) addElsewhere(options Options) {
 	}
 }
 
-// addLoose names the servers that no host has here, and that are in a config nearby.
+// addLoose names the servers that are in a config nearby which no host reads here.
 func (r *Report) addLoose(loader layer.Loader, folder string, options Options) {
-	isKnown := map[string]bool{}
-	for _, s := range r.Servers {
-		isKnown[s.Name] = true
-	}
-	// With nothing else to go on, these are the answer.
+	files := loader.Files
+	_, names := layer.ConfigsAbove(files, folder)
+	near := slices.Concat(files.LooseFiles(folder), files.LooseFiles(files.Home()), files.UsualUserFiles())
+	// With nothing else to go on, these are the answer, and a search below is worth its time.
 	isLastResort := len(r.Servers) == 0 && !r.Has(Fails)
-	for _, name := range configsNear(loader.Files, folder, isLastResort) {
-		d := loader.Files.Config(name)
+	if isLastResort && !project.Contains(folder, files.Home()) {
+		below, _ := files.Files(folder, nil) // what cannot be read is no cause
+		names = append(names, below...)
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(names, near...)))) {
+		d := files.Config(name)
 		isRead := func(setup *layer.Setup) bool { return setup.Knows(name) }
 		if d == nil || d.IsSyncSource() || slices.ContainsFunc(r.Setups, isRead) {
 			continue
 		}
-		cause := Cause{Level: Note, Message: whyUnread(loader.Files, d, options.Host), Places: []Place{{Path: name, Name: loader.NameOf(name, folder)}}}
-		if isLastResort {
+		why, isMisplaced := whyUnread(files, d, options.Host)
+		cause := Cause{Level: Note, Message: why, Hits: r.unseenIn(d, options), Places: []Place{{Path: name, Name: loader.NameOf(name, folder)}}}
+		if isLastResort && isMisplaced && slices.Contains(near, name) {
 			cause.Level = Fails
 		}
-		for _, s := range slices.Concat(d.Servers, d.Unloaded) {
-			if shown := secret.Redact(s.Name); options.wants(s.Name) && !isKnown[shown] {
-				cause.Hits = append(cause.Hits, Server{Name: shown})
-			}
-		}
-		if cause.Hits != nil && cause.Message != "" {
-			r.add(cause.Message, cause)
+		if cause.Hits != nil && why != "" {
+			r.add(why, cause)
 		}
 	}
 }
 
-// configsNear returns the configs in a folder, in the home folder and in the project above. A search below takes longer.
-func configsNear(files *project.Project, folder string, below bool) []string {
-	_, names := layer.ConfigsAbove(files, folder)
-	names = slices.Concat(names, files.LooseFiles(folder), files.LooseFiles(files.Home()), files.UsualUserFiles())
-	if below && !project.Contains(folder, files.Home()) {
-		found, _ := files.Files(folder, nil) // what cannot be read is no cause
-		names = append(names, found...)
+// unseenIn returns the servers of a file that its host, or for a file that is no project's any host, has from no other.
+func (r *Report) unseenIn(d *project.Document, options Options) []Server {
+	isProjectFile := d.File.Path != "" && !d.User && options.Host == nil
+	isSeen := map[string]bool{}
+	for _, s := range r.Servers {
+		if s.Host == d.Host.ID || !isProjectFile {
+			isSeen[s.Name] = true
+		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	var unseen []Server
+	for _, s := range slices.Concat(d.Servers, d.Unloaded) {
+		if name := secret.Redact(s.Name); options.wants(s.Name) && !isSeen[name] {
+			unseen = append(unseen, Server{Name: name})
+		}
+	}
+	return unseen
 }
 
-// whyUnread is empty for a file that a program is handed by name, so that its place says nothing.
-func whyUnread(files *project.Project, d *project.Document, asked *host.Host) string {
+// whyUnread also says whether the file is read nowhere. It says nothing of one that a program is handed by name.
+func whyUnread(files *project.Project, d *project.Document, asked *host.Host) (why string, isMisplaced bool) {
 	own, hasOwn := files.Target(d.Host, "", true)
 	switch {
 	case d.Host == host.Generic && path.Base(d.Path) == "mcp.json":
-		return `no host reads a file of this name here; did you mean ".mcp.json"?`
+		return `no host reads a file of this name here; did you mean ".mcp.json"?`, true
 	case d.Host == host.Generic:
-		return `no host reads a file of this name; "mcpconf hosts" lists the files that they read`
+		return `no host reads a file of this name; "mcpconf hosts" lists the files that they read`, true
 	case d.File.Path == "" || d.Host.IsManifest():
-		return ""
+		return "", false
 	case asked != nil && asked.ID != d.Host.ID:
-		return asked.Name + " does not read " + d.Host.Name + `'s file; "mcpconf generate" copies servers from one to the other`
+		return asked.Name + ` does not read another host's file; "mcpconf generate" copies servers from one to the other`, false
 	case d.File.User() && hasOwn:
-		return d.Host.Name + " does not read this file; on this machine it reads " + own.File.String()
+		return d.Host.Name + " does not read this file; on this machine it reads " + own.File.String(), true
 	case d.User && hasOwn:
-		return d.Host.Name + " takes this for a project's file; for every folder, use " + own.File.String()
+		return d.Host.Name + " takes this for a project's file; for every folder, use " + own.File.String(), true
 	}
-	return "this file counts only when " + d.Host.Name + " is started in its project, " + path.Base(d.Root)
+	return "such a file counts only when its host is started in the folder that it belongs to", false
 }

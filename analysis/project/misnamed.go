@@ -85,8 +85,14 @@ func (p *Project) Misnamed(d *Document) (_ *host.Host, user bool) {
 	return nil, false
 }
 
+// isUsersPlace also holds for an editor's general settings, out of which it moves the servers itself.
 func (p *Project) isUsersPlace(name string) bool {
-	return slices.ContainsFunc(host.Owners, func(h *host.Host) bool { return p.IsUserFile(name, h) })
+	isGeneral := func(source *host.Source) bool {
+		return source.General && source.In == host.UserFolder && slices.Contains(p.PathsOf(source, ""), name)
+	}
+	return slices.ContainsFunc(host.Owners, func(h *host.Host) bool {
+		return p.IsUserFile(name, h) || slices.ContainsFunc(host.LayersOf(h).Sources, isGeneral)
+	})
 }
 
 // mayBeMisnamed leaves out the copies that people keep on purpose, and a host's stores of credentials.

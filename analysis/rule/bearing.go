@@ -13,6 +13,7 @@ type Bearing uint8
 // The bearings.
 const (
 	Unrelated Bearing = iota // a matter of style or of risk
+	Remark                   // it is usually meant
 	Suspect                  // it may be why the server does not do what was meant
 	Stops                    // the server is lost, or cannot start
 )
@@ -22,7 +23,7 @@ const (
 var bearings = map[string]map[diag.Severity]Bearing{
 	"missing-program":     {diag.Info: Stops, diag.Hint: Suspect},
 	"missing-file":        {diag.Info: Stops},
-	"unset-variable":      {diag.Info: Stops, diag.Hint: Suspect},
+	"unset-variable":      {diag.Info: Stops, diag.Hint: Remark},
 	"missing-variable":    {diag.Info: Stops},
 	"missing-argument":    {diag.Warning: Stops},
 	"leaves-stdio":        {diag.Warning: Stops},
@@ -34,6 +35,7 @@ var bearings = map[string]map[diag.Severity]Bearing{
 	"misspelled-server":   {diag.Info: Suspect},
 	"out-of-sync":         {diag.Info: Suspect},
 	"container-localhost": {diag.Info: Suspect, diag.Hint: Suspect},
+	LimitExceeded:         {diag.Info: Suspect, diag.Hint: Suspect},
 	"shared-file":         {diag.Warning: Unrelated}, // the other host has its own findings
 	"literal-secret":      {diag.Warning: Unrelated},
 	"archived-server":     {diag.Warning: Unrelated},

@@ -68,7 +68,11 @@ func reportOtherRoot(p *Pass) {
 	if owner := slices.IndexFunc(host.All, func(h *host.Host) bool { return h.Layout.Key == found.Key }); owner >= 0 && top == found {
 		what = diag.Label(found) + " is " + host.All[owner].Name + "'s root key"
 	}
-	r := p.Report(top, p.lostRoot(), "%s", what).Advise("use %s", diag.Quote(key))
+	advice := "use " + diag.Quote(key)
+	if found != top && found.Parent != top {
+		advice += " at the top of the file"
+	}
+	r := p.Report(top, p.lostRoot(), "%s", what).Advise("%s", advice)
 	safety := safetyOfMoving(p)
 	if other := otherReader(p); other != nil {
 		r.Advise(`or, if the file is %s's, say so in %s: "hosts": {%q: %q}`, other.Name, project.SettingsName, path.Base(p.Path), other.ID)

@@ -74,6 +74,8 @@ func (e *examiner) examine(ctx context.Context, argument string) (err error) {
 	switch {
 	case err != nil:
 		return err
+	case found.IsPartial():
+		return exitStatus(statusTrouble)
 	case found.Has(doctor.Fails), e.server != "" && isMissed:
 		return exitStatus(statusFindings)
 	}

@@ -64,8 +64,11 @@ func (s Style) causeLines(cause *doctor.Cause) []string {
 		}
 		return place.Name + ":" + strconv.Itoa(place.Line)
 	})
+	if len(places) > 3 {
+		places = append(places[:2], fmt.Sprintf("%d more", len(places)-2))
+	}
 	if places != nil {
-		head += " (" + Plain(some(places)) + ")"
+		head += " (" + Plain(diag.List(places, "and")) + ")"
 	}
 	if cause.Level != doctor.Fails && cause.Level != doctor.Warning {
 		return []string{head + ": " + Plain(cause.Message)}
