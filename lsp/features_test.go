@@ -35,7 +35,7 @@ func TestClosingClearsDiagnostics(t *testing.T) {
 
 func TestRelatedInformation(t *testing.T) {
 	e := newEditor(t)
-	u := e.open(".mcp.json", "{\"mcpServers\": {\n\"twin\": {\"command\": \"npx\"},\n\"twin\": {\"command\": \"uvx\"}}}")
+	u := e.open(".mcp.json", "{\"mcpServers\": {\n\"twin\": {\"command\": \"one\"},\n\"twin\": {\"command\": \"two\"}}}")
 	problem := e.wantProblems(u, 1)[0]
 	related := problem.Get("relatedInformation.0.location")
 	equal(t, "file", related.Get("uri").Str, u)
@@ -44,8 +44,8 @@ func TestRelatedInformation(t *testing.T) {
 }
 
 func TestFixAll(t *testing.T) {
-	const broken = `{"mcpServers": {"a": {"command": "npx",}, "b": {"command": "uvx",}}}`
-	const fixed = `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`
+	const broken = `{"mcpServers": {"a": {"command": "one",}, "b": {"command": "two",}}}`
+	const fixed = `{"mcpServers": {"a": {"command": "one"}, "b": {"command": "two"}}}`
 	e := newEditor(t)
 
 	u := e.open("menu/.mcp.json", broken)
@@ -64,7 +64,7 @@ func TestFixAll(t *testing.T) {
 
 func TestIgnoreWritesTheSettings(t *testing.T) {
 	e := newEditor(t)
-	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx", "env": {"A": "{env:A}"}}, "b": {"command": "npx", "env": {"B": "{env:B}"}}}}`)
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "one", "env": {"A": "{env:A}"}}, "b": {"command": "one", "env": {"B": "{env:B}"}}}}`)
 	e.wantProblems(u, 2)
 	e.perform(e.action(u, "{env:A}", "Ignore foreign-variable here"))
 	contains(t, "what is left", e.textAt(u, e.wantProblems(u, 1)[0].Get("range")), "{env:B}")
@@ -133,7 +133,7 @@ func TestHover(t *testing.T) {
 
 const withInput = `{
   "inputs": [{"id": "key", "type": "promptString", "description": "API key", "password": true}],
-  "servers": {"a": {"type": "stdio", "command": "npx", "envFile": "${workspaceFolder}/.env", "env": {"A": "${input:key}", "B": "${input:key}"}}}
+  "servers": {"a": {"type": "stdio", "command": "one", "envFile": "${workspaceFolder}/.env", "env": {"A": "${input:key}", "B": "${input:key}"}}}
 }`
 
 func TestNavigation(t *testing.T) {
@@ -155,7 +155,7 @@ func TestNavigation(t *testing.T) {
 func TestConfigTextStaysText(t *testing.T) {
 	e := newEditor(t)
 	u := e.open(".mcp.json", `{"mcpServers": {"[x](command:quit)\u001b[2J\n\u202e": {"command": "npx", "args": ["[y](command:quit)\nharmless"]}}}`)
-	test := e.action(u, "npx", "Test server")
+	test := e.action(u, "one", "Test server")
 	equal(t, "title", test.Get("title").Str, `Test server [x] (command:quit)\x1b[2J\n\u202e`)
 	e.perform(test)
 	question := strings.Join(e.questions, "\n")

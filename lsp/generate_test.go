@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/uri"
 )
 
-const existingVSCode = "{\r\n\t// mine 😀\r\n\t\"servers\": {\r\n\t\t\"own\": {\"type\": \"stdio\", \"command\": \"uvx\"}\r\n\t}\r\n}\r\n"
+const existingVSCode = "{\r\n\t// mine 😀\r\n\t\"servers\": {\r\n\t\t\"own\": {\"type\": \"stdio\", \"command\": \"two\"}\r\n\t}\r\n}\r\n"
 
 func TestMenuStaysShort(t *testing.T) {
 	e := newEditor(t)
@@ -56,11 +56,11 @@ func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
 			equal(t, word+" among "+offered, strings.Contains(offered, word), false)
 		}
 	}
-	u := e.open(".mcp.json", `{"mcpServers": {"a": {"comand": "npx"}, "b": {"command": "uvx"}}}`)
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"comand": "one"}, "b": {"command": "two"}}}`)
 	contains(t, "beside a broken entry", e.lenses(u), "Add server... | Cannot test | Test")
 	e.perform(e.call("textDocument/codeLens", whole(u)).Get("1"))
 	contains(t, "why not", e.allShown(), "comand")
-	contains(t, "beside a broken entry", e.menu(e.at(u, "uvx")), "Copy server b to...")
+	contains(t, "beside a broken entry", e.menu(e.at(u, "two")), "Copy server b to...")
 }
 
 func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
@@ -97,7 +97,7 @@ func TestOpenTargetIsEditedInItsBuffer(t *testing.T) {
 
 func TestByteOrderMarkIsNoColumn(t *testing.T) {
 	e := newEditor(t)
-	e.put(".vscode/mcp.json", "\uFEFF"+`{"servers": {"own": {"command": "uvx"}}}`)
+	e.put(".vscode/mcp.json", "\uFEFF"+`{"servers": {"own": {"command": "two"}}}`)
 	e.choose(e.open(".mcp.json", sound), "{", "Generate config", "VS Code")
 	got := e.onDisk(".vscode/mcp.json")
 	equal(t, "servers of "+got, gjson.Get(got, "servers.@keys").Raw, `["own","notes"]`)
@@ -106,8 +106,8 @@ func TestByteOrderMarkIsNoColumn(t *testing.T) {
 
 func TestCopyOneServer(t *testing.T) {
 	e := newEditor(t)
-	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "npx"}, "b": {"command": "uvx"}}}`)
-	e.choose(u, "uvx", "Copy server b", "Cursor")
+	u := e.open(".mcp.json", `{"mcpServers": {"a": {"command": "one"}, "b": {"command": "two"}}}`)
+	e.choose(u, "two", "Copy server b", "Cursor")
 	equal(t, "servers", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["b"]`)
 }
 
@@ -167,7 +167,7 @@ func TestUserLevelSourceIsOfferedNothingOfAProject(t *testing.T) {
 }
 
 func TestHostsWithNoFixedFile(t *testing.T) {
-	const agent = `{"mcp_servers": {"own": {"command": "uvx"}}}`
+	const agent = `{"mcp_servers": {"own": {"command": "two"}}}`
 	e := newEditor(t)
 	u := e.open(".mcp.json", sound)
 	choose := func(answer string) { e.choose(u, "{", "Generate config", answer) }
@@ -226,7 +226,7 @@ func TestClientThatTakesNoEdits(t *testing.T) {
 
 func TestPreviewWritesNothingAndMasksSecrets(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("a1B2c3", 6)
-	existing := `{"mcpServers": {"own": {"command": "npx", "env": {"GITHUB_TOKEN": "` + secret + `"}}}}`
+	existing := `{"mcpServers": {"own": {"command": "one", "env": {"GITHUB_TOKEN": "` + secret + `"}}}}`
 	e := newEditor(t)
 	e.put(".cursor/mcp.json", existing)
 	u := e.open(".mcp.json", sound)

@@ -61,7 +61,7 @@ func (e *editor) testResult(u string) gjson.Result {
 func TestResultStaysUntilItsEntryIsEdited(t *testing.T) {
 	e := editorThatAgrees(t, nil)
 	notes := standIn(t, "offer", "find_note=40", "add_note=60")
-	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "uvx"}, "notes": {`+notes+`}}}`)
+	u := e.open(".gemini/settings.json", `{"mcpServers": {"a": {"command": "two"}, "notes": {`+notes+`}}}`)
 	e.perform(e.action(u, "offer", "Test server notes"))
 	contains(t, "question", e.questions[0], " offer find_note=40")
 	contains(t, "message", e.allShown(), `Server "notes" works: 2 tools, about 100 tokens.`)
@@ -90,7 +90,7 @@ func TestTransportMismatchHasAFix(t *testing.T) {
 func TestWhatRunsIsWhatWasAskedAbout(t *testing.T) {
 	e := editorThatAgrees(t, plugIn)
 	e.put(".env", "")
-	u := e.open(".vscode/mcp.json", strings.Replace(withInput, `"command": "npx"`, standIn(t, "show-variable", "A"), 1))
+	u := e.open(".vscode/mcp.json", strings.Replace(withInput, `"command": "one"`, standIn(t, "show-variable", "A"), 1))
 	e.whileAsking = func() { e.replace(u, "show-variable", "leave-mark") }
 	e.perform(e.action(u, "show-variable", "Test server a"))
 	equal(t, "input passed on", e.onDisk("seen"), "typed-by-the-user")
@@ -144,14 +144,14 @@ func TestSlowProbeLeavesTypingAloneAndCanBeStopped(t *testing.T) {
 
 func TestAllOfAClosedFileWithOneQuestion(t *testing.T) {
 	e := editorThatAgrees(t, nil)
-	e.put(".mcp.json", `{"mcpServers": {"a": {`+standIn(t, "offer", "find=4200")+`}, "b": {"command": "uvx"}}}`)
+	e.put(".mcp.json", `{"mcpServers": {"a": {`+standIn(t, "offer", "find=4200")+`}, "b": {"command": "two"}}}`)
 	folder := object{"uri": e.uri("")}
 	e.run(commandTest, folder)
 	equal(t, "questions", len(e.questions), 1)
 	contains(t, "question", e.questions[0], "Test these servers as Claude Code would?\n\"a\" will run: ")
-	contains(t, "question", e.questions[0], " offer find=4200\n\"b\" will run: uvx")
+	contains(t, "question", e.questions[0], " offer find=4200\n\"b\" will run: two")
 	contains(t, "message", e.allShown(), "1 of 2 servers work.")
 	equal(t, "list", titles(e.call(methodList, folder).Get("hosts.0.servers.#.test")), "1 tool, about 4k tokens | test failed")
 	u := e.open(".mcp.json", e.onDisk(".mcp.json"))
-	equal(t, "on the entry", e.testResult(u).Get("message").Str, `Server "b" failed: program "uvx" was not found on PATH.`)
+	equal(t, "on the entry", e.testResult(u).Get("message").Str, `Server "b" failed: program "two" was not found on PATH.`)
 }

@@ -140,9 +140,9 @@ func TestStateIsWhereTheEntryIs(t *testing.T) {
 }
 
 var threeConfigs = map[string]string{
-	".mcp.json":             `{"mcpServers": {"db": {"command": "npx"}}}`,
-	".roo/mcp.json":         `{"mcpServers": {"db": {"command": "npx"}, "own": {"command": "uvx"}}}`,
-	"opencode.json":         `{"mcp": {"db": {"type": "local", "command": ["npx"]}}}`,
+	".mcp.json":             `{"mcpServers": {"db": {"command": "one"}}}`,
+	".roo/mcp.json":         `{"mcpServers": {"db": {"command": "one"}, "own": {"command": "two"}}}`,
+	"opencode.json":         `{"mcp": {"db": {"type": "local", "command": ["one"]}}}`,
 	".claude/settings.json": `{"permissions": {"allow": ["mcp__db__query"]}}`,
 }
 

@@ -27,7 +27,7 @@ const (
   }
 }
 `
-	misspelt = `{"mcpServers": {"notes": {"comand": "npx"}}}`
+	misspelt = `{"mcpServers": {"notes": {"comand": "one"}}}`
 )
 
 func TestLifecycle(t *testing.T) {
@@ -156,7 +156,7 @@ func TestPanicIsContained(t *testing.T) {
 func TestBurstOfEditsIsAppliedInOrder(t *testing.T) {
 	const edits = 2000
 	e := newEditor(t)
-	u := e.open(".mcp.json", `{"mcpServers": {"s0": {"command": "npx"}}}`)
+	u := e.open(".mcp.json", `{"mcpServers": {"s0": {"command": "one"}}}`)
 	e.settle()
 	for i := range edits {
 		e.replace(u, fmt.Sprintf(`"s%d"`, i), fmt.Sprintf(`"s%d"`, i+1))
@@ -197,11 +197,11 @@ func TestMemoryStaysFlat(t *testing.T) {
 func TestColumnsAreUTF16(t *testing.T) {
 	for _, lineEnd := range []string{"\n", "\r\n"} {
 		e := newEditor(t)
-		u := e.open(".mcp.json", `{"mcpServers": {`+lineEnd+`"a": {"command": "npx"},`+lineEnd+`"b": {"args": ["😀é€"], "command": "npx"}}}`)
+		u := e.open(".mcp.json", `{"mcpServers": {`+lineEnd+`"a": {"command": "one"},`+lineEnd+`"b": {"args": ["😀é€"], "command": "one"}}}`)
 		e.replace(u, `€"], "command"`, `€𝒳"], "comand"`)
 		contains(t, "flagged text", e.textAt(u, e.wantProblems(u, 1)[0].Get("range")), "comand")
 		e.perform(e.action(u, "comand", ""))
-		contains(t, "fixed text", e.buffers[u].text, lineEnd+`"b": {"args": ["😀é€𝒳"], "command": "npx"}}}`)
+		contains(t, "fixed text", e.buffers[u].text, lineEnd+`"b": {"args": ["😀é€𝒳"], "command": "one"}}}`)
 		e.wantProblems(u, 0)
 	}
 }
@@ -228,7 +228,7 @@ func TestOddClients(t *testing.T) {
 		"completion":         object{"completionItem": object{"documentationFormat": formats}},
 		"publishDiagnostics": object{"tagSupport": object{"valueSet": []int{1, 2}}},
 	}})
-	u := e.open(".vscode/mcp.json", `{"inputs": [{"id": "k", "type": "promptString", "description": "K"}], "servers": {"a_b": {"command": "npx"}}}`)
+	u := e.open(".vscode/mcp.json", `{"inputs": [{"id": "k", "type": "promptString", "description": "K"}], "servers": {"a_b": {"command": "one"}}}`)
 	hover := e.call("textDocument/hover", e.at(u, "a_b")).Get("contents")
 	equal(t, "format", hover.Get("kind").Str, "plaintext")
 	contains(t, "hover", hover.Get("value").Str, "a_b")

@@ -2,8 +2,10 @@
 package known
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +22,8 @@ type Server struct {
 	Registry, Package, URL string
 	// Version is the one that was checked, or else Date that of its source. Evidence says how: "ran", "source" or "docs".
 	Version, Date, Evidence string
+	// Since is the oldest release that the facts are taken to hold for, where Version is none. Without either, they hold for all.
+	Since string
 	// Aliases are other names of the package, and Programs those that it installs.
 	Aliases, Programs []string
 	// Misnamed is the npm name that people assume for a Python package.
@@ -49,6 +53,8 @@ type Server struct {
 	Env, Headers []Variable
 	// ReachesLocalhost is set on an image that takes "localhost" for the machine outside.
 	ReachesLocalhost bool
+	// NeedsClient is set on a hosted server whose OAuth client must be registered beforehand.
+	NeedsClient bool
 }
 
 // Requirement is the words without which a program does not serve MCP over stdio.
@@ -87,6 +93,8 @@ type Option struct {
 type Variable struct {
 	Name, Description string
 	Required          bool
+	// Absolute is set on a path that the server resolves from its own package.
+	Absolute bool
 	// Alternatives are the options and variables that stand in for it.
 	Alternatives []string
 }
@@ -148,6 +156,12 @@ func Named(name string) *Server {
 	return nil
 }
 
+// Scoped lists the npm names that have a scope.
+var Scoped = sync.OnceValue(func() []string {
+	_, byName := index()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(byName)), func(name string) bool { return name[0] != '@' })
+})
+
 // Of returns the well-known server that an entry launches or contacts, or nil.
 func Of(s *model.Server) *Server {
 	if s.Transport.Remote() {
@@ -164,13 +178,17 @@ func Launched(pkg model.Package) *Server {
 	return nil
 }
 
-// Checked is Launched for a package that is not pinned to another version than the one described.
+// Checked is Launched for a package that is not pinned to an older version than the one described, nor to a range.
 func Checked(pkg model.Package) *Server {
 	server := Launched(pkg)
-	if server == nil || server.Evidence == "" || !slices.Contains([]string{"", "latest", server.Version}, strings.TrimPrefix(pkg.Version, "v")) {
+	if server == nil || server.Evidence == "" {
 		return nil
 	}
-	return server
+	isNoOlder := pkg.HasExactVersion() && model.CompareVersions(pkg.Version, cmp.Or(server.Since, server.Version)) >= 0
+	if isNoOlder || pkg.Version == "" || pkg.Version == "latest" {
+		return server
+	}
+	return nil
 }
 
 // In reports whether a launcher of that kind can fetch the server.

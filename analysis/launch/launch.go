@@ -15,6 +15,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
@@ -262,6 +263,12 @@ func (r *resolver) local() {
 	if r.Command == "" {
 		r.fail("its command is empty")
 	}
+	r.refuseMalware()
+}
+
+// refuseMalware looks at the words as they would run, since a variable may hold the package.
+func (l *Launch) refuseMalware() {
+	l.Failure = cmp.Or(l.Failure, known.Refusal(model.Running(l.Command, l.Args)))
 }
 
 func (r *resolver) remote() {
@@ -336,6 +343,7 @@ func Direct(h *host.Host, l Launch, around Environment) Launch {
 		entry = map[string]any{"command": l.Command, "args": l.Args}
 		l.Name = model.ProgramName(l.Command)
 		l.Transport = model.Stdio
+		l.refuseMalware()
 		l.Env = variablesOf(around.Variables).inherited(h.Process.Inherits).list()
 	} else {
 		entry = map[string]any{"url": l.URL, "headers": l.Headers}

@@ -47,6 +47,8 @@ type Launcher struct {
 	Terminal Terminal
 	// Interleaved is set when it takes options from after the operand too, up to "--".
 	Interleaved bool
+	// PrefersInstalled is set when a bare name runs the project's own copy, if there is one.
+	PrefersInstalled bool
 
 	valued, switches []string
 	// packageOptions name the package, so that the operand is one of its programs.
@@ -126,7 +128,7 @@ var launchers = sync.OnceValue(func() commands {
 			Unlisted: Refused, hasShell: true,
 			switches: words("-e --exec --system"), valued: words("-d --distribution --distribution-id -u --user --cd --shell-type"),
 		},
-		"node": {About: "Runs a JavaScript file.", Starts: Script},
+		"node": {About: "Runs a JavaScript file.", Starts: Script, Refuses: words("-y --yes")},
 		"ruby": {Starts: Script, hasCommands: true}, "php": {Starts: Script, hasCommands: true},
 	}
 	for _, name := range words("sh bash zsh dash ash") {
@@ -162,6 +164,7 @@ func nodeLaunchers() commands {
 	npx.About = "Fetches an npm package and runs it. All that follows the package goes to the server."
 	npx.Starts = NPM
 	npx.Unlisted = Dropped
+	npx.PrefersInstalled = true
 	npx.packageOptions = words("-p --package")
 	npx.lineOptions = words("-c --call")
 
@@ -175,12 +178,14 @@ func nodeLaunchers() commands {
 
 	dlx := new(*npx)
 	dlx.Unlisted = Refused
+	dlx.PrefersInstalled = false
 	dlx.lineOptions = words("-c --shell-mode")
 	dlx.valued = slices.Concat(npx.valued, words("--allow-build --reporter --dir --store-dir --filter"))
 	dlx.switches = slices.Concat(npx.switches, words("--use-stderr --ignore-workspace --stream --aggregate-output"))
 
 	yarn := new(*npx)
 	yarn.Unlisted = Uncertain
+	yarn.PrefersInstalled = false
 
 	pnpm := &Launcher{valued: dlx.valued, switches: dlx.switches, packageOptions: dlx.packageOptions, lineOptions: dlx.lineOptions}
 	pnpm.Subcommands = commands{"dlx": dlx, "add": installs, "install": installs, "i": installs}
@@ -236,7 +241,10 @@ func pythonLaunchers() commands {
 	}
 	return commands{
 		"uv": uv, "uvx": uvx, "pipx": pipx, "pip": pip,
-		"python": {About: "Runs a Python file or module.", Starts: Script, Subcommands: commands{"-m": {Subcommands: commands{"pip": pip}}}},
+		"python": {
+			About: "Runs a Python file or module.", Starts: Script, Refuses: words("-y --yes"),
+			Subcommands: commands{"-m": {Subcommands: commands{"pip": pip}}},
+		},
 	}
 }
 

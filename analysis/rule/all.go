@@ -18,12 +18,13 @@ func All() []*Rule {
 		mangledPath, cmdSwitch, strayWhitespace, invalidCommand, commandWithArguments, joinedArguments,
 		pluginPath, refusedVariable, foreignVariable, accidentalVariable, withheldVariable, variableFromOwnEnv, undefinedInput, unusedInput,
 		placeholder, invalidURL, invalidHeader, invisibleCharacter, unexpandedTilde, relativePath, personalPath,
-		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret,
+		timeoutUnit, droppedEnv, invalidPattern, ineffectiveFilter, literalSecret, cleartextCredential,
 		// What is launched.
-		shellScript, launcherOption, nothingLaunched, invalidPackage, wrongRegistry, npmBanner, unpinnedPackage,
-		dockerStdin, dockerOptionOrder, dockerEnv, wslEnv, containerLocalhost,
+		maliciousPackage, pipedDownload, launcherInArguments, shellScript, launcherOption, nothingLaunched,
+		invalidPackage, wrongRegistry, unknownPackage, vulnerablePackage, npmBanner, unpinnedPackage,
+		dockerStdin, dockerOptionOrder, dockerEnv, wslEnv, containerLocalhost, privilegedContainer,
 		// Well-known servers.
-		mcpRemote, archivedServer, missingVariable, leavesStdio, missingArgument, invalidArgument, conflictingArguments,
+		mcpRemote, archivedServer, missingClient, missingVariable, packagePath, leavesStdio, missingArgument, invalidArgument, conflictingArguments,
 		// What a server says it offers.
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.

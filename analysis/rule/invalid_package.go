@@ -22,11 +22,8 @@ var invalidPackage = &Rule{
 			return
 		}
 		word := pkg.Word
-		var prefix string // an option, as in "--package=name"
-		if strings.HasPrefix(word.Text, "-") {
-			prefix = word.Text[:strings.IndexByte(word.Text, '=')+1]
-		}
-		spec := word.Text[len(prefix):]
+		spec := pkg.Spec
+		prefix := strings.TrimSuffix(word.Text, spec) // an option, as in "--package=name"
 		correct := func(r *Report, safety Safety, right string) {
 			r.Advise("use %s", diag.Quote(right)).SetWord(safety, word, prefix+right)
 		}
@@ -41,7 +38,10 @@ var invalidPackage = &Rule{
 			if c.Program == "uvx" {
 				r.FixLine(Unsafe, `Change to "uv run"`, func(e *lineEditor) { e.set(c.Word, "uv"); e.insertAfter(c.Word, "run") })
 			}
-		case isLocation(spec):
+		case pkg.IsLocation():
+		case pkg.Registry == model.NPM && lostDash(spec) != "" && len(pkg.Args) > 0:
+			p.claimLine()
+			correct(p.WarnWord(word, "%s takes %s for the package to run", c.Name, diag.Quote(spec)), Unsafe, lostDash(spec))
 		case strings.HasPrefix(rest, "-"), rest != "" && !isRequirement:
 			r := p.ReportLine(word, "%s takes this whole text for the name of a package", c.Name).Advise("give each argument a string of its own")
 			if words := model.Split(word.Text); len(words) > 1 && !word.InScript {
@@ -53,6 +53,8 @@ var invalidPackage = &Rule{
 			correct(p.ReportLine(word, `%s has no ":" before a version`, c.Name), Unsafe, name+"@"+tag)
 		case c.Program == "pipx" && pkg.Version == "latest":
 			correct(p.ReportLine(word, `pipx has no "@latest"`), Unsafe, pkg.Name)
+		case pkg.Registry == model.NPM && strings.HasPrefix(spec, "@") && !strings.Contains(spec, "/"):
+			p.ReportLine(word, `an npm name that starts with "@" needs a "/" after its scope`).Advise(`write "@scope/name", or leave out the "@"`)
 		case pkg.Registry == model.NPM && lacksScopeMark(pkg.Name):
 			p.claimLine()
 			correct(p.WarnWord(word, `without its "@", npm takes this for a repository on GitHub`), Unsafe, "@"+spec)
@@ -60,9 +62,9 @@ var invalidPackage = &Rule{
 	},
 }
 
-// isLocation reports whether a package is given by its path or its URL.
-func isLocation(spec string) bool {
-	return hasAnyPrefix(spec, ".", "~", "file:", "link:") || model.IsAbsolute(spec) || strings.Contains(spec, "://")
+// lostDash returns the option of npx that a word was meant to be, or "".
+func lostDash(word string) string {
+	return map[string]string{"y": "-y", "yes": "--yes"}[strings.TrimLeft(word, "–—−")]
 }
 
 func isVersion(text string) bool {

@@ -39,6 +39,8 @@ func checkLauncherOption(p *Pass, c *model.Call, option model.Option) {
 		switch isComposes := c.Terminal != 0 && option.Name == "-T"; {
 		case isComposes && c.Option("-i", "--interactive") == nil:
 			r.SetWord(Unsafe, option.Word, strings.Replace(option.Word.Text, "T", "i", 1))
+		case c.Starts == model.Script: // npx may be what was meant
+			dropSwitch(r.Advise("it belongs to npx"), &option, Unsafe)
 		case isYes || isComposes:
 			dropSwitch(r, &option, Safe)
 		case c.Starts == model.Program:

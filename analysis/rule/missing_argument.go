@@ -20,6 +20,9 @@ var missingArgument = onLaunch("missing-argument", "A well-known server lacks a 
 	case !wanted.Required:
 	case len(given) == 0 && !slices.ContainsFunc(l.Arguments.Options, mayHaveTakenIt):
 		p.WarnWord(l.word, "%s exits without its <%s> argument", l.Release(), wanted.Name)
+	case wanted.First && len(given) > 0 && strings.HasPrefix(given[0].Text, "-"):
+		p.WarnWord(given[0], "%s has no options, takes this for its <%s>, and so exits", l.Release(), wanted.Name).
+			Advise("give the <%s> by itself, as the first argument", wanted.Name)
 	case wanted.First && len(given) > 0:
 		checkComesFirst(p, l, wanted, given[0])
 	}

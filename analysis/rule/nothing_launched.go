@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
@@ -19,12 +20,7 @@ var nothingLaunched = &Rule{
 	Server: func(p *Pass, s *model.Server) {
 		c := p.launchLine().Last()
 		args := s.Field(model.Args)
-		// With no arguments at all, they are still to be typed, or may come from another file.
-		if args == nil {
-			return
-		}
-		unwritten := args.Node.Key == "command" && len(args.Values) == 0
-		if c.Word == nil || unwritten || c.Unclear || p.Claimed(c.Word.Node) || p.mayLackArguments(args) {
+		if c.Word == nil || c.Unclear || p.Claimed(c.Word.Node) || p.mayLackArguments(args) {
 			return
 		}
 		at := cmp.Or(c.Subcommand, c.Word)
@@ -41,6 +37,8 @@ var nothingLaunched = &Rule{
 			if server := known.Launched(pkg); server != nil && len(server.Programs) > 0 {
 				r.FixLine(Unsafe, "Add "+diag.Quote(server.Programs[0]), func(e *lineEditor) { e.insertAfter(pkg.Word, server.Programs[0]) })
 			}
+		case args == nil && runsPackage(c) && host.LayersOf(p.Host).Merge != host.Whole:
+			p.WarnWord(at, "%s is given no package, unless another file adds the arguments", c.Name)
 		case c.Operand == nil && runsPackage(c):
 			p.ReportLine(at, "%s is given no package", c.Name)
 		case c.Operand == nil && c.Terminal != 0 && !mayHaveTakenOperand(c):

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,12 +12,15 @@ import (
 
 var personalPath = &Rule{
 	ID:      "personal-path",
-	Summary: "A shared file names a folder in one person's home.",
+	Summary: "A shared file names a folder in one person's home, or on their drive.",
 	Server: func(p *Pass, s *model.Server) {
 		if p.User {
 			return
 		}
 		for value := range p.values(s, model.Command|model.Args|model.Env|model.Cwd|model.EnvFile) {
+			if drive := ownDrive.FindString(value.Text); drive != "" && homeLength(value.Text) == 0 {
+				p.Hint(value.Node, "%s is a drive of one machine, so this path will not work for others", diag.Quote(drive)).Within(0, len(drive))
+			}
 			length := homeLength(value.Text)
 			if length == 0 {
 				continue
@@ -28,6 +32,9 @@ var personalPath = &Rule{
 		}
 	},
 }
+
+// ownDrive matches a drive as WSL, macOS, Linux and Windows show it. All of Windows has "C:", but not its users.
+var ownDrive = regexp.MustCompile(`^(/mnt/[abd-z]/|/mnt/c/Users/|/Volumes/[^/]+/|(/run)?/media/[^/]+/[^/]+/|[D-Zd-z]:[\\/])`)
 
 // homeLength measures the home folder that a path starts with.
 func homeLength(name string) int {

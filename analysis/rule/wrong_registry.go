@@ -34,7 +34,9 @@ func switchLauncher(r *Report, c *model.Call, pkg model.Package, server *known.S
 	if server != nil && server.In(model.PyPI) {
 		words = []string{"uvx", server.Package}
 	}
-	r.Advise("run it with %s", strings.Join(words, " "))
+	if r.finding.Advice == "" {
+		r.Advise("run it with %s", strings.Join(words, " "))
+	}
 	if pkg.Word != c.Operand || c.Subcommand != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,8 +38,14 @@ func surprises(run string) (count, pairs int) {
 	return count, pairs
 }
 
+// advisoryID matches the id of a published advisory, which is random and no secret.
+var advisoryID = regexp.MustCompile(`\bGHSA(-[2-9cfghjmpqrvwx]{4}){3}\b`)
+
 // isRandom reports whether a text, or a good part of it, was made by chance and not of words.
 func isRandom(text string) bool {
+	if strings.Contains(text, "GHSA-") {
+		text = advisoryID.ReplaceAllString(text, "")
+	}
 	allCount, allPairs := 0, 0
 	for start := 0; start < len(text); start++ {
 		end := skip(text, start, isAlphanumeric)

@@ -185,21 +185,21 @@ end)
 
 check(':Mcpconf generate merges into an existing file and saves it', function()
   local root = new_project()
-  local own = '{\r\n\t// mine 😀\r\n\t"servers": {\r\n\t\t"own": {"type": "stdio", "command": "uvx"}'
+  local own = '{\r\n\t// mine 😀\r\n\t"servers": {\r\n\t\t"own": {"type": "stdio", "command": "python"}'
   local ending = '\r\n\t}\r\n}'
   nvim.write(root .. '.vscode/mcp.json', own .. ending)
-  nvim.write(root .. '.mcp.json', entry('mcpServers', { '"command": "npx"' }))
+  nvim.write(root .. '.mcp.json', entry('mcpServers', { '"command": "node"' }))
   nvim.open(root .. '.mcp.json')
   equal(nvim.lua([[return table.concat(vim.fn.getcompletion('Mcpconf generate vs', 'cmdline'))]]), 'vscode')
   nvim.keys(':Mcpconf generate<CR>')
   wait_for_message('Created .cursor/mcp.json and opencode.json; updated .vscode/mcp.json.')
-  equal(nvim.read(root .. '.vscode/mcp.json'), own .. ',\r\n\t\t"notes": {\r\n\t\t\t"type": "stdio",\r\n\t\t\t"command": "npx"\r\n\t\t}' .. ending)
+  equal(nvim.read(root .. '.vscode/mcp.json'), own .. ',\r\n\t\t"notes": {\r\n\t\t\t"type": "stdio",\r\n\t\t\t"command": "node"\r\n\t\t}' .. ending)
 
   -- The target is open now, so the next edit is by version.
-  nvim.lua([[vim.cmd('%s/npx/bunx/')]])
+  nvim.lua([[vim.cmd('%s/node/ruby/')]])
   nvim.keys(':Mcpconf generate vscode<CR>')
   nvim.wait('the second merge', function()
-    return nvim.read(root .. '.vscode/mcp.json'):find('bunx') ~= nil
+    return nvim.read(root .. '.vscode/mcp.json'):find('ruby') ~= nil
   end)
 end)
 
@@ -214,8 +214,8 @@ end)
 
 check('it attaches by content, and leaves other files alone', function()
   local root = new_project()
-  nvim.write(root .. 'agent.json', '{"mcp_servers": {"a": {"comand": "npx"}}}')
-  nvim.write(root .. '.codex/config.toml', '[mcp_servers.a]\ncomand = "npx"\n')
+  nvim.write(root .. 'agent.json', '{"mcp_servers": {"a": {"comand": "node"}}}')
+  nvim.write(root .. '.codex/config.toml', '[mcp_servers.a]\ncomand = "node"\n')
   nvim.write(root .. 'Cargo.toml', '[package]\n')
   nvim.write(root .. 'openapi.json', '{"servers": [{"url": "/v1"}]}')
   nvim.edit(root .. 'Cargo.toml')
