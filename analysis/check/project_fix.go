@@ -18,6 +18,8 @@ import (
 // ProjectFix is a repair that changes other files too. Only an editor offers one, and [Checker.Fix] never applies it.
 type ProjectFix struct {
 	Title string
+	// Note is what the user should know once it is done.
+	Note string
 	// Root is the folder that no change leads out of.
 	Root    string
 	Changes []plan.Change
@@ -39,7 +41,8 @@ func (c Checker) ProjectFix(path string, finding diag.Finding) (ProjectFix, bool
 		}
 		title, edits := moveSecret(c.Files, d, f)
 		changes, err := plan.Planner{Files: c.Files}.Fix(d, edits)
-		return ProjectFix{Title: title, Root: d.Root, Changes: changes}, len(edits) > 0 && err == nil
+		note := "Only " + d.Host.Name + " reads the value there. Any other host that has this server needs it in its own environment."
+		return ProjectFix{Title: title, Note: note, Root: d.Root, Changes: changes}, len(edits) > 0 && err == nil
 	}
 	return ProjectFix{}, false
 }

@@ -108,6 +108,8 @@ func Needs(s *model.Server, roles model.Role) (needs, optional []string) {
 		for _, v := range value.Vars {
 			switch {
 			case v.Foreign || v.Doubtful:
+			case v.End-v.Start < len(value.Text) && secret.Covers(value, v.Start, v.End): // a part of a password
+				needs = append(needs, "***")
 			case v.Source == model.FromEnv && v.HasDefault:
 				optional = append(optional, secret.Redact(v.Name))
 			case v.Source == model.FromEnv:

@@ -26,7 +26,7 @@ var foreignVariable = &Rule{
 		for _, v := range value.Vars {
 			switch {
 			case v.Form == model.Tilde, p.isDone():
-			case v.Form.Has(model.Garbled|model.Shell) && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
+			case v.Foreign && len(value.Text) < longestPassword && secret.Covers(value, v.Start, v.End):
 			case v.Foreign && s.Disabled() && vars.Fate(v, value.Role) == host.Fails: // not looked up yet
 			case v.Foreign && value.Role.Has(model.Naming):
 				reportVariableAsName(p, value, v)

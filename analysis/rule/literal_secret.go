@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/codec"
@@ -19,6 +20,9 @@ var literalSecret = &Rule{
 			if fallback := input.Get("default"); len(secret.In(fallback)) > 0 {
 				reportSecret(p, fallback, diag.Label(fallback), "a credential").Remove(Unsafe)
 			}
+		}
+		if !p.User {
+			reportSecretSettings(p)
 		}
 		for _, comment := range p.Tree.Comments {
 			for _, match := range secret.Find("", p.Tree.Text[comment.Start:comment.End]) {
@@ -45,6 +49,29 @@ var literalSecret = &Rule{
 			}
 		}
 	},
+}
+
+// reportSecretSettings looks at the rest of a shared file, such as the key of a model's provider.
+func reportSecretSettings(p *Pass) {
+	isChecked := map[*syntax.Node]bool{p.InputList: true}
+	for _, s := range slices.Concat(p.Servers, p.Unloaded) {
+		isChecked[s.Node] = true
+	}
+	var walk func(n *syntax.Node)
+	walk = func(n *syntax.Node) {
+		if n == nil || isChecked[n] {
+			return
+		}
+		for _, match := range secret.InSetting(n) {
+			if p.sharedHow() != personal {
+				reportSecret(p, n, diag.Label(n), match.Kind).Within(match.Start, match.End).Advise("move it to a file that is not shared")
+			}
+		}
+		for _, child := range n.Children {
+			walk(child)
+		}
+	}
+	walk(p.Tree.Root)
 }
 
 // sharing says who else gets a file.

@@ -70,6 +70,9 @@ func (s *scanner) assignmentAt(at int) (assignment, bool) {
 func (s *scanner) assignedValue(a assignment) (start, end int, ok bool) {
 	text := s.text
 	start = a.valueStart
+	if end, ok := closingBrace(text, start); ok && a.separator == '=' && namingOf(a.name) == password {
+		return start + 1, end, true
+	}
 	if quote := openingQuote(text[start:]); quote != "" {
 		start += len(quote)
 		return start, closingQuote(text, start, quote), true
@@ -118,6 +121,28 @@ func openingQuote(text string) string {
 	}
 	return ""
 }
+
+// closingBrace returns the end of an ODBC password in braces. It may hold any character, with "}}" for a brace.
+func closingBrace(text string, start int) (end int, ok bool) {
+	if !strings.HasPrefix(text[start:], "{") {
+		return 0, false
+	}
+	text = text[:min(len(text), start+4*longestName)]
+	if inner, _, ok := strings.Cut(text[start:], "}}"); ok && strings.HasPrefix(inner, "{{") && all(inner[2:], inTemplate) {
+		return 0, false // a template's {{ name }}
+	}
+	for at := start + 1; at < len(text); at++ {
+		endsSetting := at+1 == len(text) || oneOf("; \"'\\\r\n")(text[at+1])
+		if strings.HasPrefix(text[at:], "}}") {
+			at++
+		} else if text[at] == '}' && endsSetting {
+			return at, true
+		}
+	}
+	return 0, false
+}
+
+func inTemplate(c byte) bool { return isWord(c) || c == ' ' || c == '.' }
 
 func closingQuote(text string, start int, quote string) int {
 	if quote == "{" {

@@ -38,9 +38,18 @@ func In(n *syntax.Node) []Match { return scanNode(n, certain) }
 // Found is [In] for a value of a server.
 func Found(value *model.Value) []Match { return scan(originOf(value.Node), value.Text, certain) }
 
+// InSetting is [In] for a string outside the servers. Settings hold prose, digests and names of every kind,
+// so only a random text counts, and only with a known format or a secret's name.
+func InSetting(n *syntax.Node) []Match {
+	return slices.DeleteFunc(In(n), func(m Match) bool {
+		isUnnamed := m.Kind == aCredential && !IsName(m.Name)
+		return isUnnamed || !mayBeToken(n.Text[m.Start:m.End])
+	})
+}
+
 // Covers reports whether a part of a value lies in one of its credentials, and so is not what it looks like.
 func Covers(value *model.Value, start, end int) bool {
-	return slices.ContainsFunc(Found(value), func(m Match) bool { return m.Start <= start && end <= m.End })
+	return slices.ContainsFunc(Found(value), func(m Match) bool { return m.Start <= start && end <= m.End+len("}") }) // ODBC's brace may close a "${"
 }
 
 // Hidden returns all that is masked in a value of a server: its credentials, and whatever else could be one.
@@ -172,7 +181,8 @@ func (s *scanner) variables() {
 		isPart := v.End-v.Start < len(s.text)
 		inPassword := v.Doubtful && (isPart || isRandom(v.Name))                                                                       // as the "$word" of "pa$word"
 		isAssigned := strings.HasPrefix(s.text[v.Start:], "$env:") && strings.HasPrefix(s.text[skip(s.text, v.End, oneOf(" ")):], "=") // in PowerShell
-		if isCommand || inPassword || isAssigned || v.Form == model.Tilde {
+		isUnclosed := v.Form == model.Garbled && s.text[v.End-1] != '}' && isRandom(v.Name)
+		if isCommand || inPassword || isUnclosed || isAccident(s.text, v) || isAssigned || v.Form == model.Tilde {
 			continue
 		}
 		if end := v.End - 1; v.Default != "" && strings.HasSuffix(s.text[:end], v.Default) {
@@ -193,6 +203,19 @@ func (s *scanner) variables() {
 	if text != nil {
 		s.text = string(text)
 	}
+}
+
+// isAccident reports whether a variable is made of the symbols of a password, as in k7Qw2${abc}9xLm. Nobody names and places one so.
+func isAccident(text string, v model.Var) bool {
+	before := text[skipBack(text, v.Start, isAlphanumeric):v.Start]
+	after := text[v.End:skip(text, v.End, isAlphanumeric)]
+	switch {
+	case before+after == "", strings.Contains(v.Name, "_"), v.Source != model.FromEnv && v.Form != model.Garbled:
+		return false
+	case v.Name == strings.ToUpper(v.Name) && v.Name != "":
+		return isRandom(v.Name)
+	}
+	return isRandom(text[v.Start:v.End]) || isRandom(before+after)
 }
 
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -98,8 +99,10 @@ func schemeLength(name, text string) int {
 func judgeToken(text string) certainty {
 	isSetting := isSmallNumber(text) || listed("oauth", "oauth2", "basic", "bearer", "header", "include", "omit").has(text)
 	switch {
-	case isSetting, isReference(text), strings.Contains(text, "://"):
+	case isSetting, strings.Contains(text, "://"):
 		return harmless
+	case isReference(text):
+		return judgeLookAlike(text, token)
 	case isPublic(text), isPath(text), isDummy(text):
 		return possible
 	case text[0] == '{': // JSON, which has its own names
@@ -138,18 +141,49 @@ func judgeHinted(name, text string) certainty {
 func judgePassword(text string) certainty {
 	isOneWord := all(text, isLetter) && len(text) < 12
 	switch {
-	case len(text) < shortest, isReference(text):
+	case len(text) < shortest:
 		return harmless
+	case isReference(text):
+		return judgeLookAlike(text, password)
 	case isDummy(text), startsAsPath(text), isFileName(text):
 		return possible
 	case isRandom(text):
 		return certain
-	case isOneWord, isSmallNumber(text), len(text) < shortestFound, strings.Contains(text, "://"):
+	case isOneWord, isSmallNumber(text), len(text) < shortestFound, strings.Contains(text, "://"), isProse(text):
 		return plausible
 	case !strings.ContainsAny(text, "0123456789!") && namingOf(text) == password: // it names one, as in "db_password" and "#{DbPassword}#"
 		return plausible
 	}
 	return certain
+}
+
+// isProse tells "ask the team" from a passphrase, whose words are drawn from a list that has none of these.
+func isProse(text string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	return len(words) > 1 && !strings.ContainsAny(text, "0123456789") && slices.ContainsFunc(words, proseWords.has)
+}
+
+// judgeLookAlike judges a text that passes for a reference by what is written out beside that: k7Qw2${abc}9xLm is a password.
+func judgeLookAlike(text string, naming naming) certainty {
+	isEnclosed := !strings.Contains(text, blank) && strings.ContainsAny(text[:1], "$`{<") && strings.ContainsAny(text[len(text)-1:], ")`}>")
+	isNamed := isLetter(text[0]) && referencePrefixes.starts(text)
+	if isEnclosed || isNamed || strings.HasPrefix(text, "@Microsoft") || isVariableName(text) {
+		return harmless
+	}
+	literal := strings.ReplaceAll(text, blank, "")
+	if placeholder := Placeholder(literal); placeholder != "" {
+		literal = strings.ReplaceAll(literal, placeholder, "")
+	}
+	isWeak := naming == password && strings.ContainsAny(literal, "0123456789") && !strings.Contains(literal, " ")
+	switch {
+	case len(literal) < shortest, isDummy(literal), strings.ContainsAny(literal[:1], `/\`), startsAsPath(literal), isFileName(literal):
+		return harmless
+	case isRandom(literal):
+		return plausible
+	case isWeak:
+		return possible
+	}
+	return harmless
 }
 
 func judgeLogin(account, word string) certainty {
@@ -220,6 +254,7 @@ var (
 	dummyWords = listOf("passphrase passw0rd password passwd pass pwd secret postgresql postgres mysql mariadb mongodb mongo redis neo4j minio elastic rabbitmq" +
 		" administrator admin root guest username user example sample dummy fake testing test demo default development dev localhost local" +
 		" changeit changeme redacted insecure unused required optional token key api only not real none my your strong secure super some foo bar")
+	proseWords     = listOf("the a an to in on of for from your our is ask see set")
 	fileExtensions = listOf(".json .pem .key .pub .crt .cer .p8 .p12 .pfx .jks .ppk .txt .env .yaml .yml .toml .ini .db .gpg .asc .session .keytab")
 )
 

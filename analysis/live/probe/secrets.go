@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"net/url"
 	"slices"
@@ -8,16 +10,28 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	credentials "mcpconf/analysis/secret"
 )
 
 const (
 	// A shorter value, such as "1" or "dev", is masked only where it stands as a word.
 	shortSecret = 8
 	lineLength  = 400
+	pieceLength = 8
+	// A server that shows a token as "abcd...wxyz" keeps at least this much of an end.
+	shortestEnd = 4
+	// longestInPieces bounds the memory for a value that is a whole file.
+	longestInPieces = 8 << 10
 )
 
 // secrets holds every spelling of the values that no output may repeat.
-type secrets []string
+type secrets struct {
+	whole []string
+	// pieces are all the runs of pieceLength bytes in a credential and in any value's Base64 or hex.
+	// They find one that is cut short, wrapped, or encoded along with other text.
+	pieces map[string]bool
+}
 
 func (s *secrets) add(value string) {
 	inJSON, _ := json.Marshal(value)
@@ -32,7 +46,36 @@ func (s *secrets) add(value string) {
 	slices.Sort(spellings)
 	for _, spelling := range slices.Compact(spellings) {
 		if strings.TrimSpace(spelling) != "" {
-			*s = append(*s, spelling)
+			s.whole = append(s.whole, spelling)
+		}
+	}
+
+	value = value[:min(len(value), longestInPieces)]
+	for _, credential := range credentials.Suspects("token", value) { // not a path or a URL, whose parts a message needs
+		s.addPieces(credential)
+		s.addEnds(credential)
+	}
+	for shift := range min(3, len(value)) { // Base64 differs with where in a group of three bytes the value starts
+		s.addPieces(base64.RawStdEncoding.EncodeToString([]byte(value[shift:])))
+		s.addPieces(base64.RawURLEncoding.EncodeToString([]byte(value[shift:])))
+	}
+	s.addPieces(hex.EncodeToString([]byte(value)))
+}
+
+func (s *secrets) addPieces(text string) {
+	if s.pieces == nil {
+		s.pieces = map[string]bool{}
+	}
+	for at := 0; at+pieceLength <= len(text); at++ {
+		s.pieces[text[at:at+pieceLength]] = true
+	}
+}
+
+// addEnds adds the ends that are too short for a piece, with the signs that a server puts for the rest.
+func (s *secrets) addEnds(credential string) {
+	for length := shortestEnd; length < min(pieceLength, len(credential)); length++ {
+		for _, gap := range []string{"...", "…", "*"} {
+			s.whole = append(s.whole, credential[:length]+gap, gap+credential[len(credential)-length:])
 		}
 	}
 }
@@ -40,22 +83,30 @@ func (s *secrets) add(value string) {
 // mask returns text[from:to] with "***" for each secret, also for one that the cut runs through.
 func (s secrets) mask(text string, from, to int) string {
 	hidden := make([]bool, to-from)
-	for _, secret := range s {
-		window := text[:min(len(text), to+len(secret))]
-		for at := max(0, from-len(secret)); ; at++ {
-			found := strings.Index(window[at:], secret)
+	hide := func(start, end int) {
+		for i := max(start, from); i < min(end, to); i++ {
+			hidden[i-from] = true
+		}
+	}
+	for _, spelling := range s.whole {
+		window := text[:min(len(text), to+len(spelling))]
+		for at := max(0, from-len(spelling)); ; at++ {
+			found := strings.Index(window[at:], spelling)
 			if found < 0 {
 				break
 			}
 			at += found
-			end := at + len(secret)
-			isPartOfWord := inWord(text, at-1) || inWord(text, end)
-			if len(secret) < shortSecret && isPartOfWord {
-				continue
+			end := at + len(spelling)
+			startsInWord := inWord(text, at-1) && inWord(text, at)
+			endsInWord := inWord(text, end) && inWord(text, end-1)
+			if isPartOfWord := startsInWord || endsInWord; len(spelling) >= shortSecret || !isPartOfWord {
+				hide(at, end)
 			}
-			for i := max(at, from); i < min(end, to); i++ {
-				hidden[i-from] = true
-			}
+		}
+	}
+	for at := max(0, from-pieceLength); at < to && at+pieceLength <= len(text); at++ {
+		if s.pieces[text[at:at+pieceLength]] {
+			hide(at, at+pieceLength)
 		}
 	}
 	var out strings.Builder

@@ -2,6 +2,8 @@ package probe
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -157,16 +159,25 @@ func TestNeverStarted(t *testing.T) {
 }
 
 func TestMask(t *testing.T) {
+	const token = "Zq8EXAMPLEv7Tn1Bk5Rw9Yd2"
 	var s secrets
-	for _, value := range []string{"dev", `a "quoted" s3cret`, "Bearer tok-s3cret", "line-one-s3cret\nline-two-s3cret", ""} {
+	for _, value := range []string{"dev", `a "quoted" s3cret`, "Bearer tok-s3cret", "line-one-s3cret\nline-two-s3cret", "", token, "/srv/project/data"} {
 		s.add(value)
 	}
 	for text, want := range map[string]string{
-		"dev is a device":             "*** is a device",
-		`{"k":"a \"quoted\" s3cret"}`: `{"k":"***"}`,
-		"?k=a+%22quoted%22+s3cret":    "?k=***",
-		"bad token tok-s3cret":        "bad token ***",
-		"> line-two-s3cret":           "> ***",
+		"dev is a device":                                                   "*** is a device",
+		`{"k":"a \"quoted\" s3cret"}`:                                       `{"k":"***"}`,
+		"?k=a+%22quoted%22+s3cret":                                          "?k=***",
+		"bad token tok-s3cret":                                              "bad token ***",
+		"> line-two-s3cret":                                                 "> ***",
+		"key " + token[:11] + " is bad":                                     "key *** is bad",
+		"key " + token[:4] + "..." + token[20:] + " is bad":                 "key *** is bad",
+		"key ****" + token[20:]:                                             "key ******",
+		"hex " + hex.EncodeToString([]byte(token)):                          "hex ***",
+		"got " + base64.StdEncoding.EncodeToString([]byte(token)):           "got ***",
+		"Basic " + base64.StdEncoding.EncodeToString([]byte("user:"+token)): "Basic dXNlcjpa***=",
+		"Basic " + base64.StdEncoding.EncodeToString([]byte("ann:"+token)):  "Basic YW5uOlpx***==",
+		"no file in /srv/project/logs":                                      "no file in /srv/project/logs",
 	} {
 		if got := s.line(text); got != want {
 			t.Errorf("line(%q) = %q, want %q", text, got, want)
