@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"mcpconf/analysis/diag"
@@ -77,22 +76,20 @@ func generateCommand(files *project.Project, source *project.Document) string {
 	here := files.WorkingFolder
 	settings := source.Settings
 	switch {
-	case files.AtHome(source) && here != "" && here != settings.Folder:
-		return command + " --user ~/" + project.Relative(files.Home(), source.Path)
-	case files.AtHome(source):
+	case files.ServesUser(source):
 		return command + " --user"
-	case here == "" || files.Settings(here).Path == settings.Path:
+	case here == "" || (plan.Planner{Files: files}).SyncSettings(here).Path == settings.Path:
 		return command
 	case project.Contains(here, settings.Folder):
 		return command + " --recursive"
 	}
-	up := ""
-	for ; !project.Contains(here, settings.Folder); here = path.Dir(here) {
-		up += "../"
+	flag, name := " ", project.PathFrom(here, settings.Sync().From)
+	if source.TargetRoot() != source.Root { // the source's path would lead to other settings
+		flag = " --recursive "
+		name = project.PathFrom(here, settings.Folder)
 	}
-	name := up + project.Relative(here, settings.Sync().From)
 	if strings.ContainsAny(name, " $&;()*?") {
 		name = "'" + name + "'"
 	}
-	return command + " " + name
+	return command + flag + name
 }

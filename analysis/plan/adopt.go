@@ -76,7 +76,7 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	for _, c := range configs {
 		requests = append(requests, c.request)
 	}
-	for _, r := range p.leftOut(root, options.User, requests) {
+	for _, r := range p.leftOut(configs[0].TargetRoot(), options.User, requests) {
 		plan.LeftOut = append(plan.LeftOut, p.destination(r, root))
 	}
 	plan = p.judge(plan)

@@ -77,7 +77,7 @@ func (p Planner) configsToAdopt(folder string, options InitOptions) (configs []c
 // config reads an opened target as a source.
 func (m *merger) config() (c config, err error) {
 	c.request = m.request
-	if c.source, err = m.read(m.destination(m.request, m.root).Path, nil); err != nil {
+	if c.source, err = m.readFor(m.ownSettings(m.root), m.destination(m.request, m.root).Path, nil); err != nil {
 		return c, err
 	}
 	// Where the settings are private too, no team depends on the file.
@@ -106,6 +106,7 @@ func (c config) rank() []int {
 
 // requestsToAdopt returns a request for each host's config, after that for the source if one is named. That may lie in another project.
 func (p Planner) requestsToAdopt(root string, options InitOptions) (sourceRoot string, requests []request, err error) {
+	targetRoot := root
 	if options.From != "" {
 		source, r, err := p.sourceAt(p.ownSettings(root), options.From, root)
 		switch {
@@ -116,12 +117,14 @@ func (p Planner) requestsToAdopt(root string, options InitOptions) (sourceRoot s
 		case source.Stray != nil:
 			name := project.PathFrom(cmp.Or(p.Files.WorkingFolder, root), source.Path)
 			return "", nil, fmt.Errorf(`%s does not read %s; first write its servers to configs that are read, with "mcpconf generate %[2]s"`, source.Host.Name, name)
-		case !options.User:
-			root = source.TargetRoot()
+		}
+		targetRoot = source.TargetRoot()
+		if !options.User && options.From != p.ownSettings(root).Sync().From {
+			root = targetRoot
 		}
 		requests = []request{r}
 	}
-	for _, r := range onePerHost(p.existing(root, options.User)) {
+	for _, r := range onePerHost(p.existing(targetRoot, options.User)) {
 		isSource := options.From != "" && p.Files.SameFile(r.Path, requests[0].Path)
 		hasRoom := r.isFolder() || !p.holdsOneServer(r)
 		if !isSource && hasRoom {
@@ -168,7 +171,8 @@ func (p Planner) hostsToSync(root string, configs []config, options InitOptions)
 		}
 	}
 	if len(options.To) > 0 {
-		chosen := scope{Scope: Scope{To: options.To, User: options.User}, root: root, requests: p.existing(root, options.User)}
+		chosen := scope{Scope: Scope{To: options.To, User: options.User}, root: source.TargetRoot()}
+		chosen.requests = p.existing(chosen.root, options.User)
 		err := p.chooseHosts(&chosen)
 		for _, r := range chosen.requests {
 			add(r.named)

@@ -61,7 +61,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	if from == nil || len(from.errors) > 0 {
 		return nil
 	}
-	options := Options{To: []string{hosts[i].ID}, User: p.Files.AtHome(from.Document)}
+	options := Options{To: []string{hosts[i].ID}, User: p.Files.ServesUser(from.Document)}
 	if d.IsNamed() && d.Host.Layout.Shape != host.Single {
 		options.named = d.Path
 	}
@@ -179,7 +179,7 @@ func (p Planner) MissingTargets(source *project.Document) []string {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
-		if r, err := p.requestFor(h, source, Options{User: p.Files.AtHome(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+		if r, err := p.requestFor(h, source, Options{User: p.Files.ServesUser(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
 			missing = append(missing, r.File.String())
 		}
 	}

@@ -63,12 +63,12 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 		all = append(all, own...)
 	}
 	for _, r := range all {
-		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.AtHome(source) // a project has no say over the user's files
+		prunedBySync := sync.Prune && r.File.Path != "" && r.user == p.Files.ServesUser(source) // a project has no say over the user's files
 		r.only = options.Servers
 		r.except = sync.Except[r.named.ID]
 		r.copySecrets = options.CopySecrets
 		r.prune = options.Prune || prunedBySync
-		r.leavesProject = r.user && !p.Files.AtHome(source)
+		r.leavesProject = r.user && !p.Files.ServesUser(source)
 		if !p.isSource(r, source) && !slices.ContainsFunc(requests, func(other request) bool { return other.Path == r.Path }) {
 			requests = append(requests, r)
 		}
@@ -162,7 +162,7 @@ func (p Planner) requestFor(h *host.Host, source *project.Document, options Opti
 	if h.GeneratedAs != nil {
 		r.host = h.GeneratedAs
 	}
-	switch atHome := p.Files.AtHome(source); {
+	switch atHome := p.Files.ServesUser(source); {
 	case options.Out != "":
 		return p.requestAt(r, options.Out)
 	case options.AtDestinations && len(host.FilesOf(h)) == 0 && !atHome:

@@ -100,6 +100,12 @@ func (p *Project) AtHome(d *Document) bool {
 	return d.User && d.Host != nil && p.IsUserFile(d.Path, d.Host)
 }
 
+// ServesUser reports whether a document is a source for the user's files: it is one of them, or their own "sync" names it.
+func (p *Project) ServesUser(d *Document) bool {
+	isNamed := d.IsSyncSource() && p.AreUsers(d.Settings) && !d.User
+	return isNamed || p.AtHome(d)
+}
+
 // Target returns the place to write a host's config to: the strongest file that exists, or else the usual one.
 func (p *Project) Target(h *host.Host, root string, user bool) (Place, bool) {
 	places := p.Places(h, root, user)
