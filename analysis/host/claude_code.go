@@ -234,7 +234,7 @@ var claudeMentions = []NamePlace{
 	{InSettings: true, Path: "deniedMcpServers.*.serverName"},
 	{InSettings: true, Path: "permissions.allow.*", Form: claudeAllowed},
 	{InSettings: true, Path: "permissions.ask.*", Form: claudeTool},
-	{InSettings: true, Path: "permissions.deny.*", Form: claudeTool},
+	{InSettings: true, Path: "permissions.deny.*", Denies: true, Form: claudeTool},
 	{InSettings: true, Path: "hooks.*.*.matcher", Form: claudeMatcher},
 	{In: ".claude/agents/**/*.md", Path: "tools", Form: claudeTool},
 	{In: ".claude/agents/**/*.md", Path: "disallowedTools", Form: claudeTool},

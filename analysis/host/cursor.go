@@ -46,6 +46,6 @@ var cursorTool = NameForm{Before: "Mcp(", Separator: ":", Every: ":*)", Unverifi
 
 var cursorMentions = []NamePlace{
 	{InSettings: true, Path: "permissions.allow.*", Form: cursorTool},
-	{InSettings: true, Path: "permissions.deny.*", Form: cursorTool},
+	{InSettings: true, Path: "permissions.deny.*", Denies: true, Form: cursorTool},
 	{InSettings: true, Path: "mcpAllowlist.*", Form: NameForm{Separator: ":", Every: ":*", Unverified: true}},
 }

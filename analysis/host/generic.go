@@ -52,7 +52,7 @@ var Generic = &Host{
 var Settings = &Host{
 	ID: "mcpconf", Name: "mcpconf",
 	Layers:   layers(inProject(".mcpconf.json")),
-	Mentions: []NamePlace{{Path: "ignore.*.server"}, {Path: "sync.except.*.*"}},
+	Mentions: []NamePlace{{Path: "ignore.*.server"}, {Path: "sync.except.*.*"}, {Path: "sync.unfiltered.*.*"}},
 	Syntax:   lenientJSON,
 	Layout:   Layout{Shape: None},
 	On:       Effects{BadServer: diag.Ignores, NoRoot: diag.Accepts, UnknownKey: diag.Ignores, NamesUnknownKeys: true},

@@ -61,6 +61,8 @@ type Host struct {
 	Process Process
 	// Secrets is where a project can keep them out of git.
 	Secrets SecretStore
+	// Sandbox is the key of an entry that, when true, confines its server.
+	Sandbox string
 	// Grant names the OAuth flow, where that is not the usual sign-in by a person.
 	Grant string
 	// NoOAuthOver is a transport with which an OAuth client is refused.

@@ -19,6 +19,8 @@ type NamePlace struct {
 	Keys bool
 	// Action limits the place to the objects whose "action" is this.
 	Action string
+	// Denies is set on a list of tools that are denied to every agent.
+	Denies bool
 	Form   NameForm
 }
 

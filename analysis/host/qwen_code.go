@@ -111,7 +111,7 @@ var qwenMentions = []NamePlace{
 	{Path: "mcp.excluded.*", Form: NameForm{Stem: true}},
 	{Path: "permissions.allow.*", Form: qwenTool},
 	{Path: "permissions.ask.*", Form: qwenTool},
-	{Path: "permissions.deny.*", Form: qwenTool},
+	{Path: "permissions.deny.*", Denies: true, Form: qwenTool},
 	{In: ".qwen/agents/*.md", Path: "tools", Form: qwenTool},
 	{In: ".qwen/agents/*.md", Path: "disallowedTools", Form: qwenTool},
 }

@@ -46,6 +46,7 @@ var vscodeBase = Host{
 	},
 	Keys:    usualKeys(envFileKey, cwdKey, key("oauth.clientId", model.ClientID)),
 	Secrets: SecretStore{EntryEnvFile, ".env.mcp."},
+	Sandbox: "sandboxEnabled",
 	Vars: Vars{
 		Expand: []Usage{
 			{vscodeForms, model.Launching | model.EnvFile | model.Cwd, Empty},

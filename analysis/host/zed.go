@@ -11,9 +11,10 @@ import (
 var zed = &Host{
 	ID: "zed", Name: "Zed",
 	Version: "2026", Evidence: "source", Docs: "https://zed.dev/docs/ai/mcp",
-	Layers: layers(inProject(".zed/settings.json"), ofUser(zedFolders, "settings.json").knownBy(2)),
-	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
-	Layout: Layout{Key: "context_servers", Shared: true},
+	Layers:   layers(inProject(".zed/settings.json"), ofUser(zedFolders, "settings.json").knownBy(2)),
+	Mentions: []NamePlace{{Path: "agent.profiles.*.context_servers.*", Keys: true}},
+	Syntax:   Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, Empty: diag.Accepts, Blank: diag.Accepts},
+	Layout:   Layout{Key: "context_servers", Shared: true},
 	Picks: []Pick{
 		{Has: "command", Is: model.Stdio, Writes: true},
 		{Has: "url", Is: model.HTTP, Writes: true},
