@@ -1,45 +1,213 @@
 package plan
 
 import (
-	"strings"
+	"fmt"
+	"slices"
 
 	"mcpconf/analysis/codec"
-	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/record"
 )
 
-// Disable plans to switch a server off in its entries. A config whose host has no switch there gets a loss instead.
+// Disable plans to switch a server off by each host's own means. Under a sync, a target that has none loses the entry.
 func (p Planner) Disable(name string, options Scope) (Plan, error) {
-	s, err := p.scope(options)
+	return p.flip(name, options, false)
+}
+
+// Enable plans to undo [Planner.Disable].
+func (p Planner) Enable(name string, options Scope) (Plan, error) { return p.flip(name, options, true) }
+
+func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
+	found, plan, err := p.findServer(name, options)
 	if err != nil {
-		return Plan{}, err
+		return plan, err
 	}
-	plan := Plan{Root: s.root, Servers: []string{name}}
-	for _, r := range s.requests {
-		m := p.newMerger(r, &source{}, s.root)
-		if err := m.open(); err != nil {
-			return Plan{}, err
+	root := found.scope.root
+	if sync, ok := p.syncIn(root); ok && slices.Contains(sync.names(), name) {
+		plan.Refusal = "" // the targets that were chosen may have lost the entry
+	}
+	if plan.isRefused() {
+		return plan, nil
+	}
+	var byEntry []string
+	for _, h := range found.holders {
+		if hasMeans := h.planSwitch(on); on || !hasMeans {
+			byEntry = append(byEntry, h.Path)
 		}
-		if m.refusal != "" {
-			plan.Targets = append(plan.Targets, m.finish())
-			continue
+		if len(h.steps) > 0 {
+			plan.Targets = append(plan.Targets, h.finishSwitch())
 		}
-		f := m.fileOf[name]
-		if f == nil || f.before.servers[name].Disabled() {
-			continue
+	}
+	if !plan.isRefused() {
+		err = p.switchByEntry(&plan, root, byEntry, on)
+	}
+	plan = p.judge(plan)
+	if !plan.isRefused() {
+		plan.Notes = append(plan.Notes, p.after(plan.Changes()).unswitched(found.scope, name, on)...)
+	}
+	return plan, err
+}
+
+// planSwitch adds the steps that switch the server with a key or a list. It reports whether the config has the entry, and such a means.
+func (h holder) planSwitch(on bool) (hasMeans bool) {
+	for _, s := range h.stepsForServer() {
+		key, hasKey := switchKey(s.have, h.dialect)
+		list := h.offList(s.name)
+		hasMeans = hasKey || list.file != nil
+		switch {
+		case on:
+			s.operations = switchOn(s, key)
+			h.unlist(s)
+		case s.have.Disabled() || len(list.items()) > 0:
+		case hasKey:
+			s.operations = []operation{func(p *patch) { p.put(s.have.Node, key.Keys, codec.Switch(key.Key, false)) }}
+		case hasMeans:
+			h.editList(list, func(p *patch) { p.push(list.file.before.Tree.Root, list.keys, s.name) })
 		}
-		server := f.before.servers[name]
-		key, hasSwitch := m.dialect.Key(model.Enabled)
-		if hasSwitch {
-			off := func(p *patch) { p.put(server.Node, strings.Split(key.Path, "."), codec.Switch(key, false)) }
-			m.addStep(&step{name: name, newName: name, file: f, have: server, outcome: outcome{operations: []operation{off}}})
+		if len(s.operations) > 0 {
+			h.addStep(s)
 		}
+	}
+	return hasMeans
+}
+
+// switchKey returns the key that an entry has its switch under, or else the one for a new switch.
+func switchKey(s *model.Server, h *host.Host) (key codec.Binding, ok bool) {
+	for _, b := range codec.Bindings(h, s.Variant) {
+		if b.Role == model.Enabled && s.Node.Get(b.Keys...) != nil {
+			return b, true
+		}
+		if b.Role == model.Enabled && !b.ReadOnly && !ok {
+			key = b
+			ok = true
+		}
+	}
+	return key, ok
+}
+
+// switchOn takes the switch out of an entry, or turns it where the entry needs it or the file's others have theirs.
+func switchOn(s *step, key codec.Binding) []operation {
+	d := s.file.before
+	spec := codec.Meaning(s.have, d.Host)
+	setting := spec.Setting(model.Enabled)
+	if setting == nil || setting.On || setting.Node == s.have.Node {
+		return nil
+	}
+	saysOn := func(other *model.Server) bool { return other.Field(model.Enabled) != nil && !other.Disabled() }
+	isNeeded := key.On != "" || d.Host.Layout.Shape == host.Single || s.have.Transport == model.NoTransport
+	isUsual := isNeeded || slices.ContainsFunc(d.Servers, saysOn)
+	if isUsual && setting.Node == s.have.Node.Get(key.Keys...) {
+		return []operation{func(p *patch) { p.Set(setting.Node, codec.Switch(key.Key, true)) }}
+	}
+	return []operation{func(p *patch) { p.remove(setting.Node) }}
+}
+
+// finishSwitch names the host's settings as the target, when only those change.
+func (h holder) finishSwitch() Target {
+	target := h.finish()
+	if target.Refusal != "" {
+		return target
+	}
+	target.Removed = nil
+	target.Updated = []string{h.server}
+	if len(target.Changes) == 1 && !h.holds(target.Changes[0].Path) {
+		target.Destination = h.otherFile(target.Changes[0].Path, h.root, h.user)
+		target.IsNew = target.Changes[0].Create
+	}
+	return target
+}
+
+// switchByEntry takes the server out of the sync's targets at some paths, or brings it back.
+// The record remembers that, for as long as the source does not say that the server is off.
+func (p Planner) switchByEntry(plan *Plan, root string, paths []string, on bool) error {
+	name := plan.Servers[0]
+	sync, ok := p.after(plan.Changes()).syncIn(root)
+	if !ok || !slices.Contains(sync.names(), name) || sync.refusal(plan.Servers) != "" {
+		return nil
+	}
+	targets := slices.DeleteFunc(sync.targets, func(r request) bool { return !slices.Contains(paths, r.Path) || !r.selects(name) })
+	plan.editRecord = func(past record.Record) {
+		for _, r := range targets {
+			if on {
+				past[name].Delete(offIn(r))
+			} else {
+				past.Add(name, offIn(r))
+			}
+		}
+	}
+	stored, fault := p.Record(sync.Settings)
+	if fault != nil {
+		return nil //nolint:nilerr // keepRecord tells of it
+	}
+	past := stored.Clone()
+	sync.noteIn(past)
+	plan.editRecord(past)
+	for _, r := range targets {
+		r.prune = false
+		m, err := p.follower(sync, r, past, name)
+		if err != nil {
+			return err
+		}
+		m.followEntry(plan, on)
+	}
+	return nil
+}
+
+// followEntry adds a target to the plan if it is to lose the server's entry, or to get it back. A missing file stays missing.
+func (m *merger) followEntry(plan *Plan, on bool) {
+	s := m.stepFor(plan.Servers[0])
+	switch {
+	case s == nil || len(m.Files.Glob(m.Path)) == 0:
+	case on && s.have == nil:
+		plan.Targets = append(plan.Targets, m.finish())
+	case !on && m.stillStarts(s):
+		plan.Notes = append(plan.Notes, fmt.Sprintf("%s keeps its entry for %s, which has additions of its own.", m.label(), s.name))
+	case !on && s.have != nil:
 		target := m.finish()
-		if !hasSwitch {
-			const message = "%s has no switch in this file, and still starts %s; switch it off in the host, or remove the entry"
-			target.Losses = []Loss{{Server: name, Loss: codec.NewLoss(codec.Skipped, server.Node, message, m.host.Name, diag.Quote(name))}}
-		}
+		target.Losses = nil // they only say that the server is left out
 		plan.Targets = append(plan.Targets, target)
 	}
-	return p.judge(plan), nil
+}
+
+// unswitched names each host in which a server is still on, or still off, with where to switch it.
+func (p Planner) unswitched(s scope, name string, on bool) (notes []string) {
+	loader := layer.Loader{Files: p.Files, User: p.Files}
+	folder := s.root
+	if s.User {
+		folder = ""
+	}
+	for _, h := range host.All {
+		version, _ := loader.Version(h, folder)
+		for _, server := range loader.Load(version, folder).Servers {
+			switch {
+			case server.Name != name || server.Winner != server:
+			case on && server.State == layer.Off:
+				notes = append(notes, fmt.Sprintf("%s still has %s off: %s.", h.Name, name, server.Reason))
+			case !on && (server.State == layer.Active || server.State == layer.Pending):
+				notes = append(notes, fmt.Sprintf("%s still starts %s, from %s; %s.", h.Name, name, server.File.Name, p.whereToSwitch(h, server, s)))
+			}
+		}
+	}
+	return notes
+}
+
+// whereToSwitch gives the command for a file that was not chosen, if it has a means.
+func (p Planner) whereToSwitch(h *host.Host, server *layer.LoadedServer, s scope) string {
+	inHost := "switch it off in " + h.Name + " itself"
+	if !server.File.Own {
+		return inHost
+	}
+	for _, r := range p.existing(s.root, server.File.Personal) {
+		m := holder{merger: p.newMerger(r, &source{}, s.root), server: server.Name}
+		if !r.holds(server.File.Location) || m.open() != nil || !m.planSwitch(false) {
+			continue
+		}
+		if r.user {
+			return fmt.Sprintf(`run "mcpconf disable %s --to %s --user"`, server.Name, h.ID)
+		}
+		return fmt.Sprintf(`run "mcpconf disable %s --to %s"`, server.Name, h.ID)
+	}
+	return "that file has no switch, so " + inHost + ", or remove the entry"
 }

@@ -29,11 +29,13 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 		}
 	}
 	for _, m := range found.mentions() {
-		plan.Mentions = append(plan.Mentions, p.mentionAt(m.Path, m.Span))
+		if !isException(m) { // makeLast sees to those
+			plan.Mentions = append(plan.Mentions, p.mentionAt(m.Path, m.Span))
+		}
 	}
 	plan.Mentions = distinct(plan.Mentions)
 	plan.LeftOut = found.leftOut
-	return p.judge(plan), nil
+	return p.judge(p.makeLast(plan, found.scope)), nil
 }
 
 // removeInputs takes out the definitions of the inputs that only one server uses.

@@ -57,7 +57,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	}
 	plan.Mentions = distinct(plan.Mentions)
 	plan.LeftOut = found.leftOut
-	return p.judge(plan), nil
+	return p.judge(p.renameInSync(plan, found.scope.root, name, newName)), nil
 }
 
 // planRenaming adds a step for each entry of the server, or says why the new name is refused.

@@ -97,6 +97,9 @@ func (p Planner) SyncError(settings *project.Settings) error {
 		}
 	}
 	if fault == "" {
+		fault = p.exceptionSlip(d)
+	}
+	if fault == "" {
 		return nil
 	}
 	return fmt.Errorf("%s has a mistake, at %s", project.SettingsName, fault)
