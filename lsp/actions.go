@@ -148,9 +148,14 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 	aboutAll := at < 0 && len(file.Servers) > 0 && faults.none()
 
 	var offers []offer
+	needsConsent := file.User && !s.client.canBeAsked()
+	if at >= 0 && !needsConsent && s.workspace.planner().IsDisabled(file, file.Servers[at]) {
+		name := file.Servers[at].Name
+		offers = append(offers, offer{"Enable server " + name, commandEnable, arguments{Server: &name}})
+	}
 	if s.client.canBeAsked() {
 		if at >= 0 {
-			offers = entryOffers(file.Servers[at].Name, faults)
+			offers = append(offers, entryOffers(file.Servers[at].Name, faults)...)
 		}
 		offers = append(offers, offer{"Add server...", commandAdd, arguments{}})
 		if aboutAll && len(file.Servers) > 1 {

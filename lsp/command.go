@@ -27,6 +27,7 @@ const (
 	commandExplain    = "mcpconf.explain"
 	commandAdd        = "mcpconf.add"
 	commandDisable    = "mcpconf.disable"
+	commandEnable     = "mcpconf.enable"
 	commandRemove     = "mcpconf.remove"
 	commandTurnOff    = "mcpconf.disableOrRemove"
 	commandOpenConfig = "mcpconf.openConfig"
@@ -45,6 +46,7 @@ var commands = map[string]commandFunc{
 	commandExplain:    (*server).explain,
 	commandAdd:        (*server).add,
 	commandDisable:    turningOff(disabling),
+	commandEnable:     (*server).enable,
 	commandRemove:     turningOff(removing),
 	commandTurnOff:    turningOff(disabling, removing),
 	commandOpenConfig: (*server).openConfig,

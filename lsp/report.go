@@ -87,7 +87,7 @@ func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
 		kind = protocol.MessageTypeWarning
 		message += " " + warning
 	}
-	changes := slices.DeleteFunc(planned.Changes(), func(change plan.Change) bool { return change.Delete })
+	changes := slices.DeleteFunc(planned.Changes(), func(change plan.Change) bool { return change.Delete || change.IsRecord() })
 	if len(details) > 0 {
 		for _, change := range changes {
 			name := project.Relative(planned.Root, change.Path)
@@ -126,6 +126,8 @@ func summary(planned plan.Plan) string {
 	say("updated", updated)
 	say("nothing could be written to", empty)
 	switch {
+	case len(planned.Targets) == 0:
+		return "No config was changed."
 	case clauses != nil:
 		return sentence(strings.Join(clauses, "; "))
 	case len(same) == 1:
@@ -147,6 +149,10 @@ func warning(planned plan.Plan) string {
 	variables := variablesToSet(planned)
 	lost := len(losses(planned))
 	switch {
+	case planned.RecordFault != "":
+		return planned.RecordFault + "."
+	case planned.Unswitched != nil:
+		return "It is not switched in " + listed(planned.Unswitched) + "."
 	case skipped != nil:
 		return "Skipped " + listed(slices.Compact(skipped)) + "."
 	case planned.Deprecated:

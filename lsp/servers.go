@@ -35,17 +35,18 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 	here.Alone = true
 	var options []option
 	var reason error
+	var offered []string
 	for _, scope := range []plan.Scope{here, everywhere} {
 		makePlan := func(p plan.Planner) (plan.Plan, error) { return do(p, scope) }
 		planned, err := s.plan(makePlan)
 		files := labels(planned, hasChanges)
 		title := verb + " everywhere (" + listed(files) + ")"
-		if changes := planned.Changes(); len(changes) == 1 && changes[0].Path == d.path {
+		if scope.Alone && scope.File != "" {
 			title = verb + " here"
 		}
 		reason = err
-		isOffered := slices.ContainsFunc(options, func(o option) bool { return o.title == title })
-		if err == nil && files != nil && !isOffered {
+		if err == nil && files != nil && !slices.Equal(files, offered) {
+			offered = files
 			options = append(options, option{title: title, makePlan: makePlan})
 		}
 	}
@@ -103,6 +104,13 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways 
 		return cmp.Or(reason, fmt.Errorf("no config has server %q with a switch that is on", *args.Server))
 	}
 	return s.carryOutChosen(ctx, d, fmt.Sprintf("What is to become of server %q?", *args.Server), options)
+}
+
+func (s *server) enable(ctx context.Context, d *document, args arguments) error {
+	if args.Server == nil {
+		return errors.New("no server is named")
+	}
+	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return p.Enable(*args.Server, s.scope(d, args.Hosts)) })
 }
 
 // openConfig opens a host's config, which it creates if need be.

@@ -11,7 +11,7 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// unknownRule finds the names in our settings that no rule has, and the targets that cannot be written.
+// unknownRule finds the names in our settings that no rule has, the targets that cannot be written, and a record that cannot be read.
 var unknownRule = &projectRule{
 	ID: "invalid-setting",
 	Run: func(p *pass) {
@@ -19,6 +19,7 @@ var unknownRule = &projectRule{
 			return
 		}
 		checkTargets(p)
+		checkRecord(p)
 		ids := p.ruleIDs()
 		for member := range p.Tree.Root.Get("rules").Members() {
 			if !slices.Contains(ids, member.Key) {
@@ -57,5 +58,11 @@ func checkTargets(p *pass) {
 				r.Advise("take it out of this list")
 			}
 		}
+	}
+}
+
+func checkRecord(p *pass) {
+	if _, err := (plan.Planner{Files: p.Files}).Record(p.Settings); err != nil && p.Settings.Sync().From != "" {
+		p.Warn(p.Tree.Root.Get("sync"), "%s", err).OnKey()
 	}
 }

@@ -86,7 +86,7 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
 		plan.Refusal = "no config can take " + diag.List(diag.QuoteAll(plan.Servers), "or")
 	}
-	return p.judge(plan), nil
+	return p.judge(p.makeLast(plan, s)), nil
 }
 
 // scopeForAdding is the usual scope or, in a project with no config yet, the first host's file.

@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/record"
 )
 
@@ -45,9 +46,32 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 	}
 	plan = p.judge(plan)
 	if !plan.isRefused() {
-		plan.Notes = append(plan.Notes, p.after(plan.Changes()).unswitched(found.scope, name, on)...)
+		p.after(plan.Changes()).noteUnswitched(&plan, found.scope, on)
+	}
+	if len(plan.Targets)+len(plan.Notes) == 0 {
+		plan.Notes = []string{"No config had to change."}
 	}
 	return plan, err
+}
+
+// IsDisabled reports whether there is anything for [Planner.Enable] to do about one of a file's entries.
+func (p Planner) IsDisabled(d *project.Document, s *model.Server) bool {
+	past, _ := p.Record(d.Settings) // a fault has its own finding
+	for _, part := range past[s.Name] {
+		if part.Kind == record.OffIn {
+			return true
+		}
+	}
+	return p.isOff(d, s)
+}
+
+// isOff reports whether an entry is switched off, in its own file or in another of the project's.
+func (p Planner) isOff(d *project.Document, s *model.Server) bool {
+	if s.Disabled() {
+		return true
+	}
+	loaded := layer.Loader{Files: p.Files, Open: d, ForCheck: true}.Load(d.Host, d.Root).ServerAt(s.Node)
+	return loaded != nil && loaded.State == layer.Off
 }
 
 // planSwitch adds the steps that switch the server with a key or a list. It reports whether the config has the entry, and such a means.
@@ -171,8 +195,9 @@ func (m *merger) followEntry(plan *Plan, on bool) {
 	}
 }
 
-// unswitched names each host in which a server is still on, or still off, with where to switch it.
-func (p Planner) unswitched(s scope, name string, on bool) (notes []string) {
+// noteUnswitched names each host in which the server is still on, or still off, with where to switch it.
+func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
+	name := plan.Servers[0]
 	loader := layer.Loader{Files: p.Files, User: p.Files}
 	folder := s.root
 	if s.User {
@@ -180,17 +205,23 @@ func (p Planner) unswitched(s scope, name string, on bool) (notes []string) {
 	}
 	for _, h := range host.All {
 		version, _ := loader.Version(h, folder)
-		for _, server := range loader.Load(version, folder).Servers {
-			switch {
-			case server.Name != name || server.Winner != server:
-			case on && server.State == layer.Off:
-				notes = append(notes, fmt.Sprintf("%s still has %s off: %s.", h.Name, name, server.Reason))
-			case !on && (server.State == layer.Active || server.State == layer.Pending):
-				notes = append(notes, fmt.Sprintf("%s still starts %s, from %s; %s.", h.Name, name, server.File.Name, p.whereToSwitch(h, server, s)))
-			}
+		servers := loader.Load(version, folder).Servers
+		i := slices.IndexFunc(servers, func(server *layer.LoadedServer) bool { return server.Name == name })
+		if i < 0 {
+			continue
 		}
+		server := servers[i]
+		starts := server.State == layer.Active || server.State == layer.Pending
+		switch {
+		case on && server.State == layer.Off:
+			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still has %s off: %s.", h.Name, name, server.Reason))
+		case !on && starts:
+			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still starts %s, from %s; %s.", h.Name, name, server.File.Name, p.whereToSwitch(h, server, s)))
+		default:
+			continue
+		}
+		plan.Unswitched = append(plan.Unswitched, h.Name)
 	}
-	return notes
 }
 
 // whereToSwitch gives the command for a file that was not chosen, if it has a means.

@@ -34,6 +34,8 @@ type Plan struct {
 	Findings []Finding
 	// Notes are what else the user has to know, such as the hosts that still start a disabled server.
 	Notes []string
+	// Unswitched names the hosts in which a server is still on after disabling, or still off after enabling. Notes say why.
+	Unswitched []string
 	// Record holds the change to the record of a sync, if there is one. RecordFault says why it is neither followed nor kept.
 	Record      []Change
 	RecordFault string

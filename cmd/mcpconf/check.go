@@ -323,8 +323,29 @@ func (k *checker) fixAll(files []string) []string {
 	hasEdits := func(change check.Fixed) bool { return len(change.Edits) > 0 }
 	if !k.diff && slices.ContainsFunc(changes, hasEdits) {
 		k.reload()
+		for i, file := range files {
+			if k.fixed[file] {
+				k.keepRecord(changes[i].Change)
+			}
+		}
 	}
 	return files
+}
+
+// keepRecord comes after all the fixes, since several files may share one record.
+func (k *checker) keepRecord(fix plan.Change) {
+	d, err := k.files.Open(fix.Path)
+	if err != nil {
+		return // checking it reports that
+	}
+	for _, change := range k.planner().RecordAfter(d.Root, fix) {
+		change.Path = disk.OSPath(change.Path)
+		batch := disk.Batch{Root: disk.OSPath(d.Root), User: k.files.AtHome(d), Changes: []plan.Change{change}}
+		if err := uninterrupted(func() error { return k.journal.Write(batch) }); err != nil {
+			k.fail(err)
+		}
+		k.reload()
+	}
 }
 
 // saveOnce passes over a file that two hosts share through a link, if it has been fixed under its other name.

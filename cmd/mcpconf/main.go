@@ -118,7 +118,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.SetErr(c.stderr)
 	root.AddCommand(
 		newCheckCommand(c), newDoctorCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
-		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c), newUndoCommand(c),
+		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c), newDisableCommand(c), newEnableCommand(c), newUndoCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

@@ -12,7 +12,7 @@ import (
 	"mcpconf/cmd/mcpconf/internal/report"
 )
 
-// serverRun is one run of "add", "remove" or "rename".
+// serverRun is one run of a command about one server, such as "add" or "disable".
 type serverRun struct {
 	planRun
 	scope plan.Scope
