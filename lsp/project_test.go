@@ -169,12 +169,18 @@ func TestServersAreSymbols(t *testing.T) {
 func TestDisableAndRemove(t *testing.T) {
 	e := inFolder(t, threeConfigs)
 	u := e.open(".mcp.json", threeConfigs[".mcp.json"])
-	e.choose(u, "db", "Disable or remove", "Disable")
-	equal(t, "choices", titles(e.choices), "Disable everywhere (opencode.json and .roo/mcp.json) | Remove here | "+
+	e.choose(u, "db", "Disable or remove", "Disable everywhere")
+	equal(t, "choices", titles(e.choices), "Disable here | Disable everywhere (.claude/settings.json, opencode.json and .roo/mcp.json) | Remove here | "+
 		"Remove everywhere (.mcp.json, opencode.json and .roo/mcp.json)")
 	equal(t, "Roo's switch", gjson.Get(e.onDisk(".roo/mcp.json"), "mcpServers.db.disabled").Raw, "true")
 	equal(t, "OpenCode's switch", gjson.Get(e.onDisk("opencode.json"), "mcp.db.enabled").Raw, "false")
-	contains(t, "report", e.report(), "Claude Code has no switch")
+	equal(t, "Claude Code's switch", gjson.Get(e.onDisk(".claude/settings.json"), "disabledMcpjsonServers").Raw, `["db"]`)
+	contains(t, "report", e.report(), ".mcp.json is also read by VS Code")
+
+	e.choose(u, "db", "Enable server db")
+	for name, text := range threeConfigs {
+		equal(t, name, e.onDisk(name), text)
+	}
 
 	e.choose(u, "db", "Disable or remove", "Remove here")
 	equal(t, "here", gjson.Get(e.onDisk(".mcp.json"), "mcpServers.@keys").Raw, "[]")
@@ -183,6 +189,28 @@ func TestDisableAndRemove(t *testing.T) {
 	e.run(commandRemove, object{"uri": e.uri("opencode.json"), "server": "db"})
 	equal(t, "everywhere", gjson.Get(e.onDisk(".roo/mcp.json"), "mcpServers.@keys").Raw, `["own"]`)
 	contains(t, "report", e.allShown(), ".claude/settings.json:1")
+}
+
+func TestSyncFollowsRemovals(t *testing.T) {
+	const source = `{"mcpServers": {"db": {"command": "db-mcp", "env": {"ALLOW_WRITES": "1"}}}}`
+	e := inFolder(t, map[string]string{".mcp.json": source, ".mcpconf.json": `{"sync": {"from": ".mcp.json", "to": ["cursor"]}}`})
+	u := e.open(".mcp.json", source)
+	e.choose(u, "mcpServers", "Update stale")
+	contains(t, "record", e.onDisk(".mcpconf.record"), "db env ALLOW_WRITES")
+
+	e.choose(u, "db", "Disable or remove", "Disable everywhere")
+	equal(t, "disabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, "[]")
+	e.choose(u, "db", "Enable server db")
+	equal(t, "enabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["db"]`)
+
+	params := e.at(u, "db")
+	params["newName"] = "store"
+	e.apply(e.call("textDocument/rename", params))
+	contains(t, "record", e.onDisk(".mcpconf.record"), "store env ALLOW_WRITES")
+
+	e.replace(u, e.buffers[u].text, `{"mcpServers": {}}`)
+	e.choose(u, "mcpServers", "Update stale")
+	equal(t, "the last server", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, "[]")
 }
 
 func TestEmptyConfigOffersServers(t *testing.T) {

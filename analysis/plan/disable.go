@@ -2,9 +2,11 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
@@ -203,6 +205,7 @@ func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
 	if s.User {
 		folder = ""
 	}
+	readers := map[string][]string{} // of each file that is another host's
 	for _, h := range host.All {
 		version, _ := loader.Version(h, folder)
 		servers := loader.Load(version, folder).Servers
@@ -215,6 +218,8 @@ func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
 		switch {
 		case on && server.State == layer.Off:
 			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still has %s off: %s.", h.Name, name, server.Reason))
+		case !on && starts && !server.File.Own:
+			readers[server.File.Name] = append(readers[server.File.Name], h.Name)
 		case !on && starts:
 			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still starts %s, from %s; %s.", h.Name, name, server.File.Name, p.whereToSwitch(h, server, s)))
 		default:
@@ -222,14 +227,14 @@ func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
 		}
 		plan.Unswitched = append(plan.Unswitched, h.Name)
 	}
+	for _, file := range slices.Sorted(maps.Keys(readers)) {
+		const note = "%s is also read by %s, where %s still starts; whoever uses one of these has to switch it off in that tool."
+		plan.Notes = append(plan.Notes, fmt.Sprintf(note, file, diag.List(readers[file], "and"), name))
+	}
 }
 
 // whereToSwitch gives the command for a file that was not chosen, if it has a means.
 func (p Planner) whereToSwitch(h *host.Host, server *layer.LoadedServer, s scope) string {
-	inHost := "switch it off in " + h.Name + " itself"
-	if !server.File.Own {
-		return inHost
-	}
 	for _, r := range p.existing(s.root, server.File.Personal) {
 		m := holder{merger: p.newMerger(r, &source{}, s.root), server: server.Name}
 		if !r.holds(server.File.Location) || m.open() != nil || !m.planSwitch(false) {
@@ -240,5 +245,5 @@ func (p Planner) whereToSwitch(h *host.Host, server *layer.LoadedServer, s scope
 		}
 		return fmt.Sprintf(`run "mcpconf disable %s --to %s"`, server.Name, h.ID)
 	}
-	return "that file has no switch, so " + inHost + ", or remove the entry"
+	return "that file has no switch, so switch it off in " + h.Name + " itself, or remove the entry"
 }
