@@ -115,7 +115,7 @@ func Differences(group []*Copy) []string {
 		specs[c] = codec.Meaning(c.Server, c.Host)
 	}
 	if sides := split(copies, func(c *Copy) string { return target(c.Server, specs[c]) }); len(sides) > 1 {
-		found = append(found, contrast(sides, func(c *Copy) string { return launch.Target(c.Server) }))
+		found = append(found, contrast(sides, func(c *Copy) string { return cmp.Or(launch.Target(c.Server), "nothing to run") }))
 	}
 	// The arguments of mcp-remote are not compared with another host's headers.
 	copies = slices.DeleteFunc(copies, func(c *Copy) bool {
