@@ -177,7 +177,7 @@ func TestDisableAndRemove(t *testing.T) {
 	equal(t, "Claude Code's switch", gjson.Get(e.onDisk(".claude/settings.json"), "disabledMcpjsonServers").Raw, `["db"]`)
 	contains(t, "report", e.report(), ".mcp.json is also read by VS Code")
 
-	e.choose(u, "db", "Enable server db")
+	e.perform(e.action(u, "db", "Enable server db"))
 	for name, text := range threeConfigs {
 		equal(t, name, e.onDisk(name), text)
 	}
@@ -195,12 +195,12 @@ func TestSyncFollowsRemovals(t *testing.T) {
 	const source = `{"mcpServers": {"db": {"command": "db-mcp", "env": {"ALLOW_WRITES": "1"}}}}`
 	e := inFolder(t, map[string]string{".mcp.json": source, ".mcpconf.json": `{"sync": {"from": ".mcp.json", "to": ["cursor"]}}`})
 	u := e.open(".mcp.json", source)
-	e.choose(u, "mcpServers", "Update stale")
+	e.perform(e.action(u, "mcpServers", "Update stale"))
 	contains(t, "record", e.onDisk(".mcpconf.record"), "db env ALLOW_WRITES")
 
 	e.choose(u, "db", "Disable or remove", "Disable everywhere")
 	equal(t, "disabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, "[]")
-	e.choose(u, "db", "Enable server db")
+	e.perform(e.action(u, "db", "Enable server db"))
 	equal(t, "enabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["db"]`)
 
 	params := e.at(u, "db")
@@ -209,7 +209,7 @@ func TestSyncFollowsRemovals(t *testing.T) {
 	contains(t, "record", e.onDisk(".mcpconf.record"), "store env ALLOW_WRITES")
 
 	e.replace(u, e.buffers[u].text, `{"mcpServers": {}}`)
-	e.choose(u, "mcpServers", "Update stale")
+	e.perform(e.action(u, "mcpServers", "Update stale"))
 	equal(t, "the last server", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, "[]")
 }
 
