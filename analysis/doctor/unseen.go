@@ -6,6 +6,7 @@ import (
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 )
@@ -38,7 +39,12 @@ func (r *Report) addLoose(loader layer.Loader, folder string, options Options) {
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(names, near...)))) {
 		d := files.Config(name)
-		isRead := func(setup *layer.Setup) bool { return setup.Knows(name) }
+		isPassed := func(s *layer.LoadedServer) bool { // as a proxy is given its config
+			return slices.ContainsFunc(s.Merged.Values(model.Args), func(arg model.Value) bool { return path.Base(arg.Text) == path.Base(name) })
+		}
+		isRead := func(setup *layer.Setup) bool {
+			return setup.Knows(name) || slices.ContainsFunc(setup.Servers, isPassed)
+		}
 		if d == nil || d.IsSyncSource() || slices.ContainsFunc(r.Setups, isRead) {
 			continue
 		}

@@ -76,7 +76,7 @@ var vscodeBase = Host{
 	Names:   Names{Fold: strings.ToLower},
 	URLs:    URLs{Latin1Headers: true, ParsedFirst: diag.SkipsServer, Schemes: []string{"unix", "pipe"}},
 	Tools:   Tools{Name: "mcp_{server}_{tool}", Server: vscodeToolPrefix},
-	Process: Process{Start: Directly, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true, OneLineEnvValues: true},
+	Process: Process{Start: Directly, Desktop: true, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true, OneLineEnvValues: true},
 }
 
 var notInToolPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_.-]+`) })
@@ -144,7 +144,7 @@ var vscodePortable = &Host{
 		Effect: diag.SkipsServer, Message: `"ws" is not a transport that VS Code knows`,
 	}},
 	On:      Effects{BadServer: diag.SkipsServer, NonObject: diag.SkipsServer, NoRoot: diag.Accepts},
-	Process: Process{Start: Directly},
+	Process: Process{Start: Directly, Desktop: true},
 }
 
 var vscodeMentions = []NamePlace{

@@ -28,6 +28,11 @@ var missingFile = &Rule{
 			checkExists(p, s, script)
 		}
 		checkServedFolder(p, s)
+		if line := p.launchLine(); len(line) > 0 && line[0].Terminal == model.NeedsInput {
+			if option := line[0].Option("--env-file"); option != nil && option.ValueWord != option.Word {
+				checkExists(p, s, option.ValueWord)
+			}
+		}
 		for value := range p.values(s, model.Expandable) {
 			for _, v := range value.Vars {
 				if v.Source != model.FromFile || !v.Expanded() || strings.Contains(v.Name, "{") || p.Files.MayExist(path.Dir(p.Path), v.Name) {
@@ -54,10 +59,10 @@ func checkServedFolder(p *Pass, s *model.Server) {
 	}
 }
 
-// checkExists reports whether a path, which may be nil, gets no finding.
+// checkExists reports whether a path, which may be nil, is free of findings.
 func checkExists(p *Pass, s *model.Server, value *model.Value) bool {
 	if value == nil || p.Claimed(value.Node) {
-		return true
+		return value == nil
 	}
 	name, isKnown := p.pathOf(s, value)
 	if !isKnown || p.Files.MayExist(p.Root, name) {
@@ -101,6 +106,7 @@ func (p *Pass) pathOf(s *model.Server, value *model.Value) (string, bool) {
 func (p *Pass) startFolder(s *model.Server) *model.Value {
 	if line := p.launchLine(); len(line) > 0 && line[0].Program == "uv" {
 		args := s.Values(model.Args)
+		args = args[:max(0, len(args)-len(line[0].Args))] // the rest are the server's
 		if i := slices.IndexFunc(args, func(arg model.Value) bool { return arg.Text == "--directory" }); i >= 0 && i+1 < len(args) {
 			return &args[i+1]
 		}

@@ -15,20 +15,58 @@ var missingProgram = &Rule{
 	Summary: "The command is not found on this machine, or only on the shell's PATH.",
 	Local:   true,
 	Server: func(p *Pass, s *model.Server) {
-		has := p.Files.Machine.HasProgram
+		if s.Disabled() {
+			return
+		}
 		for command := range p.values(s, model.Command) {
-			switch {
-			case s.Disabled():
-			case model.HasSeparator(command.Text):
-				checkProgramPath(p, s, command)
-			case has == nil || command.Dynamic() || s.Named(model.Env, "PATH") != nil || !p.IsFirst(command.Text):
-			case !has(command.Text):
-				p.Note(command.Node, "%s is not on this machine's PATH", diag.Quote(command.Text)).Advise("install it, or write its whole path")
-			case p.Host.Process.Desktop:
-				checkShellOnly(p, command)
-			}
+			lookForProgram(p, s, command)
+		}
+		if word := wrappedProgram(p.launchLine()); word != nil && p.isOpen(word) {
+			lookForProgram(p, s, word)
 		}
 	},
+}
+
+// wrappedProgram returns the one that "env" or "cmd" looks up as the host would, or nil. A word after "cmd" may be built in, unless it is a launcher.
+func wrappedProgram(line model.Line) *model.Value {
+	if len(line) < 2 || line[0].Inner || line[0].Steps != nil || line[0].Option("PATH") != nil {
+		return nil
+	}
+	isLauncherInCmd := line[0].Program == "cmd" && line[1].Name != ""
+	if line[0].Program == "env" || isLauncherInCmd {
+		return line[1].Word
+	}
+	return nil
+}
+
+func lookForProgram(p *Pass, s *model.Server, command *model.Value) {
+	has := p.Files.Machine.HasProgram
+	ownPath := s.Named(model.Env, "PATH")
+	switch {
+	case model.HasSeparator(command.Text):
+		checkProgramPath(p, s, command)
+	case has == nil || command.Dynamic():
+	case ownPath != nil:
+		isKnown := len(ownPath.Vars) == 0 && !p.Host.Process.AppendsPath && p.Files.Machine.OS != "windows"
+		if isKnown && p.foldersWith(command.Text, ownPath.Text) == nil {
+			p.Note(command.Node, "%s is not on the PATH that the entry sets", diag.Quote(command.Text)).Advise("add its folder there")
+		}
+	case !p.IsFirst(command.Text):
+	case !has(command.Text):
+		p.Note(command.Node, "%s is not on this machine's PATH", diag.Quote(command.Text)).Advise("install it, or write its whole path")
+	case p.Host.Process.Desktop:
+		checkShellOnly(p, command)
+	}
+}
+
+// foldersWith returns those of a Unix PATH that have a program, or may have it as they are relative.
+func (p *Pass) foldersWith(program, searchPath string) (folders []string) {
+	for folder := range strings.SplitSeq(searchPath, ":") {
+		if !path.IsAbs(folder) || p.Files.Machine.HasProgram(path.Join(folder, program)) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func checkProgramPath(p *Pass, s *model.Server, command *model.Value) {
@@ -53,15 +91,13 @@ func checkShellOnly(p *Pass, command *model.Value) {
 	if machine.OS == "windows" || machine.Variable == nil {
 		return
 	}
-	folders := slices.DeleteFunc(strings.Split(machine.Variable("PATH"), ":"), func(folder string) bool {
-		return !path.IsAbs(folder) || !machine.HasProgram(path.Join(folder, command.Text))
-	})
+	folders := slices.DeleteFunc(p.foldersWith(command.Text, machine.Variable("PATH")), func(folder string) bool { return !path.IsAbs(folder) })
 	if len(folders) == 0 {
 		return
 	}
 	if match := shellOnly.FindStringSubmatch(folders[0] + "/"); match != nil {
 		p.Hint(command.Node, "%s is under %s, which only your shell puts on PATH", diag.Quote(command.Text), match[1]).
 			Then("%s may miss it when it is started from the desktop", p.Host.Name).
-			Advise(`write the whole path that "which %s" prints, or start the host from a shell`, command.Text)
+			Advise("write its full path and add its folder to a PATH in the entry, or start the host from a shell")
 	}
 }

@@ -23,6 +23,10 @@ var relativePath = &Rule{
 			isScript := script != nil && script.Node == value.Node && script.Text == value.Text
 			isPath := isScript || p.launchLine().IsPath(value)
 			isRelative := isPath && len(value.Vars) == 0 && value.Text != "" && !model.IsAbsolute(value.Text)
+			if isRelative && model.IsAbsolute(strings.Trim(value.Text, `"'`)) {
+				p.Warn(value.Node, "the quotes are part of this path, which makes it a relative one").Advise("remove them")
+				continue
+			}
 			base := model.BaseOf(value.Role, unanchored, hasFolder)
 			if isRelative && base == model.ProjectBase && servesEveryFolder {
 				reportRelativeForUser(p, value)
