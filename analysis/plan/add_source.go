@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/paste"
@@ -85,7 +86,18 @@ func fillFromCatalogue(server *paste.Server) (refusal string) {
 		server.Headers = append(joined(entry.Headers, ": "), server.Headers...)
 		return ""
 	}
-	return unknownName("there is no well-known server", server.Name, names, `give its URL, or its command after "--"`)
+	advice := `give its URL, its whole name in the MCP registry, or its command after "--"`
+	if i := slices.IndexFunc(known.Offered(), func(offered *known.Server) bool { return resembles(server.Name, offered) }); i >= 0 {
+		advice = "did you mean " + diag.Quote(names[i]) + "? If not, " + advice
+	}
+	return unknownName("there is no well-known server", server.Name, names, advice)
+}
+
+// resembles reports whether a name is a server's package, or starts as its name does: "playwrite", "postgresql".
+func resembles(name string, server *known.Server) bool {
+	const enough = 5
+	startsAlike := len(server.Name) >= enough && strings.HasPrefix(diag.Fold(name), diag.Fold(server.Name[:enough]))
+	return startsAlike || known.Named(name) == server
 }
 
 func joined(pairs map[string]string, separator string) (texts []string) {
