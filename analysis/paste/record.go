@@ -82,7 +82,7 @@ func ReadRecord(root *syntax.Node, given Server, remote bool) (Snippet, error) {
 	}
 	var firstFault error
 	for _, way := range ways {
-		r := recordReader{given: given}
+		r := recordReader{given: given, inputs: map[string]*syntax.Node{}}
 		isURL := slices.Contains(urls, way)
 		spec, err := r.read(way, isURL)
 		switch {
@@ -122,7 +122,13 @@ func quotation(text string) string {
 func shortName(name string) string {
 	parts := strings.Split(name, "/")
 	for _, part := range slices.Backward(slices.Concat(strings.Split(parts[0], "."), parts[1:])) {
-		if short := telling(part); short != "" {
+		short := telling(part)
+		isReserved := func(h *host.Host) bool { return h.Names.Fault != nil && h.Names.Fault(short) != "" }
+		switch {
+		case short == "", short == "www", short == "api":
+		case slices.ContainsFunc(host.All, isReserved):
+			return short + "-mcp"
+		default:
 			return short
 		}
 	}
@@ -135,6 +141,8 @@ type recordReader struct {
 	given Server
 	// domain is the name of the site that a remote server is on.
 	domain string
+	// inputs holds those that the user supplies, by their variables.
+	inputs map[string]*syntax.Node
 	// optional holds the names of the inputs that are left out.
 	optional, notes []string
 	// err is the first reason why there can be no entry.

@@ -3,6 +3,7 @@ package paste
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcpconf/analysis/diag"
@@ -113,6 +114,7 @@ func (r *recordReader) value(input *syntax.Node, name string) string {
 
 // variable returns a variable for what the user supplies, with the input's default if that is a real one.
 func (r *recordReader) variable(input *syntax.Node, name string) string {
+	name = r.unshared(input, name)
 	fallback := r.plain(input, "default")
 	if fallback == "" || isSecret(input) || secret.IsName(name) || secret.Placeholder(fallback) != "" || strings.ContainsAny(fallback, "{}") {
 		if description := textOf(input, "description"); description != "" {
@@ -124,6 +126,19 @@ func (r *recordReader) variable(input *syntax.Node, name string) string {
 		return fallback
 	}
 	return opens + name + ":-" + fallback + closes
+}
+
+// unshared numbers a name that another input has taken, as when two mounts each declare a {source_path}.
+func (r *recordReader) unshared(input *syntax.Node, name string) string {
+	for number, candidate := 2, name; ; number++ {
+		other := cmp.Or(r.inputs[candidate], input)
+		isSameVariable := input.IsMember() && textOf(other, "description") == textOf(input, "description")
+		if other == input || isSameVariable || name == textOf(input, "name") {
+			r.inputs[candidate] = input
+			return candidate
+		}
+		candidate = name + "_" + strconv.Itoa(number)
+	}
 }
 
 // fill replaces each {x} in a text of an input. Publishers often leave one undeclared, but in an argument it may be meant as it is.
