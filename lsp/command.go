@@ -162,7 +162,7 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		for _, change := range fix.Changes {
 			names = append(names, project.Relative(fix.Root, change.Path))
 		}
-		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s.%s", fix.Title, listed(names), saveReminder(fix.Root, unsaved)))
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s. %s%s", fix.Title, listed(names), fix.Note, saveReminder(fix.Root, unsaved)))
 		return nil
 	}
 	return errors.New("that fix can no longer be made")

@@ -189,6 +189,7 @@ func TestTheFirstFixMovesASecretToAnIgnoredFile(t *testing.T) {
 			e.perform(first)
 			contains(t, "config", e.onDisk(c.config), c.reference)
 			contains(t, "store", e.onDisk(c.store), c.stored)
+			contains(t, "message", e.allShown(), "Any other host that has this server needs it")
 			e.wantProblems(u, 0)
 			if ignored := c.existing[".gitignore"]; strings.Contains(ignored, c.store) {
 				equal(t, ".gitignore", e.onDisk(".gitignore"), ignored)
