@@ -200,7 +200,7 @@ func (m *merger) followEntry(plan *Plan, on bool) {
 // noteUnswitched names each host in which the server is still on, or still off, with where to switch it.
 func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
 	name := plan.Servers[0]
-	loader := layer.Loader{Files: p.Files, User: p.Files}
+	loader := layer.Loader{Files: p.Files, User: p.Files, ForCheck: true} // a folder that is not trusted yet will be
 	folder := s.root
 	if s.User {
 		folder = ""

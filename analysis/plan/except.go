@@ -23,7 +23,7 @@ func (p Planner) makeLast(plan Plan, s scope) Plan {
 	}
 	after := p.after(plan.Changes())
 	sync, ok := after.syncIn(s.root)
-	if !ok || len(sync.errors) > 0 || s.User != p.Files.AtHome(sync.Document) {
+	if !ok || len(sync.errors) > 0 || s.User != p.Files.ServesUser(sync.Document) {
 		return plan
 	}
 	stored, _ := p.Record(sync.Settings) // keepRecord tells of a fault

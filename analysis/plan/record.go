@@ -85,7 +85,7 @@ func (p Planner) syncFrom(from *source) syncFiles {
 	sync := syncFiles{source: from}
 	hosts, _ := p.targetHosts(from.Document, Options{}) // the settings have their own findings
 	for _, h := range hosts {
-		requests, _ := p.requests(from.Document, Options{To: []string{h.ID}, User: p.Files.AtHome(from.Document)})
+		requests, _ := p.requests(from.Document, Options{To: []string{h.ID}, User: p.Files.ServesUser(from.Document)})
 		sync.targets = append(sync.targets, requests...)
 	}
 	return sync
