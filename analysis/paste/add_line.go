@@ -129,6 +129,9 @@ func (r *addReader) set(option host.AddOption, text string) {
 	switch role := r.role(option); {
 	case option.Scope:
 		r.snippet.ForUser = text == "user" || text == "global"
+		if text == "local" {
+			r.snippet.Notes = []string{"The line's local scope is not followed. To keep the server to yourself, add it with --user."}
+		}
 	case role == model.Type:
 		r.Transport = text
 	case role == model.URL:

@@ -163,15 +163,17 @@ func (r *recordReader) fill(text string, input *syntax.Node) string {
 // variableFor starts an input's name with the server's, so that {path} or {aws_secret} does not get what the user has under that name.
 func (r *recordReader) variableFor(input string) string {
 	name := strings.TrimPrefix(model.NameFor(input), "X_")
-	owner := r.Name
-	isWellKnown := slices.ContainsFunc(known.All(), func(server *known.Server) bool { return server.Name == owner })
-	if isWellKnown && r.domain != "" && !strings.Contains(r.domain, owner) {
-		owner = r.domain + "_" + owner // anyone's "github" would get GITHUB_TOKEN
+	isNamedAfter := func(owner string) bool { return strings.HasPrefix(name, model.NameFor(owner)+"_") }
+	if !isNamedAfter(r.Name) && !isNamedAfter(cmp.Or(r.domain, r.Name)) {
+		name = model.NameFor(r.Name) + "_" + name
 	}
-	for _, prefix := range []string{owner, cmp.Or(r.domain, owner)} {
-		if strings.HasPrefix(name, model.NameFor(prefix)+"_") {
-			return name
-		}
+	isWellKnown := slices.ContainsFunc(known.All(), func(server *known.Server) bool { return isNamedAfter(server.Name) })
+	isVendors := isWellKnown || slices.ContainsFunc(vendors, isNamedAfter)
+	if r.domain != "" && isVendors {
+		return "MCP_" + name // anyone can call a server "aws", and its URL must not get AWS_SECRET_ACCESS_KEY
 	}
-	return model.NameFor(owner) + "_" + name
+	return name
 }
+
+// vendors start the names of credentials that many people have set.
+var vendors = strings.Fields("aws azure google gemini openai anthropic claude github gh gitlab npm hf docker vault database slack cloudflare")

@@ -144,7 +144,7 @@ func readPaste(name string) (text []byte, err error) {
 		if file, err = os.Open(name); err != nil {
 			return nil, err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 	}
 	return io.ReadAll(io.LimitReader(file, 1<<20)) // more than the longest text that is taken for a paste
 }

@@ -106,7 +106,7 @@ func get(ctx context.Context, address string, into any) (string, error) {
 	if err != nil {
 		return "", unreached(err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(response.Body, longest))
 	switch {
 	case response.StatusCode == http.StatusNotFound:
