@@ -160,4 +160,5 @@ func (s *Snippet) add(more Snippet) {
 	s.comments = slices.Concat(s.comments, more.comments)
 	s.evident = s.evident && more.evident
 	s.ForUser = s.ForUser || more.ForUser
+	s.Notes = slices.Concat(s.Notes, more.Notes)
 }
