@@ -31,6 +31,7 @@ var layers = [][]string{
 	{"doctor"},
 	{"analysis"},
 	{"disk", "lookup", "probe"},
+	{"release"},
 	{"lsp", "fixture", "report"},
 	{"mcpconf"},
 }

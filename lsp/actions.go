@@ -153,10 +153,13 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 		name := file.Servers[at].Name
 		offers = append(offers, offer{"Enable server " + name, commandEnable, arguments{Server: &name}})
 	}
+	if at >= 0 && s.client.canBeAsked() {
+		offers = append(offers, entryOffers(file.Servers[at].Name, faults)...)
+	}
+	if at >= 0 && !needsConsent && !faults.in(file.Servers[at].Name) {
+		offers = append(offers, s.pinOffers(file, file.Servers[at])...)
+	}
 	if s.client.canBeAsked() {
-		if at >= 0 {
-			offers = append(offers, entryOffers(file.Servers[at].Name, faults)...)
-		}
 		offers = append(offers, offer{"Add server...", commandAdd, arguments{}})
 		if aboutAll && len(file.Servers) > 1 {
 			offers = append(offers, offer{"Test all servers", commandTest, arguments{}})

@@ -30,6 +30,8 @@ const (
 	commandEnable     = "mcpconf.enable"
 	commandRemove     = "mcpconf.remove"
 	commandTurnOff    = "mcpconf.disableOrRemove"
+	commandPin        = "mcpconf.pin"
+	commandUpdate     = "mcpconf.update"
 	commandOpenConfig = "mcpconf.openConfig"
 )
 
@@ -49,6 +51,8 @@ var commands = map[string]commandFunc{
 	commandEnable:     (*server).enable,
 	commandRemove:     turningOff(removing),
 	commandTurnOff:    turningOff(disabling, removing),
+	commandPin:        pinning(false),
+	commandUpdate:     pinning(true),
 	commandOpenConfig: (*server).openConfig,
 }
 

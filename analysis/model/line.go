@@ -24,7 +24,8 @@ type Call struct {
 	*Launcher
 	// Subcommand is the last word that chose Launcher, such as docker's "run".
 	Subcommand *Value
-	Options    []Option
+	// Options are those after Subcommand, and Earlier those before it.
+	Options, Earlier []Option
 	// Operand is what Starts says: a program, a package, an image or a script. It is nil when it is missing or uncertain.
 	Operand *Value
 	// Unclear is set when it is not certain where the launcher's own words end.
@@ -107,6 +108,7 @@ func (c *Call) read(launcher *Launcher) {
 		case isSubcommand:
 			c.Launcher = inner
 			c.Subcommand = word
+			c.Earlier = append(c.Earlier, c.Options...)
 			c.Options = nil
 			c.Name += " " + word.Text
 		case word.Text == "--" && !c.EndedOptions:

@@ -32,6 +32,9 @@ type Plan struct {
 	Deprecated bool
 	// Findings are those on the entries that [Planner.Add] writes.
 	Findings []Finding
+	// Pins say what [Planner.Pin] makes of each package, and Queries are what it has yet to know.
+	Pins    []Pin
+	Queries []Query
 	// Notes are what else the user has to know, such as the hosts that still start a disabled server.
 	Notes []string
 	// Unswitched names the hosts in which a server is still on after disabling, or still off after enabling. Notes say why.

@@ -10,7 +10,7 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// inSections returns a server's entries in this project's section of a user's file, such as ~/.claude.json.
+// inSections returns a server's entries in this project's section of a user's file, such as ~/.claude.json. With no name, it returns all.
 func (p Planner) inSections(name string, options Scope) (entries []*layer.LoadedServer) {
 	folder := options.Folder
 	if options.User {
@@ -25,7 +25,7 @@ func (p Planner) inSections(name string, options Scope) (entries []*layer.Loaded
 			continue
 		}
 		for _, entry := range (layer.Loader{Files: p.Files, User: p.Files, ForCheck: true}).Load(h, folder).Servers {
-			if entry.Name == name && isSection(entry.File.Source) {
+			if isNamed := entry.Name == name || name == ""; isNamed && isSection(entry.File.Source) {
 				entries = append(entries, entry)
 			}
 		}

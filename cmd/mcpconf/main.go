@@ -119,6 +119,7 @@ Exit status: 0 fine; 1 findings, drift, a refusal or a failed server;
 	root.AddCommand(
 		newCheckCommand(c), newDoctorCommand(c), newListCommand(c), newGenerateCommand(c), newProbeCommand(c), newLSPCommand(c),
 		newInitCommand(c), newAddCommand(c), newRemoveCommand(c), newRenameCommand(c), newDisableCommand(c), newEnableCommand(c), newUndoCommand(c),
+		newPinCommand(c), newUpdateCommand(c),
 		newExplainCommand(c), newHostsCommand(c), newVersionCommand(c), newCompletionCommand(c),
 	)
 	return root

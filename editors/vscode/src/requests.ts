@@ -47,7 +47,9 @@ export function interceptCommand(command: string, args: unknown[], next: Execute
     void vscode.window.showWarningMessage('Testing a server runs what the file names. Trust this workspace first.');
     return undefined;
   }
-  if (command === 'mcpconf.add') return next(command, [{ ...(args[0] as object), untrusted: !vscode.workspace.isTrusted }]);
+  if (['mcpconf.add', 'mcpconf.pin', 'mcpconf.update'].includes(command)) {
+    return next(command, [{ ...(args[0] as object), untrusted: !vscode.workspace.isTrusted }]);
+  }
   const { uri, hosts, server } = args[0] as { uri: string; hosts?: string[]; server?: string };
   if (command === 'mcpconf.generate' && !hosts && server === undefined) {
     return vscode.commands.executeCommand('mcpconf.pickAndGenerate', vscode.Uri.parse(uri));

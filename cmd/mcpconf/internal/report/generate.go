@@ -50,6 +50,7 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 			fmt.Fprintf(w, "%s %s: %s\n", s.paint(red, "Refused"), s.file(g, t), Plain(t.Refusal))
 		}
 	}
+	g.pins(w)
 	losses := sortLosses(g)
 	if g.Command != "add" {
 		s.urgent(w, g, losses)
@@ -339,6 +340,8 @@ func GenerateJSON(w io.Writer, g Generation) {
 	switch g.Command {
 	case "add":
 		g.addToJSON(report)
+	case "pin", "update":
+		report["pins"] = listOf(g.Pins, g.pinObject)
 	case "init":
 		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
 			return object{"server": c.Server, "hosts": list(c.Hosts), "excepted": list(c.Excepted), "message": c.Message}

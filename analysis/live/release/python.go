@@ -1,0 +1,74 @@
+package release
+
+import (
+	"errors"
+	"regexp"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/plan"
+)
+
+func (a *asker) python(query plan.Query) (plan.Release, error) {
+	release, err := a.resolve(query, query.Name+query.Range, query.Until)
+	version, isVersion := model.ParseVersion(release.Version)
+	switch {
+	case err != nil:
+	case !isVersion:
+		err = errors.New("the answer holds no version")
+	case !version.IsStable() && query.Range == "":
+		err = errors.New("it has no stable release that is old enough")
+	}
+	if query.Current == "" {
+		return release, err
+	}
+	if err == nil && model.CompareVersions(release.Version, query.Current) > 0 {
+		return release, nil
+	}
+	// Only a version that is asked for by its number can be a yanked one.
+	release, err = a.resolve(query, query.Name+"=="+query.Current, time.Time{})
+	release.Version = query.Current
+	return release, err
+}
+
+var (
+	compiled = regexp.MustCompile(`(?m)^[\w.-]+==(\S+)`)
+	yanked   = regexp.MustCompile(`is yanked.*`)
+)
+
+// resolve takes only wheels, since a source package may be built, which runs its code.
+func (a *asker) resolve(query plan.Query, requirement string, until time.Time) (release plan.Release, err error) {
+	uv := []string{"uv", "pip", "compile", "-", "--no-deps", "--no-header", "--no-annotate", "--only-binary", ":all:"}
+	pip := []string{"install", "--dry-run", "--no-deps", "--ignore-installed", "--only-binary", ":all:", "-q", "--no-input", "--report", "-"}
+	if !until.IsZero() {
+		uv = append(uv, "--exclude-newer", until.Format(time.RFC3339))
+		pip = append(pip, "--uploaded-prior-to", until.Format(time.RFC3339))
+	}
+	if query.Python != "" {
+		uv = append(uv, "--python-version", query.Python)
+	}
+	out, err := a.run(command{folder: nowhere, input: requirement + "\n", words: uv, env: []string{"UV_PYTHON_DOWNLOADS=never"}})
+	if match := compiled.FindStringSubmatch(out.stdout); match != nil {
+		release.Version = match[1]
+	}
+	reason := yanked.FindString(out.stderr)
+	for _, program := range []string{"pip", "pip3"} {
+		if !errors.Is(err, errNotInstalled) {
+			break
+		}
+		out, err = a.run(command{folder: nowhere, words: append(append([]string{program}, pip...), requirement)})
+		release.Version = gjson.Get(out.stdout, "install.0.metadata.version").Str
+		if gjson.Get(out.stdout, "install.0.is_yanked").Bool() {
+			reason = "is yanked"
+		}
+	}
+	if errors.Is(err, errNotInstalled) {
+		err = errors.New("neither uv nor pip is installed")
+	}
+	if reason != "" {
+		release.Warnings = []string{release.Version + " " + reason}
+	}
+	return release, err
+}

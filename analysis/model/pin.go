@@ -1,0 +1,131 @@
+package model
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Nothing that matches these can be taken for an option, a path or a shell's syntax.
+var (
+	namePatterns = map[Operand]*regexp.Regexp{
+		NPM:   regexp.MustCompile(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
+		PyPI:  regexp.MustCompile(`^\w[\w.-]*$`),
+		Image: regexp.MustCompile(`^\w[\w.-]*(:\d+)?(/\w[\w.-]*)*$`),
+	}
+	tagPattern   = regexp.MustCompile(`^(\w[\w.+-]*)?$`)
+	rangePattern = regexp.MustCompile(`^[\w<>=~^*!][\w<>=~^*!|,.+ -]*$`)
+	archives     = words(".tgz .tar .gz .bz2 .xz .zst .tbz .txz .tlz .lz .lzma .zip .whl .py")
+)
+
+// InRegistry reports whether the package is a plain name in its registry, which is safe to hand to a program that looks it up.
+func (p Package) InRegistry() bool {
+	isRange := p.Registry != Image && rangePattern.MatchString(p.Version)
+	isVersion := isRange || tagPattern.MatchString(p.Version)
+	isArchive := slices.Contains(archives, strings.ToLower(path.Ext(p.Spec))) || slices.Contains(archives, strings.ToLower(path.Ext(p.Name)))
+	return namePatterns[p.Registry].MatchString(p.Name) && isVersion && !isArchive
+}
+
+// PinnedTo returns Spec with an exact version, or for an image with a digest.
+func (p Package) PinnedTo(version string) string {
+	switch {
+	case p.Registry == Image:
+		return p.Name + ":" + cmp.Or(p.Version, "latest") + "@" + version // the tag says what to follow
+	case p.Registry == NPM:
+		return p.Name + "@" + version
+	case p.Call.Program == "pipx", p.Program != nil, strings.ContainsAny(p.Spec, "=<>"):
+		return p.Name + p.Extras + "==" + version
+	}
+	return p.Name + p.Extras + "@" + version
+}
+
+var (
+	registryOption   = regexp.MustCompile(`registry$|^--reg$|userconfig$|^--tag$|index(-url)?$|find-links$|config-file$`)
+	registryVariable = regexp.MustCompile(`(?i)^(npm|bun|uv|pip|yarn)_.*(registry|registry_server|userconfig|index|index_url|find_links|config_file)$`)
+)
+
+// OwnRegistry returns the option or variable by which an entry says where its package comes from, or "".
+func (s *Server) OwnRegistry(pkg Package) string {
+	if pkg.Registry == Image {
+		return ""
+	}
+	for _, option := range slices.Concat(pkg.Call.Earlier, pkg.Call.Options) {
+		isShort := pkg.Registry == PyPI && slices.Contains(words("-i -f"), option.Name)
+		isForPip := option.Name == "--pip-args" && strings.Contains(option.Value, "://")
+		if isShort || isForPip || registryOption.MatchString(option.Name) {
+			return option.Name
+		}
+	}
+	for value := range s.Strings(Env | Args | EnvNames) {
+		for _, word := range words(cmp.Or(value.Name, value.Text)) { // also an assignment in a script
+			if name, _, _ := strings.Cut(word, "="); registryVariable.MatchString(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// AgeLimit is a launcher's own option that hides recent releases.
+type AgeLimit struct {
+	Option
+	// Until is the last moment that it lets through. It is zero if the option cannot be read.
+	Until time.Time
+	// Date is that moment as it is written. It is empty for a waiting time.
+	Date string
+}
+
+var (
+	datePattern = regexp.MustCompile(`(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-][\d:]+))?`)
+	waitPattern = regexp.MustCompile(`(?i)^P?T?(\d+) ?(h|d|w|)[a-z]{0,4}$`)
+	// waitUnits holds the unit of each option's bare number, and those that uv spells out.
+	waitUnits = map[string]time.Duration{
+		"--min-release-age": 24 * time.Hour, "--minimum-release-age": time.Second, "--config.minimum-release-age": time.Minute,
+		"h": time.Hour, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour,
+	}
+)
+
+// AgeLimit returns the call's limit, or nil.
+func (c *Call) AgeLimit(now time.Time) *AgeLimit {
+	for _, option := range slices.Concat(c.Earlier, c.Options) {
+		isForPip := option.Name == "--pip-args" && strings.Contains(option.Value, "--uploaded-prior-to")
+		isLimit := slices.Contains(words("--before --enjoy-by --exclude-newer"), option.Name) || waitUnits[option.Name] != 0
+		if !isLimit && !isForPip {
+			continue
+		}
+		limit := &AgeLimit{Option: option}
+		if date := datePattern.FindStringSubmatch(option.Value); date != nil {
+			limit.Date = date[0]
+			limit.Until, _ = time.Parse(time.RFC3339, date[1]+cmp.Or(date[2], "T00:00:00Z"))
+		} else if wait := waitPattern.FindStringSubmatch(option.Value); wait != nil {
+			count, _ := strconv.Atoi(wait[1])
+			limit.Until = now.Add(-time.Duration(count) * cmp.Or(waitUnits[strings.ToLower(wait[2])], waitUnits[option.Name]))
+		}
+		return limit
+	}
+	return nil
+}
+
+// Freezing returns the option that keeps a package's dependencies as they were at a date, and the word that it goes after.
+// The option is empty if the launcher has none, or the call has it already.
+func (c *Call) Freezing(date string) (option string, after *Value) {
+	after = cmp.Or(c.Subcommand, c.Word)
+	has := func(name string) bool {
+		return slices.ContainsFunc(slices.Concat(c.Earlier, c.Options), func(o Option) bool { return o.Name == name })
+	}
+	switch {
+	case c.Program == "pnpm" && !has("--config.resolution-mode"):
+		return "--config.resolution-mode=time-based", c.Word // which goes by the package's own date
+	case c.Program == "npx", c.Program == "npm":
+		return "--before=" + date, after
+	case c.Program == "uvx", c.Program == "uv":
+		return "--exclude-newer=" + date, after
+	case c.Program == "pipx" && !has("--pip-args"):
+		return "--pip-args=--uploaded-prior-to=" + date, after
+	}
+	return "", nil
+}

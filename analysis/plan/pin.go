@@ -1,0 +1,179 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+)
+
+// DefaultMinAge gives others the time to find a bad release.
+const DefaultMinAge = 3 * 24 * time.Hour
+
+// Pinning says what [Planner.Pin] does.
+type Pinning struct {
+	// Servers limits the plan to these.
+	Servers []string
+	// Update moves the pins that there are, instead of making those that are missing. Freeze also fixes the dependencies.
+	Update, Freeze bool
+	Now            time.Time
+	MinAge         time.Duration
+	// Answers are those to the Queries of an earlier plan. Without its answer, a package stays as it is.
+	Answers map[Query]Release
+}
+
+// Query asks a registry for its newest stable release, or for an image's digest. Its texts have passed [model.Package.InRegistry].
+type Query struct {
+	Registry model.Operand
+	// Range limits the choice, and may be a tag. Current is a version that is kept unless there is a later one.
+	Name, Range, Current string
+	// Until is the latest time of release, or zero.
+	Until time.Time
+	// Python is the version that has to run the package, if that is known. Folder is where the launcher would start.
+	Python, Folder string
+}
+
+// Release is the answer to a [Query]: a version or a digest, with what speaks against it, or else a failure.
+type Release struct {
+	Version, Failure string
+	Warnings         []string
+}
+
+// Pin plans exact versions for the packages of the launch lines, or newer ones. It asks nobody:
+// a first plan lists the Queries, and a second is given the answers. The error is for wrong options and unreadable files.
+func (p Planner) Pin(pinning Pinning, options Scope) (Plan, error) {
+	pinning.Now = pinning.Now.UTC().Truncate(time.Second)
+	blocked := map[string]string{}
+	for {
+		run := &pinner{Planner: p, Pinning: pinning, blocked: blocked}
+		plan, err := run.plan(options)
+		if err != nil || plan.isRefused() {
+			return plan, err
+		}
+		if !run.blockFlipped(plan) {
+			return p.judge(plan), nil
+		}
+	}
+}
+
+// A pinner makes one attempt at a plan.
+type pinner struct {
+	Planner
+	Pinning
+	scope scope
+	// sections are the entries in the project's part of a user's file.
+	sections []*layer.LoadedServer
+	// blocked holds the servers that an allow or deny list keeps as they are, with the reason.
+	blocked map[string]string
+	lines   []*launchLine
+	result  Plan
+}
+
+func (run *pinner) plan(options Scope) (Plan, error) {
+	holders, err := run.open(options)
+	if err != nil || run.result.isRefused() {
+		return run.result, err
+	}
+	var names []string
+	for _, h := range holders {
+		names = append(names, run.pinAll(h, holders[0])...)
+	}
+	run.result.Servers = sortedSet(names)
+	for _, name := range run.Servers {
+		if !slices.Contains(names, name) {
+			return Plan{Refusal: unknownName("there is no server", name, run.result.Servers, choices(run.result.Servers))}, nil
+		}
+	}
+	edits := run.followLists()
+	for _, h := range holders {
+		h.takeEdits(edits)
+		if len(h.steps) > 0 {
+			target := h.finish()
+			target.Updated = target.Removed // which a step with no source's server counts as
+			target.Removed = nil
+			run.result.Targets = append(run.result.Targets, target)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(edits)) {
+		run.result.Targets = append(run.result.Targets, run.spliced(file, edits[file], run.scope))
+	}
+	return run.result, nil
+}
+
+// open loads the configs that a removal would write.
+func (run *pinner) open(options Scope) (holders []holder, err error) {
+	if run.scope, err = run.Planner.scope(options); err != nil {
+		return nil, err
+	}
+	run.result.Root = run.scope.root
+	for _, r := range run.scope.requests {
+		holders = append(holders, holder{merger: run.newMerger(r, &source{}, run.scope.root)})
+	}
+	if !options.User {
+		run.sections = run.inSections("", options)
+	}
+	if run.sections != nil {
+		holders = append(holders, holder{merger: run.newMerger(sectionRequest(run.sections[0]), &source{}, run.scope.root), inSection: run.sections[0]})
+	}
+	for _, h := range holders {
+		if err := h.open(); err != nil || h.refusal != "" {
+			run.result.Targets = []Target{h.finish()}
+			return nil, err
+		}
+	}
+	return holders, nil
+}
+
+// pinAll adds a step for each launch line of a config that changes. It returns the names of all its servers.
+func (run *pinner) pinAll(h, first holder) (names []string) {
+	// Generating may have fitted a name to the target.
+	inSource := map[string]string{}
+	if run.scope.synced != nil {
+		own := slices.Sorted(maps.Keys(first.fileOf))
+		for i, fitted := range codec.NameServers(own, h.dialect) {
+			inSource[fitted] = own[i]
+		}
+	}
+	for _, f := range h.files {
+		for _, s := range f.before.Servers {
+			isInSection := slices.ContainsFunc(run.sections, func(entry *layer.LoadedServer) bool { return entry.Entry.Node == s.Node })
+			isInConfig := h.inSection == nil && f.before.servers[s.Name] == s
+			if !isInSection && !isInConfig {
+				continue
+			}
+			line := newLaunchLine(cmp.Or(inSource[s.Name], s.Name), f.before.Document, s)
+			line.isExcepted = inSource[s.Name] != "" && slices.Contains(h.except, line.name)
+			names = append(names, line.name)
+			if isChosen(run.Servers, line.name) && run.pinLine(line) {
+				h.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: []operation{line.rewrite}}})
+			}
+		}
+	}
+	return names
+}
+
+// pinLine reports whether the line changes.
+func (run *pinner) pinLine(line *launchLine) bool {
+	for _, pkg := range line.server.Packages() {
+		run.report(run.pinPackage(line, pkg), line.file.Path)
+	}
+	if len(line.edits)+len(line.followers) == 0 {
+		return false
+	}
+	run.lines = append(run.lines, line)
+	return true
+}
+
+// report tells once of what is the same in several files.
+func (run *pinner) report(pin Pin, path string) {
+	i := slices.IndexFunc(run.result.Pins, func(other Pin) bool { return other.PinResult == pin.PinResult })
+	if i < 0 {
+		i = len(run.result.Pins)
+		run.result.Pins = append(run.result.Pins, pin)
+	}
+	run.result.Pins[i].Paths = append(run.result.Pins[i].Paths, path)
+}
