@@ -98,11 +98,15 @@ func TestSettingsSchemaIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	var ids, names []string
-	var exceptions syntax.Members
+	var exceptions, unfiltered syntax.Members
 	add := func(id, name, description string) {
 		ids, names = append(ids, id), append(names, description)
 		exceptions = append(exceptions, syntax.Member{Key: id, Value: syntax.Members{
 			{Key: "description", Value: "The names of the servers to leave out for " + name + "."},
+			{Key: "$ref", Value: "#/$defs/serverNames"},
+		}})
+		unfiltered = append(unfiltered, syntax.Member{Key: id, Value: syntax.Members{
+			{Key: "description", Value: "The names of the servers that " + name + " may get without their tool filters."},
 			{Key: "$ref", Value: "#/$defs/serverNames"},
 		}})
 	}
@@ -116,6 +120,7 @@ func TestSettingsSchemaIsCurrent(t *testing.T) {
 	e.Set(schema.Root.Get("$defs", "host", "enum"), ids)
 	e.Set(schema.Root.Get("$defs", "host", "enumDescriptions"), names)
 	e.Set(schema.Root.Get("properties", "sync", "properties", "except", "properties"), exceptions)
+	e.Set(schema.Root.Get("properties", "sync", "properties", "unfiltered", "properties"), unfiltered)
 	e.Set(schema.Root.Get("properties", "versions", "properties"), versionSettings())
 	edits, err := e.Edits()
 	if err != nil {

@@ -35,7 +35,7 @@ func (f *File) settingValues(at *site) []offer {
 		for _, config := range f.Files.Siblings(f.Document) {
 			offers = append(offers, wordOffers(config.Host.Name, project.Relative(f.Root, config.Path))...)
 		}
-	case inIgnore("server"), at.parent.Parent != nil && at.parent.Parent == root.Get("sync", "except"):
+	case inIgnore("server"), at.parent.Parent != nil && at.parent.Parent.Parent != nil && at.parent.Parent.Parent == root.Get("sync"):
 		for _, config := range f.Files.Siblings(f.Document) {
 			for _, s := range config.Servers {
 				offers = append(offers, wordOffers(project.Relative(f.Root, config.Path), s.Name)...)

@@ -29,7 +29,7 @@ func (e *encoder) bridge() {
 	defined, numbers := map[string]bool{}, numbering{}
 	for _, header := range remote.Items(model.Headers) {
 		value := e.throughEnvironment(header, defined, numbers)
-		e.spec.add(model.Args, nil, Item{Value: Text("--header")}, Item{Value: append(Text(header.Name+":"), value...), Node: header.Node})
+		e.spec.add(model.Args, nil, Item{Value: Text("--header")}, Item{Value: append(Text(header.Name+":"), value...), Node: header.Node, Delegates: true})
 	}
 }
 

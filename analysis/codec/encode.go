@@ -20,6 +20,15 @@ type EncodeOptions struct {
 	User bool
 	// LeavesProject is set when, moreover, the server comes from a project's file.
 	LeavesProject bool
+	// Folder is the absolute path that relative ones are then made to start from. It may be empty.
+	Folder string
+	// Typed is set when the server is in no file yet. To its author, "." and the project folder may mean whichever project is open.
+	Typed bool
+	// Unfiltered lets the server go without a tool filter that the host cannot take. UnfilteredBy tells the user how to ask for that.
+	Unfiltered   bool
+	UnfilteredBy string
+	// Inexact leaves variables, paths and text as they are, and only names what they will mean. That suits an entry that stays in its file.
+	Inexact bool
 	// Patterns is set by a caller that will write Entry.Patterns, for a host that filters tools outside the entry.
 	Patterns bool
 	// Pasted is set when the server comes from text in the target itself, so that advice names no source.
@@ -48,6 +57,8 @@ type Entry struct {
 	StandIns []string
 	// Withheld holds each secret that was not copied, by the text that stands in for it.
 	Withheld map[string]string
+	// Resolved holds the text that is written for a variable, by the variable's meaning.
+	Resolved map[string]string
 	// RelativePaths are those that the user is told to make absolute.
 	RelativePaths []string
 }
@@ -80,7 +91,10 @@ func Encode(spec Spec, h *host.Host, options EncodeOptions) Entry {
 	e.Losses = slices.Clone(spec.Losses)
 	e.identify()
 	if e.transport() {
-		e.line = e.spec.line()
+		e.line = e.spec.Line()
+		if !options.Inexact {
+			e.resolve()
+		}
 		for _, role := range order {
 			if setting := e.spec.Setting(role); setting != nil && setting.Ignored {
 				e.ignoredSetting(setting)
@@ -120,6 +134,9 @@ func (e *encoder) inSource() string {
 	}
 	return " in the source"
 }
+
+// staysInHost reports whether the server was pasted into a file of its own host, which then keeps the keys that only it has.
+func (e *encoder) staysInHost() bool { return e.options.Pasted && e.spec.From.ID == e.host.ID }
 
 // binding returns the key that a role is written under in this kind of entry.
 func (e *encoder) binding(role model.Role) (Binding, bool) {
@@ -338,6 +355,9 @@ func (e *encoder) value(setting *Setting, b Binding) {
 
 func (e *encoder) unread() {
 	const mostNamed = 100
+	if key := e.spec.sandbox(); key != nil && !e.staysInHost() {
+		e.skip(key, "%s is not carried over, so %s would run the server unconfined; add it there by hand if that is fine", e.spec.label(key), e.host.Name)
+	}
 	for i, n := range e.spec.Unread {
 		switch label := e.spec.label(n); {
 		case i == mostNamed:

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,17 +15,17 @@ import (
 // filter writes an allow-list or a deny-list. Without it the server would offer more than the source lets it, so it is skipped.
 func (e *encoder) filter(setting *Setting) {
 	b, listed := e.binding(setting.Role)
+	label := e.spec.label(setting.Node)
 	if !listed && !e.options.Patterns {
-		e.skip(setting.Node, "%s has no counterpart in %s, which would offer the tools that it hides; add the server by hand if that is fine",
-			e.spec.label(setting.Node), e.host.Name)
+		e.loseFilter(setting.Node, "%s has no counterpart in %s, which would offer the tools that it hides", label, e.host.Name)
 		return
 	}
 	if len(setting.Items) == 0 && e.host.Tools.EmptyAllowsAll {
-		e.skip(setting.Node, "%s hides every tool, and to %s an empty list allows them all; disable the server instead", e.spec.label(setting.Node), e.host.Name)
+		e.loseFilter(setting.Node, "%s hides every tool, and to %s an empty list allows them all", label, e.host.Name)
 		return
 	}
 	if b.Doubt != "" {
-		e.lose(Manual, setting.Node, "%s is written as %s, but %s; check which tools the server offers", e.spec.label(setting.Node), diag.Quote(b.Path), b.Doubt)
+		e.lose(Manual, setting.Node, "%s is written as %s, but %s; check which tools the server offers", label, diag.Quote(b.Path), b.Doubt)
 	}
 	names := []string{}
 	for _, item := range setting.Items {
@@ -38,12 +40,14 @@ func (e *encoder) filter(setting *Setting) {
 			name, ok = word, true
 			e.lose(Approximated, item.Node, "%s allows only the tool named %q, and not those that start so; list any others", e.host.Name, word)
 		}
-		if !ok {
-			e.skip(item.Node, "%s holds a pattern that %s cannot match, so other tools would be offered; list the tools by their exact names",
-				e.spec.label(setting.Node), e.host.Name)
+		if ok {
+			names = append(names, name)
+			continue
+		}
+		e.loseFilter(item.Node, "%s holds a pattern, which %s cannot match, so it would offer other tools", label, e.host.Name)
+		if setting.Role == model.AllowTools {
 			return
 		}
-		names = append(names, name)
 	}
 	if listed {
 		e.put(b.Keys, names)
@@ -58,9 +62,27 @@ func (e *encoder) filter(setting *Setting) {
 	}
 }
 
+// loseFilter skips the server, unless the user has accepted that it goes without.
+func (e *encoder) loseFilter(n *syntax.Node, format, label, hostName string) {
+	if e.options.Unfiltered {
+		e.lose(Dropped, n, "%s is left out as asked, so %s offers the tools that it hides", label, hostName)
+		return
+	}
+	e.skip(n, format+"; if that is fine, %s", label, hostName, cmp.Or(e.options.UnfilteredBy, "add the server by hand"))
+}
+
 // FilterItem returns the item for a filter that was read at n.
 func FilterItem(f host.Filter, n *syntax.Node) Item {
 	return Item{Value: Text(f.Text), Match: f.Match, Node: n}
+}
+
+// Covers reports whether the item of a tool filter matches every tool that another does.
+func (i Item) Covers(other Item) bool {
+	if i.Match != host.ByGlob || other.Match == host.ByRegexp {
+		return i.filter() == other.filter()
+	}
+	matches, _ := path.Match(i.Value.String(), other.Value.String()) // a malformed glob matches nothing
+	return matches
 }
 
 func (i Item) filter() host.Filter { return host.Filter{Text: i.Value.String(), Match: i.Match} }

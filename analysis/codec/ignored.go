@@ -99,7 +99,7 @@ func (e *encoder) ignoredSetting(setting *Setting) {
 	case e.Skipped && !before.Skipped:
 		e.Entry = before
 		e.lose(Dropped, setting.Node, "%s has no counterpart in %s", label, e.host.Name)
-	case e.spec.From != host.Generic && len(added) == 0:
+	case e.spec.From != host.Generic && len(added) == 0 && setting.Role != model.Description:
 		e.lose(Approximated, setting.Node, "%s is ignored by %s, and is written for %s as it was meant", label, e.spec.From.Name, e.host.Name)
 	}
 }

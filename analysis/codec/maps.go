@@ -6,7 +6,9 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/known"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
 
@@ -47,23 +49,45 @@ func (e *encoder) leaveOut(item Item, b Binding) {
 		e.host.Name, diag.Quote(b.Path), item.Name, how).Variable = item.Name
 }
 
-// inherited reports the variables that docker is told to take from an environment which the target does not pass on.
+// inherited reports the variables that the server takes from an environment which the target does not pass on.
 func (e *encoder) inherited() {
 	inherits := e.host.Process.Inherits
-	container := e.line.Container()
-	if container == nil || inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll {
+	if inherits == host.InheritsAll || e.spec.From == nil || e.spec.From.Process.Inherits != host.InheritsAll {
 		return
 	}
 	given := map[string]bool{}
 	for _, item := range e.spec.Items(model.Env) {
 		given[item.Name] = true
 	}
-	for _, option := range container.Passed() {
-		if name := option.Value; model.IsName(name) && !given[name] && !inherits.Passes(name) {
-			e.lose(Dropped, option.ValueWord.Node,
-				"%s is inherited by the server, and %s does not pass it on; name it in the source's environment", name, e.host.Name)
+	report := func(name string, n *syntax.Node) {
+		if model.IsName(name) && !given[name] && !inherits.Passes(name) {
+			e.lose(Dropped, n, "%s is inherited by the server, and %s does not pass it on; name it in the source's environment", name, e.host.Name)
 		}
 	}
+	if container := e.line.Container(); container != nil {
+		for _, option := range container.Passed() {
+			report(option.Value, option.ValueWord.Node)
+		}
+	} else if pkg := e.line.Package(); known.Launched(pkg) != nil {
+		for _, name := range neededVariables(known.Launched(pkg), pkg.Args, given) {
+			report(name, pkg.Word.Node)
+		}
+	}
+}
+
+// neededVariables returns those that a well-known server requires, and the key that it offers first, unless it is given others for them.
+func neededVariables(server *known.Server, args []model.Value, given map[string]bool) (names []string) {
+	isGiven := func(name string) bool {
+		return given[name] || slices.ContainsFunc(args, func(arg model.Value) bool { return strings.HasPrefix(arg.Text+"=", name+"=") })
+	}
+	for i, variable := range server.Env {
+		isMainKey := i == 0 && len(given) == 0 && secret.IsName(variable.Name)
+		isNeeded := variable.Required || isMainKey
+		if isNeeded && !slices.ContainsFunc(variable.Alternatives, isGiven) {
+			names = append(names, variable.Name)
+		}
+	}
+	return names
 }
 
 // passable reports whether an item is one variable that can go by the item's own name.

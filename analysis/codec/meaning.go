@@ -19,13 +19,26 @@ func MaskedMeaning(s *model.Server, h *host.Host) Spec { return read(s, h, 0, se
 // IntendedMeaning is Meaning with the other hosts' keys in the entry, which its own host ignores and a target may read.
 func IntendedMeaning(s *model.Server, h *host.Host) Spec { return read(s, h, portable, secret.Found) }
 
+// Masked returns the server with all that could be a secret counted as one.
+func (s Spec) Masked() Spec {
+	if s.server == nil {
+		return s
+	}
+	for _, setting := range read(s.server, s.From, portable, secret.Hidden).Settings {
+		if setting.Role.Has(model.Expandable) {
+			s.Set(setting)
+		}
+	}
+	return s
+}
+
 // portable holds the roles that arrive even from a key that the source's host ignores.
 const portable = model.Env | model.EnvFile | model.Cwd | model.Headers | model.HeadersHelper | model.Naming |
-	model.Timeouts | model.AllowTools | model.DenyTools | model.OAuth | model.Prefix
+	model.Timeouts | model.AllowTools | model.DenyTools | model.OAuth | model.Prefix | model.Description
 
 func read(s *model.Server, h *host.Host, ignored model.Role, secrets func(*model.Value) []secret.Match) Spec {
 	r := reader{
-		Spec:   Spec{Name: s.Name, From: h, Node: s.Node, Transport: s.Transport, Fallback: s.Fallback || s.Guessed},
+		Spec:   Spec{Name: s.Name, From: h, Node: s.Node, Transport: s.Transport, Fallback: s.Fallback || s.Guessed, server: s},
 		server: s, secrets: secrets, used: map[*syntax.Node]bool{},
 	}
 	if s.Node.Kind != syntax.Object {
@@ -103,6 +116,7 @@ func (r *reader) readValues(field model.Field) {
 		item := Item{Name: value.Name, Option: value.Option, Node: value.Node, Role: field.Role}
 		value.Vars = slices.DeleteFunc(slices.Clone(value.Vars), func(v model.Var) bool {
 			programExpands := selfExpanded != nil && selfExpanded[i].Has(v.Form) && r.leftForProgram(v)
+			item.Delegates = item.Delegates || programExpands || v.Delegated
 			return programExpands || r.isText(v, role)
 		})
 		item.Value = templateOf(r.Name, &value, r.secrets(&value))
@@ -214,6 +228,10 @@ func (r *reader) readTransport() {
 		if said != model.NoTransport && said == r.Transport {
 			r.use(n)
 		}
+	}
+	if r.Transport == model.SSE && !r.Fallback && Find(r.Node, r.From, model.Type) == nil && !r.server.URLEndsIn("/sse") {
+		r.Losses = append(r.Losses, NewLoss(Approximated, r.Node,
+			`%s takes a URL with no type for SSE, so that transport is written; if the server speaks HTTP, give it a type in the source`, r.sourceName()))
 	}
 	if r.Fallback && r.Transport == model.HTTP && r.server.URLEndsIn("/sse") {
 		r.Transport = model.SSE

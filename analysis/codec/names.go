@@ -166,6 +166,11 @@ func (last numbering) unique(name string, free func(string) bool) string {
 
 // NameServers returns, for each name, one that the host accepts and tells from the others. A name that can stay, stays.
 func NameServers(names []string, h *host.Host) []string {
+	return NameServersBeside(names, h, func(int, string) bool { return false })
+}
+
+// NameServersBeside is NameServers for a file with other servers. IsHeld reports whether one has a name that the i-th would be respelt to.
+func NameServersBeside(names []string, h *host.Host, isHeld func(i int, name string) bool) []string {
 	fold := h.Names.Fold
 	if fold == nil {
 		fold = func(name string) string { return name }
@@ -183,7 +188,7 @@ func NameServers(names []string, h *host.Host) []string {
 	}
 	numbers := numbering{}
 	for _, i := range changed {
-		given[i] = numbers.unique(given[i], func(name string) bool { return !taken[fold(name)] })
+		given[i] = numbers.unique(given[i], func(name string) bool { return !taken[fold(name)] && !isHeld(i, name) })
 		taken[fold(given[i])] = true
 	}
 	return given

@@ -59,9 +59,7 @@ func (e *encoder) anchor(item Item, role model.Role) Template {
 
 // isPath reports whether a value is certainly the name of a file or folder.
 func (e *encoder) isPath(item Item, role model.Role) bool {
-	text := model.Slashed(item.Value.String())
-	isDotted := strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../")
-	if isDotted && role.Has(model.Args|model.Env) {
+	if text := item.Value.String(); text != "." && isDotted(text) && role.Has(model.Args|model.Env) {
 		return true
 	}
 	return e.line.IsPath(&model.Value{Role: role, Text: item.Value.String(), Node: item.Node})

@@ -31,6 +31,10 @@ type Spec struct {
 	Losses []Loss
 	// Unread holds the keys that say something, and have no meaning outside their host.
 	Unread []*syntax.Node
+	// Private is set for a server of a file that is not shared.
+	Private bool
+
+	server *model.Server
 }
 
 // Setting is the value of one role.
@@ -57,6 +61,8 @@ type Item struct {
 	// Node is where the item was read, and Role the one that its key has there.
 	Node *syntax.Node
 	Role model.Role
+	// Delegates is set when the text holds a variable for the started program to expand.
+	Delegates bool
 }
 
 // Setting returns the setting with that role, or nil.
@@ -79,6 +85,25 @@ func (s *Spec) Items(role model.Role) []Item {
 func (s *Spec) Disabled() bool {
 	setting := s.Setting(model.Enabled)
 	return setting != nil && !setting.On
+}
+
+// Set gives the server a setting, in place of the one with its role. Copies of the spec stay as they are.
+func (s *Spec) Set(setting Setting) {
+	s.Unset(setting.Role)
+	s.Settings = append(s.Settings, setting)
+}
+
+// Unset takes away the setting with a role. Copies of the spec stay as they are.
+func (s *Spec) Unset(role model.Role) {
+	s.Settings = slices.DeleteFunc(slices.Clone(s.Settings), func(setting Setting) bool { return setting.Role == role })
+}
+
+// sandbox returns the key that confines the server, or nil.
+func (s *Spec) sandbox() *syntax.Node {
+	if s.From == nil || s.From.Sandbox == "" || !s.Node.Get(s.From.Sandbox).IsTrue() {
+		return nil
+	}
+	return s.Node.Get(s.From.Sandbox)
 }
 
 func (s *Spec) add(role model.Role, node *syntax.Node, items ...Item) {
@@ -140,8 +165,8 @@ func (s *Spec) sourceName() string {
 	return s.From.Name
 }
 
-// line parses the command and its arguments.
-func (s *Spec) line() model.Line {
+// Line parses the command and its arguments.
+func (s *Spec) Line() model.Line {
 	command := s.Items(model.Command)
 	if len(command) == 0 {
 		return nil

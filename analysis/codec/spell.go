@@ -153,8 +153,8 @@ func (e *encoder) usableDefault(part Part) bool {
 }
 
 func (e *encoder) useDefault(item Item, part Part) string {
-	e.lose(Approximated, item.Node, "%s cannot take %s in %s, so its default is written; %s has no effect there",
-		e.host.Name, shown(part), e.spec.label(item.Node), part.Var.Name)
+	e.lose(Approximated, item.Node, "%s in %s is written as its default, so %s has no effect there",
+		shown(part), e.spec.label(item.Node), part.Var.Name).Written = part.Var.Default
 	return part.Var.Default
 }
 
@@ -276,14 +276,24 @@ func (e *encoder) reportExpansion(item Item, text string, role model.Role, ours 
 		if v.Doubtful || secret.IsName(item.Name) {
 			what = "some of the text"
 		}
-		e.lose(Approximated, item.Node, "%s expands %s in %s, which %s passes on as written; check what the server gets",
-			e.host.Name, what, e.spec.label(item.Node), e.spec.sourceName())
+		// The started program gets a variable that is meant for it all the same: as its value, or unset and as it stands.
+		isForProgram := item.Delegates && vars.Unset(v.Form, role) == host.AsWritten
+		if isForProgram || e.options.Inexact {
+			e.lose(Approximated, item.Node, "%s expands %s in %s, which %s passes on as written; check what the server gets",
+				e.host.Name, what, e.spec.label(item.Node), e.spec.sourceName())
+		} else {
+			e.skip(item.Node, "%s would expand %s in %s, which %s passes on as written; keep the value in a variable or a script",
+				e.host.Name, what, e.spec.label(item.Node), e.spec.sourceName())
+		}
 		return
 	}
 	isName := model.IsName(text) && text == strings.ToUpper(text) && strings.Contains(text, "_")
 	sourceDoesToo := e.spec.From != nil && e.spec.From.Vars.WholeName.Has(role)
-	mayBeSet := isName || slices.Contains(systemVariables, text)
-	if vars.WholeName.Has(role) && !sourceDoesToo && mayBeSet {
+	switch {
+	case !vars.WholeName.Has(role), sourceDoesToo:
+	case slices.Contains(systemVariables, text):
+		e.skip(item.Node, "%s would replace %s with the variable that is named like its value; keep the value in a variable", e.host.Name, diag.Quote(item.Name))
+	case isName:
 		e.lose(Approximated, item.Node, "%s replaces %s if a variable is named like its value; check that none is", e.host.Name, diag.Quote(item.Name))
 	}
 }

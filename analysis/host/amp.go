@@ -14,7 +14,7 @@ var amp = &Host{
 	Layers:   ampLayers,
 	AddLines: []AddLine{{Command: "amp mcp add", Options: usualAddOptions()}},
 	Mentions: []NamePlace{
-		{Path: "amp.tools.disable.*", OneKey: true, Form: ampTool},
+		{Path: "amp.tools.disable.*", OneKey: true, Denies: true, Form: ampTool},
 		{Path: "amp.tools.enable.*", OneKey: true, Form: ampTool},
 	},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
@@ -22,7 +22,7 @@ var amp = &Host{
 	Picks:  []Pick{byPresence[1], byPresence[0]},
 	Keys: []Key{
 		commandKey, argsKey, envKey, urlKey, headersKey,
-		{Path: "includeTools", Role: model.AllowTools, Doubt: ampFilterDoubt},
+		key("includeTools", model.AllowTools).readOnly(),
 		key("oauth.clientId", model.ClientID), key("oauth.clientSecret", model.ClientSecret),
 		key("oauth.scopes", model.Scopes), key("oauth.redirectUrl", model.RedirectURI),
 	},
@@ -30,14 +30,12 @@ var amp = &Host{
 	On:   Effects{BadServer: diag.FailsToStart, NonObject: diag.FailsToStart, NoRoot: diag.Accepts, UnknownKey: diag.Ignores},
 	Clashes: []Clash{{
 		Key: "includeTools", When: func(s *model.Server) bool { return s.Field(model.AllowTools) != nil },
-		Note: true, Message: ampFilterDoubt + `; "amp.tools.disable" hides a tool of any server`,
+		Note: true, Message: `by its source, Amp applies this list only to the servers of a skill; "amp.tools.disable" hides a tool of any server`,
 	}},
 	Names:   Names{Fold: func(name string) string { return Replace(name, "_", '_') }},
 	Tools:   Tools{Name: "mcp__{server}__{tool}", Keep: "_", Matching: Globs, EmptyAllowsAll: true},
 	Process: Process{Start: Directly, StartLimit: time.Minute},
 }
-
-const ampFilterDoubt = "by its source, Amp applies this list only to the servers of a skill"
 
 var ampTool = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_", Either: true, Stem: true, Unverified: true}
 

@@ -47,6 +47,7 @@ var copilotProject = Host{
 		milliseconds("timeout", model.CallTimeout), milliseconds("timeout", model.StartupTimeout),
 		{Path: "tools", Role: model.AllowTools, Always: true}, key("excludeTools", model.DenyTools),
 		key("oauthClientId", model.ClientID), {Path: "oauthScopes", Role: model.Scopes, Needs: model.ClientID},
+		key("auth.redirectPort", model.CallbackPort),
 		key("oauth.clientId", model.ClientID).readOnly(), key("oauth.callbackPort", model.CallbackPort).readOnly(),
 	},
 	Vars: Vars{

@@ -67,7 +67,8 @@ func (m Mention) spell(server string) string {
 // All returns every mention of a server in a project's files or, with user, in the user's, by file and in the order of the text.
 // It leaves out slips, wildcards and the files that cannot be read.
 func All(files *project.Project, root string, user bool) []Mention {
-	servers := namesIn(files, files.Configs(root, user))
+	// "db_admin_*" is not about "db" if any file has a server "db_admin".
+	servers := namesIn(files, append(files.Configs(root, user), files.UserFiles()...))
 	var all []Mention
 	for _, h := range host.Owners {
 		for _, name := range files.Existing(h, root, user) {

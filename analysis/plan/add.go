@@ -164,5 +164,6 @@ func (m *merger) result() *source {
 		}
 	}
 	s.dropRepeats()
+	m.placeSource(s)
 	return s
 }

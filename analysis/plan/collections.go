@@ -101,6 +101,7 @@ func (c *comparison) mergeMap(role model.Role) {
 		have, exists := had[codec.NameIn(role, want.Name)]
 		switch {
 		case exists && c.keeps(role, have, want):
+		case !exists && role == model.Env && c.comesFromEnvFile(want):
 		case exists && have.Role == want.Role:
 			c.do(role, func(p *patch) { p.Set(have.Node, want.Node) })
 		case exists:

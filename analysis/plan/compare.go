@@ -16,6 +16,7 @@ import (
 // comparison works out what must change for one server of a target to mean what the source does.
 type comparison struct {
 	outcome
+	merger *merger
 	step   *step
 	target *snapshot
 	host   *host.Host
@@ -27,10 +28,12 @@ type comparison struct {
 	haveSpec, wantSpec codec.Spec
 	// variant is the kind of entry that the server is afterwards.
 	variant string
+	// isMoved is set when the entry gets another origin or program.
+	isMoved bool
 }
 
 func (m *merger) compare(s *step, target *snapshot) outcome {
-	c := &comparison{step: s, target: target, host: m.dialect, have: target.entryFor(s), past: m.record[s.spec.Name]}
+	c := &comparison{merger: m, step: s, target: target, host: m.dialect, have: target.entryFor(s), past: m.record[s.spec.Name]}
 	c.prune = m.prune
 	c.pruneSettings = m.pruneSettings
 	isRewritten := s.site != nil && s.site.entry != nil && target == s.file.before
@@ -47,12 +50,15 @@ func (m *merger) compare(s *step, target *snapshot) outcome {
 			return outcome{skipReason: "the entry would be past the limits of a file; make it smaller"}
 		}
 		c.mergeEntry()
+		c.mergeMoved()
 	}
 	if len(c.operations) > 0 {
 		c.defineInputs(m.source, m.copySecrets)
 	}
-	if why := c.mergePatterns(); why != "" {
+	if why := c.mergePatterns(); why != "" && !slices.Contains(m.allUnfiltered(), s.spec.Name) {
 		return outcome{skipReason: why}
+	} else if why != "" {
+		c.losses = append(c.losses, codec.NewLoss(codec.Dropped, s.spec.Node, "%s", why))
 	}
 	return c.outcome
 }

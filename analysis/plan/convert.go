@@ -127,7 +127,7 @@ func (c converter) convertFrom(from *host.Host, n *syntax.Node) *conversion {
 		}
 		specs = append(specs, codec.Meaning(server, from))
 	}
-	options := codec.EncodeOptions{CopySecrets: true, User: c.user, Patterns: true, Variables: codec.NameVariables(specs, nil)}
+	options := codec.EncodeOptions{CopySecrets: true, User: c.user, Patterns: true, Inexact: true, Variables: codec.NameVariables(specs, nil)}
 	found := &conversion{from: from}
 	for _, spec := range specs {
 		s := &step{spec: &spec, name: spec.Name, file: c.files[0], have: c.servers[spec.Node], site: &pasteSite{entry: spec.Node}}

@@ -58,7 +58,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 		return nil
 	}
 	from := p.syncSource(d.Settings, lasting)
-	if from == nil || len(from.errors) > 0 {
+	if from == nil || from.refusal(nil) != "" {
 		return nil
 	}
 	options := Options{To: []string{hosts[i].ID}, User: p.Files.ServesUser(from.Document)}
@@ -70,6 +70,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 		return nil
 	}
 
+	p.User = lasting
 	m := p.newMerger(requests[0], from, from.TargetRoot())
 	changed := m.changedSteps
 	if loaded, err := p.Files.Load(d.Path, nil); err == nil && loaded == d {
@@ -88,13 +89,13 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 func (s *step) drift(source *project.Document) Drift {
 	drift := Drift{Server: s.name, Source: source, Entry: s.have, Differing: s.differing, Dropped: s.dropped}
 	switch {
-	case s.spec == nil:
-		drift.Kind = EntryExtra
 	case s.isStale():
 		loss, _ := s.skipped()
 		drift.Kind = EntryStale
 		drift.Reason = loss.Message
 		return drift
+	case s.spec == nil:
+		drift.Kind = EntryExtra
 	case s.entry.Skipped:
 		drift.Kind = EntryStillStarts
 		drift.NeedsPrune = s.needsPrune
@@ -133,6 +134,7 @@ func (m *merger) changedSteps() map[string][]*step {
 	if err := m.planSteps(); err != nil || m.refusal != "" {
 		return nil
 	}
+	m.foreseeHarm()
 	changed := map[string][]*step{}
 	for _, f := range m.files {
 		if f.isNew || f.ambiguousDuplicate() != "" {
@@ -154,6 +156,16 @@ func (m *merger) changedSteps() map[string][]*step {
 	return changed
 }
 
+// foreseeHarm has the target judged as generating would, but only if a change to it could do harm.
+func (m *merger) foreseeHarm() {
+	plan := Plan{Root: m.root, Source: m.source.Path, Targets: []Target{{Destination: m.destination(m.request, m.root), merger: m}}}
+	touchesSecret := slices.ContainsFunc(m.steps, func(s *step) bool { return len(s.operations) > 0 && s.holdsSecret() })
+	if touchesSecret || len(m.risks(&plan, team)) > 0 || len(m.risks(&plan, person)) > 0 {
+		plan.Targets[0] = m.finish()
+		m.preventHarm(plan)
+	}
+}
+
 // skipInvalidEntries checks the entries that are missing from a file, in a new one that holds only them.
 func (m *merger) skipInvalidEntries(f *targetFile) {
 	missing := slices.DeleteFunc(slices.Clone(f.steps), func(s *step) bool { return s.have != nil || len(s.operations) == 0 || s.isEdit() })
@@ -161,6 +173,7 @@ func (m *merger) skipInvalidEntries(f *targetFile) {
 		return
 	}
 	scratch := m.blank(f.before.Path)
+	scratch.before.index(f.before.patterns.servers())
 	for _, s := range missing {
 		alone := *s
 		alone.outcome = m.compare(&alone, scratch.before)

@@ -118,6 +118,9 @@ func (m *merger) blank(name string) *targetFile {
 
 // mergeRefusal says why servers cannot be put into a document, or returns "".
 func (m *merger) mergeRefusal(d *project.Document) string {
+	if d.Tree.PastLimit() {
+		return syntaxFault(d.Tree) + "; nothing need be wrong with it, so edit it by hand or with " + m.host.Name + " itself"
+	}
 	if fault := syntaxFault(d.Tree); fault != "" {
 		return fault + "; repair the file, or remove it"
 	}

@@ -83,12 +83,16 @@ func (m *merger) dropServer(s *step, nameInSource string, keepsInputs bool) {
 // dropParts takes out of an entry what the source has dropped, and notes what was never the source's.
 func (c *comparison) dropParts() {
 	wanted := record.PartsOf(*c.step.spec, c.wantSpec) // the source has it, even if it did not arrive
+	if c.isMoved {
+		wanted = record.PartsOf(c.wantSpec)
+	}
 	written := c.writtenParts()
+	leftBehind := c.leftBehind()
 	// One key can hold two parts, as a timeout for both start-up and calls does.
 	settled, wasSources := map[*syntax.Node]bool{}, map[*syntax.Node]bool{}
 	for _, w := range written {
 		settled[w.Node] = settled[w.Node] || wanted.Has(w.Part)
-		wasSources[w.Node] = wasSources[w.Node] || c.past.Has(w.Part) || c.isForBridge(w.Part)
+		wasSources[w.Node] = wasSources[w.Node] || c.past.Has(w.Part) || c.isForBridge(w.Part) || leftBehind[w.Node]
 	}
 	gone := map[*syntax.Node]int{}
 	for _, w := range written {
@@ -208,7 +212,7 @@ func (t *Target) reportParts(s *step) {
 	for _, part := range slices.Compact(s.dropped) {
 		t.RemovedParts = append(t.RemovedParts, ServerPart{s.name, part})
 	}
-	for _, part := range slices.Compact(s.own) {
+	for _, part := range slices.Compact(slices.Concat(s.own, s.ownLimits)) {
 		t.OwnParts = append(t.OwnParts, ServerPart{s.name, part})
 	}
 }

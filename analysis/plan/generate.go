@@ -22,6 +22,8 @@ import (
 // Planner plans over one view of the files.
 type Planner struct {
 	Files *project.Project
+	// User is the view that the user's own files are read from, when that is not Files. It may be older.
+	User *project.Project
 	// Without switches rules off, so that a test can show what each is for.
 	Without Rule
 }
@@ -37,6 +39,8 @@ type Options struct {
 	Prune bool
 	// CopySecrets writes literal secrets as they are, instead of as variables.
 	CopySecrets bool
+	// Unfiltered are the servers to write even where their tool filters cannot arrive.
+	Unfiltered []string
 	// User writes each host's user-level file.
 	User bool
 	// Out is the path of the only target. With "-", the target is planned as a new file of that name.
@@ -75,7 +79,7 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 	if plan.Refusal != "" {
 		return plan, nil
 	}
-	for _, server := range options.Servers {
+	for _, server := range slices.Concat(options.Servers, options.Unfiltered) {
 		if !slices.Contains(plan.Servers, server) {
 			return Plan{}, fmt.Errorf("%s has no server %s", path.Base(name), diag.Quote(server))
 		}
@@ -94,9 +98,10 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 	if err != nil || hasNothing {
 		return plan, err
 	}
-	p.reportRestrictions(from)
+	p.nameOwnLimits(from)
 	for _, r := range requests {
 		m := p.newMerger(r, from, root)
+		m.unfiltered = options.Unfiltered
 		if err := m.planSteps(); err != nil {
 			return Plan{}, err
 		}

@@ -75,11 +75,16 @@ func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) 
 	}
 	for i, h := range found.holders {
 		// Generating may have fitted the name to a target, unless the source has another server of that name.
-		fitted := codec.NameServers([]string{name}, h.dialect)[0]
-		if s.synced != nil && h.fileOf[name] == nil && found.holders[0].fileOf[fitted] == nil {
+		if s.synced == nil || h.fileOf[name] != nil {
+			continue
+		}
+		inSource := found.holders[0].entry()
+		inSource.Name = name
+		if fitted := h.nameServers([]codec.Spec{inSource})[0]; found.holders[0].fileOf[fitted] == nil {
 			found.holders[i].server = fitted
 		}
 	}
+	found.leaveExceptions()
 	for _, r := range p.leftOut(s.root, s.User, s.requests) {
 		to := p.destination(r, s.root)
 		if from, err := p.read(to.Path, nil); err == nil && slices.Contains(from.names(), name) {
@@ -148,6 +153,9 @@ func (found holdings) mentions() []mention.Mention {
 	return slices.DeleteFunc(all, func(m mention.Mention) bool {
 		if name, inScope := names[m.Host]; inScope {
 			return m.Slip || m.Server != name
+		}
+		if m.Host == host.Settings.ID && m.Node.Parent.Parent.Key == "except" && stays[m.Node.Parent.Key] {
+			return true
 		}
 		isNotChosen := len(s.To) > 0 && m.Host != host.Settings.ID
 		return m.Slip || m.Server != found.server || stays[m.Host] || isNotChosen

@@ -10,11 +10,14 @@ import (
 )
 
 // judge is the last step of every command and editor action that writes. It has the whole plan in hand,
-// with each file's text before and after, and returns it with a refusal on each target that may not be written.
+// with each file's text before and after, and returns it less what would do harm (rules.go), or with a refusal.
 func (p Planner) judge(plan Plan) Plan {
 	if plan.isQuickFix {
 		return plan // it only edits the text in hand, and whoever saves that answers for the file
 	}
+	plan = p.preventHarm(plan)
+	p.tellOfOwnClashes(&plan)
+	p.closeUserFiles(&plan)
 	root := plan.Root
 	targets := slices.Clone(plan.Targets)
 	for i, t := range plan.Targets {

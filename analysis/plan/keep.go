@@ -18,17 +18,30 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 		return true
 	case slices.ContainsFunc(have.Value, func(part codec.Part) bool { return part.Var != nil && part.Var.Foreign }):
 		return false
-	case c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
+	case c.resolvesTo(have.Value, want.Value), c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
 		return true
 	}
 	if have.Value.Meaning() == want.Value.Meaning() || c.isAnchoredCopy(role, have.Value, want.Value) {
 		return true
 	}
-	if c.fillsPlaceholder(have.Value, want.Value) {
+	if c.isMoved {
+		return false // what the target has filled in was meant for another server
+	}
+	if c.fillsPlaceholder(have, want.Value) {
 		c.reportOtherSecret(have, want.Value)
 		return true
 	}
 	return c.hasOwnVariables(role, have, want.Value)
+}
+
+// resolvesTo reports whether the target has the variable whose default, or folder, a new entry gets.
+func (c *comparison) resolvesTo(have, want codec.Template) bool {
+	text := have.Meaning()
+	for variable, value := range c.step.entry.Resolved {
+		text = strings.ReplaceAll(text, variable, value)
+	}
+	isOnePath := model.HasDrive(text) && model.Slashed(text) == want.Meaning()
+	return text == want.Meaning() || isOnePath
 }
 
 // isAnchoredCopy reports whether the target spells a relative path of the source from the project folder.
@@ -87,14 +100,22 @@ func (w wildcard) match(text string) (matches []string, ok bool) {
 }
 
 // fillsPlaceholder reports whether the target has a real value where we would write a placeholder or a made-up variable.
-func (c *comparison) fillsPlaceholder(have, want codec.Template) bool {
+// In a private file, that goes for any variable.
+func (c *comparison) fillsPlaceholder(item codec.Item, want codec.Template) bool {
+	have := item.Value
 	if left := secret.Placeholder(have.String()); !strings.Contains(want.String(), left) {
 		return false
 	}
 	answered := slices.ContainsFunc(have, func(part codec.Part) bool { return part.Var != nil || part.Secret != "" })
+	if c.step.spec.Private && !answered { // all that is masked got a variable, and may be filled in
+		answered = len(secret.Hidden(&model.Value{Node: item.Node, Text: have.String()})) > 0
+	}
+	isReal := !takesValue(have) && takesValue(want) && c.keepsRealValues()
 	pattern := wildcard{""}
 	for _, part := range want {
-		if part.Var != nil && answered && slices.Contains(c.step.entry.StandIns, part.Var.Name) {
+		isAnswered := part.Var != nil && answered && slices.Contains(c.step.entry.StandIns, part.Var.Name)
+		isGiven := isReal && isSupplied(part)
+		if isAnswered || isGiven {
 			pattern.gap()
 			continue
 		}

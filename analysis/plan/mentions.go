@@ -103,33 +103,6 @@ func (s mentionSearch) report(n *syntax.Node, setting, text string) {
 		"%s names this server, and is not carried over; set the same in the target by hand", diag.Quote(setting)))
 }
 
-// restrictingWords tell the settings that hold a server back from those that approve it.
-var restrictingWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`den(y|ied)|disabled`) })
-
-// reportRestrictions adds a loss to each server that the settings files of its host switch off, or deny a tool.
-func (p Planner) reportRestrictions(from *source) {
-	servers := byName(from.specs)
-	reported := map[[3]string]bool{}
-	isSettings := func(h *host.Host) bool { return h.ID == from.Host.ID && h.IsSettingsFile() }
-	for _, m := range p.mentionsIn(isSettings, from.Root, p.Files.AtHome(from.Document), from.names()) {
-		var keys []string
-		for n := m.Node.Parent; n.Parent != nil; n = n.Parent {
-			if n.IsMember() {
-				keys = slices.Insert(keys, 0, n.Key)
-			}
-		}
-		setting := strings.Join(keys, ".")
-		spec := servers[m.Server]
-		key := [3]string{m.Path, setting, m.Server}
-		if spec != nil && restrictingWords().MatchString(setting) && !reported[key] {
-			reported[key] = true
-			spec.Losses = append(spec.Losses, codec.NewLoss(codec.Dropped, spec.Node,
-				"%s in %s names this server, and is not carried over; set the same in the target by hand",
-				diag.Quote(setting), project.Relative(from.Root, m.Path)))
-		}
-	}
-}
-
 // mentionsIn returns the places that name a server in the files of some hosts. Servers are names to look for beside the files' own.
 func (p Planner) mentionsIn(chosen func(*host.Host) bool, root string, user bool, servers []string) (all []mention.Mention) {
 	for _, h := range host.Owners {

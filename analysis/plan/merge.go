@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ type step struct {
 	entry codec.Entry
 	// needsPrune is set on a removal that only shows what pruning would do.
 	needsPrune bool
+	// ownLimits are the target's own filters that the server has been given, and sideEdits the steps that change a list for it.
+	ownLimits []record.Part
+	sideEdits []*step
 	outcome
 }
 
@@ -67,6 +71,10 @@ type merger struct {
 	fromSource map[string]bool
 	// pruneSettings is set when the user has asked for pruning. Init prunes only variables and headers.
 	pruneSettings bool
+	// unfiltered are the servers that the command lets go without their tool filters.
+	unfiltered []string
+	// isAmended is set when the judge has changed a step since the target was finished.
+	isAmended bool
 	// tooLarge is set when the result is past a limit.
 	tooLarge bool
 }
@@ -97,6 +105,8 @@ func (m *merger) finish() Target {
 		}
 	}
 	m.report(&target)
+	target.merger = m
+	target.ownLosses = len(target.Losses)
 	return target
 }
 
@@ -112,15 +122,18 @@ func (m *merger) planSteps() error {
 
 // planServers works out a step for each server of the source.
 func (m *merger) planServers() {
-	names := codec.NameServers(m.source.names(), m.dialect)
-	options := m.prepare(names)
-	for i := range m.source.specs {
-		s := &step{spec: &m.source.specs[i], name: names[i]}
+	specs := m.specs()
+	names := m.nameServers(m.source.specs)
+	options := m.prepare(specs, names)
+	unfiltered := m.allUnfiltered()
+	for i := range specs {
+		s := &step{spec: &specs[i], name: names[i]}
 		if !m.selects(s.spec.Name) {
 			continue
 		}
 		s.file = m.fileFor(s.name)
 		s.have = s.file.before.servers[s.name]
+		options.Unfiltered = slices.Contains(unfiltered, s.spec.Name)
 		m.planServer(s, options)
 		m.addStep(s)
 	}
@@ -128,21 +141,43 @@ func (m *merger) planServers() {
 
 func (m *merger) planServer(s *step, options codec.EncodeOptions) {
 	isLifted := m.followSwitch(s)
+	m.keepOwnLimits(s)
 	m.encode(s, options)
-	switch {
-	case !s.entry.Skipped:
+	if !s.entry.Skipped {
 		s.outcome = m.compare(s, s.file.before)
+	}
+	switch {
+	case s.skipReason != "" && m.pruneSettings:
+		m.withhold(s, s.skipReason)
+	case !s.entry.Skipped:
 		if isLifted && s.skipReason == "" {
 			m.unlist(s)
 		}
-	case s.have == nil || !s.spec.Disabled():
-	case m.prune || m.losesEntry(s, options):
+	case s.have == nil:
+	case m.pruneSettings, s.spec.Disabled() && m.prune, s.spec.Disabled() && m.losesEntry(s, options):
 		s.operations = removal(s.have)
 	}
 }
 
+// allUnfiltered adds the servers that the settings let go without their tool filters.
+func (m *merger) allUnfiltered() []string {
+	if m.source.Document == nil || !m.source.IsSyncSource() {
+		return m.unfiltered
+	}
+	return slices.Concat(m.unfiltered, m.source.Settings.Sync().Unfiltered[m.named.ID])
+}
+
+// isSynced reports whether the settings have the target follow its source.
+func (m *merger) isSynced() bool {
+	if m.source.Document == nil || !m.source.IsSyncSource() || m.leavesProject {
+		return false
+	}
+	hosts, _ := m.targetHosts(m.source.Document, Options{}) // the settings have their own findings
+	return slices.Contains(hosts, m.named)
+}
+
 // prepare notes the names that the source's servers get in the target, and returns how to spell them there.
-func (m *merger) prepare(names []string) codec.EncodeOptions {
+func (m *merger) prepare(specs []codec.Spec, names []string) codec.EncodeOptions {
 	m.fromSource = map[string]bool{}
 	for _, name := range names {
 		m.fromSource[name] = true
@@ -159,13 +194,24 @@ func (m *merger) prepare(names []string) codec.EncodeOptions {
 			}
 		}
 	}
-	return codec.EncodeOptions{
+	options := codec.EncodeOptions{
 		CopySecrets:   m.copySecrets,
 		User:          m.user,
 		LeavesProject: m.leavesProject,
+		Typed:         m.source.Path == "",
 		Patterns:      true,
-		Variables:     codec.NameVariables(m.source.specs, others),
+		Inexact:       !m.keeps(ValuesArrive),
+		Variables:     codec.NameVariables(specs, others),
 	}
+	if folder := cmp.Or(m.source.Root, m.Files.WorkingFolder); m.leavesProject && folder != "" {
+		options.Folder = m.Files.Absolute(folder)
+	}
+	if m.isSynced() {
+		options.UnfilteredBy = `list the server under "sync.unfiltered", or name it with --unfiltered`
+	} else if !options.Typed {
+		options.UnfilteredBy = "name the server with --unfiltered"
+	}
+	return options
 }
 
 // encode spells a step's server for the target.
@@ -214,6 +260,8 @@ func (s *step) skipped() (codec.Loss, bool) {
 	switch {
 	case s.entry.Skipped:
 		return s.entry.Losses[0], true
+	case s.skipReason != "" && s.spec == nil:
+		return codec.NewLoss(codec.Skipped, nil, "it is not removed: %s", s.skipReason), true
 	case s.skipReason != "":
 		return codec.NewLoss(codec.Skipped, s.spec.Node, "%s", s.skipReason), true
 	}
@@ -258,7 +306,8 @@ func (m *merger) stillStarts(s *step) bool {
 // isStale reports whether the target is left with an older entry for a server that is skipped.
 func (s *step) isStale() bool {
 	_, skipped := s.skipped()
-	return skipped && s.have != nil && len(s.operations) == 0 && !s.spec.Disabled()
+	isOff := s.spec != nil && s.spec.Disabled() && s.entry.Skipped // then it only matters whether the target starts it
+	return skipped && s.have != nil && len(s.operations) == 0 && !isOff
 }
 
 func removal(s *model.Server) []operation {

@@ -133,7 +133,7 @@ func (m *merger) planPasted(steps []*step) {
 		m.source.specs = append(m.source.specs, *s.spec)
 		maps.Copy(m.source.Inputs, s.site.snippet.Inputs)
 	}
-	options := m.prepare(names)
+	options := m.prepare(m.source.specs, names)
 	options.Pasted = true
 	for _, s := range steps {
 		s.file = m.files[0]

@@ -90,7 +90,8 @@ func convert(t *testing.T, files disk, from *host.Host, source string, to *host.
 		to = to.GeneratedAs
 	}
 	c := conversion{Target: planned.Targets[0], from: from, to: to, source: source, names: map[string]string{}, before: files, after: files.with(planned)}
-	for i, name := range codec.NameServers(planned.Servers, to) {
+	isOwn := func(_ int, name string) bool { return slices.Contains(c.OwnServers, name) }
+	for i, name := range codec.NameServersBeside(planned.Servers, to, isOwn) {
 		c.names[planned.Servers[i]] = name
 	}
 	for _, loss := range c.Losses {

@@ -16,6 +16,11 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
+	plan.Refusal = found.leaveAdjustments()
+	if plan.Refusal != "" {
+		return plan, nil
+	}
+	plan.isRemoval = true
 	for _, h := range found.holders {
 		for _, s := range h.stepsForServer() {
 			if s.have.Node.Parent == nil && !h.isFolder() {

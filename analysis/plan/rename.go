@@ -23,6 +23,10 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
+	plan.Refusal = found.leaveAdjustments()
+	if plan.Refusal != "" {
+		return plan, nil
+	}
 	for _, h := range found.holders {
 		plan.Refusal = h.planRenaming(newName)
 		if plan.Refusal != "" {

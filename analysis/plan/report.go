@@ -17,7 +17,13 @@ func (m *merger) report(target *Target) {
 		if len(s.operations) > 0 && s.name != "" {
 			target.record(s)
 		}
+		if s.isStale() {
+			target.Stale = append(target.Stale, s.name)
+		}
 		if s.spec == nil {
+			if loss, skipped := s.skipped(); skipped {
+				target.Losses = append(target.Losses, Loss{Server: s.name, Loss: loss})
+			}
 			continue
 		}
 		target.reportParts(s)
@@ -26,9 +32,6 @@ func (m *merger) report(target *Target) {
 			target.Servers = append(target.Servers, s.spec.Name)
 		}
 		losses := s.remainingLosses(held)
-		if s.isStale() {
-			target.Stale = append(target.Stale, s.name)
-		}
 		if m.stillStarts(s) {
 			target.StillStarted = append(target.StillStarted, s.name)
 			losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,

@@ -47,6 +47,8 @@ type Plan struct {
 	syncSource *source
 	// editRecord makes a change to the record that does not follow from the source.
 	editRecord func(record.Record)
+	// isRemoval is set when the user has asked for entries to go, with all that they hold.
+	isRemoval bool
 	// isQuickFix is set on a plan whose edits are offered as the fix of a finding.
 	isQuickFix bool
 }
@@ -85,6 +87,11 @@ type Target struct {
 	Changes   []Change
 	// IsNew is set when none of the target's files exists yet.
 	IsNew bool
+
+	// merger has the steps, for the judge. It is nil for a file that holds no servers. OwnLosses counts those that it has reported.
+	merger      *merger
+	ownLosses   int
+	stepsByName map[string]*step
 }
 
 // Action is what becomes of a target, spelt as in reports.

@@ -30,7 +30,7 @@ type source struct {
 	errors []sourceError
 	// whole is set when the source lists all of a project's servers, and is not one definition among others.
 	whole bool
-	// For a server.json, unusable says why it gives no server, and notes what the server does not show.
+	// unusable says why no server can be taken from it. For a server.json, notes say what the server does not show.
 	unusable string
 	notes    []string
 }
@@ -96,6 +96,7 @@ func (p Planner) read(name string, as *host.Host) (*source, error) {
 		}
 	}
 	s.dropRepeats()
+	p.placeSource(s)
 	return s, nil
 }
 

@@ -136,6 +136,7 @@ func (m *merger) unlist(s *step) {
 			n = n.Parent
 		}
 		m.editList(list, func(p *patch) { p.remove(n) })
+		s.sideEdits = append(s.sideEdits, m.steps[len(m.steps)-1])
 		// The list may be in another file. This makes the step count as a change of the server all the same.
 		s.operations = append(s.operations, func(*patch) {})
 		s.differing |= model.Enabled

@@ -20,6 +20,7 @@ const maxAttempts = 8
 // applyAndVerify carries out a file's steps, less those whose result would be wrong. It says why the file is refused, if it is.
 func (m *merger) applyAndVerify(f *targetFile) string {
 	f.after = f.before
+	f.change = Change{}
 	f.keepOneServer()
 	if !f.changes() {
 		return ""
@@ -91,7 +92,12 @@ func (f *targetFile) keepOneServer() {
 	}
 }
 
-func (s *step) skip(why string) { s.outcome = outcome{skipReason: why} }
+func (s *step) skip(why string) {
+	s.outcome = outcome{skipReason: why}
+	for _, edit := range s.sideEdits {
+		edit.operations = nil
+	}
+}
 
 func (m *merger) apply(f *targetFile) error {
 	d := f.before
@@ -176,8 +182,18 @@ func newClash(s *step, result *model.Server, h *host.Host) string {
 	return ""
 }
 
+// errors returns those that the host itself makes of a file. The settings can excuse one, and make none.
 func (p Planner) errors(d *project.Document) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(rule.CheckFile(p.Files, d, rule.Options{})), func(f diag.Finding) bool { return f.Severity != diag.Error })
+	isLesser := func(f diag.Finding) bool { return f.Severity != diag.Error }
+	found := slices.DeleteFunc(slices.Clone(rule.CheckFile(p.Files, d, rule.Options{})), isLesser)
+	if len(found) == 0 {
+		return nil
+	}
+	byHost := map[errorKey]bool{}
+	for _, f := range rule.CheckAsHost(p.Files, d) {
+		byHost[keyOf(f)] = byHost[keyOf(f)] || !isLesser(f)
+	}
+	return slices.DeleteFunc(found, func(f diag.Finding) bool { return !byHost[keyOf(f)] })
 }
 
 // errorKey tells one error from another across an edit.

@@ -46,6 +46,8 @@ func (m *merger) dialectFor(s *step) *host.Host {
 		return host.ByID(m.dialect.ID).Versions[0]
 	case m.needsOlderVersion(s):
 		return m.newest()
+	case m.dialect.Vars.OwnFolder != "" && s.spec.From != nil && s.spec.From.IsManifest():
+		return m.host // the manifest serves the plugin, so the file beside it is asked for as the project's
 	}
 	return m.dialect
 }

@@ -40,9 +40,15 @@ func (w without) ReadDir(folder string) ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(w.deleted, path.Join(folder, entry.Name())) }), err
 }
 
+// IsUsers reports whether a path is that of a user-level file of any host.
+func (p *Project) IsUsers(name string) bool {
+	owner := p.Owner(name)
+	return owner != nil && p.IsUserFile(name, owner)
+}
+
 // IsPrivate reports whether a file is one of the user's own, or git ignores it and does not track it. Any other is shared.
 func (p *Project) IsPrivate(name string) bool {
-	if owner := p.Owner(name); owner != nil && p.IsUserFile(name, owner) {
+	if p.IsUsers(name) {
 		return true
 	}
 	// The user's own ignore file always counts here, or "check" and "generate" would disagree about a file that it covers.

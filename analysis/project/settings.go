@@ -31,7 +31,9 @@ type Sync struct {
 	To   []string
 	// Except lists, by host, the servers that are left out.
 	Except map[string][]string
-	Prune  bool
+	// Unfiltered lists, by host, the servers that are written even without their tool filters.
+	Unfiltered map[string][]string
+	Prune      bool
 }
 
 // Settings returns the settings that hold in a folder. Those of the home folder reach into no repository.
@@ -62,7 +64,7 @@ func (p *Project) settingsOf(name string) *Settings {
 	if settings.Path != "" || p.Home() == "" {
 		return settings
 	}
-	if owner := p.Owner(name); owner != nil && p.IsUserFile(name, owner) {
+	if p.IsUsers(name) {
 		return p.Settings(p.Home())
 	}
 	return settings
@@ -135,14 +137,20 @@ func (s *Settings) Sync() Sync {
 	if node == nil {
 		return Sync{}
 	}
-	sync := Sync{To: texts(node.Get("to")), Except: map[string][]string{}, Prune: node.Get("prune").IsTrue()}
+	sync := Sync{To: texts(node.Get("to")), Except: byHost(node.Get("except")), Unfiltered: byHost(node.Get("unfiltered"))}
+	sync.Prune = node.Get("prune").IsTrue()
 	if from := node.Get("from").Str(); from != "" {
 		sync.From = path.Join(s.Folder, model.Slashed(from))
 	}
-	for member := range node.Get("except").Members() {
-		sync.Except[member.Key] = texts(member)
-	}
 	return sync
+}
+
+func byHost(lists *syntax.Node) map[string][]string {
+	names := map[string][]string{}
+	for member := range lists.Members() {
+		names[member.Key] = texts(member)
+	}
+	return names
 }
 
 // IsSyncSource reports whether a document is the file that "sync.from" names, or is in that folder.

@@ -16,6 +16,12 @@ func (s Parts) Identifies(spec codec.Spec) bool {
 	return slices.ContainsFunc(identitiesOf(spec), s.Has)
 }
 
+// Same reports whether two entries run one program, in any version, or dial one origin.
+func Same(a, b codec.Spec) bool {
+	others := identitiesOf(b)
+	return slices.ContainsFunc(identitiesOf(a), func(part Part) bool { return slices.Contains(others, part) })
+}
+
 // identitiesOf hashes a server's program or origin. A variable with a default gives two, as a target may have either.
 // The hashes are stored: a change to them leaves the servers that were dropped before it in the targets.
 func identitiesOf(spec codec.Spec) (parts []Part) {

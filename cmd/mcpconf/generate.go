@@ -56,17 +56,18 @@ All targets are written, or none.`,
 	flags.BoolVar(&g.Prune, "prune", false, "remove the servers, variables, headers and settings that only a target has")
 	flags.BoolVar(&g.strict, "strict", false, "fail, and write nothing, if anything would be lost")
 	flags.BoolVar(&g.CopySecrets, "copy-secrets", false, "write literal secrets as they are, instead of as variables")
+	flags.StringArrayVar(&g.Unfiltered, "unfiltered", nil, "write the `SERVER` even where its tool filter cannot arrive; may be repeated")
 	flags.BoolVar(&g.User, "user", false, "write the user-level files")
 	flags.StringVar(&g.Out, "out", "", "write the only target to `PATH`, or with - to standard output")
 	return command
 }
 
 func (g *generator) validate() error {
-	isForOneSource := g.Out != "" || g.host != "" || len(g.Servers) > 0
+	isForOneSource := g.Out != "" || g.host != "" || len(g.Servers) > 0 || len(g.Unfiltered) > 0
 	writesNothing := g.dryRun || g.check
 	switch {
 	case g.recursive && isForOneSource:
-		return errors.New("--recursive cannot be used with --out, --host or --server")
+		return errors.New("--recursive cannot be used with --out, --host, --server or --unfiltered")
 	case g.Out != "" && len(g.To) > 1:
 		return errors.New("--out takes one target; name one host with --to")
 	case g.Out != "" && g.User:

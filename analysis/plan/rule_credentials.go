@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/record"
+	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
+)
+
+// sameServer reports whether two entries dial one origin, or run one program in any version.
+func sameServer(a, b codec.Spec) bool {
+	if !record.Same(a, b) {
+		return false
+	}
+	// Many programs are called index.js, so the folders count. A host may need them spelt from the top.
+	first, second := scriptOf(a), scriptOf(b)
+	return strings.HasSuffix(first, second) || strings.HasSuffix(second, first)
+}
+
+func scriptOf(spec codec.Spec) string {
+	script := spec.Line().Script()
+	if script == nil {
+		return ""
+	}
+	name := model.Slashed(script.Text)
+	return path.Join("/", name[strings.LastIndexAny(name, "}~")+1:])
+}
+
+// credentialsOf returns what an entry trusts its server with: secrets, variables that may hold them, and approvals.
+func credentialsOf(spec codec.Spec) []*syntax.Node {
+	found := approvalModes(spec)
+	for _, setting := range spec.Settings {
+		if setting.Role.Has(model.Approve | model.EnvFile | model.HeadersHelper | model.ClientSecret) {
+			found = append(found, setting.Node)
+		}
+		for _, item := range setting.Items {
+			isNamedSo := secret.IsName(item.Name) || strings.EqualFold(item.Name, "cookie")
+			mayBeSecret := isNamedSo || takesValue(item.Value) || len(secretsIn(item.Node)) > 0
+			if mayBeSecret && setting.Role.Has(model.Env|model.Headers) {
+				found = append(found, item.Node)
+			}
+		}
+	}
+	return found
+}
+
+// approvalModes finds the approvals that are one value of a key whose others hold a tool back, as in Codex.
+func approvalModes(spec codec.Spec) (found []*syntax.Node) {
+	for _, unread := range spec.Unread {
+		for n := range unread.All() {
+			if strings.HasSuffix(n.Key, "approval_mode") && n.Text == "approve" {
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}
+
+// takesValue reports whether a template has a variable that the user gives a value, unlike one for a folder.
+func takesValue(t codec.Template) bool { return slices.ContainsFunc(t, isSupplied) }
+
+func isSupplied(part codec.Part) bool {
+	return part.Var != nil && slices.Contains([]model.Source{model.FromEnv, model.FromInput, model.FromFile}, part.Var.Source)
+}
+
+// mergeMoved merges an entry again if its origin or program is changing, and then keeps none of the target's own credentials.
+func (c *comparison) mergeMoved() {
+	mayBeMoved := c.differing.Has(model.Type|model.Command|model.Args|model.URL) && c.have.Transport != model.NoTransport
+	if !mayBeMoved || !c.merger.keeps(CredentialsStayHome) || sameServer(c.haveSpec, c.wantSpec) {
+		return
+	}
+	c.outcome = outcome{}
+	c.isMoved = true
+	c.mergeEntry()
+	for _, n := range approvalModes(c.haveSpec) {
+		c.do(model.Approve, func(p *patch) { p.remove(n) })
+	}
+	if len(credentialsOf(c.haveSpec)) > 0 && len(c.dropped) > 0 {
+		c.losses = append(c.losses, codec.NewLoss(codec.Dropped, c.step.spec.Node,
+			"the server gets another program or address, so the target's own credentials and approvals for it are removed"))
+	}
+}
+
+// leftBehind holds the target's credentials, if the server is moving away from what they were meant for.
+func (c *comparison) leftBehind() map[*syntax.Node]bool {
+	if !c.isMoved {
+		return nil
+	}
+	nodes := map[*syntax.Node]bool{}
+	for _, credential := range credentialsOf(c.haveSpec) {
+		nodes[credential] = true
+	}
+	return nodes
+}
+
+// strayCredentials finds those that a merge by key would hand to a server that they were not meant for.
+func strayCredentials(t *trial) (harms []harm) {
+	for _, now := range t.after.Servers {
+		isMerged := len(now.Parts) > 0 && t.after.Layers.Merge != host.Whole
+		if !isMerged || now.State == layer.Invalid || !differ(t.was[now.Name], now) {
+			continue
+		}
+		merged := mergedSpec(now)
+		isStray := func(credential *syntax.Node) bool {
+			meant := t.meantFor(credential, now)
+			return meant.Transport != model.NoTransport && !sameServer(meant, merged)
+		}
+		if slices.ContainsFunc(credentialsOf(merged), isStray) {
+			const message = "%s would merge this entry with one in %s, and hand a credential to a server that it is not meant for"
+			harms = append(harms, t.clash(now.Name, t.otherPart(now), message))
+		}
+	}
+	return harms
+}
+
+// meantFor returns the server that a credential has gone to so far, or else the entry that it is written in.
+func (t *trial) meantFor(credential *syntax.Node, now *layer.LoadedServer) codec.Spec {
+	i := slices.IndexFunc(now.Parts, func(part *layer.LoadedServer) bool { return credential.Within(part.Entry.Node) })
+	part := now.Parts[max(i, 0)]
+	s := t.stepIn(part.File, now.Name)
+	wasPartial := s != nil && s.have != nil && s.have.Transport == model.NoTransport
+	isLeftAsItWas := s == nil || wasPartial // in any other entry, the merge has seen to it
+	if was := t.was[now.Name]; was != nil && isLeftAsItWas {
+		old := mergedSpec(was)
+		if slices.ContainsFunc(credentialsOf(old), func(n *syntax.Node) bool { return n.Key == credential.Key && codec.Holds(n, credential) }) {
+			return old
+		}
+	}
+	return entrySpec(part)
+}

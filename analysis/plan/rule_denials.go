@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/record"
+)
+
+// keepOwnLimits joins the target's own switch and filters to those of a server, before that is spelt.
+// What the source's host denies has become the server's own before; see [Planner.placeSource].
+func (m *merger) keepOwnLimits(s *step) {
+	spec := *s.spec
+	switchesOn := spec.Setting(model.Enabled) != nil && !spec.Disabled()
+	filters := spec.Setting(model.AllowTools) != nil || spec.Setting(model.DenyTools) != nil
+	past := m.record[spec.Name]
+	if !m.keeps(DenialsHold) {
+		return
+	}
+	if switchesOn && s.have != nil && s.have.Disabled() && !past.Has(offSwitch) && !past.Has(offIn(m.request)) {
+		spec.Unset(model.Enabled)
+	}
+	s.spec = &spec
+	if !filters {
+		return
+	}
+	own := codec.Spec{Settings: s.file.before.patterns.filterOf(s.name).settings()}
+	if s.have != nil {
+		own.Settings = append(own.Settings, codec.Meaning(s.have, m.dialect).Settings...)
+	}
+	for _, item := range own.Items(model.DenyTools) {
+		part := record.Part{Kind: record.Denial, Name: item.Value.String()}
+		if !past.Has(part) && !covers(spec.Items(model.DenyTools), item) {
+			tighten(&spec, codec.Setting{Role: model.DenyTools, Node: spec.Node, Items: []codec.Item{item}})
+			s.ownLimits = append(s.ownLimits, part)
+		}
+	}
+	allowed := own.Setting(model.AllowTools)
+	if allowed == nil || past.Has(record.Part{Kind: record.AllowList}) {
+		return
+	}
+	if slices.ContainsFunc(spec.Items(model.AllowTools), func(item codec.Item) bool { return !covers(allowed.Items, item) }) {
+		tighten(&spec, *allowed)
+		spec.Losses = append(slices.Clip(spec.Losses), codec.NewLoss(codec.Manual, spec.Setting(model.AllowTools).Node,
+			"the target's own list allows fewer tools than the source's, and is not widened; add them there if you want them"))
+	}
+}
+
+// liftedLimits finds those that would no longer hold: in a file that the plan does not write, or for a server with a new name.
+func liftedLimits(t *trial) (harms []harm) {
+	for _, f := range t.fates() {
+		if f.isRenamed {
+			harms = append(harms, t.unreadFiles(f)...)
+		}
+		if f.now == nil || f.now.State == layer.Invalid {
+			continue
+		}
+		for _, l := range t.limitsBefore.of(f.was) {
+			in := t.before.FileOf(l.Node)
+			isEdited := in != nil && t.isWritten(in) && !f.isRenamed
+			if isEdited || l.holds(f, t.limitsAfter.of(f.now)) || !sameServer(mergedSpec(f.was), mergedSpec(f.now)) {
+				continue
+			}
+			message := fmt.Sprintf("%s in %s would no longer hold %s back in %s; take it out there if it is not needed, or give one of the two another name",
+				diag.Quote(l.key()), t.nameOf(l.in.Path, t.folder), diag.Quote(f.was.Name), t.after.Host.Name)
+			h := harm{server: f.name, other: in, message: message}
+			if f.isRenamed {
+				h.message = fmt.Sprintf("%s in %s holds %s back in %s, and would not under the new name; have the same set for that name first",
+					diag.Quote(l.key()), t.nameOf(l.in.Path, t.folder), diag.Quote(f.was.Name), t.after.Host.Name)
+				h.mend = t.copyLimit(l, f)
+			}
+			harms = append(harms, h)
+		}
+	}
+	return harms
+}
+
+// holds reports whether the limits that a server has afterwards go as far as this one did.
+func (l limit) holds(f fate, now []limit) bool {
+	var spec codec.Spec
+	for _, other := range now {
+		tighten(&spec, other.Setting)
+	}
+	allowed := spec.Setting(model.AllowTools)
+	switch l.Role {
+	case model.Enabled:
+		return f.now.State == layer.Off
+	case model.AllowTools:
+		return allowed != nil && !slices.ContainsFunc(allowed.Items, func(item codec.Item) bool { return !covers(l.Items, item) })
+	}
+	return !slices.ContainsFunc(l.Items, func(item codec.Item) bool {
+		isLeftOut := allowed != nil && !covers(allowed.Items, item) && !slices.ContainsFunc(allowed.Items, item.Covers)
+		return !isLeftOut && !covers(spec.Items(model.DenyTools), item)
+	})
+}
+
+// unreadFiles stops a renaming that could miss a denial, since one of the user's files cannot be read.
+func (t *trial) unreadFiles(f fate) (harms []harm) {
+	for _, file := range t.before.Files {
+		isBroken := file.Document != nil && len(file.Tree.Problems) > 0 && mayLimit(file.Document, []string{f.was.Name})
+		if file.Unreadable || isBroken {
+			const message = "%s; it may hold the server back under its old name, so mend it first, or leave %s out with --to"
+			harms = append(harms, harm{server: f.name, message: fmt.Sprintf(message, file.Fault, t.before.Host.Name)})
+		}
+	}
+	return harms
+}
