@@ -153,7 +153,9 @@ func (j *Journal) recover() {
 		return
 	}
 	e := s.load(string(name))
-	unlockKilled(e.Steps)
+	if running, err := os.Stat(s.path("running")); err == nil {
+		unlockKilled(e.Steps, running.ModTime())
+	}
 	var made, changed []*step
 	for _, step := range e.Steps {
 		step.finishOverwrite()

@@ -67,6 +67,20 @@ func TestKilledWriteIsRolledBack(t *testing.T) {
 	}
 }
 
+func TestRecoveryLeavesAnotherProgramsLock(t *testing.T) {
+	root := enter(t)
+	kill(t, root, 0, update(root, "a.json"), update(root, "b.json"))
+	must(t, errors.Join(os.RemoveAll(".mcpconf-a.json.tmp"), os.RemoveAll(".mcpconf-b.json.tmp")))
+	began := time.Now().Add(-time.Minute)
+	must(t, os.Chtimes(state(StateFolder()).path("running"), began, began))
+	must(t, os.Chtimes("a.json.lock", began, began.Add(time.Second)))
+	must(t, os.Chtimes("b.json.lock", began, began.Add(-time.Second)))
+	expectRecovery(t, root, "")
+	if left := snapshot(t); left["a.json.lock"] != "" || left["b.json.lock"] == "" {
+		t.Errorf("the tree is %q, want only the lock that is older than the run", left)
+	}
+}
+
 func TestWriteKilledAfterItsLastRenameStands(t *testing.T) {
 	root := enter(t)
 	before := snapshot(t)

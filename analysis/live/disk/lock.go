@@ -27,7 +27,7 @@ func lock(steps []*step) error {
 			return err
 		}
 		unlock(steps)
-		if !busy.awaitLock(deadline) {
+		if !busy.awaitLock(deadline, staleAfter) {
 			return &Refusal{busy.Path, "it is locked; if no program is writing it, remove " + filepath.Base(busy.lockFolder())}
 		}
 	}
@@ -52,14 +52,14 @@ func tryLocks(steps []*step) (busy *step, err error) {
 	return nil, nil
 }
 
-// awaitLock reports whether the lock has become free.
-func (s *step) awaitLock(deadline time.Time) bool {
+// awaitLock reports whether the lock has become free. It breaks one that is older than a limit.
+func (s *step) awaitLock(deadline time.Time, limit time.Duration) bool {
 	for ; time.Now().Before(deadline); time.Sleep(pause) {
 		info, err := os.Lstat(s.lockFolder())
 		if err != nil {
 			return true
 		}
-		if time.Since(info.ModTime()) > staleAfter {
+		if time.Since(info.ModTime()) > limit {
 			return info.IsDir() && os.Remove(s.lockFolder()) == nil
 		}
 	}
@@ -77,11 +77,15 @@ func unlock(steps []*step) {
 	}
 }
 
-// unlockKilled clears away what a killed run held. A lock with no staging folder is another program's.
-func unlockKilled(steps []*step) {
+// unlockKilled clears away what a run held that began at some time, and was killed.
+func unlockKilled(steps []*step, began time.Time) {
 	for _, s := range steps {
-		info, err := os.Lstat(s.stagingFolder())
-		s.locked = err == nil && info.IsDir()
+		staging, err := os.Lstat(s.stagingFolder())
+		s.locked = err == nil && staging.IsDir()
+		// A lock by itself is another program's, unless the kill came just between the two folders. Then it does not go.
+		if info, err := os.Lstat(s.lockFolder()); err == nil && !s.locked && !info.ModTime().Before(began) {
+			s.awaitLock(time.Now().Add(staleAfter), time.Second)
+		}
 	}
 	unlock(steps)
 	removeEmptyFolders(steps)
