@@ -116,10 +116,11 @@ func (s *server) preview(d *document, args *arguments) (any, error) {
 	}
 	result := previewResult{Notes: notes(planned)}
 	for _, change := range slices.DeleteFunc(planned.Changes(), plan.Change.IsRecord) {
+		before, after := secret.MaskBoth(change.Before, change.After)
 		result.Files = append(result.Files, previewFile{
 			URI:    s.workspace.uriOf(change.Path),
-			Before: secret.Mask(change.Before),
-			After:  secret.Mask(change.After),
+			Before: before,
+			After:  after,
 		})
 	}
 	return result, nil

@@ -91,7 +91,8 @@ func (s *server) report(d *document, planned plan.Plan, unsaved []string) {
 	if len(details) > 0 {
 		for _, change := range changes {
 			name := project.Relative(planned.Root, change.Path)
-			diff := udiff.Unified(name, name, secret.Mask(change.Before), secret.Mask(change.After))
+			before, after := secret.MaskBoth(change.Before, change.After)
+			diff := udiff.Unified(name, name, before, after)
 			details = append(details, "\n"+strings.NewReplacer("\r", "", "\t", "    ").Replace(strings.TrimSuffix(diff, "\n")))
 		}
 	}

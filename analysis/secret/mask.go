@@ -31,6 +31,30 @@ func Mask(text string) string {
 	return string(m.text)
 }
 
+// MaskBoth masks the two sides of a change. What is a secret on one side is hidden on the other too,
+// since an edit can part it from the name that gave it away.
+func MaskBoth(before, after string) (maskedBefore, maskedAfter string) {
+	maskedBefore = Mask(before)
+	maskedAfter = Mask(after)
+	return maskAgain(maskedBefore, after, maskedAfter), maskAgain(maskedAfter, before, maskedBefore)
+}
+
+// maskAgain hides in a text what is masked in its original.
+func maskAgain(text, original, masked string) string {
+	var pairs []string
+	for start := 0; start < len(original); start++ {
+		end := start
+		for end < len(original) && masked[end] == '*' {
+			end++
+		}
+		if end-start >= shortest {
+			pairs = append(pairs, original[start:end], masked[start:end])
+		}
+		start = end
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
 // Pointer returns the JSON pointer of a value, or of the object around it if a key on the way holds a secret.
 func Pointer(n *syntax.Node) string {
 	for up := n; up != nil; up = up.Parent {

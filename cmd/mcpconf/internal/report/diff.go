@@ -29,8 +29,7 @@ func Unified(name string, change plan.Change) string {
 
 	// Compare the real texts and show the masked ones, or a secret that changes would not show at all.
 	edits := udiff.Lines(change.Before, change.After)
-	before := secret.Mask(change.Before)
-	after := maskAgain(secret.Mask(change.After), change.Before, before)
+	before, after := secret.MaskBoth(change.Before, change.After)
 	shift := 0
 	for i, edit := range edits {
 		edits[i].New = after[edit.Start+shift:][:len(edit.New)]
@@ -41,23 +40,6 @@ func Unified(name string, change plan.Change) string {
 		panic(err) // the edits come from the same library, and masking keeps every offset
 	}
 	return diff
-}
-
-// maskAgain hides in a text what is masked in its original, since an edit can part a secret from the name that gave it away.
-func maskAgain(text, original, masked string) string {
-	const shortest = 4
-	var pairs []string
-	for start := 0; start < len(original); start++ {
-		end := start
-		for end < len(original) && masked[end] == '*' {
-			end++
-		}
-		if end-start >= shortest {
-			pairs = append(pairs, original[start:end], masked[start:end])
-		}
-		start = end
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 // Diff writes a unified diff. Tabs and line ends stay, so that one without secrets can be applied as a patch.
