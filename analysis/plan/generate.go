@@ -121,6 +121,7 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 			}
 		}
 	}
+	plan.Notes = append(plan.Notes, p.hostOnlyVariables(from, plan)...)
 	return p.judge(plan), nil
 }
 
