@@ -24,7 +24,7 @@ func TestREADME(t *testing.T) {
 }
 
 func TestGuides(t *testing.T) {
-	for _, name := range []string{"add", "check", "generate", "missing-server", "secrets", "team"} {
+	for _, name := range []string{"add", "check", "generate", "missing-server", "pin", "secrets", "team"} {
 		t.Run(name, func(t *testing.T) { walkThrough(t, "../../docs/guides/"+name+".md", t.TempDir()) })
 	}
 }
