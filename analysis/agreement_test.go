@@ -99,7 +99,8 @@ func TestFindingsDoNotDependOnOrderOrCompany(t *testing.T) {
 		}
 		got, _ := shared.Check(path)
 		mayDiffer := func(d diag.Finding) bool {
-			return isAdvice(d) || d.Rule == "nothing-to-run" && strings.Contains(d.Message, "~/")
+			needsUsersFile := strings.Contains(d.Message, "~/") || strings.Contains(d.Message, "an extension")
+			return isAdvice(d) || d.Rule == "nothing-to-run" && needsUsersFile
 		}
 		got = slices.DeleteFunc(got, mayDiffer)
 		want = slices.DeleteFunc(want, mayDiffer)

@@ -36,7 +36,8 @@ func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
 	}
 	before := d.Tree.Text
 	var variables []string
-	for round := 0; mayGoOn(round, d); round++ {
+	isOurs := c.Files.Installer(path) == nil
+	for round := 0; isOurs && mayGoOn(round, d); round++ {
 		var fixes [][]syntax.Edit
 		for _, f := range c.findings(d, rule.Options{Local: c.Local, ForFixing: true}) {
 			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 {

@@ -2,6 +2,8 @@ package check
 
 import (
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/rule"
 )
@@ -20,7 +22,9 @@ var partialEntry = &projectRule{
 
 func judgePartial(p *pass, s *model.Server) {
 	entry := p.layers()[0].ServerAt(s.Node)
-	if entry != nil && entry.Winner.Merged.Transport != model.NoTransport {
+	isOfPluginThatIsOff := entry != nil && entry.Winner.State == layer.Off
+	isCompleted := entry != nil && entry.Winner.Merged.Transport != model.NoTransport
+	if isCompleted || isOfPluginThatIsOff {
 		return
 	}
 	p.SetServer(s)
@@ -28,7 +32,15 @@ func judgePartial(p *pass, s *model.Server) {
 	const lacks = `there is no "command" or "url"`
 	then := p.NoTarget().Link(p.Outcome(p.NoTarget(), "server "+diag.Quote(s.Name)))
 	other := rule.UsualUserFile(p.Host)
+	adjusts := host.LayersOf(p.Host).AdjustsPlugins()
+	if adjusts {
+		other = "an extension"
+	}
 	switch {
+	case adjusts && p.userFiles() == nil && s.Field(model.Args) == nil:
+		p.Note(s.Node, "this entry only adjusts the server of an extension%s for anyone who lacks that", then)
+	case adjusts && p.userFiles() != nil:
+		p.Report(s.Node, p.NoTarget(), "%s, here or in an extension that is on", lacks).Advise("add one, or install the extension")
 	case entry != nil && p.userFiles() != nil:
 		p.Report(s.Node, p.NoTarget(), "%s, here or in %s", lacks, other).Advise("add one, or remove the entry").Remove(rule.Unsafe)
 	case len(s.Node.Children) == 1 && s.Field(model.Enabled) != nil:

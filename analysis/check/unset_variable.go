@@ -55,7 +55,8 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 
 // isSet reports whether the host gets a variable from this environment, its settings or its environment file.
 func isSet(p *pass, name string) bool {
-	if p.Files.Machine.HasVariable(name) {
+	isAskedFor := p.Host.Vars.Asks != nil && p.Host.Vars.Asks(p.Tree.Root, name)
+	if isAskedFor || p.Files.Machine.HasVariable(name) {
 		return true
 	}
 	_, ok := p.layers()[0].Variables()[name]

@@ -97,7 +97,7 @@ func pickTransport(s *model.Server, h *host.Host) {
 	}
 	// An entry that adds to another file's shows its kind only by such keys as its headers.
 	isRemoteKey := func(key host.Key) bool { return key.Role.Has(UnusedBy(model.Stdio)) && At(s.Node, key.Path) != nil }
-	if meant == model.NoTransport && host.LayersOf(h).Merge == host.MergeThenValidate && slices.ContainsFunc(h.Keys, isRemoteKey) {
+	if meant == model.NoTransport && host.LayersOf(h).TakesPartial() && slices.ContainsFunc(h.Keys, isRemoteKey) {
 		s.Variant = VariantOf(host.Pick{Is: model.HTTP})
 	}
 }

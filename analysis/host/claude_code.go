@@ -97,23 +97,17 @@ var claudePlugin = dialect(claudeProject, func(h *Host) {
 	h.Syntax.BOM = diag.LoadsNothing
 	h.Layout.Flat = true
 	h.Vars.OwnFolder = "CLAUDE_PLUGIN_ROOT"
+	h.Vars.OwnNames = []string{"CLAUDE_PLUGIN_DATA"}
 	h.Secrets = SecretStore{}
 	h.On.NoRoot = diag.Accepts
 	h.Names = Names{Fold: toolPrefix} // the plugin's name goes before the server's
 	h.Vars.Expand = []Usage{{model.Braced | model.BracedDefault | model.Plugin, model.Launching, AsWritten}}
 })
 
-// A manifest's "mcpServers" is a map of servers, the path of a file, or a list of those.
 var claudeManifest = dialect(*claudePlugin, func(h *Host) {
 	h.Strays = nil
 	h.Syntax.BOM = diag.Unverified
-	h.Layout = Layout{Key: "mcpServers", Shared: true, Definition: manifestDefinition, Entries: func(root *syntax.Node) []*syntax.Node {
-		var entries []*syntax.Node
-		for _, part := range ManifestParts(root.Get("mcpServers")) {
-			entries = slices.AppendSeq(entries, part.Members())
-		}
-		return entries
-	}}
+	h.Layout = manifestLayout
 })
 
 var claudeSettings = settingsFile(claudeProject, claudeProject.Syntax, diag.RejectsFile)
@@ -148,10 +142,13 @@ var claudeLayers = &Layers{
 			In: UserFolder, Folders: claudeState.Folders, Paths: claudeState.Paths, ByProject: "projects", Servers: true, Fatal: true,
 			Switches: append([]*Switch{{Key: "disabledMcpServers", Does: Disables, Match: byName, Undo: "enable it with /mcp"}}, claudeApprovals...),
 		},
-		claudeSettingsIn(UserFolder, movable("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		claudeSettingsIn(UserFolder, claudeHome, "settings.json"),
 		{In: NearestFirst, Paths: []string{".mcp.json"}, Creates: ".mcp.json", Servers: true, NeedsApproval: true},
 		claudeState,
-		unlisted(claudeManifest, ".claude-plugin/plugin.json"),
+		claudePlugins(claudeHome, "plugins", Plugins{Find: claudeInstalled, Installs: true}),
+		claudePlugins(claudeHome, "skills", Plugins{Find: claudeAmongSkills}),
+		claudePlugins(nil, ".claude/skills", Plugins{Find: claudeAmongSkills}),
+		unlisted(claudeManifest, claudeManifestPath, claudeMarketplacePath),
 	},
 	Reach: Top, BeatsShell: true,
 	Trust: &Trust{In: claudeState, Key: "projects", Covers: ToRepository, ForAll: true, Read: func(projects *syntax.Node) map[string]bool {
@@ -163,7 +160,17 @@ var claudeLayers = &Layers{
 		}
 		return trusted
 	}},
-	Unseen: "Plugins, account connectors and --mcp-config can add servers, which are not listed",
+	Unseen: "Account connectors, --plugin-dir and --mcp-config can add servers, which are not listed",
+}
+
+func claudePlugins(folders []Folder, name string, plugins Plugins) *Source {
+	plugins.Manifests = []string{claudeManifestPath}
+	plugins.Manifest = claudeManifest
+	plugins.Files = []string{InManifest, ".mcp.json"}
+	plugins.Qualifies = true
+	source := pluginsIn(folders, name, claudePlugin, plugins)
+	source.NeedsApproval = folders == nil
+	return source
 }
 
 func claudeSettingsIn(where Where, folders []Folder, names ...string) *Source {
@@ -171,6 +178,7 @@ func claudeSettingsIn(where Where, folders []Folder, names ...string) *Source {
 }
 
 var (
+	claudeHome    = movable("CLAUDE_CONFIG_DIR", ".claude")
 	claudeManaged = system("etc/claude-code", "Library/Application Support/ClaudeCode", "Program Files/ClaudeCode")
 	claudeState   = &Source{
 		In: UserFolder, Folders: movable("CLAUDE_CONFIG_DIR", ""), Paths: []string{".claude.json"}, Creates: ".claude.json", KnownBy: 1,
@@ -180,7 +188,11 @@ var (
 		h.Layout.Key = "managedMcpServers"
 		h.Layout.Shared = true
 		h.On.NoRoot = claudeUser.On.NoRoot
-		h.Clashes = []Clash{{Key: "command", When: always, Effect: diag.SkipsServer, Message: `"managedMcpServers" takes only remote servers`}}
+		const message = `"managedMcpServers" takes only servers with an https URL`
+		isPlain := func(s *model.Server) bool { return strings.HasPrefix(s.Text(model.URL), "http:") }
+		h.Clashes = []Clash{
+			{Key: "command", When: always, Effect: diag.SkipsServer, Message: message}, {Key: "url", When: isPlain, Effect: diag.SkipsServer, Message: message},
+		}
 	})
 	claudeManagedFiles = []string{"managed-settings.d/*.json", "managed-settings.json"}
 	// One wrong value does not void these files, as it does other settings.
@@ -198,28 +210,16 @@ var (
 	}
 	claudeSwitches = append([]*Switch{
 		{Key: "deniedMcpServers", Does: Disables, Match: claudePolicy.byAnyItem},
-		{Key: "allowedMcpServers", Does: Allows, Match: claudeAllows, AnyValue: true, Spares: func(s Subject) bool { return s.Managed }},
+		{Key: "allowedMcpServers", Does: Allows, Match: claudePolicy.byStrictestItem, AnyValue: true, Spares: func(s Subject) bool { return s.Managed }},
 	}, claudeApprovals...)
 	claudePluginsOnly = &Switch{
-		Key: "strictPluginOnlyCustomization", Does: Disables, AnyValue: true, Spares: func(s Subject) bool { return s.Managed },
+		Key: "strictPluginOnlyCustomization", Does: Disables, AnyValue: true, Spares: func(s Subject) bool { return s.Managed || s.Plugin != "" },
 		Match: func(items []*syntax.Node) Picker {
 			locked := firstItem(items, func(item *syntax.Node) bool { return item.IsTrue() || item.Str() == "mcp" })
 			return func(Subject) *syntax.Node { return locked }
 		},
 	}
-	claudePolicy = policyDialect{urlMatches: matchesURLOrOrigin, expands: true}
 )
-
-// claudeAllows takes no name for a kind of server that the list also picks by command or by URL.
-func claudeAllows(items []*syntax.Node) Picker {
-	p := claudePolicy.read(items)
-	return func(s Subject) *syntax.Node {
-		if len(p.about(s)) == 0 && s.Name == toolPrefix(s.Name) {
-			return p.named(s)
-		}
-		return p.byTarget(s)
-	}
-}
 
 var (
 	claudeAllowed = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_-", Alone: true}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,6 +64,7 @@ var codexUser = Host{
 }
 
 var codexProject = dialect(codexUser, func(h *Host) {
+	h.On.PassesOver = []string{"profile"}
 	h.Clashes = append(slices.Clone(h.Clashes), Clash{
 		Key: "http_headers_helper_env_vars", When: always, Effect: diag.RejectsFile,
 		Message: `"http_headers_helper_env_vars" is not allowed in a project's file`,
@@ -87,8 +89,13 @@ var codexLayers = &Layers{
 	), &Source{
 		In: UserFolder, Folders: system("etc/codex", "etc/codex", "ProgramData/OpenAI/Codex"), Paths: []string{"requirements.toml"},
 		Managed: true, Reader: codexPolicy, Fatal: true,
-		Switches: []*Switch{{Key: "mcp_servers", Does: Allows, Match: byIdentity}},
-	}),
+		Switches: []*Switch{{Key: "mcp_servers", Does: Allows, Match: codexAllows}, {
+			Key: "plugins", Does: Allows, Match: codexAllowsInPlugins, Spares: func(s Subject) bool { return s.Plugin == "" },
+		}},
+	}, pluginsIn(codexHome, "plugins/cache", codexPlugin, Plugins{
+		Find: codexInstalled, Installs: true, Standard: agentPlugin,
+		Manifests: []string{".codex-plugin/plugin.json", claudeManifestPath, "plugin.json"}, Files: []string{InManifest, ".mcp.json"}, OnlyFirst: true,
+	})),
 	Merge: MergeThenValidate, RootMarkers: "project_root_markers",
 	Trust:    &Trust{In: codexConfig, Also: []*Source{codexForced, codexShared}, Key: "projects", Covers: RootOnly, Read: codexTrusted},
 	EnvFiles: []*Source{{In: UserFolder, Folders: codexHome, Paths: []string{".env"}}}, ShellEnvFiles: true, BeatsShell: true,
@@ -105,14 +112,33 @@ func codexTrusted(projects *syntax.Node) map[string]bool {
 	return trusted
 }
 
-func byIdentity(items []*syntax.Node) Picker {
+// codexAllows limits a plugin's servers only when it is empty.
+func codexAllows(items []*syntax.Node) Picker {
 	named := index(items, func(item *syntax.Node) string { return item.Key }, exactly)
 	return func(s Subject) *syntax.Node {
-		if item := named(s); hasIdentity(s, item.Get("identity")) {
-			return item
+		if s.Plugin != "" {
+			return cmp.Or(items...)
 		}
+		return withIdentity(s, named(s))
+	}
+}
+
+// codexAllowsInPlugins limits all plugins once one of them has a list.
+func codexAllowsInPlugins(plugins []*syntax.Node) Picker {
+	if firstItem(plugins, func(plugin *syntax.Node) bool { return plugin.Get("mcp_servers") != nil }) == nil {
 		return nil
 	}
+	return func(s Subject) *syntax.Node {
+		plugin := firstItem(plugins, func(plugin *syntax.Node) bool { return plugin.Key == s.Plugin })
+		return withIdentity(s, plugin.Get("mcp_servers", s.Name))
+	}
+}
+
+func withIdentity(s Subject, item *syntax.Node) *syntax.Node {
+	if hasIdentity(s, item.Get("identity")) {
+		return item
+	}
+	return nil
 }
 
 func hasIdentity(s Subject, identity *syntax.Node) bool {

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +14,15 @@ import (
 var copilot = dialect(copilotProject, func(h *Host) {
 	h.SettingsFile = copilotSettings
 	h.Layers = copilotLayers
+	h.Manifest = copilotManifest
+	h.TakesOver = isCopilotPlugin
 	h.Dialect = func(file Clues) *Host {
-		if file.User {
+		switch {
+		case IsStandard(file.Root), path.Base(file.Path) == "mcp.json" && isCopilotPlugin(file):
+			return agentPlugin
+		case file.InManifest || isCopilotPlugin(file):
+			return copilotPlugin
+		case file.User:
 			return copilotUser
 		}
 		return nil
@@ -87,6 +96,11 @@ var copilotUser = dialect(copilotProject, func(h *Host) {
 
 var (
 	copilotSettings = settingsFile(copilotProject, lenientJSON, diag.Unverified)
+	copilotManaged  = dialect(*copilotSettings, func(h *Host) {
+		h.Syntax = strictJSON
+		h.Layout.Definition = "managed"
+		h.On.BadServer = diag.RejectsFile
+	})
 	copilotHome     = movable("COPILOT_HOME", ".copilot")
 	copilotTrust    = &Source{In: UserFolder, Folders: copilotHome, Paths: []string{"config.json"}, Reader: copilotSettings}
 	copilotSwitches = []*Switch{{Key: "disabledMcpServers", Does: Disables, Match: byName}}
@@ -94,12 +108,17 @@ var (
 
 var copilotLayers = &Layers{
 	Sources: []*Source{
-		githubPolicy(policyDialect{urlMatches: matchesURLOrOrigin}),
+		githubPolicy(copilotManaged, copilotPolicy.byAnyItem, copilotPolicy.byStrictestItem),
+		pluginsIn(copilotHome, "installed-plugins", copilotPlugin, Plugins{
+			Find: copilotInstalled, Installs: true, Manifests: append(slices.Clone(copilotManifests), claudeManifestPath), Manifest: copilotManifest,
+			Files: []string{".mcp.json", ".github/mcp.json", InManifest}, OnlyFirst: true, Standard: agentPlugin,
+		}),
 		{In: NearestFirst, Paths: []string{".mcp.json", ".github/mcp.json"}, FirstInFolder: true, Creates: ".github/mcp.json", Servers: true},
 		ofUser(copilotHome, "mcp-config.json").knownBy(2),
 		{In: GitRoot, Paths: inFolders([]string{"settings.local.json", "settings.json"}, ".github/copilot"), Reader: copilotSettings, Switches: copilotSwitches},
 		{In: UserFolder, Folders: copilotHome, Paths: []string{"settings.json"}, Reader: copilotSettings, Switches: copilotSwitches},
 		copilotTrust,
+		unlisted(copilotManifest, append(slices.Clone(copilotManifests), copilotMarketplaces[:2]...)...),
 	},
 	Trust: &Trust{
 		In: copilotTrust, Key: "trustedFolders", Variable: "COPILOT_ALLOW_ALL", Worktrees: true,
@@ -111,18 +130,16 @@ var copilotLayers = &Layers{
 			return trusted
 		},
 	},
-	Unseen: "Plugins and --additional-mcp-config can add servers, which are not listed",
+	Unseen: "--plugin-dir and --additional-mcp-config can add servers, which are not listed",
 }
 
 // githubPolicy is the administrator's file that Copilot CLI and VS Code both obey.
-func githubPolicy(items policyDialect) *Source {
-	source := managed(system("etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot"), "managed-settings.json")
-	source.Reader = plainFile
-	source.General = true
-	source.Switches = []*Switch{
-		{Key: "deniedMcpServers", Does: Disables, Match: items.byAnyItem}, {Key: "allowedMcpServers", Does: Allows, Match: items.byAnyItem},
+func githubPolicy(reader *Host, denies, allows func([]*syntax.Node) Picker) *Source {
+	return &Source{
+		In: UserFolder, Folders: system("etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot"),
+		Paths: []string{"managed-settings.json"}, Managed: true, General: true, Reader: reader, FailsClosed: reader == copilotManaged,
+		Switches: []*Switch{{Key: "deniedMcpServers", Does: Disables, Match: denies}, {Key: "allowedMcpServers", Does: Allows, Match: allows}},
 	}
-	return source
 }
 
 var slashedTool = NameForm{Separator: "/", Every: "/*", Unverified: true}

@@ -16,6 +16,8 @@ type Effects struct {
 	BadServerIn func(s *model.Server, usual diag.Effect) diag.Effect
 	// Unread reports whether the host passes over a value of this entry unchecked, so that an invalid one is merely lost.
 	Unread func(s *model.Server, value *syntax.Node) bool
+	// PassesOver lists the root keys that the host does not read in this kind of file, whatever their values.
+	PassesOver []string
 	// NoRoot is about a file that lacks the root key.
 	NoRoot     diag.Effect
 	UnknownKey diag.Effect

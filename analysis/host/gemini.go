@@ -10,13 +10,18 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-var gemini = &Host{
+var gemini = dialect(geminiSettings, func(h *Host) {
+	h.Layers = geminiLayers
+	h.Manifest = geminiManifest
+})
+
+var geminiSettings = Host{
 	ID: "gemini-cli", Name: "Gemini CLI",
 	Version: "0.72.0", Evidence: "ran", Docs: "https://github.com/google-gemini/gemini-cli/blob/main/docs/tools/mcp-server.md",
-	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
-	Layout: Layout{Key: "mcpServers", Shared: true},
-	Strays: []Stray{{".gemini/mcp.json", diag.Unverified, ".gemini/settings.json"}},
-	Layers: geminiLayers, Mentions: geminiMentions, AddLines: []AddLine{geminiAddLine},
+	Syntax:   Syntax{Comments: diag.Accepts, TrailingCommas: diag.RejectsFile, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
+	Layout:   Layout{Key: "mcpServers", Shared: true},
+	Strays:   []Stray{{".gemini/mcp.json", diag.Unverified, ".gemini/settings.json"}},
+	Mentions: geminiMentions, AddLines: []AddLine{geminiAddLine},
 	Picks: []Pick{
 		{Has: "httpUrl", Is: model.HTTP},
 		{Type: "sse", Has: "url", Is: model.SSE, Writes: true},
@@ -65,8 +70,11 @@ var gemini = &Host{
 const dollarForms = model.Braced | model.BracedDefault | model.Bare
 
 var (
-	geminiHome   = inMovableHome("GEMINI_CLI_HOME", ".gemini")
-	geminiTrust  = &Source{In: UserFolder, Folders: geminiHome, Paths: []string{"trustedFolders.json"}, Reader: plainFile}
+	geminiHome  = inMovableHome("GEMINI_CLI_HOME", ".gemini")
+	geminiTrust = &Source{
+		In: UserFolder, Paths: []string{""}, Reader: plainFile,
+		Folders: append(namedBy("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), inMovableHome("GEMINI_CLI_HOME", ".gemini/trustedFolders.json")...),
+	}
 	geminiSystem = system("etc/gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli")
 )
 
@@ -79,13 +87,16 @@ var geminiLayers = &Layers{
 		ofUser(geminiHome, "settings.json"),
 		geminiSystemFile("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "system-defaults.json"),
 	),
-		&Source{In: UserFolder, Folders: geminiHome, Paths: []string{"extensions/*/gemini-extension.json"}, Managed: true, Servers: true},
+		pluginsIn(geminiHome, "extensions", geminiManifest, Plugins{
+			Find: geminiInstalled, Installs: true, Files: []string{geminiManifestPath}, Adjustable: true, EnvFile: ".env",
+		}),
+		unlisted(geminiManifest, geminiManifestPath),
 		&Source{In: UserFolder, Folders: geminiHome, Paths: []string{"mcp-server-enablement.json"}, Reader: plainFile, Switches: []*Switch{{
-			Does: Disables, Undo: `run "gemini mcp enable" with its name`, Match: byEnablement,
+			Does: Disables, Match: byEnablement,
 		}}},
 		geminiTrust,
 	),
-	Reach: Top,
+	Reach: Top, ServerLine: "mcp.serverCommand",
 	Trust: &Trust{
 		In: geminiTrust, Read: geminiTrusted,
 		ForAll: true, Variable: "GEMINI_CLI_TRUST_WORKSPACE", Setting: "security.folderTrust.enabled",
@@ -98,7 +109,7 @@ var geminiLayers = &Layers{
 
 func byEnablement(items []*syntax.Node) Picker {
 	return index(items, func(item *syntax.Node) string {
-		if enabled := item.Get("enabled"); enabled.Is(syntax.Bool) && !enabled.IsTrue() {
+		if item.Get("enabled").IsFalse() {
 			return item.Key
 		}
 		return ""

@@ -83,6 +83,8 @@ type Clues struct {
 	Root       *syntax.Node
 	// Beside reports whether the file's folder holds a name that matches a glob.
 	Beside func(glob string) bool
+	// Sibling returns the value in a JSON file of that folder, or nil.
+	Sibling func(name string) *syntax.Node
 }
 
 // SchemaName names the host's file in package schemas.

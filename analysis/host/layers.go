@@ -38,6 +38,8 @@ type Layers struct {
 	ShellEnvFiles bool
 	// BeatsShell is set when the variables of files win over those of the shell.
 	BeatsShell bool
+	// ServerLine is a setting whose command line starts one more server, named after the first key.
+	ServerLine string
 	// Unseen says what else decides which servers start, and is in no file that can be read.
 	Unseen string
 }

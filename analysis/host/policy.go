@@ -21,6 +21,8 @@ type policyDialect struct {
 	urlMatches func(pattern, url string) bool
 	// expands is set when variables count in the items too.
 	expands bool
+	// isName reports whether a name may stand in an allow list. It may be nil.
+	isName func(name string) bool
 }
 
 // read drops each item that does not have exactly one of the three keys.
@@ -46,6 +48,18 @@ func (d policyDialect) read(items []*syntax.Node) policy {
 func (d policyDialect) byAnyItem(items []*syntax.Node) Picker {
 	p := d.read(items)
 	return func(s Subject) *syntax.Node { return cmp.Or(p.named(s), p.byTarget(s)) }
+}
+
+// byStrictestItem takes no name for a kind of server that the list also picks by command or by URL.
+func (d policyDialect) byStrictestItem(items []*syntax.Node) Picker {
+	p := d.read(items)
+	return func(s Subject) *syntax.Node {
+		isName := d.isName == nil || d.isName(s.Name)
+		if isName && len(p.about(s)) == 0 {
+			return p.named(s)
+		}
+		return p.byTarget(s)
+	}
 }
 
 // about returns the items that pick a server of this kind by what it runs or contacts.
@@ -102,11 +116,27 @@ func matchesWholeURL(pattern, url string) bool {
 	return pattern == "*" || samePlace
 }
 
-// matchesURLOrOrigin lets a pattern with no path take every path, unless a "*" cuts its port short, as in ":3001*".
+// matchesURLOrOrigin lets a pattern with no path take every path.
 func matchesURLOrOrigin(pattern, url string) bool {
-	origin, rest := splitURL(pattern)
-	if rest == "" && pattern != "*" && !matchesWhole(`.*:\d+\*`, origin) {
+	if origin, rest := splitURL(pattern); rest == "" && pattern != "*" {
 		pattern = origin + "/*"
 	}
 	return matchesWholeURL(pattern, url)
 }
+
+var (
+	claudePolicy = policyDialect{
+		expands: true, isName: func(name string) bool { return name == toolPrefix(name) },
+		urlMatches: func(pattern, url string) bool {
+			cutsPortShort := matchesWhole(`[^/]*//[^/]*:\d+\*`, pattern)
+			return !cutsPortShort && matchesURLOrOrigin(pattern, url)
+		},
+	}
+	copilotPolicy = policyDialect{expands: true, urlMatches: func(pattern, url string) bool {
+		keepFragment := strings.NewReplacer("#", "%23").Replace
+		return matchesURLOrOrigin(keepFragment(pattern), keepFragment(url))
+	}}
+	vscodePolicy = policyDialect{urlMatches: func(pattern, url string) bool {
+		return matchesWholeURL(strings.ToLower(pattern), strings.ToLower(url))
+	}}
+)

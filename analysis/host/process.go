@@ -109,10 +109,26 @@ type Helper struct {
 	NoSecrets bool
 }
 
+// ClientFor returns what the host demands of one server.
+func (p *Process) ClientFor(s *model.Server) Client {
+	const newest = "2026-07-28"
+	client := p.Client
+	client.NoLogin = p.SkipsLogin != nil && p.SkipsLogin(s)
+	if chosen := s.Node.Get(client.ProtocolKey).Str(); chosen == "auto" || chosen == newest {
+		client.Protocol = newest
+		client.Pinned = chosen == newest
+	}
+	return client
+}
+
 // Client says what a host demands of a server. It is zero for a host of which that is not known.
 type Client struct {
 	// Protocol is the newest version of MCP that the host speaks.
 	Protocol string
+	// ProtocolKey is the key with which an entry chooses: "legacy", which is Protocol, "auto", or the one version to speak.
+	ProtocolKey string
+	// Pinned is set when this entry has the host speak nothing but Protocol.
+	Pinned bool
 	// ChecksHandshake is set when an invalid answer to "initialize" fails the server.
 	ChecksHandshake bool
 	// An invalid tool is left out, or fails its server. RepairsTools is set when a list of tools

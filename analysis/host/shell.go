@@ -19,7 +19,7 @@ var (
 // Scan is [model.Scan] for a value that this host reads.
 func (v *Vars) Scan(text string) []model.Var {
 	if !v.Shell {
-		return model.Scan(text)
+		return v.markOwn(model.Scan(text))
 	}
 	var vars []model.Var
 	text = backticks().ReplaceAllStringFunc(escapesBlanked.Replace(text), func(command string) string {
@@ -44,6 +44,17 @@ func (v *Vars) Scan(text string) []model.Var {
 		end = max(end, variable.End)
 		return isInner
 	})
+}
+
+// markOwn tells a plugin's variables from those of the environment, which are written in the same way.
+func (v *Vars) markOwn(vars []model.Var) []model.Var {
+	for i, variable := range vars {
+		if variable.Form == model.Braced && v.SetsForPlugin(variable.Name) {
+			vars[i].Form = model.Plugin
+			vars[i].Source = model.Opaque
+		}
+	}
+	return vars
 }
 
 // Escape returns what has to be written for the host to pass some text on as it is, where it has a way.

@@ -48,7 +48,11 @@ type Source struct {
 	General bool
 	// Exclusive is set when one of the files, even a broken one, shuts out all other servers.
 	Exclusive bool
-	Switches  []*Switch
+	// FailsClosed is set when a file that the host rejects blocks every server.
+	FailsClosed bool
+	Switches    []*Switch
+	// Plugins is set when the one path is a folder of plugins. Reader then reads their files of servers.
+	Plugins *Plugins
 	// Env is the key that holds variables.
 	Env string
 }

@@ -46,8 +46,9 @@ type Subject struct {
 	Name    string
 	Command []string
 	URL     string
-	// Managed is set for a server of a file that is another's to change.
+	// Managed is set for an administrator's server. Plugin is the id of the one that brings it, or "".
 	Managed bool
+	Plugin  string
 	// Expand gives the variables in a text their values. It may be nil.
 	Expand func(text string) string
 }

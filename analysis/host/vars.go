@@ -6,6 +6,7 @@ import (
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 // Outcome is what becomes of a variable.
@@ -53,6 +54,12 @@ type Vars struct {
 	WithheldInArgs []string
 	// OwnFolder is the variable that stands for the folder of the plugin that the config belongs to.
 	OwnFolder string
+	// OwnNames are the other variables that the host sets for a plugin.
+	OwnNames []string
+	// Asks reports whether a file has the host ask the user for a variable, and keep it. It may be nil.
+	Asks func(root *syntax.Node, name string) bool
+	// StartsInOwnFolder is set when a plugin's server starts in the plugin's folder, and not in the project.
+	StartsInOwnFolder bool
 	// InKeys holds the maps whose keys are expanded too, and Twice the fields that are expanded a second time.
 	InKeys, Twice model.Role
 	// KeysVerified is set when other keys were seen to stay as written.
@@ -134,6 +141,17 @@ func (v *Vars) Supplier(s *model.Server, variable model.Var, role model.Role) *m
 		return nil // "TOKEN": "${TOKEN}" only passes the host's own on
 	}
 	return own
+}
+
+// SetsForPlugin reports whether the host itself gives a plugin's variable its value.
+func (v *Vars) SetsForPlugin(name string) bool {
+	return v.OwnFolder != "" && slices.Contains(append([]string{v.OwnFolder}, v.OwnNames...), name)
+}
+
+// IsOwnFolder reports whether a variable stands for the plugin's folder, by any of its names.
+func (v *Vars) IsOwnFolder(variable model.Var) bool {
+	isFolder := variable.Name == v.OwnFolder || strings.HasSuffix(variable.Name, "PLUGIN_ROOT")
+	return variable.Form == model.Plugin && isFolder && v.SetsForPlugin(variable.Name)
 }
 
 // Withholds reports whether the host refuses to send that variable in that field.

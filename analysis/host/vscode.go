@@ -100,7 +100,8 @@ var vscodeLayers = &Layers{
 		{In: UserFolder, Folders: vscodeUser, Paths: []string{"profiles/*/mcp.json"}, KnownBy: 4, Servers: true, Unlisted: true},
 		{In: StartFolder, Paths: []string{".vscode/settings.json"}, Reader: plainFile, General: true, Switches: vscodeAccess},
 		{In: UserFolder, Folders: vscodeUser, Paths: []string{"settings.json"}, Reader: plainFile, General: true, Switches: vscodeSwitches},
-		githubPolicy(vscodePolicy),
+		githubPolicy(plainFile, vscodePolicy.byAnyItem, vscodePolicy.byAnyItem),
+		{In: UserFolder, Folders: copilotHome, Paths: []string{"mcp-config.json"}, Reader: copilotUser, Servers: true, Managed: true},
 		unlisted(vscodeWorkspace, "*.code-workspace"),
 		unlisted(vscodeContainer, ".devcontainer/devcontainer.json", ".devcontainer/*/devcontainer.json", ".devcontainer.json"),
 	},
@@ -121,10 +122,6 @@ var vscodeSwitches = append([]*Switch{
 	{Key: "chat.mcp.deniedServers", Flat: true, Does: Disables, Match: vscodePolicy.byAnyItem},
 	{Key: "chat.mcp.allowedServers", Flat: true, Does: Allows, Match: vscodePolicy.byAnyItem},
 }, vscodeAccess...)
-
-var vscodePolicy = policyDialect{urlMatches: func(pattern, url string) bool {
-	return matchesWholeURL(strings.ToLower(pattern), strings.ToLower(url))
-}}
 
 // vscodePortable is how VS Code reads a project's .mcp.json.
 var vscodePortable = &Host{

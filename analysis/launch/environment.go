@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path"
@@ -87,8 +88,12 @@ func (s *scope) read(name string) (string, error) {
 }
 
 // ownFolder is the folder of the config, as the system spells it.
-func (s *scope) ownFolder() string {
-	relative, _ := filepath.Rel(filepath.FromSlash(s.Root), filepath.FromSlash(path.Dir(s.Path))) // both are paths of one file system
+func (s *scope) ownFolder() string { return s.onSystem(path.Dir(s.Path)) }
+
+func (s *scope) pluginFolder() string { return s.onSystem(cmp.Or(s.PluginFolder, s.Root)) }
+
+func (s *scope) onSystem(name string) string {
+	relative, _ := filepath.Rel(filepath.FromSlash(s.Root), filepath.FromSlash(name)) // both are paths of one file system
 	return filepath.Join(s.around.Root, relative)
 }
 

@@ -93,8 +93,8 @@ func (r *resolver) expandCurly(text string, role model.Role) string {
 
 // valueOf returns the value of a variable in a form that the host expands.
 func (r *resolver) valueOf(v model.Var, written string, role model.Role) string {
-	if v.Form == model.Plugin && v.Name == r.Host.Vars.OwnFolder {
-		return r.around.Root
+	if r.Host.Vars.IsOwnFolder(v) {
+		return r.pluginFolder()
 	}
 	switch v.Source {
 	case model.FromEnv:

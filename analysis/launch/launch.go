@@ -146,7 +146,7 @@ func (r *resolver) resolve() {
 	if r.Host.Process.HTTPFirst && s.Transport == model.SSE {
 		r.Transport, r.Fallback = model.HTTP, true
 	}
-	r.Client = clientOf(r.Host, s)
+	r.Client = r.Host.Process.ClientFor(s)
 	r.Secrets = append(literalSecrets(s, model.AnyRole&^model.Naming), r.inheritedSecrets...)
 	r.Unset = r.unsetVariables()
 	r.Skip = r.reasonToSkip()
@@ -165,12 +165,6 @@ func (r *resolver) resolve() {
 		r.Failure = ""
 	}
 	r.Summary = Summary(s) + filesClause(r.usedFromFiles)
-}
-
-func clientOf(h *host.Host, s *model.Server) host.Client {
-	client := h.Process.Client
-	client.NoLogin = h.Process.SkipsLogin != nil && h.Process.SkipsLogin(s)
-	return client
 }
 
 func (r *resolver) reasonToSkip() string {
@@ -245,6 +239,9 @@ func (r *resolver) startLimitSetting() string {
 
 func (r *resolver) workingFolder() string {
 	folder := r.around.Root
+	if r.Host.Vars.StartsInOwnFolder {
+		folder = r.pluginFolder()
+	}
 	if r.Host.Process.Unanchored.Has(model.Command) {
 		folder = filepath.VolumeName(folder) + string(filepath.Separator)
 	}
@@ -367,6 +364,6 @@ func Direct(h *host.Host, l Launch, around Environment) Launch {
 	l.Name = secret.Hide("", l.Name)
 	l.Summary = Summary(s)
 	l.Secrets = literalSecrets(s, model.AnyRole)
-	l.Client = clientOf(h, s)
+	l.Client = h.Process.ClientFor(s)
 	return l
 }

@@ -1,11 +1,13 @@
 package layer
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
@@ -59,7 +61,7 @@ func (s *Setup) judge(f *LoadedFile) {
 		// Servers under another key are lost, but nothing else is.
 		isMisplaced := finding.Effect == diag.LoadsNothing && isAbout(finding, f.Misplaced)
 		isLost := finding.Effect.LosesFile() && !isMisplaced
-		awaitsMerge := s.Layers.Merge == host.MergeThenValidate && finding.Node != f.Container && finding.Node.Within(f.Container)
+		awaitsMerge := s.Layers.Merge == host.MergeThenValidate && f.Plugin == nil && finding.Node != f.Container && finding.Node.Within(f.Container)
 		if isLost && !awaitsMerge {
 			f.Fault = f.At(finding.Span) + ": " + finding.Message
 			return
@@ -100,6 +102,7 @@ func (s *Setup) entries() []*LoadedServer {
 		}
 		faults := s.faultsByEntry(f)
 		for _, entry := range slices.Backward(s.serversOf(f)) { // of two in one file, the last wins
+			entry = qualified(f, entry)
 			server := &LoadedServer{Name: entry.Name, File: f, Entry: entry, Merged: entry, faults: faults[entry.Node]}
 			s.drop(server)
 			all = append(all, server)
@@ -121,12 +124,34 @@ func (s *Setup) serversOf(f *LoadedFile) []*model.Server {
 	if !f.Source.Servers {
 		return nil
 	}
-	section := f.Container
+	section := cmp.Or(f.only, f.Container)
 	if f.Source.ByProject != "" {
 		section = s.writtenSection(f)
 	}
 	isOutside := func(entry *model.Server) bool { return !entry.Node.Within(section) }
-	return slices.DeleteFunc(slices.Clone(f.Servers), isOutside)
+	return append(slices.DeleteFunc(slices.Clone(f.Servers), isOutside), s.serverOfLine(f)...)
+}
+
+// serverOfLine makes an entry of the setting that holds a whole command line.
+func (s *Setup) serverOfLine(f *LoadedFile) []*model.Server {
+	line := codec.At(f.Tree.Root, s.Layers.ServerLine)
+	words := model.Split(line.Str())
+	if s.Layers.ServerLine == "" || f.Plugin != nil || len(words) == 0 {
+		return nil
+	}
+	made := func(kind syntax.Kind, key, text string, children ...*syntax.Node) *syntax.Node {
+		n := &syntax.Node{Kind: kind, Key: key, Text: text, KeySpan: line.KeySpan, Span: line.Span, Parent: line.Parent, Children: children}
+		for _, child := range children {
+			child.Parent = n
+		}
+		return n
+	}
+	var args []*syntax.Node
+	for _, word := range words[1:] {
+		args = append(args, made(syntax.String, "", word))
+	}
+	entry := made(syntax.Object, line.Parent.Key, "", made(syntax.String, "command", words[0]), made(syntax.Array, "args", "", args...))
+	return []*model.Server{codec.DecodeServer(entry, f.Host)}
 }
 
 func (s *Setup) faultsByEntry(f *LoadedFile) map[*syntax.Node][]diag.Finding {
@@ -147,8 +172,14 @@ func (s *Setup) drop(server *LoadedServer) {
 	f := server.File
 	skipped := slices.IndexFunc(server.faults, func(fault diag.Finding) bool { return fault.Effect == diag.SkipsServer })
 	strongest := s.Files[0]
+	isAdministrators := f.Source.Managed && f.Plugin == nil
+	ofPlugin := s.pluginVerdict(server)
 	switch {
-	case strongest.Source.Exclusive && strongest != f && f.Source.Reader == nil:
+	case ofPlugin.Reason != "":
+		server.obey(ofPlugin)
+	case strongest.Source.FailsClosed && strongest.Fault != "" && !strongest.Unreadable:
+		server.set(Off, Spot{}, "%s starts no server, because of %s; ask your administrator", s.Host.Name, strongest.Fault)
+	case strongest.Source.Exclusive && !isAdministrators:
 		server.set(Off, Spot{}, "%s shuts out all other servers; ask your administrator", strongest.Name)
 	case f.File.HiddenBy != "" && f.view.Exists(path.Join(f.Root, f.File.HiddenBy)):
 		hider := path.Join(f.Root, f.File.HiddenBy)

@@ -22,6 +22,8 @@ type LoadedFile struct {
 	// Location is the path, and Name is how a person would write that.
 	Location, Name string
 	Source         *host.Source
+	// Plugin is the one that the file belongs to, or nil.
+	Plugin *host.Plugin
 	// Personal is set for a file of the user or the machine, which no project brings along.
 	Personal bool
 	// Own is unset for a file that is another host's in the first place.
@@ -39,6 +41,8 @@ type LoadedFile struct {
 	view  *project.Project
 	// folder is the one of the search in which a project's file was found.
 	folder string
+	// only is the one plugin's part of a file that may describe several, or nil.
+	only *syntax.Node
 }
 
 // Find lists a host's files, and judges none of them yet.
@@ -56,6 +60,8 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 		_, isOpen := l.Files.Buffers[at.path]
 		switch {
 		case at.source.OnlyFirst && len(s.Files) > 0 && s.Files[len(s.Files)-1].Source == at.source:
+		case at.source.Plugins != nil:
+			s.pluginFolders = append(s.pluginFolders, at)
 		case at.source.In == host.Variable:
 			s.Files = append(s.Files, s.fromVariable(at.source)...)
 		case !at.isAbsent || isOpen:
@@ -71,7 +77,8 @@ func (l Loader) Find(h *host.Host, folder string) *Setup {
 
 // InUse reports whether the host has a file of its own here or among the user's.
 func (s *Setup) InUse() bool {
-	return slices.ContainsFunc(s.Files, func(f *LoadedFile) bool { return f.Own && !f.Source.General })
+	hasPlugins := slices.ContainsFunc(s.pluginFolders, func(at candidate) bool { return at.source.Plugins.Installs && !at.isAbsent })
+	return hasPlugins || slices.ContainsFunc(s.Files, func(f *LoadedFile) bool { return f.Own && !f.Source.General })
 }
 
 // OthersAffect reports whether any other file can change what becomes of the servers at a path.
@@ -208,7 +215,7 @@ func (s *Setup) nameOf(name string) string {
 
 // FileOf returns the file that holds a node, or nil.
 func (s *Setup) FileOf(n *syntax.Node) *LoadedFile {
-	for _, f := range s.Files {
+	for _, f := range slices.Concat(s.Files, s.consulted) {
 		if f.Document != nil && n.Within(f.Tree.Root) {
 			return f
 		}

@@ -2,6 +2,7 @@ package layer
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"mcpconf/analysis/codec"
@@ -39,7 +40,7 @@ func (s *Setup) Launches(around launch.Environment) []launch.Launch {
 		l := launch.Launch{Name: server.Name, HostName: s.Host.Name, Summary: launch.Summary(server.Merged)}
 		switch server.State {
 		case Active:
-			l = launch.Resolve(s.alone(server), around, nil)[0]
+			l = launch.Resolve(s.alone(server), withOwnVariables(around, server), nil)[0]
 		case Invalid:
 			l.Failure = server.Reason
 		default:
@@ -74,14 +75,34 @@ func (s *Setup) environment(around launch.Environment) launch.Environment {
 	return around
 }
 
+// withOwnVariables adds those of the file that a server's plugin has for them.
+func withOwnVariables(around launch.Environment, server *LoadedServer) launch.Environment {
+	f := server.Parts[len(server.Parts)-1].File
+	if f.Plugin == nil || f.Source.Plugins.EnvFile == "" {
+		return around
+	}
+	text, _ := f.view.Read(path.Join(f.Plugin.Folder, f.Source.Plugins.EnvFile))
+	around.FromFiles = slices.Clone(around.FromFiles)
+	for name, value := range launch.ParseEnvFile(text, true) {
+		around.FromFiles = append(around.FromFiles, name+"="+value)
+	}
+	return around
+}
+
 // alone returns a server's file as if it held just the merged entry, and lay in the start folder's project.
 func (s *Setup) alone(server *LoadedServer) *project.Document {
 	f := server.File
+	if weakest := server.Parts[len(server.Parts)-1].File; weakest.Plugin != nil {
+		f = weakest
+	}
 	entry := codec.DecodeServer(server.Merged.Node, f.Host) // without what its own file's lists say of it
 	entry.Name = server.Name
 	entry.HasFile = server.Entry.HasFile
 	d := &project.Document{Path: f.Path, Root: s.folder, Host: f.Host, Tree: f.Tree, Config: f.Config, Settings: f.Settings}
 	d.Servers = []*model.Server{entry}
 	d.Unloaded = nil
+	if f.Plugin != nil {
+		d.PluginFolder = f.Plugin.Folder
+	}
 	return d
 }

@@ -62,7 +62,10 @@ type Setup struct {
 	byNode       map[*syntax.Node]*LoadedServer
 	switches     []*setting
 	unread       []*LoadedFile
-	env          map[string]string
+	// pluginFolders are where plugins may be, and consulted the files that were read to find them.
+	pluginFolders []candidate
+	consulted     []*LoadedFile
+	env           map[string]string
 }
 
 // LoadedServer is one entry, with what the host does about it.
@@ -111,6 +114,7 @@ func (s *Setup) Resolve() {
 		s.judge(f)
 	}
 	s.applyTrust()
+	s.addPlugins()
 	s.readSwitches()
 	entries := s.entries()
 	s.byNode = make(map[*syntax.Node]*LoadedServer, len(entries))
@@ -120,6 +124,7 @@ func (s *Setup) Resolve() {
 	for _, entries := range s.byName(entries) {
 		s.Servers = append(s.Servers, s.choose(entries)...)
 	}
+	s.shadowRepeats()
 	if i := slices.IndexFunc(s.Files, s.stopsHost); i >= 0 {
 		s.Fatal = s.Files[i].Fault
 	}

@@ -21,6 +21,10 @@ func (s *Setup) choose(entries []*LoadedServer) []*LoadedServer {
 		winner.Parts = parts
 		s.merge(winner)
 	}
+	adjustsNothing := s.Layers.AdjustsPlugins() && winner.Merged.Transport == model.NoTransport
+	if adjustsNothing && waiting >= 0 && entries[waiting].File.Plugin != nil {
+		winner.obey(s.pluginVerdict(entries[waiting]))
+	}
 	if winner.State != Invalid && winner.State != Off {
 		s.applySwitches(winner)
 	}
@@ -59,12 +63,19 @@ func (s *Setup) partsOf(entries []*LoadedServer) []*LoadedServer {
 		if isDropped || isRepeat {
 			continue
 		}
-		parts = append(parts, entry)
-		if s.Layers.Merge == host.Whole {
-			break
+		if len(parts) == 0 || s.joins(parts[len(parts)-1], entry) {
+			parts = append(parts, entry)
 		}
 	}
 	return parts
+}
+
+// joins reports whether one entry is merged over a weaker one.
+func (s *Setup) joins(stronger, weaker *LoadedServer) bool {
+	if weaker.File.Plugin != nil {
+		return stronger.File.Plugin == nil && weaker.File.Source.Plugins.Adjustable
+	}
+	return s.Layers.Merge != host.Whole
 }
 
 func (s *Setup) shrinksToSwitch(entry *LoadedServer) bool {
@@ -80,15 +91,16 @@ func (s *Setup) switchOf(entry *LoadedServer) *syntax.Node {
 // merge puts the parts of a server together, and judges the result.
 func (s *Setup) merge(server *LoadedServer) {
 	skipped := *server
-	needsMerge := len(server.Parts) > 1 || server.State != ""
-	if s.Layers.Merge != host.Whole && needsMerge {
+	if len(server.Parts) > 1 || server.State != "" {
 		server.Merged = s.mergeParts(server)
 	}
 	server.State = Active
 	server.Reason = ""
 	server.Cause = Spot{}
 
-	isPartial := s.Layers.Merge != host.Whole && server.Merged.Node.Is(syntax.Object) && server.Merged.Transport == model.NoTransport
+	mayAdjust := s.Layers.AdjustsPlugins() && len(server.faults) == 0
+	mayBePartial := s.Layers.Merge != host.Whole || mayAdjust
+	isPartial := mayBePartial && server.Merged.Node.Is(syntax.Object) && server.Merged.Transport == model.NoTransport
 	switch {
 	case isPartial && skipped.State == Invalid:
 		*server = skipped
@@ -114,7 +126,7 @@ func (s *Setup) mergeParts(server *LoadedServer) *model.Server {
 		isOnlySwitch := part.State == Invalid || part.Entry.Transport == model.NoTransport
 		if s.Layers.Merge == host.ValidateThenMerge && isOnlySwitch {
 			n = withMembers(n, s.switchOf(part))
-		} else if reader == nil {
+		} else if reader == nil || part.File.Plugin != nil { // a plugin's has variables of its own
 			reader = part.File.Host
 		}
 		node = s.mergeNodes(node, n)
@@ -138,7 +150,7 @@ func (s *Setup) failAsPartial(server *LoadedServer) {
 	}
 	server.set(Invalid, Spot{}, "%s: no file gives server %s a command or a URL; add one, or remove the entry",
 		server.Spot(), diag.Quote(server.Name))
-	server.StopsHost = s.Layers.Merge == host.MergeThenValidate && s.Host.On.BadServer.LosesFile()
+	server.StopsHost = s.Layers.Merge == host.MergeThenValidate && server.File.Plugin == nil && s.Host.On.BadServer.LosesFile()
 }
 
 // findFault looks for a mistake that no stronger entry has overwritten.
@@ -227,10 +239,8 @@ func (s *Setup) mergeNodes(stronger, weaker *syntax.Node) *syntax.Node {
 	if stronger == nil {
 		return weaker
 	}
-	if s.Layers.JoinsLists && stronger.Kind == syntax.Array && weaker.Is(syntax.Array) {
-		joined := withMembers(stronger, slices.Concat(weaker.Children, stronger.Children)...)
-		joined.Kind = syntax.Array
-		return joined
+	if stronger.Kind == syntax.Array && weaker.Is(syntax.Array) {
+		return s.mergeLists(stronger, weaker)
 	}
 	if stronger.Kind != syntax.Object || !weaker.Is(syntax.Object) {
 		return stronger
@@ -245,6 +255,26 @@ func (s *Setup) mergeNodes(stronger, weaker *syntax.Node) *syntax.Node {
 		}
 	}
 	return withMembers(stronger, members...)
+}
+
+func (s *Setup) mergeLists(stronger, weaker *syntax.Node) *syntax.Node {
+	// No entry widens the filter of a plugin's tools.
+	isFilter := func(role model.Role) bool {
+		key, _ := s.Host.Key(role)
+		return s.Layers.AdjustsPlugins() && stronger.Key == key.Path
+	}
+	var items []*syntax.Node
+	switch {
+	case s.Layers.JoinsLists || isFilter(model.DenyTools):
+		items = slices.Concat(weaker.Children, stronger.Children)
+	case isFilter(model.AllowTools):
+		items = commonItems([]Spot{{Node: stronger}, {Node: weaker}})
+	default:
+		return stronger
+	}
+	merged := withMembers(stronger, items...)
+	merged.Kind = syntax.Array
+	return merged
 }
 
 func withMembers(object *syntax.Node, members ...*syntax.Node) *syntax.Node {

@@ -67,7 +67,11 @@ func (setting *setting) pickAlone(item *syntax.Node, subject host.Subject) *synt
 
 func (s *Setup) subject(server *LoadedServer, command []string) host.Subject {
 	subject := host.Subject{Name: server.Name, Managed: server.File.Source.Managed}
-	subject.Expand = func(text string) string { return s.expand(server.File.Host, text) }
+	subject.Expand = func(text string) string { return s.expand(server.File, text) }
+	if plugin := server.File.Plugin; plugin != nil {
+		subject.Managed = false
+		subject.Plugin = plugin.ID
+	}
 	for value := range server.Merged.Strings(model.Command | model.Args | model.URL) {
 		if value.Role == model.URL {
 			subject.URL = subject.Expand(value.Text)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 )
@@ -63,11 +62,15 @@ func (s *Setup) EnvFile() (name, text string) {
 }
 
 // expand gives the environment variables in a text their values, for a policy to be compared with.
-func (s *Setup) expand(reader *host.Host, written string) string {
+func (s *Setup) expand(f *LoadedFile, written string) string {
 	var text strings.Builder
 	at := 0
-	for _, v := range reader.Vars.Scan(written) {
-		if v.Source != model.FromEnv || !reader.Vars.Expands(v.Form, model.Launching) {
+	for _, v := range f.Host.Vars.Scan(written) {
+		if f.Plugin != nil && f.Host.Vars.IsOwnFolder(v) {
+			text.WriteString(written[at:v.Start] + f.view.Absolute(f.Plugin.Folder))
+			at = v.End
+		}
+		if v.Source != model.FromEnv || !f.Host.Vars.Expands(v.Form, model.Launching) {
 			continue
 		}
 		filled, isSet := s.Variables()[v.Name]

@@ -74,6 +74,8 @@ func (p Planner) writeRefusal(change Change, root string) string {
 	case change.Path == standardOutput:
 	case root != "" && !project.Contains(p.Files.RealPath(root), p.Files.RealPath(written)):
 		return "a link leads out of the project; replace the link, or edit the file that it points to"
+	case p.Files.Installer(change.Path) != nil:
+		return "it is part of a plugin that " + p.Files.Installer(change.Path).Name + " has installed, and an update would replace it"
 	case isReadOnly != nil && isReadOnly(change.Path):
 		return "it is read-only"
 	}

@@ -78,6 +78,8 @@ type Document struct {
 	Path string
 	// Root is the project folder, under which other hosts' files belong.
 	Root string
+	// PluginFolder is that of the plugin that the file belongs to, when it is not Root.
+	PluginFolder string
 	// Host is nil for a file that is no MCP config. Only Path, Root, Tree and Settings are then set.
 	Host *host.Host
 	// Why says how the host was chosen: "its path", "the settings".
@@ -117,7 +119,7 @@ func (d *Document) Silent() bool {
 		return true
 	}
 	mayHaveNone := d.Host == host.Generic || d.Host.IsManifest()
-	return mayHaveNone && d.Container == nil && d.Misplaced == nil && !mentionsServers(d.Tree)
+	return mayHaveNone && d.Container == nil && len(d.Servers) == 0 && d.Misplaced == nil && !mentionsServers(d.Tree)
 }
 
 // RootKey is the span of the key that holds the servers, or else of the file's first character.

@@ -32,6 +32,7 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 
 	clues := host.Clues{Path: d.Path, User: d.User, InManifest: inManifest, Root: d.Tree.Root}
 	clues.Beside = func(glob string) bool { return p.beside(d.Path, glob) }
+	clues.Sibling = func(name string) *syntax.Node { return p.rootOf(path.Join(path.Dir(d.Path), name)) }
 	if as == nil && configured == nil {
 		if h, why := byContent(d, clues); h != nil {
 			d.Host, d.Why = h, why
@@ -99,10 +100,11 @@ func (p *Project) placeAt(d *Document, owner ownership) {
 // placeInPlugin reports whether a plugin's manifest names the file, and fills that in.
 func (p *Project) placeInPlugin(d *Document) bool {
 	h, root := p.pluginOf(d.Path)
-	if h == nil || cmp.Or(d.Host, h) != h {
+	if h == nil || cmp.Or(d.Host, h).ID != h.ID {
 		return false
 	}
-	d.Host, d.Why = h, "the manifest of its plugin"
+	d.Host = cmp.Or(d.Host, h)
+	d.Why = "the manifest of its plugin"
 	d.Root = root
 	return true
 }
@@ -227,11 +229,20 @@ func (p *Project) pluginOf(name string) (*host.Host, string) {
 }
 
 func (p *Project) manifestNames(manifest *host.Host, folder, name string) bool {
-	file := path.Join(folder, host.FilesOf(manifest)[0].Path)
-	text, err := p.Read(file)
-	if err != nil {
-		return false
+	for _, file := range host.FilesOf(manifest) {
+		parts := host.ManifestParts(p.rootOf(path.Join(folder, file.Path)).Get(manifest.Layout.Key))
+		if slices.ContainsFunc(parts, func(part *syntax.Node) bool { return path.Join(folder, part.Str()) == name }) {
+			return true
+		}
 	}
-	parts := host.ManifestParts(p.tree(file, text, false).Root.Get(manifest.Layout.Key))
-	return slices.ContainsFunc(parts, func(part *syntax.Node) bool { return path.Join(folder, part.Str()) == name })
+	return false
+}
+
+// rootOf returns the value in a JSON file, or nil.
+func (p *Project) rootOf(name string) *syntax.Node {
+	text, err := p.Read(name)
+	if err != nil {
+		return nil
+	}
+	return p.tree(name, text, false).Root
 }

@@ -21,7 +21,9 @@ var forbiddenKey = everywhere("forbidden-key", "The host refuses a key in this p
 			continue
 		}
 		r := p.Report(n, p.effectAt(n), "%s is not allowed", diag.Label(n)).OnKey()
-		if meant := nearestAbsent(n, v.schema.At(v.base, n.Parent)); meant != "" {
+		if instead := fault.Schema.Expect; instead != "" {
+			r.Advise("use %s", instead)
+		} else if meant := nearestAbsent(n, v.schema.At(v.base, n.Parent)); meant != "" {
 			r.Advise("use %s", diag.Quote(meant)).Rename(Unsafe, meant)
 		} else if key, ok := p.Host.Key(model.TokenName); ok && strings.HasPrefix(key.Path, n.Key) {
 			r.Advise("name a variable in %s instead", diag.Quote(key.Path))

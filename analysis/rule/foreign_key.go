@@ -231,6 +231,10 @@ func changesNothing(s *model.Server, n *syntax.Node, theirs host.Key) bool {
 }
 
 func reportHarmless(p *Pass, n *syntax.Node, where string, theirs host.Key) {
+	if p.Host.On.UnknownKey.Fatal() {
+		p.Report(n, p.Host.On.UnknownKey, "%s is not allowed", diag.Label(n)).OnKey()
+		return
+	}
 	report, outcome := p.Hint, "which changes nothing here"
 	if p.Host.On.NamesUnknownKeys {
 		report, outcome = p.Warn, "and complains of it at each start"

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
@@ -42,8 +43,15 @@ var nothingToRun = &Rule{
 
 // MayBePartial reports whether an entry may only add to one in another file. It is then judged with that file.
 func (p *Pass) MayBePartial(s *model.Server) bool {
-	return host.LayersOf(p.Host).Merge == host.MergeThenValidate && !p.User && s.Transport == model.NoTransport &&
-		s.Node.Kind == syntax.Object && len(s.Node.Children) > 0
+	if s.Transport != model.NoTransport || s.Node.Kind != syntax.Object || len(s.Node.Children) == 0 || p.Host.Vars.OwnFolder != "" {
+		return false
+	}
+	layers := host.LayersOf(p.Host)
+	if layers.AdjustsPlugins() {
+		isUnknown := func(n *syntax.Node) bool { return codec.Variant(p.Host, s.Variant).Property(n.Key) == nil }
+		return !slices.ContainsFunc(s.Node.Children, isUnknown)
+	}
+	return layers.Merge == host.MergeThenValidate && !p.User
 }
 
 func isHalfTyped(s *model.Server) bool {

@@ -26,32 +26,39 @@ var pluginPath = &Rule{
 		}
 	},
 	Server: func(p *Pass, s *model.Server) {
-		own := p.Host.Vars.OwnFolder
-		spelt := "${" + own + "}"
-		for value := range p.values(s, model.Launching) {
+		spelt := "${" + p.Host.Vars.OwnFolder + "}"
+		for value := range p.values(s, model.Launching|model.Cwd) {
 			for _, v := range value.Vars {
-				var r *Report
-				switch {
-				case v.Name == own && v.Form == model.BracedDefault:
-					r = p.Warn(value.Node, "%s replaces only the exact %s, so the server gets the default", p.Host.Name, spelt)
-				case v.Form == model.Braced && strings.HasSuffix(v.Name, "PLUGIN_ROOT"):
-					r = p.Warn(value.Node, "%s does not set %s for a plugin", p.Host.Name, written(value, v))
-				case v.Name == own && isProjectFileToo(p) && p.IsFirst(own):
-					p.Note(value.Node, "started in this folder, %s also loads the file as the project's, where %s stays as written",
-						p.Host.Name, spelt).Within(v.Start, v.End)
-				}
-				if r != nil {
-					p.Claim(value.Node)
-					r.Within(v.Start, v.End).Advise("use %s", diag.Quote(spelt)).Replace(Unsafe, "Change to "+diag.Quote(spelt), spelt)
-				}
+				checkPluginVariable(p, value, v)
 			}
-			if isRelativeToPlugin(p, value) {
+			if s.Field(model.Cwd) == nil && isRelativeToPlugin(p, value) {
 				anchored := spelt + "/" + strings.TrimPrefix(value.Text, "./")
 				p.Warn(value.Node, "%s starts a plugin's server in the user's project, where this path leads elsewhere", p.Host.Name).
 					Advise("use %s", diag.Quote(anchored)).Set(Unsafe, "Start it with "+diag.Quote(spelt), anchored)
 			}
 		}
 	},
+}
+
+func checkPluginVariable(p *Pass, value *model.Value, v model.Var) {
+	vars := &p.Host.Vars
+	isOwn := vars.SetsForPlugin(v.Name)
+	spelt := "${" + vars.OwnFolder + "}"
+	var r *Report
+	switch {
+	case isOwn && v.Form == model.BracedDefault && !vars.StartsInOwnFolder: // such a host may set it in the environment too
+		spelt = "${" + v.Name + "}"
+		r = p.Warn(value.Node, "%s replaces only the exact %s, so the server gets the default", p.Host.Name, spelt)
+	case !isOwn && v.Form.Has(model.Braced|model.Plugin) && strings.HasSuffix(v.Name, "PLUGIN_ROOT"):
+		r = p.Warn(value.Node, "%s does not set %s for a plugin", p.Host.Name, written(value, v))
+	case vars.IsOwnFolder(v) && isProjectFileToo(p) && p.IsFirst(v.Name):
+		p.Note(value.Node, "started in this folder, %s also loads the file as the project's, where %s stays as written",
+			p.Host.Name, written(value, v)).Within(v.Start, v.End)
+	}
+	if r != nil {
+		p.Claim(value.Node)
+		r.Within(v.Start, v.End).Advise("use %s", diag.Quote(spelt)).Replace(Unsafe, "Change to "+diag.Quote(spelt), spelt)
+	}
 }
 
 // isProjectFileToo reports whether a plugin's file is also in the place of a repository's own config.
@@ -61,7 +68,7 @@ func isProjectFileToo(p *Pass) bool {
 
 // isRelativeToPlugin reports whether a value is a relative path to a file of the plugin. Only a manifest shows for certain that it is one.
 func isRelativeToPlugin(p *Pass, value *model.Value) bool {
-	if len(value.Vars) > 0 || model.IsAbsolute(value.Text) || !p.launchLine().IsPath(value) || isProjectFileToo(p) {
+	if p.Host.Vars.StartsInOwnFolder || len(value.Vars) > 0 || model.IsAbsolute(value.Text) || !p.launchLine().IsPath(value) || isProjectFileToo(p) {
 		return false
 	}
 	manifest := host.FilesOf(host.ByID(p.Host.ID).Manifest)[0].Path

@@ -13,6 +13,8 @@ import (
 var unknownKey = everywhere("unknown-key", "A key is not among those that the host is known to read.", func(p *Pass, v *validation) {
 	for key := range p.unknownKeys(v) {
 		switch {
+		case p.Host.On.UnknownKey.Fatal():
+			p.Report(key.Node, p.Host.On.UnknownKey, "%s is not allowed", diag.Label(key.Node)).OnKey()
 		case codec.IsMarked(key.Key): // a note to the reader, or a setting that is parked
 		case isFilter(p, key.Parent):
 			p.reportIgnored(key.Node, diag.Label(key.Node)+" is no tool filter").Advise("use %s", diag.List(diag.QuoteAll(key.in.Keys()), "or"))

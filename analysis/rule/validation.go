@@ -57,7 +57,7 @@ func hasOutside(p *Pass) bool {
 	if !root.Is(syntax.Object) || root == p.Container || root == p.Misplaced || p.Stray != nil || layout.Shape == host.Single {
 		return false
 	}
-	return layout.Shape != host.Map || slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
+	return layout.Shape != host.Map || layout.Definition != "" || slices.ContainsFunc(root.Children, func(n *syntax.Node) bool {
 		isServers := n == p.Container && n.Kind == syntax.Object
 		isSchema := n.Key == "$schema" && n.Kind == syntax.String
 		return !isServers && !isSchema
@@ -115,6 +115,9 @@ func (p *Pass) effectAt(n *syntax.Node) diag.Effect {
 	v := p.validate()
 	if p.inUnusedInput(n) {
 		return diag.Tolerates
+	}
+	if n.Parent == p.Tree.Root && slices.Contains(p.Host.On.PassesOver, n.Key) {
+		return diag.Ignores
 	}
 	if s, unread := p.entry.server, p.Host.On.Unread; s != nil && unread != nil && unread(s, n) {
 		return diag.Ignores

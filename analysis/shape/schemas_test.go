@@ -171,7 +171,7 @@ func TestSchemasAreConsistent(t *testing.T) {
 
 func TestSettingsNameEveryHost(t *testing.T) {
 	want := slices.DeleteFunc(names(t), func(name string) bool {
-		return slices.Contains([]string{"mcpconf", "strands-ts", "opencode-2", "kilo-old"}, name)
+		return slices.Contains([]string{"mcpconf", "strands-ts", "opencode-2", "kilo-old", "agent-plugins"}, name)
 	})
 	ids := map[string]bool{}
 	for _, value := range Load("mcpconf").Def("host").Enum {

@@ -127,6 +127,9 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 // IsTrue reports whether n is the boolean true.
 func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
 
+// IsFalse reports whether n is the value false.
+func (n *Node) IsFalse() bool { return n.Is(Bool) && !n.IsTrue() }
+
 // IsMember reports whether n has a key.
 func (n *Node) IsMember() bool { return n != nil && n.Parent.Is(Object) }
 

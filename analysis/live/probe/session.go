@@ -131,6 +131,12 @@ func (s *session) started() { s.result.Startup = max(time.Since(s.began), 1) }
 // greet tries "initialize" first, since many servers ignore "server/discover" or die of it, while those that need it refuse "initialize".
 func (s *session) greet(ctx context.Context) (gjson.Result, error) {
 	client := mcp.Implementation{Name: "mcpconf", Version: s.version}
+	if s.Client.Pinned {
+		if answer, ok := s.discover(ctx, client); ok {
+			return answer, nil
+		}
+		return gjson.Result{}, reject("%q has %s speak only MCP %s, and the server does not; take that key out", s.Client.ProtocolKey, s.HostName, discoverVersion)
+	}
 	answer, err := s.call(ctx, initializeMethod, params{"protocolVersion": initializeVersions[0], "capabilities": params{}, "clientInfo": client})
 	first := s.lastID
 	isRefused := serverError(err) != nil || errors.Is(err, errRefusal)
@@ -164,6 +170,8 @@ func (s *session) judgeDiscoverOnly() error {
 	switch {
 	case s.Client.Protocol == "":
 		s.result.say("it speaks only MCP %s, which some hosts do not speak yet", discoverVersion)
+	case s.Client.Protocol < discoverVersion && s.Client.ProtocolKey != "":
+		return reject(`it speaks only MCP %s, which %s speaks only with %q: "auto" in the entry`, discoverVersion, s.HostName, s.Client.ProtocolKey)
 	case s.Client.Protocol < discoverVersion:
 		return reject("it speaks only MCP %s, and %s speaks %s at most", discoverVersion, s.HostName, s.Client.Protocol)
 	}
