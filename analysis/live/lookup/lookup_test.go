@@ -12,12 +12,13 @@ import (
 
 // standIn answers as .ci/registry shows the real server to, and has some names that misbehave.
 func standIn(w http.ResponseWriter, r *http.Request) {
-	const notes = `{"server": {"name": "com.example/notes", "version": "1.1.0"}}`
+	name := "com.example/notes"
+	notes := `{"server": {"name": "` + name + `", "version": "1.1.0"}}`
 	switch strings.TrimPrefix(r.URL.EscapedPath(), "/v0.1/servers") {
 	case "/com.example%2Fnotes/versions/latest", "/com.example%2Fnotes/versions/1.1.0", "/com.example%2Fother/versions/latest":
 		fmt.Fprint(w, notes)
 	case "":
-		if strings.Contains("com.example/notes", strings.ToLower(r.FormValue("search"))) {
+		if strings.Contains(name, strings.ToLower(r.FormValue("search"))) {
 			fmt.Fprint(w, `{"servers": [`+notes+`]}`)
 		}
 	case "/com.example%2Fpage/versions/latest":
