@@ -20,7 +20,7 @@ type EncodeOptions struct {
 	User bool
 	// LeavesProject is set when, moreover, the server comes from a project's file.
 	LeavesProject bool
-	// Folder is the absolute path that relative ones are then made to start from. It may be empty.
+	// Folder is what relative paths are made to start from: an absolute path then, or the way up from a package. It may be empty.
 	Folder string
 	// Typed is set when the server is in no file yet. To its author, "." and the project folder may mean whichever project is open.
 	Typed bool

@@ -36,7 +36,7 @@ func (e *encoder) rebase(roles model.Role, base Template) {
 		if !ok {
 			return item.Value
 		}
-		if e.options.Folder != "" {
+		if model.IsAbsolute(e.options.Folder) {
 			e.reportAbsolute(item)
 		}
 		below := "/" + strings.TrimPrefix(model.Slashed(name), "./")

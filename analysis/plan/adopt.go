@@ -56,7 +56,8 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	m.prune = true // a copy that wins replaces the source's variables and headers
 	m.copySecrets = options.CopySecrets
 	err = m.planSteps()
-	plan.Targets = []Target{m.finish()}
+	// Judged alone, a server that would do harm in the source is skipped, and does not stop the others.
+	plan.Targets = p.preventHarm(Plan{Root: root, Targets: []Target{m.finish()}}).Targets
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}

@@ -66,10 +66,10 @@ func (p Planner) configsToAdopt(folder string, options InitOptions) (configs []c
 	plan.Source = to.Path
 	plan.Host = source.host.ID
 	if refusal := source.refusal(nil); refusal != "" {
-		plan.Targets = []Target{{Destination: to, Refusal: refusal}}
+		plan.Targets = []Target{Refused(to, InvalidSource, refusal)}
 	} else if source.private && to.Path != synced {
 		const refusal = "git ignores it, so no clone would have the source; stop ignoring it, or name a shared config with --from"
-		plan.Targets = []Target{{Destination: to, Refusal: refusal}}
+		plan.Targets = []Target{Refused(to, PrivateSource, refusal)}
 	}
 	return append([]config{source}, others...), plan, nil
 }
@@ -126,8 +126,7 @@ func (p Planner) requestsToAdopt(root string, options InitOptions) (sourceRoot s
 	}
 	for _, r := range onePerHost(p.existing(targetRoot, options.User)) {
 		isSource := options.From != "" && p.Files.SameFile(r.Path, requests[0].Path)
-		hasRoom := r.isFolder() || !p.holdsOneServer(r)
-		if !isSource && hasRoom {
+		if !isSource && !p.holdsOneServer(r) {
 			requests = append(requests, r)
 		}
 	}

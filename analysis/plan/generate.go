@@ -71,7 +71,7 @@ func (p Planner) Generate(name string, options Options) (Plan, error) {
 		return Plan{}, err
 	}
 	root := from.TargetRoot()
-	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Refusal: from.refusal(options.Servers), Root: root}
+	plan := Plan{Source: name, Host: host.Generic.ID, Servers: from.names(), Root: root}.refused(InvalidSource, from.refusal(options.Servers))
 	plan.Notes = from.notes
 	if from.Host != nil {
 		plan.Host = from.Host.ID

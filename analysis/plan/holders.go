@@ -70,7 +70,7 @@ func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) 
 		names = slices.AppendSeq(names, maps.Keys(h.fileOf))
 	}
 	if !slices.Contains(names, name) && inSections == nil {
-		plan.Refusal = unknownName("there is no server", name, sortedSet(names), choices(sortedSet(names)))
+		plan = plan.refused(UnknownServer, unknownName("there is no server", name, sortedSet(names), choices(sortedSet(names))))
 		return found, plan, nil
 	}
 	for i, h := range found.holders {

@@ -29,7 +29,7 @@ func (p Planner) judge(plan Plan) Plan {
 			plan.Root = ""
 		}
 		if refusal := cmp.Or(p.twinRefusal(plan.Targets, i), p.targetRefusal(t, within)); refusal != "" {
-			targets[i] = Target{Destination: t.Destination, Refusal: refusal}
+			targets[i] = Refused(t.Destination, NotWritable, refusal)
 		}
 	}
 	plan.Targets = targets

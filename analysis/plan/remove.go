@@ -16,7 +16,7 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
-	plan.Refusal = found.leaveAdjustments()
+	plan = plan.refused(ServerRefused, found.leaveAdjustments())
 	if plan.Refusal != "" {
 		return plan, nil
 	}
@@ -24,7 +24,7 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	for _, h := range found.holders {
 		for _, s := range h.stepsForServer() {
 			if s.have.Node.Parent == nil && !h.isFolder() {
-				return Plan{Refusal: path.Base(s.file.before.Path) + " holds nothing but this server; delete the file"}, nil
+				return Plan{Code: CannotMerge, Refusal: path.Base(s.file.before.Path) + " holds nothing but this server; delete the file"}, nil
 			}
 			s.operations = append(removal(s.have), removeInputs(s.file.before.Document, s.have))
 			h.addStep(s)

@@ -23,12 +23,12 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	if err != nil || plan.isRefused() {
 		return plan, err
 	}
-	plan.Refusal = found.leaveAdjustments()
+	plan = plan.refused(ServerRefused, found.leaveAdjustments())
 	if plan.Refusal != "" {
 		return plan, nil
 	}
 	for _, h := range found.holders {
-		plan.Refusal = h.planRenaming(newName)
+		plan = plan.refused(ServerRefused, h.planRenaming(newName))
 		if plan.Refusal != "" {
 			return plan, nil
 		}
@@ -147,7 +147,7 @@ func (p Planner) refuseBrokenSettings(plan *Plan, s scope) error {
 				return err
 			}
 			if fault := syntaxFault(d.Tree); fault != "" {
-				plan.Targets = []Target{{Destination: p.otherFile(name, s.root, s.User), Refusal: fault + "; repair the file, as it may name the server"}}
+				plan.Targets = []Target{Refused(p.otherFile(name, s.root, s.User), InvalidTarget, fault+"; repair the file, as it may name the server")}
 			}
 		}
 	}

@@ -17,6 +17,7 @@ type Plan struct {
 	Servers      []string
 	// Refusal says why the source, or a name, cannot be used.
 	Refusal string
+	Code    Code
 	// Root is the folder that no change leads out of, or "" when a target was chosen outside the project.
 	Root    string
 	Targets []Target
@@ -71,6 +72,7 @@ type Target struct {
 	Destination
 	// Refusal says why nothing may be written. The rest is then empty.
 	Refusal string
+	Code    Code
 	// Servers are those of the source that the target holds afterwards.
 	Servers []string
 	// Added, Updated and Removed are the entries that the changes touch, by their names in the target.

@@ -77,7 +77,7 @@ func PathFrom(folder, name string) string {
 	for ; !Contains(folder, name); folder = path.Dir(folder) {
 		up += "../"
 	}
-	return up + Relative(folder, name)
+	return path.Clean(up + Relative(folder, name+"/"))
 }
 
 // Contains reports whether a path is a folder or lies under it.

@@ -77,7 +77,7 @@ A secret is written as a variable. A project with no config gets a .mcp.json.`,
 			}
 			answer, err := lookup.Ask(context.Background(), registry, name)
 			if answer.Record == "" {
-				return plan.Plan{Refusal: answer.Refusal, Registry: answer.Registry}, err
+				return plan.Plan{Code: plan.UnknownServer, Refusal: answer.Refusal, Registry: answer.Registry}, err
 			}
 			server.Text = answer.Record
 			server.Registry = answer.Registry

@@ -151,7 +151,7 @@ func (g *generator) planAll(args []string) error {
 			return err
 		}
 		if planned.Refusal != "" {
-			planned.Targets = []plan.Target{{Destination: plan.Destination{Host: planned.Host, Path: source}, Refusal: planned.Refusal}}
+			planned.Targets = []plan.Target{plan.Refused(plan.Destination{Host: planned.Host, Path: source}, planned.Code, planned.Refusal)}
 		}
 		if !strings.HasPrefix(planned.Root+"/", g.plan.Root+"/") {
 			g.plan.Root = "" // the plans share no project; each was checked against its own

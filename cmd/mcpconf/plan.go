@@ -58,7 +58,7 @@ func (r *planRun) write() (written bool, err error) {
 		isRefused := func(change plan.Change) bool { return disk.OSPath(change.Path) == refusal.Path }
 		for i, target := range r.plan.Targets {
 			if slices.ContainsFunc(target.Changes, isRefused) {
-				r.plan.Targets[i] = plan.Target{Destination: target.Destination, Refusal: refusal.Reason}
+				r.plan.Targets[i] = plan.Refused(target.Destination, plan.NotWritable, refusal.Reason)
 				return false, nil
 			}
 		}

@@ -68,13 +68,17 @@ func (s Style) UndoText(w io.Writer, u Undoing) {
 // UndoJSON writes the JSON report of "undo".
 func UndoJSON(w io.Writer, u Undoing) {
 	type file struct {
-		Path    string `json:"path"`
-		Action  string `json:"action"`
-		Refusal string `json:"refusal,omitempty"`
-		Diff    string `json:"diff,omitempty"`
+		Path    string    `json:"path"`
+		Action  string    `json:"action"`
+		Refusal string    `json:"refusal,omitempty"`
+		Code    plan.Code `json:"refusalCode,omitempty"`
+		Diff    string    `json:"diff,omitempty"`
 	}
 	files := listOf(u.Files, func(undone Undone) file {
 		out := file{Path: undone.Path, Action: undone.action(), Refusal: undone.Refusal}
+		if out.Refusal != "" {
+			out.Code = plan.NotWritable
+		}
 		if u.Diffs {
 			out.Diff = Unified(undone.Path, undone.Change)
 		}
@@ -83,6 +87,10 @@ func UndoJSON(w io.Writer, u Undoing) {
 	report := object{"command": u.Command, "files": files, "written": u.Written}
 	if u.Refusal != "" {
 		report["refusal"] = u.Refusal
+		report["refusalCode"] = plan.NotWritable
+		if len(u.Files) == 0 {
+			report["refusalCode"] = "nothing-to-undo"
+		}
 	}
 	writeJSON(w, report)
 }
