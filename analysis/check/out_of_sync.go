@@ -15,8 +15,9 @@ var outOfSync = &projectRule{
 	Summary: `Generating from the source that "sync" names would change a server of this file.`,
 	Run: func(p *pass) {
 		planner := plan.Planner{Files: p.Files}
-		for _, drift := range planner.Drift(p.Document, p.lasting()) {
-			reportDrift(p, drift)
+		drift := planner.Drift(p.Document, p.lasting())
+		for _, server := range drift.Servers {
+			reportDrift(p, drift.Source, server)
 		}
 		if p.Path != p.Settings.Sync().From || len(p.Servers) == 0 {
 			return
@@ -28,10 +29,10 @@ var outOfSync = &projectRule{
 	},
 }
 
-func reportDrift(p *pass, drift plan.Drift) {
+func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 	name := diag.Quote(drift.Server)
 	from := project.Relative(p.Settings.Folder, p.Settings.Sync().From)
-	command := generateCommand(p.Files, drift.Source)
+	command := generateCommand(p.Files, source)
 	f := &diag.Finding{Severity: diag.Warning, Server: drift.Server, Node: p.Container, Span: p.RootKey()}
 	if drift.Entry != nil {
 		f.Node = drift.Entry.Node
@@ -41,8 +42,8 @@ func reportDrift(p *pass, drift plan.Drift) {
 	switch drift.Kind {
 	case plan.EntryExtra:
 		f.Brief = "also has"
-		f.Fault = fmt.Sprintf("server %s is not in %s", name, from)
-		f.Advice = fmt.Sprintf(`run "%s" to remove it, or add it there`, command)
+		f.Fault = fmt.Sprintf("server %s is not in %s, so generating removes it", name, from)
+		f.Advice = fmt.Sprintf(`run "%s"`, command)
 	case plan.EntryStillStarts:
 		f.Brief = "still starts"
 		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
@@ -64,6 +65,9 @@ func reportDrift(p *pass, drift plan.Drift) {
 	case plan.EntryDiffers:
 		f.Brief = "differs in"
 		f.Fault = fmt.Sprintf("server %s differs from %s in its %s", name, from, plan.DescribeRoles(drift.Differing))
+		if len(drift.Dropped) > 0 {
+			f.Fault += fmt.Sprintf(", where the source has no %s", drift.Dropped[0])
+		}
 		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		title = "Update " + name + " from " + from
 	}

@@ -24,6 +24,9 @@ const ambiguous = "?"
 // systemVariables are set on most machines already, to something else.
 var systemVariables = strings.Fields("PATH HOME USER USERNAME LOGNAME PWD SHELL LANG TERM TMP TEMP HOST HOSTNAME DISPLAY EDITOR")
 
+// IsSystemVariable reports whether a variable is set on most machines already.
+func IsSystemVariable(name string) bool { return slices.Contains(systemVariables, name) }
+
 // NameVariables chooses the names for the servers of a source. Others are servers that will stand beside them.
 func NameVariables(specs, others []Spec) *Variables {
 	v := &Variables{names: map[string]string{}, meanings: map[string]string{}}

@@ -93,9 +93,9 @@ func (s *Spec) Set(setting Setting) {
 	s.Settings = append(s.Settings, setting)
 }
 
-// Unset takes away the setting with a role. Copies of the spec stay as they are.
+// Unset takes away the settings with some roles. Copies of the spec stay as they are.
 func (s *Spec) Unset(role model.Role) {
-	s.Settings = slices.DeleteFunc(slices.Clone(s.Settings), func(setting Setting) bool { return setting.Role == role })
+	s.Settings = slices.DeleteFunc(slices.Clone(s.Settings), func(setting Setting) bool { return setting.Role.Has(role) })
 }
 
 // sandbox returns the key that confines the server, or nil.

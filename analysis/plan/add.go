@@ -50,7 +50,7 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 	if written == nil {
 		written = onePerHost(s.requests)
 	}
-	variables := from.variables()
+	variables := variablesOf(from.specs...)
 	for i, r := range s.requests {
 		r.prune = server.Replace // only within the entries that are named
 		r.copySecrets = server.CopySecrets

@@ -107,11 +107,11 @@ func joined(pairs map[string]string, separator string) (texts []string) {
 	return texts
 }
 
-// variables returns those that the servers need from the environment.
-func (s *source) variables() (names []string) {
-	for _, spec := range s.specs {
+// variablesOf returns those that the servers need from the environment.
+func variablesOf(specs ...codec.Spec) (names []string) {
+	for _, spec := range specs {
 		for part := range spec.Parts() {
-			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault {
+			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault && !codec.IsSystemVariable(v.Name) {
 				names = append(names, v.Name)
 			}
 		}

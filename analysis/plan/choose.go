@@ -25,12 +25,30 @@ func (p Planner) SyncSettings(folder string) *project.Settings {
 func (p Planner) readFor(settings *project.Settings, name string, as *host.Host) (*source, error) {
 	from, err := p.read(name, as)
 	named := settings.Sync().From
+	if err != nil && name == named {
+		if empty := p.emptyFolder(settings); empty != nil {
+			return empty, nil
+		}
+	}
 	if err != nil || named == "" || !project.Contains(named, name) || from.Host == nil || from.Settings.Path == settings.Path {
 		return from, err
 	}
 	from.Document = p.Files.As(from.Document, from.Host)
 	from.Settings = settings
 	return from, nil
+}
+
+// emptyFolder returns the source of a sync whose folder has lost its last definition, or nil.
+func (p Planner) emptyFolder(settings *project.Settings) *source {
+	folder := settings.Sync().From
+	for _, h := range host.All {
+		place, ok := p.Files.Target(h, settings.Folder, false)
+		isFolder := ok && h.Layout.Shape == host.Single && project.Contains(folder, place.Path) && folder != settings.Folder
+		if isFolder && p.Files.Exists(folder) && len(p.Files.Glob(place.Path)) == 0 {
+			return &source{Document: p.Files.Parse(place.Path, "", h), whole: true}
+		}
+	}
+	return nil
 }
 
 // Candidates are the configs that could be a project's source. Those with servers leave no room for those without.

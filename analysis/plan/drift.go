@@ -12,12 +12,17 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// Drift is a server of a file that generating would change.
+// Drift is all the ways in which one file is out of step. It is in step when there are no Servers.
 type Drift struct {
+	// Source is what Target is generated from.
+	Source, Target *project.Document
+	Servers        []ServerDrift
+}
+
+// ServerDrift is a server that generating would change, or has to leave out of step.
+type ServerDrift struct {
 	Server string
 	Kind   DriftKind
-	// Source is what the file is generated from.
-	Source *project.Document
 	// Entry is the server as the file has it. It is nil for one that the file lacks.
 	Entry *model.Server
 	// Differing holds the fields that are not as in the source.
@@ -44,22 +49,22 @@ const (
 	EntryStale       // generating skips the server, and leaves this older entry
 )
 
-// Drift returns the servers of d that generating from the source in the settings would change.
+// Drift compares d with what generating from the source in the settings would make of it.
 // A source that is missing or wrong gives none: it has its own findings.
-func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
+func (p Planner) Drift(d *project.Document, lasting *project.Project) Drift {
 	name := d.Settings.Sync().From
 	isPlaced := d.File.Path != "" || d.IsNamed()
 	if name == "" || name == d.Path || !isPlaced || len(d.Tree.Problems) > 0 {
-		return nil
+		return Drift{}
 	}
 	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
 	i := slices.IndexFunc(hosts, func(h *host.Host) bool { return h.ID == d.Host.ID || cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
 	if i < 0 {
-		return nil
+		return Drift{}
 	}
 	from := p.syncSource(d.Settings, lasting)
 	if from == nil || from.refusal(nil) != "" {
-		return nil
+		return Drift{}
 	}
 	options := Options{To: []string{hosts[i].ID}, User: p.Files.ServesUser(from.Document)}
 	if d.IsNamed() && d.Host.Layout.Shape != host.Single {
@@ -67,7 +72,7 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	}
 	requests, _ := p.requests(from.Document, options)
 	if len(requests) == 0 || !requests[0].holds(d.Path) {
-		return nil
+		return Drift{}
 	}
 
 	p.User = lasting
@@ -79,15 +84,15 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) []Drift {
 	} else {
 		m.unsaved = d
 	}
-	var drifts []Drift
+	drift := Drift{Source: from.Document, Target: d}
 	for _, s := range changed()[d.Path] {
-		drifts = append(drifts, s.drift(from.Document))
+		drift.Servers = append(drift.Servers, s.drift())
 	}
-	return drifts
+	return drift
 }
 
-func (s *step) drift(source *project.Document) Drift {
-	drift := Drift{Server: s.name, Source: source, Entry: s.have, Differing: s.differing, Dropped: s.dropped}
+func (s *step) drift() ServerDrift {
+	drift := ServerDrift{Server: s.name, Entry: s.have, Differing: s.differing, Dropped: s.dropped}
 	switch {
 	case s.isStale():
 		loss, _ := s.skipped()

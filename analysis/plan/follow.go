@@ -82,17 +82,14 @@ func (m *merger) dropServer(s *step, nameInSource string, keepsInputs bool) {
 
 // dropParts takes out of an entry what the source has dropped, and notes what was never the source's.
 func (c *comparison) dropParts() {
-	wanted := record.PartsOf(*c.step.spec, c.wantSpec) // the source has it, even if it did not arrive
-	if c.isMoved {
-		wanted = record.PartsOf(c.wantSpec)
-	}
+	wanted := c.wantedParts()
 	written := c.writtenParts()
 	leftBehind := c.leftBehind()
 	// One key can hold two parts, as a timeout for both start-up and calls does.
 	settled, wasSources := map[*syntax.Node]bool{}, map[*syntax.Node]bool{}
 	for _, w := range written {
 		settled[w.Node] = settled[w.Node] || wanted.Has(w.Part)
-		wasSources[w.Node] = wasSources[w.Node] || c.past.Has(w.Part) || c.isForBridge(w.Part) || leftBehind[w.Node]
+		wasSources[w.Node] = wasSources[w.Node] || c.wasSources(w.Part) || c.isForBridge(w.Part) || leftBehind[w.Node]
 	}
 	gone := map[*syntax.Node]int{}
 	for _, w := range written {
@@ -114,6 +111,31 @@ func (c *comparison) dropParts() {
 			c.own = append(c.own, record.Part{Kind: record.Setting, Name: n.Key})
 		}
 	}
+}
+
+// wantedParts are those that the source has, even if they do not arrive: someone may have added them to the target by hand.
+func (c *comparison) wantedParts() record.Parts {
+	if c.isMoved {
+		return record.PartsOf(c.wantSpec)
+	}
+	spec := *c.step.spec
+	if spec.Setting(model.ClientID) == nil && c.past.Has(record.SettingPart(model.ClientID)) {
+		spec.Unset(model.OAuth) // the rest of a client does not arrive without its id
+	}
+	return record.PartsOf(spec, c.wantSpec)
+}
+
+// wasSources reports whether a part of the entry came from the source. An allow-list that the target has narrowed is its own.
+func (c *comparison) wasSources(part record.Part) bool {
+	if part == allowList {
+		have := record.PartsOf(c.haveSpec)
+		for _, tool := range c.past {
+			if tool.Kind == record.Allowed && !have.Has(tool) {
+				return false
+			}
+		}
+	}
+	return c.past.Has(part)
 }
 
 // writtenParts lists those of the target's entry, with its approvals, which no source hands on.
@@ -202,7 +224,7 @@ func (c *comparison) dropPatterns() []toolRule {
 // patternPart says what a pattern over one server's tools belongs to.
 func patternPart(pattern codec.Pattern) record.Part {
 	if pattern.Shows || pattern.Glob == "*" {
-		return record.Part{Kind: record.AllowList}
+		return allowList
 	}
 	return record.Part{Kind: record.Denial, Name: pattern.Glob}
 }

@@ -200,7 +200,7 @@ func (m *merger) pasteFix(refusal string, steps ...*step) PasteFix {
 			return PasteFix{Refusal: `it asks for the user's scope, so paste it into "Add server", or take that option out`}
 		}
 		if s.site.snippet.Record != nil {
-			variables = append(variables, madeUp([]codec.Spec{*s.spec}, nil).variables()...)
+			variables = append(variables, variablesOf(*s.spec)...)
 		}
 		leftOut = append(leftOut, s.site.snippet.Beside...)
 		for _, loss := range s.entry.Losses {

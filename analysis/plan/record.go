@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/record"
 	"mcpconf/analysis/syntax"
@@ -139,7 +140,7 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 	if plan.editRecord != nil {
 		plan.editRecord(updated)
 	}
-	after.forgetLifted(sync, updated)
+	after.settleLimits(sync, updated)
 	if stored == nil || updated.String() != stored.String() {
 		p.writeRecord(&plan, sync.Settings, updated)
 	}
@@ -160,49 +161,46 @@ func (s *source) noteIn(r record.Record) {
 	}
 }
 
-// forgetLifted takes out the switches and filters that the source has lifted, once no target here still waits for that.
+// settleLimits leaves the record with just the source's switches and filters, for each server that no target here is behind in.
 // So someone's own later switch is never taken for the source's.
-func (p Planner) forgetLifted(sync syncFiles, past record.Record) {
-	if len(sync.errors) > 0 {
-		return
-	}
-	lifted := map[string][]record.Part{}
+func (p Planner) settleLimits(sync syncFiles, past record.Record) {
+	changed := map[string]record.Parts{}
 	for _, spec := range sync.specs {
-		current := record.PartsOf(spec)
-		for _, part := range past[spec.Name] {
-			if part.Kind == record.OffIn && spec.Disabled() {
-				past[spec.Name].Delete(part) // the source's own switch has taken over
-			} else if part.Kind.Restricts() && !current.Has(part) {
-				lifted[spec.Name] = append(lifted[spec.Name], part)
-			}
+		if past[spec.Name] == nil || sync.refusal([]string{spec.Name}) != "" {
+			continue
+		}
+		if spec.Disabled() { // the source's own switch has taken over
+			maps.DeleteFunc(past[spec.Name], func(part, _ record.Part) bool { return part.Kind == record.OffIn })
+		}
+		if limits := record.PartsOf(spec).Limits(); !maps.Equal(limits, past[spec.Name].Limits()) {
+			changed[spec.Name] = limits
 		}
 	}
 	for _, r := range sync.targets {
-		if len(lifted) == 0 {
+		if len(changed) == 0 {
 			return
 		}
-		m, err := p.follower(sync, r, past, slices.Collect(maps.Keys(lifted))...)
+		m, err := p.follower(sync, r, past, slices.Collect(maps.Keys(changed))...)
 		if err != nil || m.refusal != "" {
 			return
 		}
 		for _, s := range m.steps {
-			if s.waitsForLifting() {
-				delete(lifted, s.spec.Name)
+			if s.isBehindInLimits() {
+				delete(changed, s.spec.Name)
 			}
 		}
 	}
-	for server, parts := range lifted {
-		for _, part := range parts {
-			past[server].Delete(part)
-		}
+	for server, limits := range changed {
+		maps.DeleteFunc(past[server], func(part, _ record.Part) bool { return part.Kind.Restricts() })
+		maps.Copy(past[server], limits)
 	}
 }
 
-func (s *step) waitsForLifting() bool {
-	if s.spec == nil {
+func (s *step) isBehindInLimits() bool {
+	if s.spec == nil || s.have == nil {
 		return false
 	}
-	return s.isStale() || slices.ContainsFunc(s.dropped, func(part record.Part) bool { return part.Kind.Restricts() })
+	return s.isStale() || s.differing.Has(model.Enabled|model.AllowTools|model.DenyTools)
 }
 
 func (p Planner) writeRecord(plan *Plan, settings *project.Settings, r record.Record) {

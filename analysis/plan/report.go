@@ -59,7 +59,28 @@ func (m *merger) report(target *Target) {
 			target.Losses = append(target.Losses, fileLoss("%s", m.inFile(f, f.oldError)))
 		}
 	}
-	target.Variables = sortedSet(target.Variables)
+	target.Variables = sortedSet(append(target.Variables, m.neededVariables(len(target.Variables) > 0)...))
+}
+
+// neededVariables returns all that the source's servers take from the environment in the target.
+// There are none unless some are to be named anyway, or an entry that is written has one.
+func (m *merger) neededVariables(anyway bool) (names []string) {
+	if !anyway && !slices.ContainsFunc(m.steps, (*step).writes) {
+		return nil
+	}
+	for _, s := range m.steps {
+		if held := s.file.after.entryFor(s); s.spec != nil && held != nil && !held.Disabled() {
+			own := variablesOf(codec.Meaning(held, m.dialect))
+			names = append(names, own...)
+			if s.writes() && len(own) > 0 {
+				anyway = true
+			}
+		}
+	}
+	if !anyway {
+		return nil
+	}
+	return names
 }
 
 var labelKeys = strings.Fields("description label title name displayname serverinfo comment $comment note notes icon")

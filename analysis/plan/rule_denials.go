@@ -40,8 +40,14 @@ func (m *merger) keepOwnLimits(s *step) {
 		}
 	}
 	allowed := own.Setting(model.AllowTools)
-	if allowed == nil || past.Has(record.Part{Kind: record.AllowList}) {
+	if allowed == nil {
 		return
+	}
+	for _, item := range spec.Items(model.AllowTools) {
+		isNew := past.Has(allowList) && !past.Has(record.Part{Kind: record.Allowed, Name: item.Value.String()})
+		if isNew && !covers(allowed.Items, item) { // the target has not left it out, but never had it
+			allowed.Items = append(allowed.Items, item)
+		}
 	}
 	if slices.ContainsFunc(spec.Items(model.AllowTools), func(item codec.Item) bool { return !covers(allowed.Items, item) }) {
 		tighten(&spec, *allowed)

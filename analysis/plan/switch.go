@@ -13,14 +13,17 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-var offSwitch = record.Part{Kind: record.Off}
+var (
+	offSwitch = record.Part{Kind: record.Off}
+	allowList = record.Part{Kind: record.AllowList}
+)
 
 func offIn(r request) record.Part { return record.Part{Kind: record.OffIn, Name: r.named.ID} }
 
 // switched returns a copy of a server that is off, or that says nothing about it.
 func switched(spec *codec.Spec, on bool) *codec.Spec {
 	other := *spec
-	other.Settings = slices.DeleteFunc(slices.Clone(spec.Settings), func(s codec.Setting) bool { return s.Role == model.Enabled })
+	other.Unset(model.Enabled)
 	if !on {
 		other.Settings = append(other.Settings, codec.Setting{Role: model.Enabled, Node: spec.Node})
 	}

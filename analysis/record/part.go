@@ -1,6 +1,7 @@
 package record
 
 import (
+	"maps"
 	"strings"
 
 	"mcpconf/analysis/codec"
@@ -20,6 +21,7 @@ const (
 	Setting   Kind = "setting"
 	Denial    Kind = "deny"
 	AllowList Kind = "allow-list"
+	Allowed   Kind = "allow" // a tool on that list
 	Off       Kind = "off"
 	// OffIn is named by a host that has lost the entry to "disable", while the source does not say that it is off.
 	OffIn Kind = "off-in"
@@ -27,7 +29,7 @@ const (
 
 var nouns = map[Kind]string{
 	Server: "server", Variable: "variable", Header: "header", Setting: "setting",
-	Denial: "denied tool", AllowList: "list of allowed tools", Off: "off switch", OffIn: "off switch for",
+	Denial: "denied tool", AllowList: "list of allowed tools", Allowed: "allowed tool", Off: "off switch", OffIn: "off switch for",
 }
 
 // settingNames are stored, and so never change. An approval has none, as it is never carried over.
@@ -42,13 +44,16 @@ var settingNames = map[model.Role]string{
 func (k Kind) isNamed() bool { return k != AllowList && k != Off }
 
 // Restricts reports whether the kind is a switch or a filter.
-func (k Kind) Restricts() bool { return k == Denial || k == AllowList || k == Off }
+func (k Kind) Restricts() bool { return k == Denial || k == AllowList || k == Allowed || k == Off }
 
 // Part is one thing that a server has, without its value.
 type Part struct {
 	Kind Kind
 	Name string
 }
+
+// SettingPart returns the part for a setting such as the folder or a timeout.
+func SettingPart(role model.Role) Part { return Part{Setting, settingNames[role]} }
 
 // String names the part in a message, as in "variable REGION".
 func (p Part) String() string { return secret.Redact(strings.TrimSpace(nouns[p.Kind] + " " + p.Name)) }
@@ -93,7 +98,7 @@ func In(spec codec.Spec) (all []Written) {
 		case role == model.Enabled && !setting.On:
 			all = append(all, Written{Part{Kind: Off}, role, setting.Node})
 		case settingNames[role] != "":
-			all = append(all, Written{Part{Setting, settingNames[role]}, role, setting.Node})
+			all = append(all, Written{SettingPart(role), role, setting.Node})
 		case kindOfItems[role] != "":
 			for _, item := range setting.Items {
 				all = append(all, writtenItem(kindOfItems[role], role, item))
@@ -121,20 +126,33 @@ func PartsOf(specs ...codec.Spec) Parts {
 		for _, written := range In(spec) {
 			parts.add(written.Part)
 		}
+		for _, item := range spec.Items(model.AllowTools) {
+			parts.add(Part{Allowed, item.Value.String()})
+		}
 	}
 	return parts
 }
 
-// Note adds all that a server of the source has. It leaves out a name that holds a secret.
+// Note adds what a server of the source has, but for a name that holds a secret.
+// It leaves out the tools that a known allow-list has gained: a target that lacks a noted tool counts as having taken it out itself.
 func (r Record) Note(spec codec.Spec) {
 	identities := identitiesOf(spec)
 	if len(identities) == 0 || secret.Redact(spec.Name) != spec.Name {
 		return
 	}
 	r.Add(spec.Name, identities...)
-	for _, written := range In(spec) {
-		if !r[spec.Name].Has(written.Part) && secret.Redact(written.Name) == written.Name {
-			r.Add(spec.Name, written.Part)
+	hadList := r[spec.Name].Has(Part{Kind: AllowList})
+	for _, part := range PartsOf(spec) {
+		isGained := hadList && part.Kind == Allowed
+		if !isGained && !r[spec.Name].Has(part) && secret.Redact(part.Name) == part.Name {
+			r.Add(spec.Name, part)
 		}
 	}
+}
+
+// Limits returns the switches and filters among some parts.
+func (s Parts) Limits() Parts {
+	limits := maps.Clone(s)
+	maps.DeleteFunc(limits, func(part, _ Part) bool { return !part.Kind.Restricts() || secret.Redact(part.Name) != part.Name })
+	return limits
 }

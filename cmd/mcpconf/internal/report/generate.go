@@ -227,7 +227,10 @@ func (s Style) record(w io.Writer, g Generation, change plan.Change) {
 	}
 	detail := ""
 	if change.Create {
-		detail = ", which lists what the source has had; commit it"
+		detail = ", which lists what the source has had"
+	}
+	if change.Create && !slices.ContainsFunc(g.Targets, func(t plan.Target) bool { return t.User }) {
+		detail += "; commit it"
 	}
 	fmt.Fprintf(w, "%s %s%s\n", verb, s.paint(bold, Plain(g.Name(change.Path))), detail)
 }
