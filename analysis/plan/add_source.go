@@ -93,7 +93,7 @@ func fillFromCatalogue(server *paste.Server) (refusal string) {
 	return unknownName("there is no well-known server", server.Name, names, advice)
 }
 
-// resembles reports whether a name is a server's package, or starts as its name does: "playwrite", "postgresql".
+// resembles reports whether a name is a server's package, or starts as its name does: "firecrawler".
 func resembles(name string, server *known.Server) bool {
 	const enough = 5
 	startsAlike := len(server.Name) >= enough && strings.HasPrefix(diag.Fold(name), diag.Fold(server.Name[:enough]))
