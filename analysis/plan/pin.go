@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -49,7 +48,7 @@ func (p Planner) Pin(pinning Pinning, options Scope) (Plan, error) {
 	pinning.Now = pinning.Now.UTC().Truncate(time.Second)
 	blocked := map[string]string{}
 	for {
-		run := &pinner{Planner: p, Pinning: pinning, blocked: blocked}
+		run := &pinner{Planner: p, Pinning: pinning, blocked: blocked, lines: map[string][]*launchLine{}, told: map[PinResult]int{}}
 		plan, err := run.plan(options)
 		if err != nil || plan.isRefused() {
 			return plan, err
@@ -69,8 +68,11 @@ type pinner struct {
 	sections []*layer.LoadedServer
 	// blocked holds the servers that an allow or deny list keeps as they are, with the reason.
 	blocked map[string]string
-	lines   []*launchLine
-	result  Plan
+	// lines holds those that change, by their names in their files.
+	lines  map[string][]*launchLine
+	result Plan
+	// told finds a result among those of the plan.
+	told map[PinResult]int
 }
 
 func (run *pinner) plan(options Scope) (Plan, error) {
@@ -130,14 +132,7 @@ func (run *pinner) open(options Scope) (holders []holder, err error) {
 
 // pinAll adds a step for each launch line of a config that changes. It returns the names of all its servers.
 func (run *pinner) pinAll(h, first holder) (names []string) {
-	// Generating may have fitted a name to the target.
-	inSource := map[string]string{}
-	if run.scope.synced != nil {
-		own := slices.Sorted(maps.Keys(first.fileOf))
-		for i, fitted := range codec.NameServers(own, h.dialect) {
-			inSource[fitted] = own[i]
-		}
-	}
+	inSource := run.sourceServers(h, first)
 	for _, f := range h.files {
 		for _, s := range f.before.Servers {
 			isInSection := slices.ContainsFunc(run.sections, func(entry *layer.LoadedServer) bool { return entry.Entry.Node == s.Node })
@@ -145,8 +140,11 @@ func (run *pinner) pinAll(h, first holder) (names []string) {
 			if !isInSection && !isInConfig {
 				continue
 			}
-			line := newLaunchLine(cmp.Or(inSource[s.Name], s.Name), f.before.Document, s)
-			line.isExcepted = inSource[s.Name] != "" && slices.Contains(h.except, line.name)
+			line := newLaunchLine(s.Name, f.before.Document, s)
+			if spec, ok := inSource[s.Name]; ok {
+				line.name = spec.Name
+				line.isExcepted = slices.Contains(h.except, spec.Name) && !sameServer(codec.Meaning(s, h.dialect), spec)
+			}
 			names = append(names, line.name)
 			if isChosen(run.Servers, line.name) && run.pinLine(line) {
 				h.addStep(&step{name: s.Name, file: f, have: s, outcome: outcome{operations: []operation{line.rewrite}}})
@@ -154,6 +152,22 @@ func (run *pinner) pinAll(h, first holder) (names []string) {
 		}
 	}
 	return names
+}
+
+// sourceServers returns those of a sync's source, by the names that generating gives them in a config.
+func (run *pinner) sourceServers(h, source holder) map[string]codec.Spec {
+	if run.scope.synced == nil {
+		return nil
+	}
+	var specs []codec.Spec
+	for _, name := range slices.Sorted(maps.Keys(source.fileOf)) {
+		specs = append(specs, codec.Meaning(source.fileOf[name].before.servers[name], source.dialect))
+	}
+	named := map[string]codec.Spec{}
+	for i, name := range h.nameServers(specs) {
+		named[name] = specs[i]
+	}
+	return named
 }
 
 // pinLine reports whether the line changes.
@@ -164,15 +178,16 @@ func (run *pinner) pinLine(line *launchLine) bool {
 	if len(line.edits)+len(line.followers) == 0 {
 		return false
 	}
-	run.lines = append(run.lines, line)
+	run.lines[line.server.Name] = append(run.lines[line.server.Name], line)
 	return true
 }
 
 // report tells once of what is the same in several files.
 func (run *pinner) report(pin Pin, path string) {
-	i := slices.IndexFunc(run.result.Pins, func(other Pin) bool { return other.PinResult == pin.PinResult })
-	if i < 0 {
+	i, isTold := run.told[pin.PinResult]
+	if !isTold {
 		i = len(run.result.Pins)
+		run.told[pin.PinResult] = i
 		run.result.Pins = append(run.result.Pins, pin)
 	}
 	run.result.Pins[i].Paths = append(run.result.Pins[i].Paths, path)

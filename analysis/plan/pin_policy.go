@@ -29,9 +29,9 @@ func (run *pinner) setups(files *project.Project) (setups []*layer.Setup) {
 
 // lineOf returns the changed line that a host runs for a server, or nil.
 func (run *pinner) lineOf(server *layer.LoadedServer) *launchLine {
-	for _, line := range run.lines {
+	for _, line := range run.lines[server.Name] {
 		isEntry := func(part *layer.LoadedServer) bool {
-			return part.Name == line.server.Name && run.Files.RealPath(part.File.Path) == run.Files.RealPath(line.file.Path)
+			return run.Files.RealPath(part.File.Path) == run.Files.RealPath(line.file.Path)
 		}
 		isPart := isEntry(server) || slices.ContainsFunc(server.Parts, isEntry)
 		if isPart && slices.Equal(textsOf(wordNodes(server.Merged)), textsOf(wordNodes(line.server))) {
@@ -122,12 +122,10 @@ func (item *listItem) follow(p *patch) {
 func (run *pinner) blockFlipped(plan Plan) (found bool) {
 	after := run.setups(run.after(plan.Changes()).Files)
 	for i, setup := range run.setups(run.Files) {
-		for _, server := range setup.Servers {
+		// Only words change, so the entries stay in their order.
+		for j, server := range setup.Servers[:min(len(setup.Servers), len(after[i].Servers))] {
 			line := run.lineOf(server)
-			j := slices.IndexFunc(after[i].Servers, func(other *layer.LoadedServer) bool {
-				return other.Name == server.Name && other.File.Path == server.File.Path
-			})
-			if line == nil || j < 0 {
+			if line == nil {
 				continue
 			}
 			was, will := setup.Verdict(server, nil), after[i].Verdict(after[i].Servers[j], nil)

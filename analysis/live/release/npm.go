@@ -27,6 +27,7 @@ func (a *asker) npm(query plan.Query) (plan.Release, error) {
 	if err != nil {
 		return plan.Release{}, err
 	}
+	query.Until = a.withOwnLimit(query)
 	version, err := choose(query, facts)
 	if err != nil {
 		return plan.Release{}, err
@@ -46,6 +47,19 @@ func (a *asker) npm(query plan.Query) (plan.Release, error) {
 	}
 	release.Warnings = append(release.Warnings, advisories...)
 	return release, nil
+}
+
+// withOwnLimit obeys the date or the waiting time in npm's configuration too, as npx would refuse a later release.
+func (a *asker) withOwnLimit(query plan.Query) time.Time {
+	out, _ := a.run(command{folder: query.Folder, words: []string{"npm", "config", "list", "--json"}})
+	limit := gjson.Get(out.stdout, "before").Time()
+	if days := gjson.Get(out.stdout, "min-release-age").Float(); days > 0 {
+		limit = time.Now().Add(-time.Duration(days * float64(24*time.Hour)))
+	}
+	if limit.IsZero() || limit.After(cmp.Or(query.Until, time.Now())) {
+		return query.Until
+	}
+	return limit
 }
 
 // choose goes no higher than the tag, as npx does. A tag of its own may also mean pre-releases.

@@ -1,8 +1,12 @@
 package release
 
 import (
+	"cmp"
 	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -12,7 +16,14 @@ import (
 )
 
 func (a *asker) python(query plan.Query) (plan.Release, error) {
-	release, err := a.resolve(query, query.Name+query.Range, query.Until)
+	requirement := query.Name + query.Range
+	if strings.IndexAny(query.Range, "<>=!~") != 0 && query.Range != "" { // as in "1.*"
+		requirement = query.Name + "==" + query.Range
+	}
+	release, err := a.resolve(query, requirement, query.Until)
+	if err == nil && uvHasOwnLimit() { // ours has overruled it, and uvx would refuse a later release
+		release, err = a.resolve(query, query.Name+"<="+release.Version, time.Time{})
+	}
 	version, isVersion := model.ParseVersion(release.Version)
 	switch {
 	case err != nil:
@@ -31,6 +42,13 @@ func (a *asker) python(query plan.Query) (plan.Release, error) {
 	release, err = a.resolve(query, query.Name+"=="+query.Current, time.Time{})
 	release.Version = query.Current
 	return release, err
+}
+
+func uvHasOwnLimit() bool {
+	home, _ := os.UserHomeDir()
+	folder := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), os.Getenv("APPDATA"), filepath.Join(home, ".config"))
+	settings, _ := os.ReadFile(cmp.Or(os.Getenv("UV_CONFIG_FILE"), filepath.Join(folder, "uv", "uv.toml")))
+	return os.Getenv("UV_EXCLUDE_NEWER") != "" || strings.Contains(string(settings), "exclude-newer")
 }
 
 var (
