@@ -26,9 +26,11 @@ var misplacedSwitch = &Rule{
 		}
 		for _, source := range slices.Backward(layers.Sources) {
 			for _, setting := range source.Switches {
-				if isOf(p, source) && source.ByProject == "" {
+				switch {
+				case isOf(p, source) && source.ByProject == "":
 					obeyed[setting.Key] = setting
-				} else if elsewhere[setting.Key] == "" || source.In == host.StartFolder {
+				case limitsOnlyPlugins(setting): // the user's file lists its plugins under the same key
+				case elsewhere[setting.Key] == "" || source.In == host.StartFolder:
 					elsewhere[setting.Key] = source.String()
 				}
 			}
@@ -46,6 +48,10 @@ var misplacedSwitch = &Rule{
 			}
 		}
 	},
+}
+
+func limitsOnlyPlugins(setting *host.Switch) bool {
+	return setting.Does == host.Allows && setting.Spares != nil && setting.Spares(host.Subject{})
 }
 
 // isOf reports whether the file is of the kind that a source names, wherever it lies.
