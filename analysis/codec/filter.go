@@ -49,6 +49,9 @@ func (e *encoder) filter(setting *Setting) {
 			return
 		}
 	}
+	if len(names) == 0 && setting.Role == model.DenyTools {
+		return
+	}
 	if listed {
 		e.put(b.Keys, names)
 		return

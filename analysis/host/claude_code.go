@@ -228,11 +228,11 @@ var (
 )
 
 var claudeMentions = []NamePlace{
-	{InSettings: true, Path: "enabledMcpjsonServers.*"},
+	{InSettings: true, Path: "enabledMcpjsonServers.*", Approves: true},
 	{InSettings: true, Path: "disabledMcpjsonServers.*", Form: NameForm{Keep: "_-", Either: true}},
 	{InSettings: true, Path: "allowedMcpServers.*.serverName"},
 	{InSettings: true, Path: "deniedMcpServers.*.serverName"},
-	{InSettings: true, Path: "permissions.allow.*", Form: claudeAllowed},
+	{InSettings: true, Path: "permissions.allow.*", Approves: true, Form: claudeAllowed},
 	{InSettings: true, Path: "permissions.ask.*", Form: claudeTool},
 	{InSettings: true, Path: "permissions.deny.*", Denies: true, Form: claudeTool},
 	{InSettings: true, Path: "hooks.*.*.matcher", Form: claudeMatcher},

@@ -45,7 +45,7 @@ var cursorSettings = settingsFile(Host{ID: "cursor", Name: "Cursor"}, lenientJSO
 var cursorTool = NameForm{Before: "Mcp(", Separator: ":", Every: ":*)", Unverified: true}
 
 var cursorMentions = []NamePlace{
-	{InSettings: true, Path: "permissions.allow.*", Form: cursorTool},
+	{InSettings: true, Path: "permissions.allow.*", Approves: true, Form: cursorTool},
 	{InSettings: true, Path: "permissions.deny.*", Denies: true, Form: cursorTool},
-	{InSettings: true, Path: "mcpAllowlist.*", Form: NameForm{Separator: ":", Every: ":*", Unverified: true}},
+	{InSettings: true, Path: "mcpAllowlist.*", Approves: true, Form: NameForm{Separator: ":", Every: ":*", Unverified: true}},
 }

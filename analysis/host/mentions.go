@@ -21,7 +21,9 @@ type NamePlace struct {
 	Action string
 	// Denies is set on a list of tools that are denied to every agent.
 	Denies bool
-	Form   NameForm
+	// Approves is set on a list of servers or tools that run without asking.
+	Approves bool
+	Form     NameForm
 }
 
 // Steps splits Path at its dots.

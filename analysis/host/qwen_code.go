@@ -109,7 +109,7 @@ var qwenTool = NameForm{Before: "mcp__", Separator: "__", Every: "__*", Keep: "_
 var qwenMentions = []NamePlace{
 	{Path: "mcp.allowed.*", Form: NameForm{Stem: true}},
 	{Path: "mcp.excluded.*", Form: NameForm{Stem: true}},
-	{Path: "permissions.allow.*", Form: qwenTool},
+	{Path: "permissions.allow.*", Approves: true, Form: qwenTool},
 	{Path: "permissions.ask.*", Form: qwenTool},
 	{Path: "permissions.deny.*", Denies: true, Form: qwenTool},
 	{In: ".qwen/agents/*.md", Path: "tools", Form: qwenTool},

@@ -23,6 +23,8 @@ type Mention struct {
 	Server string
 	// Wide is set on a pattern that matches other servers too, as "db*" does "dbhub".
 	Wide bool
+	// Approves is set where the server, or one of its tools, is let run without asking.
+	Approves bool
 
 	// Node holds the name in its text or, with InKey, in its key. It is nil in a Markdown file.
 	Node  *syntax.Node
@@ -195,6 +197,7 @@ func (r *reader) document(d *project.Document) []Mention {
 			for _, m := range r.read(text, place.Form) {
 				m.Host, m.Path = d.Host.ID, d.Path
 				m.Node, m.InKey = n, place.Keys
+				m.Approves = place.Approves
 				m.Span = inner(n, m.Span.Start, m.Span.End)
 				all = append(all, m)
 			}

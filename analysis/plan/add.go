@@ -83,10 +83,11 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 			from = m.result() // the targets follow the source, as in any later run
 		}
 	}
+	plan = p.judge(p.makeLast(plan, s))
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
 		plan.Refusal = "no config can take " + diag.List(diag.QuoteAll(plan.Servers), "or")
 	}
-	return p.judge(p.makeLast(plan, s)), nil
+	return plan, nil
 }
 
 // scopeForAdding is the usual scope or, in a project with no config yet, the first host's file.

@@ -28,8 +28,6 @@ type comparison struct {
 	haveSpec, wantSpec codec.Spec
 	// variant is the kind of entry that the server is afterwards.
 	variant string
-	// isMoved is set when the entry gets another origin or program.
-	isMoved bool
 }
 
 func (m *merger) compare(s *step, target *snapshot) outcome {

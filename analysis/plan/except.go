@@ -156,7 +156,13 @@ func (p Planner) renameInSync(plan Plan, root, name, newName string) Plan {
 			}
 		}
 	}
-	return p.withExceptions(plan, sync, sync.Settings.Sync().Except)
+	except := sync.Settings.Sync().Except
+	for id, names := range except {
+		if slices.Contains(names, name) && slices.Contains(sync.names(), newName) { // the host keeps its own server, and still goes without this one
+			except[id] = append(names, newName)
+		}
+	}
+	return p.withExceptions(plan, sync, except)
 }
 
 func isException(m mention.Mention) bool {

@@ -71,7 +71,7 @@ func (p Planner) unlistedSettings(setup *layer.Setup, folder string, of audience
 }
 
 func (all limits) of(server *layer.LoadedServer) (found []limit) {
-	if cause := server.Cause; server.State == layer.Off && cause.File != nil && cause.File.Document != nil {
+	if cause := server.Cause; isSwitchedOff(server) && cause.File != nil && cause.File.Document != nil {
 		off := limit{Setting: codec.Setting{Role: model.Enabled, Node: cause.Node}, in: cause.File.Document}
 		if !slices.ContainsFunc(cause.File.Servers, func(entry *model.Server) bool { return cause.Node.Within(entry.Node) }) {
 			off.spell = func(server, _ string) string { return server }
@@ -97,6 +97,12 @@ func (all limits) of(server *layer.LoadedServer) (found []limit) {
 		}
 	}
 	return found
+}
+
+// isSwitchedOff also holds for an entry in whose place a weaker one runs for that reason.
+func isSwitchedOff(server *layer.LoadedServer) bool {
+	isPassedOver := server.State == layer.Shadowed && server.Cause.Node != nil && server.Cause != server.Winner.Spot()
+	return server.State == layer.Off || isPassedOver
 }
 
 // covers reports whether a filter's items match all that another item does.

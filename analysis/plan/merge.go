@@ -43,6 +43,8 @@ type outcome struct {
 	losses    []codec.Loss
 	// dropped are the parts that the operations take out of the entry, and own those that stay though the source never had them.
 	dropped, own []record.Part
+	// isMoved is set when the entry gets another origin or program.
+	isMoved bool
 	// skipReason says why the server cannot be written.
 	skipReason string
 }
@@ -142,6 +144,7 @@ func (m *merger) planServers() {
 func (m *merger) planServer(s *step, options codec.EncodeOptions) {
 	isLifted := m.followSwitch(s)
 	m.keepOwnLimits(s)
+	m.passOverDenied(s)
 	m.encode(s, options)
 	if !s.entry.Skipped {
 		s.outcome = m.compare(s, s.file.before)

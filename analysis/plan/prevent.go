@@ -55,11 +55,11 @@ func (p Planner) judgeHosts(plan *Plan, of audience) (changed bool) {
 		for _, h := range p.harms(t) {
 			target, s := t.culprit(h)
 			switch {
+			case h.mend != nil:
+				mends = append(mends, h.mend)
 			case target == nil || target.isTeams() != (of == team):
 			case h.isAsked:
 				target.tell(codec.Approximated, h)
-			case h.mend != nil:
-				mends = append(mends, h.mend)
 			default:
 				plan.veto(target, s, h.message)
 				changed = true
@@ -69,10 +69,13 @@ func (p Planner) judgeHosts(plan *Plan, of audience) (changed bool) {
 			break // the other trials are of a plan that is no more
 		}
 	}
+	if changed {
+		return true // a mend may have been for a step that is now skipped
+	}
 	for _, mend := range mends {
 		mend(plan)
 	}
-	return changed || len(mends) > 0
+	return len(mends) > 0
 }
 
 // tellOfOwnClashes names what a team's targets do to this person's files. They are written all the same, so that they are alike for all.
@@ -140,7 +143,8 @@ func (t Target) finishedAgain() Target {
 	m.isAmended = false
 	again := m.finish()
 	if len(again.Servers) > 0 {
-		again.Losses = append(again.Losses, t.Losses[t.ownLosses:]...)
+		isSkipped := func(loss Loss) bool { return loss.Server != "" && !slices.Contains(again.Servers, loss.Server) }
+		again.Losses = append(again.Losses, slices.DeleteFunc(t.Losses[t.ownLosses:], isSkipped)...)
 		again.Variables = t.Variables
 	}
 	return again

@@ -66,6 +66,9 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 
 // planRenaming adds a step for each entry of the server, or says why the new name is refused.
 func (h holder) planRenaming(newName string) (refusal string) {
+	if slices.Contains(h.except, newName) && h.entry().Node == nil {
+		return "" // the host keeps its own server of that name, and goes without this one
+	}
 	isTakenInSection := h.inSection != nil && h.inSection.Entry.Node.Parent.Get(newName) != nil
 	if h.fileOf[newName] != nil || isTakenInSection {
 		return fmt.Sprintf("%s already has a server named %s", h.label(), diag.Quote(newName))

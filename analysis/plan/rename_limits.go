@@ -33,14 +33,7 @@ func (t *trial) copyLimit(l limit, f fate) func(*Plan) {
 	return func(plan *Plan) {
 		copied := t.mentionAt(l.in.Path, l.Node.Span)
 		plan.Mentions = slices.DeleteFunc(plan.Mentions, func(m Mention) bool { return m == copied })
-		t.amend(plan, name, func(text string) ([]syntax.Edit, error) {
-			tree := syntax.ParseJSON(text)
-			settings := newPatch(tree)
-			for _, edit := range edits {
-				edit(settings, tree.Root, "")
-			}
-			return settings.edits()
-		})
+		t.amendJSON(plan, name, edits...)
 		if name != l.in.Path && !t.Planner.after(plan.Changes()).Files.IsPrivate(name) {
 			t.amend(plan, path.Join(t.folder, ".gitignore"), func(text string) ([]syntax.Edit, error) {
 				return []syntax.Edit{AppendLine(text, "/"+project.Relative(t.folder, name))}, nil
@@ -86,6 +79,17 @@ func copyItem(n *syntax.Node, server, text string) settingsEdit {
 		value = members
 	}
 	return func(p *patch, root *syntax.Node, _ string) { p.push(root, keysOf(item), value) }
+}
+
+func (p Planner) amendJSON(plan *Plan, name string, edits ...settingsEdit) {
+	p.amend(plan, name, func(text string) ([]syntax.Edit, error) {
+		tree := syntax.ParseJSON(text)
+		settings := newPatch(tree)
+		for _, edit := range edits {
+			edit(settings, tree.Root, "")
+		}
+		return settings.edits()
+	})
 }
 
 // amend adds edits to what a plan makes of a file, whether or not that is one of its targets yet.

@@ -1,14 +1,18 @@
 package plan
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/mention"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 	"mcpconf/analysis/record"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -35,7 +39,7 @@ func scriptOf(spec codec.Spec) string {
 
 // credentialsOf returns what an entry trusts its server with: secrets, variables that may hold them, and approvals.
 func credentialsOf(spec codec.Spec) []*syntax.Node {
-	found := approvalModes(spec)
+	found := unreadCredentials(spec)
 	for _, setting := range spec.Settings {
 		if setting.Role.Has(model.Approve | model.EnvFile | model.HeadersHelper | model.ClientSecret) {
 			found = append(found, setting.Node)
@@ -51,11 +55,12 @@ func credentialsOf(spec codec.Spec) []*syntax.Node {
 	return found
 }
 
-// approvalModes finds the approvals that are one value of a key whose others hold a tool back, as in Codex.
-func approvalModes(spec codec.Spec) (found []*syntax.Node) {
+// unreadCredentials finds those under keys that no role stands for: a secret, or the one of Codex's approval modes that is an approval.
+func unreadCredentials(spec codec.Spec) (found []*syntax.Node) {
 	for _, unread := range spec.Unread {
 		for n := range unread.All() {
-			if strings.HasSuffix(n.Key, "approval_mode") && n.Text == "approve" {
+			isApproval := strings.HasSuffix(n.Key, "approval_mode") && n.Text == "approve"
+			if isApproval || len(secretsIn(n)) > 0 {
 				found = append(found, n)
 			}
 		}
@@ -79,7 +84,7 @@ func (c *comparison) mergeMoved() {
 	c.outcome = outcome{}
 	c.isMoved = true
 	c.mergeEntry()
-	for _, n := range approvalModes(c.haveSpec) {
+	for _, n := range unreadCredentials(c.haveSpec) {
 		c.do(model.Approve, func(p *patch) { p.remove(n) })
 	}
 	if len(credentialsOf(c.haveSpec)) > 0 && len(c.dropped) > 0 {
@@ -100,8 +105,9 @@ func (c *comparison) leftBehind() map[*syntax.Node]bool {
 	return nodes
 }
 
-// strayCredentials finds those that a merge by key would hand to a server that they were not meant for.
-func strayCredentials(t *trial) (harms []harm) {
+// strayCredentials finds those that would go to a server that they were not meant for: by a merge by key, or by its name.
+func strayCredentials(t *trial) []harm {
+	harms := t.strayApprovals()
 	for _, now := range t.after.Servers {
 		isMerged := len(now.Parts) > 0 && t.after.Layers.Merge != host.Whole
 		if !isMerged || now.State == layer.Invalid || !differ(t.was[now.Name], now) {
@@ -134,4 +140,56 @@ func (t *trial) meantFor(credential *syntax.Node, now *layer.LoadedServer) codec
 		}
 	}
 	return entrySpec(part)
+}
+
+// movesServer reports whether a finished target gives one another origin or program.
+func (t *Target) movesServer() bool {
+	return len(t.Changes) > 0 && slices.ContainsFunc(t.steps(), func(s *step) bool { return s.isMoved })
+}
+
+// strayApprovals finds those beside the entries that name a server which is moving.
+// The project's are taken out. The user's hold in other projects too, so they are not ours to take.
+func (t *trial) strayApprovals() (harms []harm) {
+	var moved []string
+	for _, target := range t.targets {
+		for _, s := range target.steps() {
+			if s.isMoved && t.owns(target) {
+				moved = append(moved, s.name)
+			}
+		}
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	for _, f := range t.limitsAfter.files {
+		for _, m := range mention.In(t.result, f.Document, func() []string { return moved }) {
+			if !m.Approves || m.Slip || !slices.Contains(moved, m.Server) {
+				continue
+			}
+			message := fmt.Sprintf("%s in %s approves a server of that name, and this is another program or address; take that out first",
+				diag.Quote(strings.Join(keysOf(m.Node), ".")), t.nameOf(f.Path, t.folder))
+			h := harm{server: m.Server, message: message}
+			if !f.User && project.Contains(t.folder, f.Path) {
+				h.mend = t.withdraw(m)
+			}
+			harms = append(harms, h)
+		}
+	}
+	return harms
+}
+
+func (t *trial) withdraw(approval mention.Mention) func(*Plan) {
+	return func(plan *Plan) {
+		t.amendJSON(plan, approval.Path, func(p *patch, root *syntax.Node, _ string) {
+			for _, n := range root.Get(keysOf(approval.Node)...).Items() {
+				if n.Str() == approval.Node.Text {
+					p.remove(n)
+				}
+			}
+		})
+		note := fmt.Sprintf("%s is another program or address now, so its approvals are taken out of %s.", approval.Server, t.nameOf(approval.Path, t.folder))
+		if !slices.Contains(plan.Notes, note) {
+			plan.Notes = append(plan.Notes, note)
+		}
+	}
 }

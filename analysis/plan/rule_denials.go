@@ -56,33 +56,42 @@ func (m *merger) keepOwnLimits(s *step) {
 	}
 }
 
-// liftedLimits finds those that would no longer hold: in a file that the plan does not write, or for a server with a new name.
+// liftedLimits finds those that would no longer hold. Those in a file that is written are the merge's to keep, unless a name changes.
 func liftedLimits(t *trial) (harms []harm) {
 	for _, f := range t.fates() {
 		if f.isRenamed {
 			harms = append(harms, t.unreadFiles(f)...)
 		}
-		if f.now == nil || f.now.State == layer.Invalid {
-			continue
-		}
+		// Another file's server may still go by the old name, and needs what was set for that.
+		heir := fate{was: f.was, now: t.now[f.was.Name], name: f.was.Name}
 		for _, l := range t.limitsBefore.of(f.was) {
 			in := t.before.FileOf(l.Node)
-			isEdited := in != nil && t.isWritten(in) && !f.isRenamed
-			if isEdited || l.holds(f, t.limitsAfter.of(f.now)) || !sameServer(mergedSpec(f.was), mergedSpec(f.now)) {
-				continue
+			isEdited := in != nil && t.isWritten(in) && !t.renames
+			if !isEdited && t.lifts(l, f) && sameServer(mergedSpec(f.was), mergedSpec(f.now)) {
+				harms = append(harms, t.lifted(l, f))
 			}
-			message := fmt.Sprintf("%s in %s would no longer hold %s back in %s; take it out there if it is not needed, or give one of the two another name",
-				diag.Quote(l.key()), t.nameOf(l.in.Path, t.folder), diag.Quote(f.was.Name), t.after.Host.Name)
-			h := harm{server: f.name, other: in, message: message}
-			if f.isRenamed {
-				h.message = fmt.Sprintf("%s in %s holds %s back in %s, and would not under the new name; have the same set for that name first",
-					diag.Quote(l.key()), t.nameOf(l.in.Path, t.folder), diag.Quote(f.was.Name), t.after.Host.Name)
-				h.mend = t.copyLimit(l, f)
+			if f.isRenamed && f.was == f.was.Winner && l.spell != nil && t.lifts(l, heir) {
+				harms = append(harms, t.lifted(l, heir))
 			}
-			harms = append(harms, h)
 		}
 	}
 	return harms
+}
+
+func (t *trial) lifts(l limit, f fate) bool {
+	return f.now != nil && f.now.State != layer.Invalid && !l.holds(f, t.limitsAfter.of(f.now))
+}
+
+func (t *trial) lifted(l limit, f fate) harm {
+	h := harm{server: f.name, other: t.before.FileOf(l.Node)}
+	advice := "take it out there if it is not needed, or give one of the two entries another name"
+	if t.renames {
+		advice = "have the same set for " + diag.Quote(f.name) + " first"
+		h.mend = t.copyLimit(l, f)
+	}
+	h.message = fmt.Sprintf("%s in %s would no longer hold the server back in %s; %s",
+		diag.Quote(l.key()), t.nameOf(l.in.Path, t.folder), t.after.Host.Name, advice)
+	return h
 }
 
 // holds reports whether the limits that a server has afterwards go as far as this one did.
@@ -94,7 +103,7 @@ func (l limit) holds(f fate, now []limit) bool {
 	allowed := spec.Setting(model.AllowTools)
 	switch l.Role {
 	case model.Enabled:
-		return f.now.State == layer.Off
+		return isSwitchedOff(f.now)
 	case model.AllowTools:
 		return allowed != nil && !slices.ContainsFunc(allowed.Items, func(item codec.Item) bool { return !covers(l.Items, item) })
 	}

@@ -29,15 +29,21 @@ func harmsToHost(t *trial) []harm {
 
 func (t *trial) hiddenSource() (harms []harm) {
 	for _, f := range t.before.Files {
-		if f.Location != t.source || f.Document == nil || f.File.HiddenBy == "" {
-			continue
-		}
-		if hider := path.Join(f.Root, f.File.HiddenBy); !t.Files.Exists(hider) && t.result.Exists(hider) {
+		if f.Location == t.source && t.isHidden(f) {
 			const message = "%s would read this file instead of the source; to serve both hosts, move the source to %s"
-			harms = append(harms, harm{path: hider, message: fmt.Sprintf(message, t.before.Host.Name, f.File.HiddenBy)})
+			harms = append(harms, harm{path: path.Join(f.Root, f.File.HiddenBy), message: fmt.Sprintf(message, t.before.Host.Name, f.File.HiddenBy)})
 		}
 	}
 	return harms
+}
+
+// isHidden reports whether the plan makes a file that the host reads instead of this one.
+func (t *trial) isHidden(f *layer.LoadedFile) bool {
+	if f.Document == nil || f.File.HiddenBy == "" {
+		return false
+	}
+	hider := path.Join(f.Root, f.File.HiddenBy)
+	return !t.Files.Exists(hider) && t.result.Exists(hider)
 }
 
 // rejectedFiles finds the entries for which a host that the project uses would reject another host's file.
@@ -123,7 +129,10 @@ func (t *trial) changeTo(f fate) harm {
 	s := t.stepIn(was.File, was.Name)
 	isRemoved := s != nil && !f.isRenamed && s.removes()
 	switch {
-	case isRemoved, was.State == layer.Off:
+	case isRemoved, isSwitchedOff(was):
+	case isLost && t.isHidden(was.File):
+		const message = "%s would read this file instead of %s, and lose its servers; move those to %s first"
+		return harm{other: was.File, message: fmt.Sprintf(message, t.after.Host.Name, was.File.Name, was.File.File.HiddenBy)}
 	case isLost:
 		return t.clash(was.Name, was, "%s would no longer load a server of %s")
 	case f.isRenamed:

@@ -77,7 +77,11 @@ func (w *workspace) thereAndBack(remote bool) {
 	w.write(w.files.planner("").Add(server, scope))
 	w.write(w.files.planner("").Rename("plain", "other", scope))
 	for h, place := range w.places {
-		if has := read(w.files, h, place); has["new"].Node == nil || has["other"].Node == nil || has["plain"].Node != nil {
+		has := read(w.files, h, place)
+		isRenamed := has["other"].Node != nil && has["plain"].Node == nil
+		keepsItsOwn := slices.Contains(w.files.view("").Settings("p").Sync().Except[h.ID], "plain")
+		isInOrder := isRenamed || keepsItsOwn
+		if has["new"].Node == nil || !isInOrder {
 			w.Errorf("%s was not changed:\n%s", h.Name, w.files)
 		}
 	}

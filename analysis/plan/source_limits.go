@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,8 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/mention"
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 )
 
@@ -25,6 +26,31 @@ func (p Planner) placeSource(from *source) {
 		tighten(spec, l.Setting)
 		spec.Losses = slices.DeleteFunc(spec.Losses, func(loss codec.Loss) bool { return loss.Node == l.Node })
 	})
+}
+
+// passOverDenied spares a target that has no deny-list the tools that its host's shared settings deny already.
+func (m *merger) passOverDenied(s *step) {
+	denied := s.spec.Setting(model.DenyTools)
+	if _, hasKey := m.dialect.Key(model.DenyTools); denied == nil || hasKey || m.user {
+		return
+	}
+	type key struct{ host, root string }
+	denials := project.Remember(m.Files, key{m.host.ID, m.root}, func() (all []mention.Denial) {
+		for _, f := range m.find(m.host, m.root, team, "").Files {
+			if f.Document != nil && len(f.Tree.Problems) == 0 {
+				all = append(all, mention.Denials(f.Document)...)
+			}
+		}
+		return all
+	})
+	isDenied := func(item codec.Item) bool {
+		return slices.ContainsFunc(denials, func(d mention.Denial) bool { return codec.FilterItem(host.Glob(d.Tools(s.name)), nil).Covers(item) })
+	}
+	if !slices.ContainsFunc(denied.Items, func(item codec.Item) bool { return !isDenied(item) }) {
+		spec := *s.spec
+		spec.Unset(model.DenyTools)
+		s.spec = &spec
+	}
 }
 
 // nameOwnLimits adds a loss to each server that a private file holds back. That is one person's choice, and no target gets it.
@@ -99,22 +125,26 @@ func (p Planner) eachLimit(from *source, of audience, visit func(*codec.Spec, li
 	}
 }
 
+const unreadFault = "a file that may deny tools of its servers has to be repaired first: "
+
 // refuseUnread counts as the source's own error a fault in a shared file that may hold one of its servers back.
 func (s *source) refuseUnread(setup *layer.Setup, more []*project.Document) {
 	faults := map[*project.Document]string{}
 	for _, d := range more {
-		faults[d] = syntaxFault(d.Tree)
+		if fault := syntaxFault(d.Tree); fault != "" {
+			faults[d] = project.Relative(s.Root, d.Path) + ", " + fault
+		}
 	}
 	for _, f := range setup.Files {
 		if f.Document == nil {
-			s.unusable = f.Fault + "; repair that, as it may deny tools of the source's servers"
+			s.unusable = unreadFault + f.Fault
 		} else if f.Location != s.Path {
-			faults[f.Document] = strings.TrimPrefix(f.Fault, f.Name+":")
+			faults[f.Document] = f.Fault
 		}
 	}
 	for d, fault := range faults {
 		if fault != "" && mayLimit(d, s.names()) {
-			s.unusable = fmt.Sprintf("%s may deny tools of its servers, and has an error; repair that first: %s", project.Relative(s.Root, d.Path), fault)
+			s.unusable = max(s.unusable, unreadFault+fault) // the same one on every run
 		}
 	}
 }

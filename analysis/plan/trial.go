@@ -23,6 +23,8 @@ type trial struct {
 	// targets are those of the plan that the host reads, and source is the path that they come from.
 	targets []*Target
 	source  string
+	// renames is set when the plan gives a server a new name, and so edits the places that name it.
+	renames bool
 	// was and now hold what the host does with each name.
 	was, now map[string]*layer.LoadedServer
 }
@@ -80,12 +82,13 @@ func (p Planner) trials(plan *Plan, of audience) []*trial {
 func (p Planner) risks(plan *Plan, of audience) (trials []*trial) {
 	folder := p.startFolder(plan.Root)
 	readers := p.readers(plan, of)
+	renames := slices.ContainsFunc(plan.Targets, func(t Target) bool { return slices.ContainsFunc(t.steps(), (*step).renames) })
 	for _, h := range host.All {
 		if readers[h.ID] == nil {
 			continue
 		}
 		for _, version := range p.versionsOf(h, folder) {
-			t := &trial{Planner: p, of: of, folder: folder, targets: readers[h.ID], source: plan.Source}
+			t := &trial{Planner: p, of: of, folder: folder, targets: readers[h.ID], source: plan.Source, renames: renames}
 			t.before = p.find(version, folder, of, plan.Source)
 			if of == teammate {
 				t.before.Files = slices.DeleteFunc(t.before.Files, t.isWritten)
@@ -120,9 +123,9 @@ func (p Planner) readers(plan *Plan, of audience) map[string][]*Target {
 		if owner == nil || host.ByID(owner.ID) == nil {
 			continue
 		}
-		if of.minds(t) && t.isTeams() == (of != person) {
-			isAtStake = true
-		}
+		isJudged := of.minds(t) && t.isTeams() == (of != person)
+		mayBeApproved := of == person && t.movesServer()
+		isAtStake = isAtStake || isJudged || mayBeApproved
 		for _, h := range append(host.OtherReaders(owner, host.File{Path: project.Relative(plan.Root, t.Path)}), owner) {
 			readers[h.ID] = append(readers[h.ID], t)
 		}
@@ -163,18 +166,17 @@ func winners(setup *layer.Setup) map[string]*layer.LoadedServer {
 	return byName
 }
 
-// isRisky reports whether the host reads another's file that is written, or has a written name in another entry too.
-// In most projects neither is so, and verifying each file has said all.
+// isRisky reports whether the host reads another's file that is written, has a written name in another entry too, or sees a server renamed or moved.
+// For most plans none is so, and verifying each file has said all.
 func (t *trial) isRisky() bool {
 	steps := map[string]*step{}
 	for _, target := range t.targets {
-		if t.of.minds(target) && !t.owns(target) && t.isInUse() {
+		isBorrowed := t.of.minds(target) && !t.owns(target) && t.isInUse()
+		isRenamedIn := t.renames && t.owns(target)
+		if isBorrowed || isRenamedIn || target.movesServer() {
 			return true
 		}
 		for _, s := range target.steps() {
-			if s.renames() {
-				return true
-			}
 			if t.of.mindsStep(s) {
 				steps[strings.ToLower(s.name)] = s
 			}
@@ -231,10 +233,14 @@ func (t *trial) fates() (fates []fate) {
 		if s := t.stepIn(was.File, was.Name); s != nil && s.renames() {
 			f.name = s.newName
 			f.isRenamed = true
+			if slices.Contains(was.Winner.Parts, was) {
+				f.was = was.Winner
+			}
 		}
 		f.now = t.now[f.name]
 		isLoaded := was == was.Winner || f.isRenamed
-		if isLoaded && was.State != layer.Invalid {
+		isRepeat := f.isRenamed && slices.Contains(fates, f)
+		if isLoaded && !isRepeat && was.State != layer.Invalid {
 			fates = append(fates, f)
 		}
 	}
