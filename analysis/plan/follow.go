@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"mcpconf/analysis/codec"
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/record"
 	"mcpconf/analysis/syntax"
@@ -103,6 +102,9 @@ func (c *comparison) dropParts() {
 		default:
 			c.dropped = append(c.dropped, w.Part)
 			c.dropNode(w.Role, w.Node, gone)
+			if w.Role == model.EnvFile {
+				c.haveSpec.Unset(w.Role) // the variables that it stood for are needed now
+			}
 		}
 		settled[w.Node] = true
 	}
@@ -204,7 +206,7 @@ func (c *comparison) dropPatterns() []toolRule {
 	}
 	past := map[record.Part]bool{}
 	for _, part := range c.past {
-		past[record.Part{Kind: part.Kind, Name: host.Replace(part.Name, x.tools.Keep+"*?", '_')}] = true
+		past[record.Part{Kind: part.Kind, Name: x.spell(part.Name)}] = true
 	}
 	return slices.DeleteFunc(rules, func(r toolRule) bool {
 		part := patternPart(r.Pattern)
@@ -219,6 +221,29 @@ func (c *comparison) dropPatterns() []toolRule {
 		c.do(model.DenyTools, func(p *patch) { p.remove(r.Node) })
 		return true
 	})
+}
+
+// ownPatterns returns the filters that the target has for a server at the top of its file, with the tools spelt as in the source.
+func (m *merger) ownPatterns(s *step) []codec.Setting {
+	x := s.file.before.patterns
+	settings := x.filterOf(s.name).settings()
+	if len(settings) == 0 {
+		return nil
+	}
+	inSource := map[string]string{}
+	for _, parts := range []record.Parts{m.record[s.spec.Name], record.PartsOf(*s.spec)} {
+		for _, part := range parts.Limits() {
+			inSource[x.spell(part.Name)] = part.Name
+		}
+	}
+	for _, setting := range settings {
+		for i, item := range setting.Items {
+			if name := inSource[item.Value.String()]; name != "" {
+				setting.Items[i].Value = codec.Text(name)
+			}
+		}
+	}
+	return settings
 }
 
 // patternPart says what a pattern over one server's tools belongs to.

@@ -88,6 +88,9 @@ func (x *patternIndex) prefix(server string) string {
 	return x.tools.Spell(server, "")
 }
 
+// spell returns a tool's name as a pattern has it.
+func (x *patternIndex) spell(tool string) string { return host.Replace(tool, x.tools.Keep+"*?", '_') }
+
 // rules returns the patterns that can match a tool of the server; the last that does wins.
 func (x *patternIndex) rules(server string) []toolRule {
 	if x == nil {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,25 +25,26 @@ func (c Change) IsRecord() bool { return path.Base(c.Path) == record.FileName }
 
 // Record returns the record beside some settings, which must not be changed. One that is missing or at fault is nil, and so removes nothing.
 func (p Planner) Record(settings *project.Settings) (record.Record, error) {
-	type key struct{ settings string }
+	name := recordPath(settings)
+	text, err := p.Files.Read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s cannot be read; restore it from git, or delete it", record.FileName)
+	}
+	type key struct{ name string }
 	type result struct {
 		record.Record
 		err error
 	}
-	read := project.Remember(p.Files, key{settings.Path}, func() result {
-		text, err := p.Files.Read(recordPath(settings))
-		if errors.Is(err, fs.ErrNotExist) {
-			return result{}
-		} else if err != nil {
-			return result{err: fmt.Errorf("%s cannot be read; restore it from git, or delete it", record.FileName)}
-		}
+	parsed := project.RememberLatest(cmp.Or(p.User, p.Files), key{name}, text, func() result {
 		r, err := record.Parse(text)
-		if err != nil {
-			return result{err: fmt.Errorf("%s %w", record.FileName, err)}
-		}
-		return result{Record: r}
+		return result{r, err}
 	})
-	return read.Record, read.err
+	if parsed.err != nil {
+		return nil, fmt.Errorf("%s %w", record.FileName, parsed.err)
+	}
+	return parsed.Record, nil
 }
 
 // recordFor returns what a source has had, if it is that of a sync. A project has no say over the user's files.
@@ -141,7 +143,7 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 		plan.editRecord(updated)
 	}
 	after.settleLimits(sync, updated)
-	if stored == nil || updated.String() != stored.String() {
+	if stored == nil || !maps.EqualFunc(updated, stored, maps.Equal) {
 		p.writeRecord(&plan, sync.Settings, updated)
 	}
 	return plan
