@@ -28,7 +28,7 @@ func (m *merger) keepOwnLimits(s *step) {
 	if !filters {
 		return
 	}
-	own := codec.Spec{Settings: s.file.before.patterns.filterOf(s.name).settings()}
+	own := codec.Spec{Settings: m.ownPatterns(s)}
 	if s.have != nil {
 		own.Settings = append(own.Settings, codec.Meaning(s.have, m.dialect).Settings...)
 	}
