@@ -17,7 +17,7 @@ import (
 func (p Planner) Add(server NewServer, options Scope) (Plan, error) {
 	snippet, err := server.read()
 	if refusal, ok := errors.AsType[*paste.Refusal](err); ok {
-		return Plan{Refusal: refusal.Reason}, nil
+		return Plan{Code: InvalidSource, Refusal: refusal.Reason}, nil
 	} else if err != nil {
 		return Plan{}, err
 	}
@@ -65,7 +65,7 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 		}
 		target := m.finish()
 		if why := m.additionRefusal(plan.Servers); why != "" {
-			return Plan{Refusal: why}, nil
+			return Plan{Code: ServerRefused, Refusal: why}, nil
 		}
 		isWritten := slices.ContainsFunc(written, func(other request) bool { return other.Path == r.Path })
 		if !isWritten && len(target.Updated) == 0 {
@@ -85,7 +85,7 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 	}
 	plan = p.judge(p.makeLast(plan, s))
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
-		plan.Refusal = "no config can take " + diag.List(diag.QuoteAll(plan.Servers), "or")
+		plan = plan.refused(ServerRefused, "no config can take "+diag.List(diag.QuoteAll(plan.Servers), "or"))
 	}
 	return plan, nil
 }
@@ -93,6 +93,9 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 // scopeForAdding is the usual scope or, in a project with no config yet, the first host's file.
 func (p Planner) scopeForAdding(options Scope) (scope, error) {
 	s, err := p.scope(options)
+	if s.synced == nil && options.File == "" {
+		s.requests = slices.DeleteFunc(s.requests, p.holdsOneServer)
+	}
 	if err != nil || len(s.requests) > 0 {
 		return s, err
 	}

@@ -103,7 +103,7 @@ func (m *merger) asGenerated() map[string]bool {
 
 // leftBehind protects the copies of a server that the source could not take, or pruning would remove them.
 func (s adoptedServer) leftBehind() Conflict {
-	conflict := Conflict{Server: s.name}
+	conflict := Conflict{Server: s.name, Values: map[string][]string{}}
 	for _, c := range s.copies[1:] {
 		if c != nil {
 			conflict.Message = "the source could not take it"

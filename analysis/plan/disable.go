@@ -29,6 +29,7 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 	}
 	root := found.scope.root
 	if sync, ok := p.syncIn(root); ok && slices.Contains(sync.names(), name) {
+		plan.Code = ""
 		plan.Refusal = "" // the targets that were chosen may have lost the entry
 	}
 	if plan.isRefused() {

@@ -197,11 +197,27 @@ func (p Planner) MissingTargets(source *project.Document) []string {
 	hosts, _ := p.targetHosts(source, Options{}) // the settings have their own findings
 	var missing []string
 	for _, h := range hosts {
-		if r, err := p.requestFor(h, source, Options{User: p.Files.ServesUser(source)}); err == nil && len(p.Files.Glob(r.Path)) == 0 {
+		r, err := p.requestFor(h, source, Options{User: p.Files.ServesUser(source)})
+		if err == nil && len(p.Files.Glob(r.Path)) == 0 && !p.getsNoServer(r, source) {
 			missing = append(missing, r.File.String())
 		}
 	}
 	return missing
+}
+
+// getsNoServer reports whether each server is skipped for a new target, which is then not made.
+func (p Planner) getsNoServer(r request, source *project.Document) bool {
+	const mostServers = 50 // with more it is too unlikely to be worth the time, on a keystroke
+	if len(source.Servers) > mostServers {
+		return false
+	}
+	from := p.syncSource(source.Settings, p.Files)
+	if from == nil {
+		return false
+	}
+	r.except = source.Settings.Sync().Except[r.named.ID]
+	m := p.newMerger(r, from, source.TargetRoot())
+	return m.planSteps() == nil && !slices.ContainsFunc(m.steps, (*step).writes)
 }
 
 var roleWords = []struct {

@@ -95,12 +95,12 @@ func (m *merger) label() string { return m.destination(m.request, m.root).Label 
 func (m *merger) finish() Target {
 	to := m.destination(m.request, m.root)
 	if m.refusal != "" {
-		return Target{Destination: to, Refusal: m.refusal}
+		return Refused(to, InvalidTarget, m.refusal)
 	}
 	target := Target{Destination: to, IsNew: !slices.ContainsFunc(m.files, func(f *targetFile) bool { return !f.isNew })}
 	for _, f := range m.files {
 		if refusal := m.applyAndVerify(f); refusal != "" {
-			return Target{Destination: to, Refusal: m.inFile(f, refusal)}
+			return Refused(to, CannotMerge, m.inFile(f, refusal))
 		}
 		if f.change.Delete || len(f.change.Edits) > 0 {
 			target.Changes = append(target.Changes, f.change)
@@ -208,6 +208,8 @@ func (m *merger) prepare(specs []codec.Spec, names []string) codec.EncodeOptions
 	}
 	if folder := cmp.Or(m.source.Root, m.Files.WorkingFolder); m.leavesProject && folder != "" {
 		options.Folder = m.Files.Absolute(folder)
+	} else if !m.user && m.source.Document != nil && m.source.TargetRoot() != m.source.Root {
+		options.Folder = project.PathFrom(m.source.TargetRoot(), m.source.Root)
 	}
 	if m.isSynced() {
 		options.UnfilteredBy = `list the server under "sync.unfiltered", or name it with --unfiltered`

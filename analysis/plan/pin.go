@@ -87,7 +87,7 @@ func (run *pinner) plan(options Scope) (Plan, error) {
 	run.result.Servers = sortedSet(names)
 	for _, name := range run.Servers {
 		if !slices.Contains(names, name) {
-			return Plan{Refusal: unknownName("there is no server", name, run.result.Servers, choices(run.result.Servers))}, nil
+			return Plan{Code: UnknownServer, Refusal: unknownName("there is no server", name, run.result.Servers, choices(run.result.Servers))}, nil
 		}
 	}
 	edits := run.followLists()

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,13 +18,13 @@ func (p Planner) preventHarm(plan Plan) Plan {
 		}
 		for i, t := range plan.Targets {
 			if t.Refusal != "" {
-				plan.Targets[i] = Target{Destination: t.Destination, Refusal: t.Refusal}
+				plan.Targets[i] = Refused(t.Destination, cmp.Or(t.Code, Harmful), t.Refusal)
 			} else if t.merger != nil && t.merger.isAmended {
 				plan.Targets[i] = t.finishedAgain()
 			}
 		}
 		if attempt == maxAttempts*len(plan.Targets) {
-			plan.Refusal = "the changes keep clashing with the hosts' other files; write one host at a time, with --to"
+			plan = plan.refused(Harmful, "the changes keep clashing with the hosts' other files; write one host at a time, with --to")
 		}
 	}
 	return plan

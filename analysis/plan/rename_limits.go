@@ -106,7 +106,7 @@ func (p Planner) amend(plan *Plan, name string, edit func(text string) ([]syntax
 	change := t.Changes[0]
 	edits, err := edit(change.After)
 	if err != nil {
-		*t = Target{Destination: t.Destination, Refusal: layoutRefusal(err)}
+		*t = Refused(t.Destination, CannotMerge, layoutRefusal(err))
 		return
 	}
 	t.Changes = []Change{change.edited(change.Before, syntax.Compose(change.Before, change.Edits, edits))}

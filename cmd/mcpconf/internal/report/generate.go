@@ -287,10 +287,11 @@ func GenerateJSON(w io.Writer, g Generation) {
 		Message string `json:"message"`
 	}
 	type file struct {
-		Path    string   `json:"path"`
-		Host    string   `json:"host"`
-		Servers []string `json:"servers"`
-		Refusal string   `json:"refusal,omitempty"`
+		Path    string    `json:"path"`
+		Host    string    `json:"host"`
+		Servers []string  `json:"servers"`
+		Refusal string    `json:"refusal,omitempty"`
+		Code    plan.Code `json:"refusalCode,omitempty"`
 	}
 	type target struct {
 		file
@@ -311,7 +312,7 @@ func GenerateJSON(w io.Writer, g Generation) {
 	targets := []target{}
 	for _, t := range g.Targets {
 		out := target{
-			file:   file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal},
+			file:   file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal, t.Code},
 			Action: string(t.Action()),
 			Added:  list(t.Added), Updated: list(t.Updated), Removed: list(t.Removed),
 			Own: list(t.OwnServers), Started: list(t.StillStarted),
@@ -347,7 +348,7 @@ func GenerateJSON(w io.Writer, g Generation) {
 		report["pins"] = listOf(g.Pins, g.pinObject)
 	case "init":
 		report["differences"] = listOf(g.Conflicts, func(c plan.Conflict) object {
-			return object{"server": c.Server, "hosts": list(c.Hosts), "excepted": list(c.Excepted), "message": c.Message}
+			return object{"server": c.Server, "hosts": list(c.Hosts), "excepted": list(c.Excepted), "message": c.Message, "values": c.Values}
 		})
 	case "remove", "rename":
 		report["mentions"] = listOf(g.Mentions, func(m plan.Mention) object {
@@ -358,9 +359,10 @@ func GenerateJSON(w io.Writer, g Generation) {
 		report["sources"] = listOf(g.Sources, g.Name)
 	}
 	if g.Source != "" {
-		report["source"] = file{g.Name(g.Source), g.Host, list(g.Servers), g.Refusal}
+		report["source"] = file{g.Name(g.Source), g.Host, list(g.Servers), g.Refusal, g.Code}
 	} else if g.Refusal != "" {
 		report["refusal"] = g.Refusal
+		report["refusalCode"] = g.Code
 	}
 	writeJSON(w, report)
 }
