@@ -9,6 +9,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/known"
 	"mcpconf/analysis/paste"
 	"mcpconf/analysis/secret"
 )
@@ -112,6 +113,9 @@ func (m *merger) additionRefusal(servers []string) string {
 	for _, s := range m.steps {
 		if !slices.Contains(servers, s.spec.Name) {
 			continue
+		}
+		if entry := readBack(s.entry, m.dialect); entry != nil && known.Refusal(entry) != "" {
+			return known.Refusal(entry)
 		}
 		if s.have != nil && !s.isSettled() && !m.prune {
 			return fmt.Sprintf("%s already has a different server named %s; choose another name, or use --replace", m.label(), diag.Quote(s.name))
