@@ -28,6 +28,10 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 		return false // what the target has filled in was meant for another server
 	}
 	if c.fillsPlaceholder(have, want.Value) {
+		if old, isOutdated := c.past.Replaced(role, want, *c.step.spec); isOutdated {
+			c.dropped = append(c.dropped, old)
+			return false
+		}
 		c.reportOtherSecret(have, want.Value)
 		return true
 	}

@@ -202,7 +202,8 @@ func (s *step) isBehindInLimits() bool {
 	if s.spec == nil || s.have == nil {
 		return false
 	}
-	return s.isStale() || s.differing.Has(model.Enabled|model.AllowTools|model.DenyTools)
+	hasOldValue := slices.ContainsFunc(s.dropped, func(part record.Part) bool { return part.Kind == record.Reads })
+	return s.isStale() || hasOldValue || s.differing.Has(model.Enabled|model.AllowTools|model.DenyTools)
 }
 
 func (p Planner) writeRecord(plan *Plan, settings *project.Settings, r record.Record) {

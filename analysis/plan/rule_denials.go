@@ -70,12 +70,32 @@ func liftedLimits(t *trial) (harms []harm) {
 			if !isEdited && t.lifts(l, f) && sameServer(mergedSpec(f.was), mergedSpec(f.now)) {
 				harms = append(harms, t.lifted(l, f))
 			}
-			if f.isRenamed && f.was == f.was.Winner && l.spell != nil && t.lifts(l, heir) {
+			if !f.isRenamed || l.spell == nil {
+				continue
+			}
+			hasHeir := f.was == f.was.Winner && t.lifts(l, heir)
+			if hasHeir || t.isTakenFromUser(l) {
 				harms = append(harms, t.lifted(l, heir))
 			}
 		}
 	}
 	return harms
+}
+
+// isTakenFromUser reports whether a limit is gone from one of the user's files. It holds in projects that cannot be seen from here.
+func (t *trial) isTakenFromUser(l limit) bool {
+	after, err := t.result.Load(l.in.Path, nil)
+	in := t.before.FileOf(l.Node)
+	isForProject := in != nil && in.Source.ByProject != ""
+	if err != nil || isForProject || !t.Files.IsUsers(l.in.Path) {
+		return false
+	}
+	for n := range after.Tree.Root.All() {
+		if n.Key == l.Node.Key && n.Text == l.Node.Text && slices.Equal(keysOf(n), keysOf(l.Node)) && codec.Holds(n, l.Node) {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *trial) lifts(l limit, f fate) bool {

@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/codec"
@@ -23,12 +25,14 @@ const (
 	AllowList Kind = "allow-list"
 	Allowed   Kind = "allow" // a tool on that list
 	Off       Kind = "off"
+	// Reads is named by a place and the variable that it takes its value from, as in "DB_URL:PROD_DB_URL".
+	Reads Kind = "reads"
 	// OffIn is named by a host that has lost the entry to "disable", while the source does not say that it is off.
 	OffIn Kind = "off-in"
 )
 
 var nouns = map[Kind]string{
-	Server: "server", Variable: "variable", Header: "header", Setting: "setting",
+	Server: "server", Variable: "variable", Reads: "value filled in for", Header: "header", Setting: "setting",
 	Denial: "denied tool", AllowList: "list of allowed tools", Allowed: "allowed tool", Off: "off switch", OffIn: "off switch for",
 }
 
@@ -43,8 +47,10 @@ var settingNames = map[model.Role]string{
 
 func (k Kind) isNamed() bool { return k != AllowList && k != Off }
 
-// Restricts reports whether the kind is a switch or a filter.
-func (k Kind) Restricts() bool { return k == Denial || k == AllowList || k == Allowed || k == Off }
+// Restricts reports whether the kind is a switch, a filter or the variable that a value must come from. Such a line goes once it no longer holds.
+func (k Kind) Restricts() bool {
+	return slices.Contains([]Kind{Denial, AllowList, Allowed, Off, Reads}, k)
+}
 
 // Part is one thing that a server has, without its value.
 type Part struct {
@@ -129,8 +135,44 @@ func PartsOf(specs ...codec.Spec) Parts {
 		for _, item := range spec.Items(model.AllowTools) {
 			parts.add(Part{Allowed, item.Value.String()})
 		}
+		for _, setting := range spec.Settings {
+			for _, item := range setting.Items {
+				for _, part := range readsOf(setting.Role, item) {
+					parts.add(part)
+				}
+			}
+		}
 	}
 	return parts
+}
+
+// readsOf lists the variables of a value for which a target may have a real value.
+func readsOf(role model.Role, item codec.Item) (parts []Part) {
+	for _, piece := range item.Value {
+		if v := piece.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault && !v.Doubtful && role.Has(model.Launching) {
+			parts = append(parts, Part{Reads, placeOf(role, item) + ":" + v.Name})
+		}
+	}
+	return parts
+}
+
+func placeOf(role model.Role, item codec.Item) string {
+	if role == model.URL {
+		return "url"
+	}
+	return cmp.Or(codec.NameIn(role, item.Name), item.Option, "args")
+}
+
+// Replaced returns the variable that the value in an item's place was taken from, if the server no longer reads that there.
+func (s Parts) Replaced(role model.Role, item codec.Item, spec codec.Spec) (gone Part, ok bool) {
+	now := PartsOf(spec)
+	for part := range s {
+		isHere := part.Kind == Reads && strings.HasPrefix(part.Name, placeOf(role, item)+":")
+		if isHere && !now.Has(part) && part.Name > gone.Name {
+			gone = part
+		}
+	}
+	return gone, gone.Kind != ""
 }
 
 // Note adds what a server of the source has, but for a name that holds a secret.

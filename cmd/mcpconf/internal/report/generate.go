@@ -301,6 +301,7 @@ func GenerateJSON(w io.Writer, g Generation) {
 		Removed      []string `json:"removed"`
 		Own          []string `json:"ownServers"`
 		Started      []string `json:"stillStarted"`
+		Stale        []string `json:"stale"`
 		RemovedParts []object `json:"removedParts"`
 		OwnParts     []object `json:"ownParts"`
 		Losses       []loss   `json:"losses"`
@@ -315,7 +316,7 @@ func GenerateJSON(w io.Writer, g Generation) {
 			file:   file{g.Name(t.Path), t.Host, list(t.Servers), t.Refusal, t.Code},
 			Action: string(t.Action()),
 			Added:  list(t.Added), Updated: list(t.Updated), Removed: list(t.Removed),
-			Own: list(t.OwnServers), Started: list(t.StillStarted),
+			Own: list(t.OwnServers), Started: list(t.StillStarted), Stale: list(t.Stale),
 			RemovedParts: listOf(t.RemovedParts, partJSON), OwnParts: listOf(t.OwnParts, partJSON),
 			Losses: []loss{}, Variables: list(t.Variables),
 		}
