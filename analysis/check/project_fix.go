@@ -219,12 +219,5 @@ func (m secretMove) ignore(name string) plan.FileEdit {
 
 func (m secretMove) appendLine(name, line string) plan.FileEdit {
 	text, _ := m.Files.Read(name)
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		line = newline + line
-	}
-	return plan.FileEdit{Path: name, Edits: []syntax.Edit{{Span: syntax.Span{Start: len(text), End: len(text)}, Text: line + newline}}}
+	return plan.FileEdit{Path: name, Edits: []syntax.Edit{plan.AppendLine(text, line)}}
 }
