@@ -34,7 +34,10 @@ func (e *encoder) resolveVariables(item Item, role model.Role) Template {
 		return item.Value
 	}
 	value := slices.Clone(item.Value)
-	leavesFile := e.options.Folder != "" && !e.options.Typed
+	if e.options.Folder != "" && !model.IsAbsolute(e.options.Folder) {
+		value = upFromPackage(value, e.options.Folder)
+	}
+	leavesFile := model.IsAbsolute(e.options.Folder) && !e.options.Typed
 	for i, part := range value {
 		switch v := part.Var; {
 		case v == nil:
@@ -51,6 +54,17 @@ func (e *encoder) resolveVariables(item Item, role model.Role) Template {
 		}
 	}
 	return value
+}
+
+// upFromPackage makes the project's folder that of the source, in a target that lies in one of its packages.
+func upFromPackage(value Template, up string) (moved Template) {
+	for _, part := range value {
+		moved = append(moved, part)
+		if part.Var != nil && part.Var.Source == model.ProjectFolder {
+			moved = append(moved, Part{Text: "/" + up})
+		}
+	}
+	return moved
 }
 
 // needsDefault reports whether a variable would lose a default that is worth more than it. A secret's default is only a dummy.
