@@ -159,7 +159,7 @@ func (h *history) run(t *testing.T) (removed int) {
 		stale := slices.Concat(target.Stale, target.StillStarted)
 		want := h.meaning(afresh.with(h.generate(t, afresh)), stale)
 		if got := h.meaning(h.files, stale); got != want {
-			t.Fatalf("%s\nbefore:\n%s", udiff.Unified("afresh", "followed", want, got), before)
+			t.Fatalf("%s\n%+v\nbefore:\n%s", udiff.Unified("afresh", "followed", want, got), target.Losses, before)
 		}
 		for range 1 + h.IntN(3) {
 			h.edit()

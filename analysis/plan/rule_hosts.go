@@ -48,6 +48,9 @@ func (t *trial) isHidden(f *layer.LoadedFile) bool {
 
 // rejectedFiles finds the entries for which a host that the project uses would reject another host's file.
 func (t *trial) rejectedFiles() (harms []harm) {
+	if !t.isInUse() {
+		return nil
+	}
 	isProjects := func(f *layer.LoadedFile) bool { return f.Own && !f.Personal && !f.Source.General }
 	for _, f := range t.after.Files {
 		if f.Fault == "" || f.Document == nil || !t.isWritten(f) {
