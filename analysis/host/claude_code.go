@@ -166,6 +166,7 @@ var claudeLayers = &Layers{
 func claudePlugins(folders []Folder, name string, plugins Plugins) *Source {
 	plugins.Manifests = []string{claudeManifestPath}
 	plugins.Manifest = claudeManifest
+	plugins.StrictManifest = true
 	plugins.Files = []string{InManifest, ".mcp.json"}
 	plugins.Qualifies = true
 	source := pluginsIn(folders, name, claudePlugin, plugins)

@@ -94,7 +94,7 @@ var codexLayers = &Layers{
 		}},
 	}, pluginsIn(codexHome, "plugins/cache", codexPlugin, Plugins{
 		Find: codexInstalled, Installs: true, Standard: agentPlugin,
-		Manifests: []string{".codex-plugin/plugin.json", claudeManifestPath, "plugin.json"}, Files: []string{InManifest, ".mcp.json"}, OnlyFirst: true,
+		Manifests: codexManifests, StrictManifest: true, Files: []string{InManifest, ".mcp.json"}, OnlyFirst: true,
 	})),
 	Merge: MergeThenValidate, RootMarkers: "project_root_markers",
 	Trust:    &Trust{In: codexConfig, Also: []*Source{codexForced, codexShared}, Key: "projects", Covers: RootOnly, Read: codexTrusted},

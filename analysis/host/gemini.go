@@ -88,7 +88,7 @@ var geminiLayers = &Layers{
 		geminiSystemFile("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "system-defaults.json"),
 	),
 		pluginsIn(geminiHome, "extensions", geminiManifest, Plugins{
-			Find: geminiInstalled, Installs: true, Files: []string{geminiManifestPath}, Adjustable: true, EnvFile: ".env",
+			Find: geminiInstalled, Installs: true, Files: []string{geminiManifestPath}, Adjustable: true, UniqueIDs: true, EnvFile: ".env",
 		}),
 		unlisted(geminiManifest, geminiManifestPath),
 		&Source{In: UserFolder, Folders: geminiHome, Paths: []string{"mcp-server-enablement.json"}, Reader: plainFile, Switches: []*Switch{{

@@ -25,6 +25,7 @@ var (
 	copilotManifests = []string{".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json"}
 	copilotPlugin    = dialect(copilotProject, func(h *Host) {
 		h.Strays = nil
+		h.On.BadServer = diag.LoadsNothing
 		h.Vars.OwnFolder = "PLUGIN_ROOT"
 		h.Vars.OwnNames = strings.Fields("PLUGIN_DATA COPILOT_PLUGIN_ROOT COPILOT_PLUGIN_DATA CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA")
 		h.Vars.StartsInOwnFolder = true
@@ -34,13 +35,17 @@ var (
 		h.Layout = manifestLayout
 		h.Syntax = Syntax{}
 		h.Dialect = func(file Clues) *Host {
-			if folder := path.Base(path.Dir(file.Path)); Matches(".*-plugin", folder) && folder != ".claude-plugin" {
-				return otherManifest
+			folder := path.Base(path.Dir(file.Path))
+			switch {
+			case !Matches(".*-plugin", folder) || folder == ".claude-plugin":
+				return nil
+			case file.Root.Get("mcpServers").Is(syntax.Object):
+				return Generic
 			}
-			return nil
+			return otherManifest
 		}
 	})
-	// otherManifest is that of a tool such as Cursor, about which nothing is said.
+	// otherManifest is that of a tool such as Cursor, when it holds no servers.
 	otherManifest = dialect(*plainFile, func(h *Host) { h.Layout.Definition = manifestDefinition })
 )
 

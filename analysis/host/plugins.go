@@ -21,6 +21,10 @@ type Plugins struct {
 	// Manifests are the places that a plugin's manifest may have. The first that exists is read, as Manifest declares.
 	Manifests []string
 	Manifest  *Host
+	// StrictManifest is set when one that does not parse costs the whole plugin.
+	StrictManifest bool
+	// UniqueIDs is set when the host does not start with two plugins of one id.
+	UniqueIDs bool
 	// Files may hold a plugin's servers, the strongest first. OnlyFirst is set when the first that exists is the only one read.
 	Files     []string
 	OnlyFirst bool
@@ -106,6 +110,9 @@ func (s Search) listed(name, market string, files ...string) (entry *syntax.Node
 		root := s.Read(path.Join(market, file))
 		entry = firstItem(root.Get("plugins").Items(), func(item *syntax.Node) bool { return item.Get("name").Str() == name })
 		if source := entry.Get("source"); source.Is(syntax.String) {
+			if !strings.HasPrefix(source.Text, ".") {
+				market = path.Join(market, root.Get("metadata", "pluginRoot").Str())
+			}
 			return entry, path.Join(market, source.Text)
 		}
 		if root != nil {
@@ -162,6 +169,8 @@ func claudeAmongSkills(s Search) []Plugin {
 	return plugins
 }
 
+var codexManifests = []string{".codex-plugin/plugin.json", claudeManifestPath, "plugin.json"}
+
 func codexInstalled(s Search) []Plugin {
 	var plugins []Plugin
 	for _, id := range s.settingKeys("plugins") {
@@ -175,6 +184,14 @@ func codexInstalled(s Search) []Plugin {
 			plugin.Folder = slices.MaxFunc(versions, func(a, b string) int {
 				return cmp.Or(semver.Compare("v"+path.Base(a), "v"+path.Base(b)), strings.Compare(a, b))
 			})
+		}
+		isManifest := func(name string) bool {
+			root := s.Read(path.Join(plugin.Folder, name))
+			isHostsOwn := root != nil && name != "plugin.json"
+			return isHostsOwn || IsStandard(root)
+		}
+		if !slices.ContainsFunc(codexManifests, isManifest) {
+			continue
 		}
 		if feature := s.setting("features", "plugins"); feature.IsFalse() {
 			plugin.Switch = feature
@@ -200,10 +217,12 @@ func copilotInstalled(s Search) []Plugin {
 	for _, id := range s.settingKeys("enabledPlugins") {
 		name, marketName, _ := strings.Cut(id, "@")
 		market := s.setting("extraKnownMarketplaces", marketName, "source")
-		_, folder := s.listed(name, s.Locate(market.Get("path").Str()), copilotMarketplaces...)
+		entry, folder := s.listed(name, s.Locate(market.Get("path").Str()), copilotMarketplaces...)
 		if folder != "" && market.Get("source").Str() == "directory" {
 			plugins = slices.DeleteFunc(plugins, func(copied Plugin) bool { return copied.ID == id })
-			plugins = append(plugins, s.switched(id, folder))
+			plugin := s.switched(id, folder)
+			plugin.Listing = entry
+			plugins = append(plugins, plugin)
 		}
 	}
 	slices.Reverse(plugins) // the last wins

@@ -25,11 +25,7 @@ func (s *Setup) addPlugins() {
 	var files []*LoadedFile
 	for _, at := range s.pluginFolders {
 		search := pluginSearch{s, at, s.viewOf(at.path, at.folder)}
-		for _, plugin := range at.source.Plugins.Find(search.questions()) {
-			if plugin.Folder != "" {
-				files = append(files, search.filesOf(&plugin)...)
-			}
-		}
+		files = append(files, search.files()...)
 	}
 	for _, f := range files {
 		s.judge(f)
@@ -41,6 +37,22 @@ func (s *Setup) addPlugins() {
 	if len(files) > 0 {
 		s.applyTrust()
 	}
+}
+
+func (s pluginSearch) files() []*LoadedFile {
+	var files []*LoadedFile
+	for _, plugin := range s.at.source.Plugins.Find(s.questions()) {
+		if plugin.Folder == "" {
+			continue
+		}
+		own := s.filesOf(&plugin)
+		same := slices.IndexFunc(files, func(f *LoadedFile) bool { return f.Plugin.ID == plugin.ID })
+		if same >= 0 && len(own) > 0 && s.at.source.Plugins.UniqueIDs {
+			s.Fatal = own[0].Name + `: it has the same "name" as ` + files[same].Name + "; remove one of the two"
+		}
+		files = append(files, own...)
+	}
+	return files
 }
 
 func (s pluginSearch) questions() host.Search {
@@ -104,6 +116,12 @@ func (s pluginSearch) filesOf(plugin *host.Plugin) []*LoadedFile {
 			files = slices.Concat(files, s.namedIn(plugin.Listing, plugin), s.namedIn(manifest, plugin))
 		default:
 			files = append(files, s.openIn(plugin, name, reader)...)
+		}
+	}
+	if own := s.FileOf(manifest); own != nil && declared.StrictManifest && len(own.Tree.Problems) > 0 {
+		s.judge(own)
+		for _, f := range files {
+			f.Fault = own.Fault
 		}
 	}
 	// A manifest may name the file that is read in any case.

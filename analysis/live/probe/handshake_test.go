@@ -14,7 +14,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
+	"mcpconf/analysis/model"
+	"mcpconf/analysis/syntax"
 )
 
 const (
@@ -96,4 +99,20 @@ func TestABatchOfOneAndAResumedStream(t *testing.T) {
 func TestNamesThePythonSDKThatAServerNeeds(t *testing.T) {
 	server := launchOf(t, "exit", "VALUE=ModuleNotFoundError: No module named 'mcp.server.fastmcp'")
 	expect(t, Run(t.Context(), server, Options{}), Failed, `"--with", "mcp<2"`)
+}
+
+func TestAnEntryChoosesTheProtocol(t *testing.T) {
+	process := host.ByID("opencode").InVersion(2).Process
+	legacy := listen(t, scripted(map[string]string{initializeMethod: greeting, "tools/list": oneTool}))
+	modern := listen(t, scripted(map[string]string{discoverMethod: discovered, "tools/list": oneTool}))
+	for entry, want := range map[string][2]string{
+		`{}`: {OK, Failed}, `{"protocol": "legacy"}`: {OK, Failed}, `{"protocol": "auto"}`: {OK, OK}, `{"protocol": "2026-07-28"}`: {Failed, OK},
+	} {
+		client := process.ClientFor(&model.Server{Node: syntax.ParseJSON(entry).Root})
+		for i, url := range []string{legacy, modern} {
+			if result := Run(t.Context(), launch.Launch{Client: client, Transport: "http", URL: url}, Options{}); result.Status != want[i] {
+				t.Errorf("%s, server %d: %+v", entry, i, result)
+			}
+		}
+	}
 }
