@@ -10,7 +10,7 @@ import (
 
 func TestAWinnerMakesOneServerOfTwoNames(t *testing.T) {
 	files := disk{
-		"p/.mcp.json":             `{"mcpServers": {"Playwright": {"command": "old-browser"}}}`,
+		"p/.mcp.json":             `{"mcpServers": {"Playwright": {"command": "browser", "args": ["--old-browser"]}}}`,
 		"p/.claude/settings.json": `{"permissions": {"allow": ["mcp__Playwright__click"]}}`,
 		"p/.gemini/settings.json": `{"mcpServers": {"playwright": {"command": "browser"}, "db": {"command": "db-mcp"}}}`,
 	}
