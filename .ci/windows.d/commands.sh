@@ -46,6 +46,10 @@ has "$out" 'other'
 has "$out" '~/.cursor/mcp.json'
 exits 0 remove --user other
 has "$out" 'Updated ~/.cursor/mcp.json'
+exits 0 undo
+has "$profile/.cursor/mcp.json" '"other"'
+[ -d "$profile/AppData/Local/mcpconf/journal" ]
+exits 0 remove --user other
 
 # Claude Code files a project under its drive and path.
 echo '{"projects": {

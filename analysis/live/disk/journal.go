@@ -112,7 +112,7 @@ func notPutBack(left []*step, err error) error {
 	if len(left) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s could not be put back: %v", paths(left), cause(err))
+	return fmt.Errorf("%s could not be put back: %s", paths(left), cause(err).Error()) // not wrapped: it is no refusal
 }
 
 // rollBack ends a write that did not make all of its steps.

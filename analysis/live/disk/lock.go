@@ -44,7 +44,7 @@ func tryLocks(steps []*step) (busy *step, err error) {
 			return nil, s.failure(err)
 		}
 		s.locked = true
-		_ = os.RemoveAll(s.stagingFolder()) // a killed run's
+		removeAll(s.stagingFolder()) // a killed run's
 		if err := os.Mkdir(s.stagingFolder(), 0o700); err != nil {
 			return nil, s.failure(err)
 		}
@@ -69,8 +69,7 @@ func (s *step) awaitLock(deadline time.Time, limit time.Duration) bool {
 func unlock(steps []*step) {
 	for _, s := range steps {
 		if s.locked {
-			_ = os.Remove(s.staged()) // before the file that hides it from git
-			_ = os.RemoveAll(s.stagingFolder())
+			removeAll(s.stagingFolder())
 			_ = os.Remove(s.lockFolder())
 		}
 		s.locked = false

@@ -140,7 +140,8 @@ func (s state) begin(e *entry) error {
 // save keeps each old text as a plain file too, for someone whose undo is refused.
 func (s state) save(e *entry) error {
 	var encoded bytes.Buffer // JSON would change a text that is not UTF-8
-	err := cmp.Or(gob.NewEncoder(&encoded).Encode(e), os.RemoveAll(s.path(e.name)), os.MkdirAll(s.path(e.name), 0o700))
+	removeAll(s.path(e.name))
+	err := cmp.Or(gob.NewEncoder(&encoded).Encode(e), os.MkdirAll(s.path(e.name), 0o700))
 	for i, step := range slices.Concat(e.Steps, e.ByEditor) {
 		if err == nil && !step.Create {
 			err = os.WriteFile(s.oldText(e, i), []byte(step.Before), 0o600)
@@ -170,15 +171,15 @@ func (s state) load(name string) *entry {
 // end closes a write. It stays in the journal if it changed something, and was no undo.
 func (s state) end(e *entry, stands bool) {
 	if stands && e.Undoes != "" {
-		_ = os.RemoveAll(s.path(e.Undoes))
+		removeAll(s.path(e.Undoes))
 	}
 	if !stands || e.Undoes != "" {
-		_ = os.RemoveAll(s.path(e.name))
+		removeAll(s.path(e.name))
 		_ = os.Remove(s.path(filepath.Dir(e.name))) // only goes if the command made no other write
 	}
 	_ = os.Remove(s.path("running"))
 	_, expired := s.commands()
 	for _, name := range expired {
-		_ = os.RemoveAll(s.path(name))
+		removeAll(s.path(name))
 	}
 }

@@ -143,6 +143,17 @@ func removeEmptyFolders(steps []*step) {
 	}
 }
 
+// removeAll goes by name, backwards, so that a .gitignore outlasts what it hides. Unlike [os.RemoveAll], it works under Wine.
+func removeAll(osPath string) {
+	if info, err := os.Lstat(osPath); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(osPath)
+		for _, entry := range slices.Backward(entries) {
+			removeAll(filepath.Join(osPath, entry.Name()))
+		}
+	}
+	_ = os.Remove(osPath)
+}
+
 func missingFolders(folder string) []string {
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
 		return nil
