@@ -124,7 +124,7 @@ func tighten(spec *codec.Spec, by codec.Setting) {
 		theirs := slices.DeleteFunc(slices.Clone(by.Items), func(item codec.Item) bool { return !covers(own.Items, item) })
 		ours := slices.DeleteFunc(slices.Clone(own.Items), func(item codec.Item) bool { return !covers(by.Items, item) || covers(theirs, item) })
 		by.Node = own.Node
-		by.Items = append(theirs, ours...)
+		by.Items = slices.Concat(theirs, ours)
 	}
 	spec.Set(by)
 }

@@ -14,35 +14,7 @@ import (
 // report fills in what became of each server, and what was lost on the way.
 func (m *merger) report(target *Target) {
 	for _, s := range m.steps {
-		if len(s.operations) > 0 && s.name != "" {
-			target.record(s)
-		}
-		if s.isStale() {
-			target.Stale = append(target.Stale, s.name)
-		}
-		if s.spec == nil {
-			if loss, skipped := s.skipped(); skipped {
-				target.Losses = append(target.Losses, Loss{Server: s.name, Loss: loss})
-			}
-			continue
-		}
-		target.reportParts(s)
-		held := s.file.after.entryFor(s)
-		if held != nil {
-			target.Servers = append(target.Servers, s.spec.Name)
-		}
-		losses := s.remainingLosses(held)
-		if m.stillStarts(s) {
-			target.StillStarted = append(target.StillStarted, s.name)
-			losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
-				"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
-		}
-		for _, loss := range losses {
-			target.Losses = append(target.Losses, Loss{Server: s.spec.Name, Loss: loss, Label: isLabel(loss, s.spec)})
-			if loss.Variable != "" {
-				target.Variables = append(target.Variables, loss.Variable)
-			}
-		}
+		m.reportStep(target, s)
 	}
 	for _, loss := range m.source.skipped {
 		if m.selects(loss.Server) {
@@ -60,6 +32,38 @@ func (m *merger) report(target *Target) {
 		}
 	}
 	target.Variables = sortedSet(append(target.Variables, m.neededVariables(len(target.Variables) > 0)...))
+}
+
+func (m *merger) reportStep(target *Target, s *step) {
+	if len(s.operations) > 0 && s.name != "" {
+		target.record(s)
+	}
+	if s.isStale() {
+		target.Stale = append(target.Stale, s.name)
+	}
+	if s.spec == nil {
+		if loss, skipped := s.skipped(); skipped {
+			target.Losses = append(target.Losses, Loss{Server: s.name, Loss: loss})
+		}
+		return
+	}
+	target.reportParts(s)
+	held := s.file.after.entryFor(s)
+	if held != nil {
+		target.Servers = append(target.Servers, s.spec.Name)
+	}
+	losses := s.remainingLosses(held)
+	if m.stillStarts(s) {
+		target.StillStarted = append(target.StillStarted, s.name)
+		losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
+			"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
+	}
+	for _, loss := range losses {
+		target.Losses = append(target.Losses, Loss{Server: s.spec.Name, Loss: loss, Label: isLabel(loss, s.spec)})
+		if loss.Variable != "" {
+			target.Variables = append(target.Variables, loss.Variable)
+		}
+	}
 }
 
 // neededVariables returns all that the source's servers take from the environment in the target.

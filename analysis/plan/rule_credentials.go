@@ -84,10 +84,18 @@ func (c *comparison) mergeMoved() {
 	c.outcome = outcome{}
 	c.isMoved = true
 	c.mergeEntry()
-	for _, n := range unreadCredentials(c.haveSpec) {
-		c.do(model.Approve, func(p *patch) { p.remove(n) })
+	unread := unreadCredentials(c.haveSpec)
+	for _, r := range c.target.patterns.rules(c.step.name) {
+		if r.own && r.Node.Text == "allow" { // and not "ask"
+			unread = append(unread, r.Node)
+		}
 	}
-	if len(credentialsOf(c.haveSpec)) > 0 && len(c.dropped) > 0 {
+	for _, n := range unread {
+		c.do(model.Approve, func(p *patch) { p.remove(n) })
+		c.own = slices.DeleteFunc(c.own, func(part record.Part) bool { return part.Name == n.Key })
+	}
+	dropsOwn := len(c.leftBehind()) > 0 && len(c.dropped) > 0
+	if dropsOwn || len(unread) > 0 {
 		c.losses = append(c.losses, codec.NewLoss(codec.Dropped, c.step.spec.Node,
 			"the server gets another program or address, so the target's own credentials and approvals for it are removed"))
 	}

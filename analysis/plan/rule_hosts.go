@@ -48,9 +48,6 @@ func (t *trial) isHidden(f *layer.LoadedFile) bool {
 
 // rejectedFiles finds the entries for which a host that the project uses would reject another host's file.
 func (t *trial) rejectedFiles() (harms []harm) {
-	if !t.isInUse() {
-		return nil
-	}
 	isProjects := func(f *layer.LoadedFile) bool { return f.Own && !f.Personal && !f.Source.General }
 	for _, f := range t.after.Files {
 		if f.Fault == "" || f.Document == nil || !t.isWritten(f) {
@@ -147,7 +144,7 @@ func (t *trial) changeTo(f fate) harm {
 			return harm{server: now.Name, isAsked: true, message: fmt.Sprintf(message, t.after.Host.Name, was.File.Name)}
 		}
 	case now.File.Location != was.File.Location || now.Name != was.Name:
-		if differ(was, now) {
+		if differ(was, now) && !differInLauncherOnly(was, now) {
 			return t.clash(was.Name, was, "%s would take this entry instead of its own, different one in %s")
 		}
 	}
@@ -183,6 +180,13 @@ func differ(was, now *layer.LoadedServer) bool {
 	old, next := copyOf(was), copyOf(now)
 	next.Name = old.Name
 	return len(layer.Differences([]*layer.Copy{old, next})) > 0
+}
+
+// differInLauncherOnly reports whether two servers are one package with the same arguments, and the first is given nothing else.
+func differInLauncherOnly(was, now *layer.LoadedServer) bool {
+	old, next := was.Merged.Line().Package(), now.Merged.Line().Package()
+	isBare := old.Name != "" && was.Merged.Line().Container() == nil && len(was.Merged.Values(model.Env)) == 0
+	return isBare && old.Name == next.Name && slices.Equal(texts(old.Args), texts(next.Args))
 }
 
 func entrySpec(s *layer.LoadedServer) codec.Spec  { return codec.Meaning(s.Entry, s.File.Host) }

@@ -169,9 +169,12 @@ func winners(setup *layer.Setup) map[string]*layer.LoadedServer {
 // isRisky reports whether the host reads another's file that is written, has a written name in another entry too, or sees a server renamed or moved.
 // For most plans none is so, and verifying each file has said all.
 func (t *trial) isRisky() bool {
+	if !t.isInUse() {
+		return false
+	}
 	steps := map[string]*step{}
 	for _, target := range t.targets {
-		isBorrowed := t.of.minds(target) && !t.owns(target) && t.isInUse()
+		isBorrowed := t.of.minds(target) && !t.owns(target)
 		isRenamedIn := t.renames && t.owns(target)
 		if isBorrowed || isRenamedIn || target.movesServer() {
 			return true
