@@ -34,20 +34,26 @@ var (
 	copilotManifest = dialect(*copilotPlugin, func(h *Host) {
 		h.Layout = manifestLayout
 		h.Syntax = Syntax{}
-		h.Dialect = func(file Clues) *Host {
-			folder := path.Base(path.Dir(file.Path))
-			switch {
-			case !Matches(".*-plugin", folder) || folder == ".claude-plugin":
-				return nil
-			case file.Root.Get("mcpServers").Is(syntax.Object):
-				return Generic
-			}
-			return otherManifest
-		}
+		h.Dialect = manifestDialect
 	})
-	// otherManifest is that of a tool such as Cursor, when it holds no servers.
+	// otherManifest is that of a tool such as Cursor or Grafana, when it holds no servers.
 	otherManifest = dialect(*plainFile, func(h *Host) { h.Layout.Definition = manifestDefinition })
 )
+
+// manifestDialect passes over the many other programs' files that are named plugin.json.
+func manifestDialect(file Clues) *Host {
+	folder := path.Base(path.Dir(file.Path))
+	isOtherHosts := Matches(".*-plugin", folder) && folder != ".claude-plugin"
+	isInOwnFolder := folder == ".plugin" || strings.HasSuffix(path.Dir(file.Path), ".github/plugin")
+	servers := file.Root.Get("mcpServers")
+	switch {
+	case isOtherHosts && servers.Is(syntax.Object):
+		return Generic
+	case isOtherHosts, servers == nil && !isInOwnFolder && path.Base(file.Path) == "plugin.json":
+		return otherManifest
+	}
+	return nil
+}
 
 // isCopilotPlugin reports whether a file with another host's name, or with none's, holds a plugin's servers.
 func isCopilotPlugin(file Clues) bool {
