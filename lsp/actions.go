@@ -22,7 +22,7 @@ type menu struct {
 
 const (
 	// mostRows bounds what a menu has after its fixes.
-	mostRows    = 8
+	mostRows    = 10
 	mostIgnores = 2
 )
 
@@ -48,8 +48,11 @@ func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (an
 		m.fixes = append(m.fixes, action)
 	}
 	file := s.workspace.config(d)
-	if file == nil || !file.TakesServers() || !wants(only, protocol.CodeActionKindRefactor) {
+	if file == nil || !file.TakesServers() {
 		return m.rows(), nil
+	}
+	if !wants(only, protocol.CodeActionKindRefactor) {
+		return s.withUpdate(m, d, file, params).rows(), nil
 	}
 
 	// Offered unasked on every line, the rest would keep the light bulb on for good.
@@ -66,30 +69,33 @@ func (s *server) codeActions(d *document, params *protocol.CodeActionParams) (an
 	for _, o := range s.serverOffers(d, file, selection.Start) {
 		m.others = append(m.others, o.action(d, protocol.CodeActionKindRefactor))
 	}
-	if sync := s.syncState(d, file); sync.stale {
-		update := sync.offer().action(d, protocol.CodeActionKindRefactor)
-		m.addUpdate(update, sync.isTarget() && wants(only, protocol.CodeActionKindQuickFix))
-	}
-	return m.rows(), nil
+	return s.withUpdate(m, d, file, params).rows(), nil
 }
 
-// addUpdate places the action of a sync. In a target it is the complete fix for what is out of sync,
-// so it stands before the fixes for one server.
-func (m *menu) addUpdate(update protocol.CodeAction, isFix bool) {
-	if !isFix {
-		m.others = slices.Insert(m.others, 0, update)
-		return
+// withUpdate places the action of a sync. It is the complete fix for what is out of sync, so it stands before the fixes for one server.
+func (s *server) withUpdate(m menu, d *document, file *project.Document, params *protocol.CodeActionParams) menu {
+	only := params.Context.Only
+	solves := func(a protocol.CodeAction) bool { return slices.ContainsFunc(a.Diagnostics, isAboutSync) }
+	var findings []protocol.Diagnostic
+	for _, i := range d.findingsAt(params.Range) {
+		if isAboutSync(d.published[i]) && wants(only, protocol.CodeActionKindQuickFix) {
+			findings = append(findings, d.published[i])
+		}
 	}
-	update.Kind = new(protocol.CodeActionKindQuickFix)
-	at := slices.IndexFunc(m.fixes, func(a protocol.CodeAction) bool {
-		return len(a.Diagnostics) > 0 && a.Diagnostics[0].Code == protocol.String("out-of-sync")
-	})
-	if at < 0 {
-		m.fixes = append(m.fixes, update)
-		return
+	if findings == nil && !wants(only, protocol.CodeActionKindRefactor) {
+		return m
 	}
-	update.Diagnostics = m.fixes[at].Diagnostics
-	m.fixes = slices.Insert(m.fixes, at, update)
+	switch sync := s.syncState(d, file); {
+	case !sync.stale:
+	case findings != nil:
+		update := sync.offer().action(d, protocol.CodeActionKindQuickFix, findings...)
+		m.fixes = slices.Insert(m.fixes, max(slices.IndexFunc(m.fixes, solves), 0), update)
+	case sync.isTarget() && wants(only, protocol.CodeActionKindQuickFix):
+		m.fixes = append(m.fixes, sync.offer().action(d, protocol.CodeActionKindQuickFix))
+	default:
+		m.others = slices.Insert(m.others, 0, sync.offer().action(d, protocol.CodeActionKindRefactor))
+	}
+	return m
 }
 
 // wants applies a client's filter, in which "source" stands for "source.fixAll" too.
@@ -99,8 +105,7 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-// An offer is a command about a document, for a menu or a lens. Nothing is offered that would be refused,
-// or that would fail for want of a question.
+// An offer is a command about a document, for a menu or a lens. Nothing is offered that would fail for want of a question.
 type offer struct {
 	title, command string
 	args           arguments
@@ -118,8 +123,9 @@ func (o offer) action(d *document, kind protocol.CodeActionKind, solves ...proto
 
 // generateOffers is one offer, with this title, that asks for the host.
 // A client that cannot be asked gets one for each main host, and for each other host that has a file.
+// One bad entry does not hide it: the command then says which.
 func (s *server) generateOffers(d *document, file *project.Document, title string) []offer {
-	if len(file.Servers) == 0 || !d.faults().none() {
+	if len(file.Servers) == 0 || d.faults().file {
 		return nil
 	}
 	if s.client.canBeAsked() {
@@ -148,16 +154,8 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 	aboutAll := at < 0 && len(file.Servers) > 0 && faults.none()
 
 	var offers []offer
-	needsConsent := file.User && !s.client.canBeAsked()
-	if at >= 0 && !needsConsent && s.workspace.planner().IsDisabled(file, file.Servers[at]) {
-		name := file.Servers[at].Name
-		offers = append(offers, offer{"Enable server " + name, commandEnable, arguments{Server: &name}})
-	}
-	if at >= 0 && s.client.canBeAsked() {
-		offers = append(offers, entryOffers(file.Servers[at].Name, faults)...)
-	}
-	if at >= 0 && !needsConsent && !faults.in(file.Servers[at].Name) {
-		offers = append(offers, s.pinOffers(file, file.Servers[at])...)
+	if at >= 0 {
+		offers = s.entryOffers(file, file.Servers[at], faults)
 	}
 	if s.client.canBeAsked() {
 		offers = append(offers, offer{"Add server...", commandAdd, arguments{}})
@@ -171,17 +169,31 @@ func (s *server) serverOffers(d *document, file *project.Document, offset int) [
 	return offers
 }
 
-func entryOffers(name string, faults faults) []offer {
-	args := arguments{Server: &name}
-	turnOff := offer{"Disable or remove " + name + "...", commandTurnOff, args}
-	if faults.in(name) {
-		return []offer{turnOff}
+func (s *server) entryOffers(file *project.Document, entry *model.Server, faults faults) []offer {
+	args := arguments{Server: &entry.Name}
+	offers := s.workspace.changeOffers(file, entry, false)
+	if !faults.in(entry.Name) {
+		offers = append([]offer{{"Test server " + entry.Name, commandTest, args}, {"Copy server " + entry.Name + " to...", commandGenerate, args}}, offers...)
 	}
-	return []offer{
-		{"Test server " + name, commandTest, args},
-		{"Copy server " + name + " to...", commandGenerate, args},
-		turnOff,
+	return slices.DeleteFunc(offers, func(o offer) bool {
+		pins := o.command == commandPin || o.command == commandUpdate
+		if pins && faults.in(entry.Name) {
+			return true
+		}
+		mayAsk := !pins && o.command != commandEnable
+		needsQuestion := mayAsk || file.User
+		return needsQuestion && !s.client.canBeAsked()
+	})
+}
+
+// changeOffers are those that change a server: Enable or Disable, Pin, and Remove.
+func (w *workspace) changeOffers(file *project.Document, entry *model.Server, isOff bool) []offer {
+	args := arguments{Server: &entry.Name}
+	toggle := offer{"Disable server " + entry.Name, commandDisable, args}
+	if isOff || w.planner().IsDisabled(file, entry) {
+		toggle = offer{"Enable server " + entry.Name, commandEnable, args}
 	}
+	return slices.Concat([]offer{toggle}, w.pinOffers(file, entry), []offer{{"Remove server " + entry.Name, commandRemove, args}})
 }
 
 func hasSafeFix(finding diag.Finding) bool {
@@ -219,9 +231,16 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 				Edit:        s.editOf(d, fix.Edits),
 			})
 		}
+		if finding.Rule == testRule {
+			for _, o := range s.workspace.tests[d.path][finding.Server].outputOffers(finding.Server) {
+				fixes = append(fixes, o.action(d, quickFix, published...))
+			}
+			continue
+		}
 		title := "Ignore " + finding.Rule + " here"
 		isOffered := slices.ContainsFunc(ignores, func(a protocol.CodeAction) bool { return a.Title == title })
-		if finding.Rule != testRule && !isUnparsed(finding) && !isOffered {
+		isOnSource := finding.Rule == syncRule && finding.Node == nil // it goes with its targets' findings
+		if !isOnSource && !isUnparsed(finding) && !isOffered {
 			args := arguments{Rule: finding.Rule, Pointer: finding.Pointer}
 			ignores = append(ignores, offer{title, commandIgnore, args}.action(d, quickFix, published...))
 		}

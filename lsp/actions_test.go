@@ -54,12 +54,15 @@ func TestAClientThatCannotBeAskedIsOfferedNoQuestion(t *testing.T) {
 	const mainHosts = "Generate Cursor config | Generate VS Code config | Generate OpenCode config"
 	e := newBareEditor(t)
 	u := e.open(".mcp.json", sound)
-	equal(t, "in an entry", e.menu(e.at(u, "args")), mainHosts)
+	equal(t, "in an entry", e.menu(e.at(u, "args")), mainHosts+" | Pin to the newest version")
 	equal(t, "outside", e.menu(e.at(u, "{")), mainHosts+" | Set up sync from this file")
 	equal(t, "lenses", e.lenses(u), mainHosts)
 
 	// These make more rows than a menu has room for.
-	others := []string{".gemini/settings.json", ".kiro/settings/mcp.json", ".roo/mcp.json", ".factory/mcp.json", ".qwen/settings.json", ".amazonq/mcp.json"}
+	others := []string{
+		".gemini/settings.json", ".kiro/settings/mcp.json", ".roo/mcp.json", ".factory/mcp.json", ".qwen/settings.json", ".amazonq/mcp.json",
+		".trae/mcp.json",
+	}
 	for _, name := range others {
 		e.put(name, `{"mcpServers": {}}`)
 	}

@@ -33,7 +33,7 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 			return err
 		}
 		if chosen.makePlan != nil {
-			return s.carryOut(ctx, d, chosen.makePlan)
+			return s.carryOut(ctx, d, chosen.makePlan, atOnce)
 		}
 		args.Text = chosen.text
 	}
@@ -41,18 +41,31 @@ func (s *server) add(ctx context.Context, d *document, args arguments) error {
 	if err != nil {
 		return err
 	}
+	if asked && s.workspace.hasNoConfig(scope) {
+		chosen, err := s.chooseOption(ctx, chooseParams{Prompt: "Add it for which host?"}, s.configOptions(d, nil))
+		if err != nil {
+			return err
+		}
+		scope.To = []string{chosen.host}
+	}
 	add := func(p plan.Planner, scope plan.Scope) (plan.Plan, error) { return p.Add(entry, scope) }
 	var ways []option
-	if asked && scope.File != "" {
+	if asked && scope.File != "" && !args.Everywhere {
 		ways, _ = s.hereOrEverywhere(d, "Add", add)
 	}
 	switch len(ways) {
 	case 0:
-		return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return add(p, scope) })
+		return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return add(p, scope) }, atOnce)
 	case 1:
-		return s.carryOut(ctx, d, ways[0].makePlan)
+		return s.carryOut(ctx, d, ways[0].makePlan, atOnce)
 	}
 	return s.carryOutChosen(ctx, d, "Add the server to which configs?", ways)
+}
+
+// hasNoConfig reports whether nothing in a scope says which host is meant.
+func (w *workspace) hasNoConfig(scope plan.Scope) bool {
+	root := w.files().ProjectRoot(scope.Folder)
+	return scope.File == "" && len(scope.To) == 0 && len(w.files().Configs(root, false)) == 0 && w.files().SyncSource(root) == ""
 }
 
 // describe reads what the user has typed. For a registry's name it asks the registry.
@@ -177,7 +190,7 @@ func (s *server) chooseServer(ctx context.Context, d *document) (option, error) 
 			options = append(options, option{title: offered.Name + ": " + offered.Description, text: offered.Name})
 		}
 	}
-	chosen, err := s.chooseOption(ctx, "Add which server?", options)
+	chosen, err := s.chooseOption(ctx, chooseParams{Prompt: "Add which server?", TakesText: true}, options)
 	if err != nil || chosen.makePlan != nil || chosen.text != "" {
 		return chosen, err
 	}

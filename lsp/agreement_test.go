@@ -114,7 +114,7 @@ func (p *peer) files() map[string]string {
 				return err
 			}
 			text, err := os.ReadFile(filepath.Join(folder, name))
-			texts[prefix+name] = string(text)
+			texts[prefix+name] = strings.ReplaceAll(string(text), filepath.ToSlash(p.root), "ROOT") // a user-level file has absolute paths
 			return err
 		}))
 	}

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -39,6 +40,9 @@ type capabilities struct {
 				Known []protocol.DiagnosticTag `json:"valueSet"`
 			} `json:"tagSupport"`
 		} `json:"publishDiagnostics"`
+		Rename struct {
+			Prepare bool `json:"prepareSupport"`
+		} `json:"rename"`
 		Symbols struct {
 			Hierarchical bool `json:"hierarchicalDocumentSymbolSupport"`
 		} `json:"documentSymbol"`
@@ -55,11 +59,13 @@ type capabilities struct {
 	// Anything may stand under "experimental". PlugIn is what ours put there.
 	Experimental protocol.LSPAny `json:"experimental"`
 	PlugIn       struct {
-		// These say that the client takes methodSave, methodInput, methodChoose and methodChanged.
-		Save   bool `json:"mcpconfSave"`
-		Input  bool `json:"mcpconfInput"`
-		Choose bool `json:"mcpconfChoose"`
-		List   bool `json:"mcpconfList"`
+		// These say that the client takes methodSave, methodInput, methodChoose, methodChanged, methodChooseMany and methodReview.
+		Save       bool `json:"mcpconfSave"`
+		Input      bool `json:"mcpconfInput"`
+		Choose     bool `json:"mcpconfChoose"`
+		List       bool `json:"mcpconfList"`
+		ChooseMany bool `json:"mcpconfChooseMany"`
+		Review     bool `json:"mcpconfReview"`
 	} `json:"-"`
 }
 
@@ -93,26 +99,45 @@ func (s *server) show(kind protocol.MessageType, message string) {
 	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: plainLines(message)})
 }
 
-// methodChoose lets one of our plug-ins show a long list. It answers with an index, or null.
-const methodChoose = "mcpconf/choose"
+// These let one of our plug-ins show a long list. It answers with an index, or with several, or null.
+const (
+	methodChoose     = "mcpconf/choose"
+	methodChooseMany = "mcpconf/chooseMany"
+)
 
-// choose returns the index of the user's choice, or errDeclined.
-func (s *server) choose(ctx context.Context, question string, choices ...string) (int, error) {
+type chooseParams struct {
+	Prompt  string   `json:"prompt"`
+	Choices []string `json:"choices"`
+	// Picked are the indexes that start out ticked.
+	Picked []int `json:"picked,omitzero"`
+	// TakesText lets the answer be what the user has typed.
+	TakesText bool `json:"takesText,omitzero"`
+}
+
+func (s *server) showList(ctx context.Context, method string, list chooseParams, answer any) error {
+	list.Prompt = plain(list.Prompt)
+	list.Choices = slices.Clone(list.Choices)
+	for i, choice := range list.Choices {
+		list.Choices[i] = plain(choice)
+	}
+	return s.call(ctx, method, &list, answer)
+}
+
+// choose returns the index of the user's choice, or the text that they typed, or errDeclined.
+func (s *server) choose(ctx context.Context, list chooseParams) (index int, text string, err error) {
 	if !s.client.PlugIn.Choose {
-		return s.ask(ctx, question, choices...)
+		index, err = s.ask(ctx, list.Prompt, list.Choices...)
+		return index, "", err
 	}
-	shown := make([]string, len(choices))
-	for i, choice := range choices {
-		shown[i] = plain(choice)
+	var answer any
+	err = s.showList(ctx, methodChoose, list, &answer)
+	if number, ok := answer.(float64); ok && number >= 0 && number < float64(len(list.Choices)) {
+		return int(number), "", nil
 	}
-	var answer *int
-	if err := s.call(ctx, methodChoose, map[string]any{"prompt": plain(question), "choices": shown}, &answer); err != nil {
-		return 0, err
+	if text, _ = answer.(string); text != "" && list.TakesText {
+		return 0, text, nil
 	}
-	if answer == nil || *answer < 0 || *answer >= len(choices) {
-		return 0, errDeclined
-	}
-	return *answer, nil
+	return 0, "", cmp.Or(err, errDeclined)
 }
 
 // ask is choose with a button for each choice.

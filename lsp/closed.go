@@ -118,7 +118,7 @@ func (s *server) checkClosed() {
 			d := w.at(name)
 			findings, _ := w.checker().Check(d.path) // a file that has gone has no findings
 			d.mapper = w.mapperOf(d, d.path)
-			diagnostics := s.diagnostics(w, d, findings)
+			diagnostics := s.diagnostics(w, d, joinDrift(name, findings))
 			s.locked(func() { s.publishClosed(name, diagnostics) })
 		}
 	}
@@ -133,6 +133,7 @@ func (s *server) finishPass(configs []string) {
 			s.publishClosed(name, nil)
 		}
 	}
+	s.noteStaleTargets()
 	if len(s.workspace.documents) > 1 {
 		s.refreshLenses() // those of a sync speak of the other files
 	}

@@ -32,6 +32,7 @@ const (
 	commandTurnOff    = "mcpconf.disableOrRemove"
 	commandPin        = "mcpconf.pin"
 	commandUpdate     = "mcpconf.update"
+	commandShowOutput = "mcpconf.showOutput"
 	commandOpenConfig = "mcpconf.openConfig"
 )
 
@@ -53,6 +54,7 @@ var commands = map[string]commandFunc{
 	commandTurnOff:    turningOff(disabling, removing),
 	commandPin:        pinning(false),
 	commandUpdate:     pinning(true),
+	commandShowOutput: (*server).showOutput,
 	commandOpenConfig: (*server).openConfig,
 }
 
@@ -68,12 +70,20 @@ type arguments struct {
 	Text string `json:"text,omitzero"`
 	// Offset is where a finding starts, in bytes.
 	Offset int `json:"offset,omitzero"`
+	// Everywhere takes the project's configs without asking whether this file is enough.
+	Everywhere bool `json:"everywhere,omitzero"`
 	// Untrusted is added by a plug-in whose editor does not trust the workspace. No registry is asked then.
 	Untrusted bool `json:"untrusted,omitzero"`
 }
 
 // errDeclined ends a command without a word: the user has just said no.
 var errDeclined = errors.New("declined")
+
+// A fileError is put right in a file, which its message offers to open.
+type fileError struct {
+	error
+	path string
+}
 
 var errNoFile = errors.New("that is no file or folder")
 
@@ -94,7 +104,7 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 		return nil, requestFailed(errNoFile)
 	}
 
-	if !slices.Contains([]string{commandTest, commandExplain, commandOpenConfig}, params.Command) { // the others write
+	if !slices.Contains([]string{commandTest, commandExplain, commandShowOutput, commandOpenConfig}, params.Command) { // the others write
 		s.journal().Recover()
 	}
 	s.workspace.invalidate() // not every editor reports changes on disk
@@ -104,7 +114,8 @@ func (s *server) executeCommand(ctx context.Context, raw []byte) (any, error) {
 		return nil, protocol.ErrRequestCancelled
 	case err != nil && !errors.Is(err, errDeclined) && !errors.Is(err, context.Canceled):
 		// Some editors only log an error response.
-		s.show(protocol.MessageTypeError, sentence(err.Error()))
+		cause, _ := errors.AsType[fileError](err)
+		s.tell(protocol.MessageTypeError, sentence(err.Error()), "", s.openButtons(d, cause.path)...)
 	}
 	return nil, nil
 }

@@ -112,7 +112,7 @@ func (s *server) askForInput(ctx context.Context, input launch.Input) (string, e
 	prompt := plain(cmp.Or(input.Description, input.ID))
 	switch {
 	case len(input.Options) > 0:
-		i, err := s.choose(ctx, prompt, input.Options...)
+		i, _, err := s.choose(ctx, chooseParams{Prompt: prompt, Choices: input.Options})
 		return input.Options[i], err
 	case s.client.PlugIn.Input:
 		return s.input(ctx, inputParams{Prompt: prompt, Default: input.Default, Password: input.Password})

@@ -41,10 +41,10 @@ func (s *server) check(d *document) {
 // These say when to publish. A new version of the text always gets an answer.
 const always, ifChanged = true, false
 
-// publish sends the three kinds of finding about a document.
+// publish sends every kind of finding about a document.
 func (s *server) publish(d *document, evenIfSame bool) {
 	before := d.published
-	d.findings = slices.Concat(d.checked, d.local, s.testFindings(d))
+	d.findings = joinDrift(d.path, slices.Concat(d.checked, d.local, s.sourceFindings(d), s.testFindings(d)))
 	d.published = s.diagnostics(&s.workspace, d, d.findings)
 	if evenIfSame || !reflect.DeepEqual(before, d.published) {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
@@ -67,6 +67,9 @@ func (s *server) diagnostics(w *workspace, d *document, findings []diag.Finding)
 		}
 		if page := s.pages()[finding.Rule]; page != nil {
 			diagnostic.CodeDescription.Href = page()
+		}
+		if finding.Rule == testRule {
+			diagnostic.CodeDescription.Href = w.tests[d.path][finding.Server].report
 		}
 		if tag, ok := tags[finding.Rule]; ok && slices.Contains(s.client.TextDocument.Diagnostics.Tags.Known, tag) {
 			diagnostic.Tags = protocol.NewDiagnosticTags(tag)

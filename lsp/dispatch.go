@@ -42,6 +42,7 @@ var handlers = map[string]handler{
 	methodDestinations:                                plugInRequest((*server).destinations),
 	methodPreview:                                     plugInRequest((*server).preview),
 	methodList:                                        plugInRequest((*server).list),
+	methodOverview:                                    request((*server).overview),
 	methodFile:                                        plugInRequest((*server).file),
 }
 
@@ -144,11 +145,11 @@ func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any
 	if !ok {
 		return nil, fmt.Errorf("%w: %q", jsonrpc2.ErrMethodNotFound, method)
 	}
-	if method != protocol.MethodWorkspaceExecuteCommand {
+	if method != protocol.MethodWorkspaceExecuteCommand && method != methodOverview {
 		return run(s, s.session, r.Params())
 	}
 
-	// A command may wait for the user, so it leaves the loop. It keeps the mutex until then.
+	// A command may wait for the user, and an overview is slow, so they leave the loop. They keep the mutex until then.
 	ctx, finish := s.startCommand(r.ID())
 	defer finish()
 	jsonrpc2.Async(pooled)

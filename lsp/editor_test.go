@@ -30,6 +30,8 @@ type editor struct {
 	refuseEdits bool
 	// whileAsking runs before a question is answered.
 	whileAsking func()
+	// answers are for the requests that a test takes on itself, by method.
+	answers map[string]func(params gjson.Result) any
 }
 
 type buffer struct {
@@ -101,6 +103,9 @@ func (e *editor) handle(message gjson.Result) {
 		}
 	case methodInput:
 		result = "typed-by-the-user"
+	}
+	if answer := e.answers[message.Get("method").Str]; answer != nil {
+		result = answer(params)
 	}
 	if id := message.Get("id"); id.Exists() {
 		e.send(object{"id": id.Value(), "result": result})

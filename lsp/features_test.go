@@ -155,7 +155,7 @@ func TestNavigation(t *testing.T) {
 func TestConfigTextStaysText(t *testing.T) {
 	e := newEditor(t)
 	u := e.open(".mcp.json", `{"mcpServers": {"[x](command:quit)\u001b[2J\n\u202e": {"command": "npx", "args": ["[y](command:quit)\nharmless"]}}}`)
-	test := e.action(u, "one", "Test server")
+	test := e.action(u, "npx", "Test server")
 	equal(t, "title", test.Get("title").Str, `Test server [x] (command:quit)\x1b[2J\n\u202e`)
 	e.perform(test)
 	question := strings.Join(e.questions, "\n")

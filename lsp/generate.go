@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ type planFunc func(plan.Planner) (plan.Plan, error)
 
 func (s *server) generate(ctx context.Context, d *document, args arguments) (err error) {
 	if len(args.Hosts) == 0 {
-		if args.Hosts, err = s.chooseHosts(ctx, d); err != nil {
+		if args.Hosts, err = s.chooseHosts(ctx, d, args); err != nil {
 			return err
 		}
 	}
@@ -31,7 +32,7 @@ func (s *server) generate(ctx context.Context, d *document, args arguments) (err
 			return err
 		}
 	}
-	return s.carryOut(ctx, d, generator(d, args))
+	return s.carryOut(ctx, d, generator(d, args), withPreview)
 }
 
 func generator(d *document, args arguments) planFunc {
@@ -54,7 +55,7 @@ func generated(p plan.Planner, source string, options plan.Options) (plan.Plan, 
 	switch {
 	case err != nil:
 	case planned.Refusal != "":
-		err = fmt.Errorf("nothing was generated from %s: %s", path.Base(source), planned.Refusal)
+		err = fileError{fmt.Errorf("nothing was generated from %s: %s", path.Base(source), planned.Refusal), source}
 	case len(planned.Servers) == 0 && len(planned.Targets) == 0:
 		err = fmt.Errorf("nothing was generated: %s has no servers", path.Base(source))
 	case len(planned.Targets) == 0:
@@ -63,8 +64,11 @@ func generated(p plan.Planner, source string, options plan.Options) (plan.Plan, 
 	return planned, err
 }
 
+// These say whether a plan is shown before it is written, to a client that can do so.
+const withPreview, atOnce = true, false
+
 // carryOut is the way of every command that writes servers: plan, ask about the user's own files, write, report.
-func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) error {
+func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc, isPreviewed bool) error {
 	// Planning first spares the user a question about something that would be refused.
 	planned, err := s.plan(makePlan)
 	if err != nil {
@@ -79,11 +83,20 @@ func (s *server) carryOut(ctx context.Context, d *document, makePlan planFunc) e
 			return err
 		}
 	}
-	unsaved, err := s.apply(ctx, planned.Root, planned.Changes())
-	if err == nil {
-		s.report(d, planned, unsaved)
+	if isPreviewed {
+		if planned, err = s.review(ctx, planned, makePlan); err != nil {
+			return err
+		}
 	}
-	return err
+	unsaved, err := s.apply(ctx, planned.Root, planned.Changes())
+	if err != nil {
+		return err
+	}
+	if len(planned.Changes()) > 0 && s.workspace.isUnsaved(planned.Source) {
+		unsaved = append(unsaved, planned.Source)
+	}
+	s.report(d, planned, unsaved)
+	return nil
 }
 
 // plan returns a plan that may be written. It reads the disk afresh, since a question may have been open for a long time.
@@ -91,7 +104,7 @@ func (s *server) plan(makePlan planFunc) (plan.Plan, error) {
 	s.workspace.invalidate()
 	planned, err := makePlan(s.workspace.planner())
 	if err != nil {
-		return planned, errors.New(withoutFlags(err.Error()))
+		return planned, err
 	}
 	return planned, refusal(planned)
 }
@@ -102,15 +115,10 @@ func refusal(planned plan.Plan) error {
 	}
 	for _, t := range planned.Targets {
 		if t.Refusal != "" {
-			return fmt.Errorf("nothing was changed, because of %s: %s", t.Label, t.Refusal)
+			return fileError{fmt.Errorf("nothing was changed, because of %s: %s", t.Label, t.Refusal), t.Path}
 		}
 	}
 	return nil
-}
-
-// withoutFlags points to the command line where a message speaks of its flags.
-func withoutFlags(message string) string {
-	return strings.ReplaceAll(message, "use --", "use the mcpconf command with --")
 }
 
 // labels names those of a plan's targets that pass a test.
@@ -134,44 +142,87 @@ func inProject(destinations []plan.Destination) bool {
 
 // The ranks of a destination, in the order of a list.
 const (
-	mainHost = iota
-	hostWithFile
+	projectsHost = iota
+	mainHost
 	otherHost
 )
 
 func rank(to plan.Destination) int {
 	switch {
+	case to.Exists && !to.User:
+		return projectsHost
 	case to.Main:
 		return mainHost
-	case to.Exists && !to.User:
-		return hostWithFile
 	}
 	return otherHost
 }
 
-// chooseHosts lists the main hosts, all of them at once, those that the project has, and then the rest.
-func (s *server) chooseHosts(ctx context.Context, d *document) ([]string, error) {
+// chooseHosts lists the hosts that the project has, ticked, then the main ones, and then the rest.
+func (s *server) chooseHosts(ctx context.Context, d *document, args arguments) ([]string, error) {
+	// A fault in the source is told before the question. One in a target waits until that is chosen.
+	trial, fault := generator(d, args)(s.workspace.planner())
+	if trial.Code == plan.InvalidSource || len(trial.Servers) == 0 {
+		return nil, cmp.Or(fault, errors.New("nothing was generated: this file has no servers"))
+	}
 	all := s.workspace.destinations(d, true)
 	if len(all) == 0 {
 		return nil, errors.New("there is no other host to generate this file for")
 	}
 	slices.SortStableFunc(all, func(a, b plan.Destination) int { return rank(a) - rank(b) })
-	var choices, mainHosts, mainNames []string
-	var hosts [][]string // those of each choice
-	for _, to := range all {
-		choices = append(choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
-		hosts = append(hosts, []string{to.Host})
+	list := chooseParams{Prompt: "Generate configs for which hosts?"}
+	source := s.workspace.files().SyncSource(s.workspace.folder(d))
+	var main []int
+	for i, to := range all {
+		list.Choices = append(list.Choices, fmt.Sprintf("%s (%s)", to.Name, to.Label))
+		if rank(to) == projectsHost && to.Path != source {
+			list.Picked = append(list.Picked, i)
+		}
 		if to.Main {
-			mainHosts = append(mainHosts, to.Host)
-			mainNames = append(mainNames, to.Name)
+			main = append(main, i)
 		}
 	}
-	if n := len(mainHosts); n > 1 {
-		choices = slices.Insert(choices, n, "All main hosts ("+strings.Join(mainNames, ", ")+")")
-		hosts = slices.Insert(hosts, n, mainHosts)
+	if rank(all[0]) != projectsHost {
+		list.Picked = main
 	}
-	i, err := s.choose(ctx, "For which host?", choices...)
-	return hosts[i], err
+	var chosen []int
+	var err error
+	if s.client.PlugIn.ChooseMany {
+		err = s.showList(ctx, methodChooseMany, list, &chosen)
+	} else {
+		chosen, err = s.chooseOneOrMain(ctx, all, list.Choices, main)
+	}
+	var hosts []string
+	for i, to := range all {
+		if slices.Contains(chosen, i) {
+			hosts = append(hosts, to.Host)
+		}
+	}
+	if hosts == nil {
+		return nil, cmp.Or(err, errDeclined)
+	}
+	return hosts, nil
+}
+
+// chooseOneOrMain is for a list without ticks. After the main hosts it has a row for them all.
+func (s *server) chooseOneOrMain(ctx context.Context, all []plan.Destination, choices []string, main []int) ([]int, error) {
+	var indexes [][]int // those of each choice
+	var names []string
+	for i, to := range all {
+		indexes = append(indexes, []int{i})
+		if to.Main {
+			names = append(names, to.Name)
+		}
+	}
+	if len(main) > 1 {
+		at := slices.Max(main) + 1
+		choices = slices.Insert(choices, at, "All main hosts ("+strings.Join(names, ", ")+")")
+		indexes = slices.Insert(indexes, at, main)
+	}
+	i, _, err := s.choose(ctx, chooseParams{Prompt: "For which host?", Choices: choices})
+	if err != nil {
+		return nil, err
+	}
+	return indexes[i], nil
 }
 
 // destinations lists the hosts that a file can be generated for. With search, which can be slow, it has those that read any file too.

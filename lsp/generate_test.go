@@ -18,11 +18,11 @@ func TestMenuStaysShort(t *testing.T) {
 	e.put(".gemini/settings.json", `{"mcpServers": {}}`)
 	u := e.open(".mcp.json", sound)
 	equal(t, "in an entry", e.menu(e.at(u, "args")),
-		"Generate config for... | Test server notes | Copy server notes to... | Disable or remove notes... | Add server...")
+		"Generate config for... | Test server notes | Copy server notes to... | Disable server notes | Pin to the newest version | Remove server notes | Add server...")
 	equal(t, "outside", e.menu(e.at(u, "{")), "Generate config for... | Add server... | Set up sync from this file")
 	equal(t, "lenses", e.lenses(u), "Generate... | Add server... | Test")
 	e.choose(u, "{", "Generate config", "none of them")
-	contains(t, "hosts", titles(e.choices), "OpenCode (opencode.json) | All main hosts (Cursor, VS Code, OpenCode) | Gemini CLI (")
+	contains(t, "hosts", titles(e.choices), "Gemini CLI (.gemini/settings.json) | Cursor (.cursor/mcp.json) | VS Code (")
 
 	unasked := e.at(u, "args")
 	unasked["context"] = object{"triggerKind": 2}
@@ -57,8 +57,8 @@ func TestNothingIsOfferedThatWouldBeRefused(t *testing.T) {
 		}
 	}
 	u := e.open(".mcp.json", `{"mcpServers": {"a": {"comand": "one"}, "b": {"command": "two"}}}`)
-	contains(t, "beside a broken entry", e.lenses(u), "Add server... | Cannot test | Test")
-	e.perform(e.call("textDocument/codeLens", whole(u)).Get("1"))
+	contains(t, "beside a broken entry", e.lenses(u), "Generate... | Add server... | Cannot test | Test")
+	e.perform(e.call("textDocument/codeLens", whole(u)).Get("2"))
 	contains(t, "why not", e.allShown(), "comand")
 	contains(t, "beside a broken entry", e.menu(e.at(u, "two")), "Copy server b to...")
 }
@@ -67,14 +67,14 @@ func TestGenerateFromAnUnsavedBuffer(t *testing.T) {
 	e := newEditor(t)
 	e.put(".mcp.json", `{"mcpServers": {}}`)
 	e.put(".vscode/mcp.json", existingVSCode)
-	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "${NOTES_DIR:-notes}", 1))
+	u := e.open(".mcp.json", strings.Replace(sound, `"${NOTES_DIR}"`, `"${NOTES_DIR}", "MODE": "${MODE:-safe}"`, 1))
 	e.choose(u, "{", "Generate config", "All main")
 
 	equal(t, "new target", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.notes.env.NOTES_DIR").Str, "${env:NOTES_DIR}")
 	equal(t, "new target", gjson.Get(e.onDisk("opencode.json"), "mcp.notes.environment.NOTES_DIR").Str, "{env:NOTES_DIR}")
 	contains(t, "existing target", e.onDisk(".vscode/mcp.json"), strings.TrimSuffix(existingVSCode, "\r\n\t}\r\n}\r\n")+",\r\n\t\t\"notes\"")
 	contains(t, "report", e.allShown(), "Created .cursor/mcp.json and opencode.json; updated .vscode/mcp.json. Set NOTES_DIR in")
-	contains(t, "report", e.report(), `Server "notes" in Cursor, VS Code, OpenCode (approximated): `)
+	contains(t, "report", e.report(), `Server "notes" in VS Code, Cursor, OpenCode (approximated): `)
 	contains(t, "report", e.report(), "+++ opencode.json\n")
 
 	e.choose(u, "{", "Generate config", "Cursor")
@@ -92,7 +92,7 @@ func TestOpenTargetIsEditedInItsBuffer(t *testing.T) {
 	contains(t, "buffer", e.buffers[target].text, `"notes"`)
 	e.wantProblems(target, 0)
 	equal(t, "disk", e.onDisk(".vscode/mcp.json"), existingVSCode)
-	contains(t, "report", e.allShown(), "Save "+filepath.Join(".vscode", "mcp.json")+" to finish.")
+	contains(t, "report", e.allShown(), "Save "+filepath.Join(".vscode", "mcp.json")+" and .mcp.json to finish.")
 }
 
 func TestByteOrderMarkIsNoColumn(t *testing.T) {
@@ -196,7 +196,7 @@ func TestReportSpeaksToAnEditorsUser(t *testing.T) {
 	e.put("opencode.json", "{}")
 	u := e.open(".mcp.json", strings.Replace(sound, "${NOTES_DIR}", "ghp_"+strings.Repeat("a1B2c3", 6), 1))
 	e.choose(u, "{", "Generate config", "OpenCode")
-	contains(t, "report", e.allShown(), "Save opencode.json to finish.")
+	contains(t, "report", e.allShown(), "Save opencode.json and .mcp.json to finish.")
 	contains(t, "report", e.allShown(), "Set NOTES_DIR in your environment.")
 	contains(t, "report", e.report(), "is not copied; set NOTES_DIR to it.")
 	equal(t, "secret shown", strings.Contains(e.report(), "a1B2c3"), false)
@@ -274,7 +274,7 @@ func TestSourceIsNeverWrittenThroughALink(t *testing.T) {
 			args := object{"uri": u, "hosts": []string{"cursor", "vscode"}}
 			e.call("workspace/executeCommand", object{"command": commandGenerate, "arguments": []object{args}})
 			equal(t, "source", e.onDisk(".mcp.json"), sound)
-			equal(t, "report", e.allShown(), "Created .vscode/mcp.json.")
+			contains(t, "report", e.allShown(), "Created .vscode/mcp.json. ")
 		})
 	}
 }

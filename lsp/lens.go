@@ -39,6 +39,10 @@ func (s *server) codeLenses(d *document, _ *protocol.CodeLensParams) (any, error
 		if s.client.canBeAsked() {
 			add(entry.NameSpan, s.testLens(file, entry.Name, faults))
 		}
+		tested, _ := s.workspace.testOf(file, entry.Name)
+		for _, o := range tested.outputOffers(entry.Name) {
+			add(entry.NameSpan, o)
+		}
 		if state, ok := states[entry.NameSpan]; ok && !faults.in(entry.Name) {
 			add(entry.NameSpan, offer{describeState(state), commandExplain, arguments{Server: &entry.Name}})
 		}
@@ -150,6 +154,11 @@ func (s *server) stateAt(d *document, file *project.Document, offset int) string
 	}
 	if tested, ok := s.workspace.testOf(file, file.Servers[i].Name); ok {
 		text.WriteString("\n\nLast test: " + tested.brief + ".")
+		if len(tested.output) > 0 { // an indented block, which no text can close
+			text.WriteString(" Its output ends with:\n\n    " + strings.ReplaceAll(plainLines(strings.Join(tested.output, "\n")), "\n", "\n    "))
+		} else if tested.needsWork() {
+			text.WriteString(" " + escapeMarkdown(sentence(tested.cause)))
+		}
 	}
 	return text.String()
 }

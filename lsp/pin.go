@@ -16,9 +16,9 @@ import (
 )
 
 // pinOffers has an action for an entry that fetches a package. Nobody is asked about it until the user picks one.
-func (s *server) pinOffers(file *project.Document, entry *model.Server) []offer {
+func (w *workspace) pinOffers(file *project.Document, entry *model.Server) []offer {
 	packages := slices.DeleteFunc(entry.Packages(), func(pkg model.Package) bool {
-		return !pkg.InRegistry() || s.workspace.files().RunsInstalled(file, entry, pkg)
+		return !pkg.InRegistry() || w.files().RunsInstalled(file, entry, pkg)
 	})
 	switch args := (arguments{Server: &entry.Name}); {
 	case len(packages) == 0:
@@ -26,7 +26,7 @@ func (s *server) pinOffers(file *project.Document, entry *model.Server) []offer 
 	case slices.ContainsFunc(packages, func(pkg model.Package) bool { return !pkg.IsPinned() }):
 		return []offer{{"Pin to the newest version", commandPin, args}}
 	default:
-		return []offer{{"Update", commandUpdate, args}}
+		return []offer{{"Update to the newest version", commandUpdate, args}}
 	}
 }
 
@@ -54,7 +54,7 @@ func pinning(update bool) commandFunc {
 			return err
 		}
 		if len(planned.Changes()) > 0 {
-			if err := s.carryOut(ctx, d, makePlan); err != nil {
+			if err := s.carryOut(ctx, d, makePlan, atOnce); err != nil {
 				return err
 			}
 		}
@@ -62,12 +62,12 @@ func pinning(update bool) commandFunc {
 		kind := protocol.MessageTypeInfo
 		for _, pin := range planned.Pins {
 			if pin.State == plan.PinFailed {
-				return errors.New(withoutFlags(message))
+				return errors.New(message)
 			} else if pin.State == plan.PinSkipped || pin.Warnings != nil {
 				kind = protocol.MessageTypeWarning
 			}
 		}
-		s.show(kind, withoutFlags(message))
+		s.show(kind, message)
 		return nil
 	}
 }

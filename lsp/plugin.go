@@ -1,14 +1,10 @@
 package lsp
 
 import (
-	"slices"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/plan"
-	"mcpconf/analysis/secret"
 )
 
 // Our plug-ins send these requests, each with [arguments].
@@ -94,34 +90,4 @@ func (s *server) destinations(d *document, _ *arguments) (any, error) {
 		})
 	}
 	return all, nil
-}
-
-type previewResult struct {
-	Files []previewFile `json:"files"`
-	// Notes are the lines of the loss report.
-	Notes []string `json:"notes"`
-}
-
-// previewFile has its secrets masked.
-type previewFile struct {
-	URI    uri.URI `json:"uri"`
-	Before string  `json:"before"`
-	After  string  `json:"after"`
-}
-
-func (s *server) preview(d *document, args *arguments) (any, error) {
-	planned, err := s.plan(generator(d, *args))
-	if err != nil {
-		return nil, err
-	}
-	result := previewResult{Notes: notes(planned)}
-	for _, change := range slices.DeleteFunc(planned.Changes(), plan.Change.IsRecord) {
-		before, after := secret.MaskBoth(change.Before, change.After)
-		result.Files = append(result.Files, previewFile{
-			URI:    s.workspace.uriOf(change.Path),
-			Before: before,
-			After:  after,
-		})
-	}
-	return result, nil
 }

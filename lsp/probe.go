@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/doctor"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/live/disk"
@@ -25,11 +28,39 @@ const testRule = "probe"
 type testResult struct {
 	// entry is the text that was tested. The result holds while the entry still reads the same.
 	entry string
-	// brief is a few words for a lens, message one sentence, and details the rest.
-	brief, message, details string
-	// needsWork is set when the result is also a warning on the entry.
-	needsWork        bool
+	// brief is a few words for a lens, and message one sentence. Cause is the shortest way to say why it failed.
+	brief, message, cause string
+	// output is the end of what a failed program wrote. The report has all of it, or else every tool.
+	output           []string
+	report           uri.URI
+	level            doctor.Level
 	workingTransport model.Transport
+}
+
+// needsWork is true of a result that is also a warning on the entry.
+func (t testResult) needsWork() bool { return t.level == doctor.Fails || t.level == doctor.Warning }
+
+func (t testResult) offers(server string) []offer {
+	return append([]offer{{"Test server " + server, commandTest, arguments{Server: &server}}}, t.outputOffers(server)...)
+}
+
+func (t testResult) outputOffers(server string) []offer {
+	if t.report == "" || !t.needsWork() {
+		return nil
+	}
+	return []offer{{"Show output", commandShowOutput, arguments{Server: &server}}}
+}
+
+func (s *server) showOutput(_ context.Context, d *document, args arguments) error {
+	switch report := s.workspace.tests[d.path][*cmp.Or(args.Server, new(""))].report; {
+	case report == "":
+		return errors.New("no test of that server has left any output")
+	case s.client.Window.ShowDocument.Support:
+		s.showDocument(report)
+	default:
+		s.show(protocol.MessageTypeInfo, "See "+report.FsPath())
+	}
+	return nil
 }
 
 // test works from one view of the file throughout, so that what runs is what the user was asked about.
@@ -54,7 +85,7 @@ func (s *server) test(ctx context.Context, d *document, args arguments) error {
 		return err
 	}
 	s.keepResults(d, file, trials)
-	s.tellResults(trials)
+	s.tellResults(file, trials)
 	return nil
 }
 
@@ -69,7 +100,8 @@ func (s *server) keepResults(d *document, file *project.Document, trials []probe
 		if trial.Status == probe.OK {
 			cmp.Or(open, d).tools[trial.Launch.Name] = trial.Tools
 		}
-		tested := describeTrial(trial)
+		tested, details := describeTrial(trial)
+		tested.report = s.keepReport(tested.message, details)
 		tested.entry = strings.Clone(entryText(file, trial.Launch.Name))
 		s.workspace.tests[name][trial.Launch.Name] = tested
 	}
@@ -80,25 +112,25 @@ func (s *server) keepResults(d *document, file *project.Document, trials []probe
 	s.recheckClosed(name) // for a plug-in's list
 }
 
-func (s *server) tellResults(trials []probe.Trial) {
+func (s *server) tellResults(file *project.Document, trials []probe.Trial) {
 	kind := protocol.MessageTypeInfo
 	working := 0
-	var details []string
+	var all []string
 	for _, trial := range trials {
-		tested := describeTrial(trial)
-		if tested.needsWork {
+		tested, details := describeTrial(trial)
+		if tested.needsWork() {
 			kind = protocol.MessageTypeWarning
 		}
 		if len(trials) == 1 {
-			s.tell(kind, tested.message, tested.details)
+			s.tellWith(kind, tested.message, s.workspace.tests[file.Path][trial.Launch.Name].report)
 			return
 		}
 		if trial.Status == probe.OK {
 			working++
 		}
-		details = append(details, tested.message+"\n"+tested.details)
+		all = append(all, tested.message+"\n"+details)
 	}
-	s.tell(kind, fmt.Sprintf("%d of %d servers work.", working, len(trials)), strings.Join(details, "\n"))
+	s.tell(kind, fmt.Sprintf("%d of %d servers work.", working, len(trials)), strings.Join(all, "\n"))
 }
 
 // fileToTest takes, for a folder, its sync source or else its config with most servers. It is nil when there is none.
@@ -125,18 +157,18 @@ func (w *workspace) fileToTest(d *document) *project.Document {
 	return best
 }
 
-func describeTrial(trial probe.Trial) testResult {
-	tested := testResult{workingTransport: trial.WorkingTransport}
+func describeTrial(trial probe.Trial) (tested testResult, details string) {
+	tested = testResult{level: doctor.OK, workingTransport: trial.WorkingTransport}
 	lines := trial.Lines // the first goes into the message, and the others into the details
 	var verdict string
 	switch trial.Status {
 	case probe.OK:
 		notes := trial.Exposure.Notes
 		verdict = "works"
-		tested.brief, tested.details = describeTools(trial.Exposure.Tools, trial.ContextTokens)
+		tested.brief, details = describeTools(trial.Exposure.Tools, trial.ContextTokens)
 		lines = slices.Concat([]string{tested.brief}, notes, trial.Lines)
 		if len(notes) > 0 {
-			tested.needsWork = true
+			tested.level = doctor.Warning
 			lines[0] += "; but " + notes[0]
 		}
 	case probe.Skipped:
@@ -145,21 +177,50 @@ func describeTrial(trial probe.Trial) testResult {
 	case probe.NeedsAuth:
 		verdict = "needs authorization"
 		tested.brief = verdict
-		tested.needsWork = true
+		tested.level = doctor.Warning
 	default:
 		verdict = "failed"
 		tested.brief = "test failed"
-		tested.needsWork = true
+		tested.level = doctor.Fails
 	}
 	const widest = 250
-	tested.message = sentence(plain(fmt.Sprintf("Server %q %s: %s", trial.Launch.Name, verdict, shorten(lines[0], widest))))
+	tested.cause = plain(shorten(lines[0], widest))
+	tested.message = sentence(plain(fmt.Sprintf("Server %q %s: %s", trial.Launch.Name, verdict, tested.cause)))
+	if len(trial.Output) > 0 {
+		const mostLines = 10
+		tested.output = trial.Output[max(0, len(trial.Output)-mostLines):]
+		tested.cause = plain(shorten(lastWords(trial.Output), widest))
+		tested.message += " It said: " + tested.cause
+		details = "\nAll that it wrote:\n" + strings.Join(trial.Output, "\n")
+	}
 	if len(lines[0]) <= widest {
 		lines = lines[1:]
 	}
 	if len(lines) > 0 {
-		tested.details = capital(strings.Join(lines, "\n")) + "\n" + tested.details
+		details = capital(strings.Join(lines, "\n")) + "\n" + details
 	}
-	return tested
+	return tested, details
+}
+
+// complaint matches a line that names a fault, and trailer those that runtimes print after it: a stack, a version, where the log is.
+var (
+	complaint = regexp.MustCompile(`(?i)error|exception|fatal|panic|fail|cannot|denied|missing|required|invalid|not found|locked`)
+	trailer   = regexp.MustCompile(`^\s|^\W*$|^Node\.js v|complete log of this run`)
+)
+
+// lastWords picks the line of a program's output that most likely says why it stopped.
+func lastWords(output []string) string {
+	own := slices.DeleteFunc(slices.Clone(output), trailer.MatchString)
+	if len(own) == 0 {
+		own = output
+	}
+	const nearEnd = 5 // an older complaint is one that it lived through
+	for _, line := range slices.Backward(own[max(0, len(own)-nearEnd):]) {
+		if complaint.MatchString(line) {
+			return strings.TrimSpace(line)
+		}
+	}
+	return strings.TrimSpace(own[len(own)-1])
 }
 
 // describeTools counts the tools that the host would offer, and lists them all.
@@ -206,7 +267,7 @@ func (s *server) testFindings(d *document) []diag.Finding {
 	}
 	var findings []diag.Finding
 	for _, entry := range file.Servers {
-		if tested, _ := s.workspace.testOf(file, entry.Name); tested.needsWork {
+		if tested, _ := s.workspace.testOf(file, entry.Name); tested.needsWork() {
 			findings = append(findings, diag.Finding{
 				Rule: testRule, Severity: diag.Warning, Message: tested.message, Span: entry.NameSpan, Server: entry.Name,
 			})

@@ -27,6 +27,11 @@ var standIns = map[string]func(args []string){
 		fmt.Fprintln(os.Stderr, "the value is", os.Getenv(args[0]))
 		os.Exit(1)
 	},
+	"crash": func([]string) {
+		fmt.Fprint(os.Stderr, "first words\n", strings.Repeat("loading\n", 40))
+		fmt.Fprintf(os.Stderr, "Error: the database is locked for %s\n    at open (db.js:1)\n\nNode.js v22.1.0\n", os.Getenv("DB_TOKEN"))
+		os.Exit(1)
+	},
 	// It offers a tool for each NAME=TOKENS, with a description that makes it cost that much.
 	"offer": func(args []string) {
 		server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)

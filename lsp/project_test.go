@@ -119,11 +119,12 @@ func TestNoticeHasAButton(t *testing.T) {
 		"showDocument": object{"support": true}, "showMessage": object{"messageActionItem": object{}},
 	}})
 	e.answer = "Open .cursor/mcp.json"
+	e.put(".mcp.json", sound)
 	e.begin("workspace/executeCommand", object{
 		"command": commandGenerate, "arguments": []object{{"uri": e.open(".mcp.json", sound), "hosts": []string{"cursor"}}},
 	})
 	equal(t, "opened", e.untilMethod("window/showDocument").Get("params.uri").Str, e.uri(".cursor/mcp.json"))
-	equal(t, "notice", e.questions[0], "Created .cursor/mcp.json.")
+	equal(t, "notice", e.questions[0], "Created .cursor/mcp.json. Set NOTES_DIR in your environment.")
 }
 
 func TestStateIsWhereTheEntryIs(t *testing.T) {
@@ -169,7 +170,8 @@ func TestServersAreSymbols(t *testing.T) {
 func TestDisableAndRemove(t *testing.T) {
 	e := inFolder(t, threeConfigs)
 	u := e.open(".mcp.json", threeConfigs[".mcp.json"])
-	e.choose(u, "db", "Disable or remove", "Disable everywhere")
+	e.picks = []string{"Disable everywhere"}
+	e.run(commandTurnOff, object{"uri": u, "server": "db"})
 	equal(t, "choices", titles(e.choices), "Disable here | Disable everywhere (.claude/settings.json, opencode.json and .roo/mcp.json) | Remove here | "+
 		"Remove everywhere (.mcp.json, opencode.json and .roo/mcp.json)")
 	equal(t, "Roo's switch", gjson.Get(e.onDisk(".roo/mcp.json"), "mcpServers.db.disabled").Raw, "true")
@@ -182,7 +184,7 @@ func TestDisableAndRemove(t *testing.T) {
 		equal(t, name, e.onDisk(name), text)
 	}
 
-	e.choose(u, "db", "Disable or remove", "Remove here")
+	e.choose(u, "db", "Remove server db", "Remove here")
 	equal(t, "here", gjson.Get(e.onDisk(".mcp.json"), "mcpServers.@keys").Raw, "[]")
 	contains(t, "elsewhere", e.onDisk("opencode.json"), `"db"`)
 	e.picks = []string{"Remove everywhere"}
@@ -198,7 +200,7 @@ func TestSyncFollowsRemovals(t *testing.T) {
 	e.perform(e.action(u, "mcpServers", "Update stale"))
 	contains(t, "record", e.onDisk(".mcpconf.record"), "db env ALLOW_WRITES")
 
-	e.choose(u, "db", "Disable or remove", "Disable everywhere")
+	e.choose(u, "db", "Disable server db", "Disable everywhere")
 	equal(t, "disabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, "[]")
 	e.perform(e.action(u, "db", "Enable server db"))
 	equal(t, "enabled", gjson.Get(e.onDisk(".cursor/mcp.json"), "mcpServers.@keys").Raw, `["db"]`)

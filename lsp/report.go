@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,13 +27,21 @@ type button struct {
 
 // tell shows a short notice without waiting for the user. Any details open as a document.
 func (s *server) tell(kind protocol.MessageType, message, details string, buttons ...button) {
-	var report uri.URI
-	if details != "" {
-		s.lastToken++
-		text := plainLines(message + "\n\n" + details)
-		s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: text})
-		report = s.keep(fmt.Sprintf("report-%d.txt", s.lastToken), text+"\n")
+	s.tellWith(kind, message, s.keepReport(message, details), buttons...)
+}
+
+// keepReport returns "" when there are no details.
+func (s *server) keepReport(message, details string) uri.URI {
+	if details == "" {
+		return ""
 	}
+	s.lastToken++
+	text := plainLines(message + "\n\n" + details)
+	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: text})
+	return s.keep(fmt.Sprintf("report-%d.txt", s.lastToken), text+"\n")
+}
+
+func (s *server) tellWith(kind protocol.MessageType, message string, report uri.URI, buttons ...button) {
 	if report != "" {
 		buttons = slices.Insert(buttons, 0, button{"Show report", report})
 	}
@@ -72,7 +81,7 @@ func (s *server) keep(name, text string) uri.URI {
 
 // openButtons has none for the document itself.
 func (s *server) openButtons(d *document, name string) []button {
-	if name == "" || name == d.path {
+	if info, err := fs.Stat(s.options.FS, name); err != nil || info.IsDir() || name == d.path {
 		return nil
 	}
 	return []button{{plain("Open " + project.Relative(s.workspace.root(d), name)), s.workspace.uriOf(name)}}
@@ -222,7 +231,7 @@ func losses(planned plan.Plan) []string {
 		if loss.Server != "" { // otherwise it is about the whole file
 			place = fmt.Sprintf("Server %q in %s", loss.Server, place)
 		}
-		lines = append(lines, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, withoutFlags(loss.Message)))))
+		lines = append(lines, plain(sentence(fmt.Sprintf("%s (%s): %s", place, loss.Kind, loss.Message))))
 	}
 	return lines
 }

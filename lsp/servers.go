@@ -17,6 +17,8 @@ type option struct {
 	makePlan planFunc
 	// text describes a server to add, for a row that has no plan yet.
 	text string
+	// host is set on a row for a host's config.
+	host string
 }
 
 // scope is every config of the project, with the document itself if it is one.
@@ -53,21 +55,24 @@ func (s *server) hereOrEverywhere(d *document, verb string, do func(plan.Planner
 	return options, reason
 }
 
-func (s *server) chooseOption(ctx context.Context, question string, options []option) (option, error) {
-	var titles []string
+// chooseOption returns what the user has typed as an option's text.
+func (s *server) chooseOption(ctx context.Context, list chooseParams, options []option) (option, error) {
 	for _, o := range options {
-		titles = append(titles, o.title)
+		list.Choices = append(list.Choices, o.title)
 	}
-	i, err := s.choose(ctx, question, titles...)
+	i, text, err := s.choose(ctx, list)
+	if text != "" {
+		return option{text: text}, nil
+	}
 	return options[i], err
 }
 
 func (s *server) carryOutChosen(ctx context.Context, d *document, question string, options []option) error {
-	chosen, err := s.chooseOption(ctx, question, options)
+	chosen, err := s.chooseOption(ctx, chooseParams{Prompt: question}, options)
 	if err != nil {
 		return err
 	}
-	return s.carryOut(ctx, d, chosen.makePlan)
+	return s.carryOut(ctx, d, chosen.makePlan, atOnce)
 }
 
 type wayToTurnOff struct {
@@ -100,8 +105,17 @@ func (s *server) turnOff(ctx context.Context, d *document, args arguments, ways 
 		})
 		options = append(options, rows...)
 	}
+	// One answer needs no question, and no answer has a reason. A removal is shown first.
+	isSettled := args.Everywhere || len(options) < 2
+	if isSettled && len(ways) == 1 {
+		makePlan := func(p plan.Planner) (plan.Plan, error) { return ways[0].plan(p, *args.Server, s.scope(d, nil)) }
+		if len(options) == 1 && !args.Everywhere {
+			makePlan = options[0].makePlan
+		}
+		return s.carryOut(ctx, d, makePlan, ways[0].verb == removing.verb)
+	}
 	if len(options) == 0 {
-		return cmp.Or(reason, fmt.Errorf("no config has server %q with a switch that is on", *args.Server))
+		return cmp.Or(reason, fmt.Errorf("no config has server %q", *args.Server))
 	}
 	return s.carryOutChosen(ctx, d, fmt.Sprintf("What is to become of server %q?", *args.Server), options)
 }
@@ -110,7 +124,7 @@ func (s *server) enable(ctx context.Context, d *document, args arguments) error 
 	if args.Server == nil {
 		return errors.New("no server is named")
 	}
-	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return p.Enable(*args.Server, s.scope(d, args.Hosts)) })
+	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) { return p.Enable(*args.Server, s.scope(d, args.Hosts)) }, atOnce)
 }
 
 // openConfig opens a host's config, which it creates if need be.
@@ -122,7 +136,7 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 	chosen := options[0]
 	if len(args.Hosts) == 0 {
 		var err error
-		if chosen, err = s.chooseOption(ctx, "Which host's config?", options); err != nil {
+		if chosen, err = s.chooseOption(ctx, chooseParams{Prompt: "Which host's config?"}, options); err != nil {
 			return err
 		}
 	}
@@ -132,7 +146,7 @@ func (s *server) openConfig(ctx context.Context, d *document, args arguments) er
 	}
 	target := planned.Targets[0]
 	if target.Action() != plan.ActionUnchanged {
-		if err := s.carryOut(ctx, d, chosen.makePlan); err != nil {
+		if err := s.carryOut(ctx, d, chosen.makePlan, atOnce); err != nil {
 			return err
 		}
 	}
@@ -158,7 +172,7 @@ func (s *server) configOptions(d *document, named []string) []option {
 		if target.Action() == plan.ActionCreate {
 			verb = "Create"
 		}
-		options = append(options, option{title: fmt.Sprintf("%s: %s %s", h.Name, verb, target.Label), makePlan: makePlan})
+		options = append(options, option{title: fmt.Sprintf("%s: %s %s", h.Name, verb, target.Label), makePlan: makePlan, host: h.ID})
 	}
 	return options
 }

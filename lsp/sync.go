@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
+
+	"go.lsp.dev/protocol"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/plan"
@@ -95,13 +99,78 @@ func sourceState(planned plan.Plan) syncState {
 // sync generates from the source of a file's or a folder's project: for the hosts that are named, or else for those of the settings.
 func (s *server) sync(ctx context.Context, d *document, args arguments) error {
 	return s.carryOut(ctx, d, func(p plan.Planner) (plan.Plan, error) {
-		if err := p.SyncError(p.Files.Settings(s.workspace.folder(d))); err != nil {
-			return plan.Plan{}, err
+		settings := p.Files.Settings(s.workspace.folder(d))
+		if err := p.SyncError(settings); err != nil {
+			return plan.Plan{}, fileError{err, settings.Path}
 		}
 		source := p.Files.SyncSource(s.workspace.folder(d))
 		if source == "" {
 			return plan.Plan{}, errors.New(`this project has no sync; open the config to keep, and choose "Set up sync from this file"`)
 		}
 		return generated(p, source, plan.Options{To: args.Hosts, AtDestinations: true, Folder: s.workspace.folder(d)})
-	})
+	}, withPreview)
+}
+
+const syncRule = "out-of-sync"
+
+// joinDrift makes one finding of those on a stale target's servers. Each stays as a related place.
+func joinDrift(name string, findings []diag.Finding) []diag.Finding {
+	isDrift := func(f diag.Finding) bool { return f.Brief != "" }
+	drift := slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return !isDrift(f) })
+	if len(drift) < 2 {
+		return findings
+	}
+	joined := drift[0]
+	joined.Server = ""
+	joined.Message = diag.JoinBriefs(drift)
+	for _, f := range drift {
+		joined.Related = append(joined.Related, diag.Related{Path: name, Span: f.Span, Message: f.Fault})
+	}
+	return append(slices.DeleteFunc(findings, isDrift), joined)
+}
+
+// noteStaleTargets tells each open source which of its targets have a finding. It plans nothing.
+func (s *server) noteStaleTargets() {
+	w := &s.workspace
+	stale := map[string][]string{}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(s.closed.published)), maps.Keys(w.documents))
+	slices.Sort(names)
+	for _, name := range names {
+		diagnostics := s.closed.published[name].Diagnostics
+		if open := w.documents[name]; open != nil {
+			diagnostics = open.published
+		}
+		if !slices.ContainsFunc(diagnostics, isAboutSync) {
+			continue
+		}
+		if source := w.files().SyncSource(path.Dir(name)); source != name {
+			stale[source] = append(stale[source], name)
+		}
+	}
+	for _, d := range w.all() {
+		if !slices.Equal(d.staleTargets, stale[d.path]) {
+			d.staleTargets = stale[d.path]
+			s.publish(d, ifChanged)
+		}
+	}
+}
+
+func isAboutSync(diagnostic protocol.Diagnostic) bool {
+	return diagnostic.Code == protocol.String(syncRule)
+}
+
+// sourceFindings is only advice, since the targets have the warnings.
+func (s *server) sourceFindings(d *document) []diag.Finding {
+	if len(d.staleTargets) == 0 || s.workspace.config(d) == nil {
+		return nil
+	}
+	file := s.workspace.config(d)
+	finding := diag.Finding{Rule: syncRule, Severity: diag.Info, Span: file.RootKey()}
+	var names []string
+	for _, name := range d.staleTargets {
+		names = append(names, project.Relative(file.Root, name))
+		finding.Related = append(finding.Related, diag.Related{Path: name, Message: "out of step"})
+	}
+	finding.Message = "not yet in step with this file: " + listed(names)
+	return []diag.Finding{finding}
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -49,7 +50,9 @@ type document struct {
 
 	// checked are the findings about the text, and local those about this machine as of the last save.
 	checked, local []diag.Finding
-	// findings are those two and the test results, and published is the same as the client has it.
+	// staleTargets are those of a sync's source, as of the last look at the other files.
+	staleTargets []string
+	// findings are all these and the test results, and published is the same as the client has it.
 	findings  []diag.Finding
 	published []protocol.Diagnostic
 	// tools are by server name. Unlike a test's result they outlast an edit, since completing one is an edit.
@@ -82,7 +85,7 @@ func (w *workspace) all() []*document {
 
 // invalidate follows a change on the disk, and invalidateBuffers one to an open document.
 func (w *workspace) invalidate() {
-	w.userFiles = &project.Project{FS: w.fsys, Machine: w.machine}
+	w.userFiles = &project.Project{FS: w.fsys, Machine: w.machine, InEditor: true}
 	w.userMappers = map[string]*mapper{}
 	w.invalidateBuffers()
 }
@@ -96,7 +99,10 @@ func (w *workspace) invalidateBuffers() {
 func (w *workspace) snapshot() *workspace {
 	copied := &workspace{
 		fsys: w.fsys, machine: w.machine, userFiles: w.userFiles,
-		documents: map[string]*document{}, userMappers: map[string]*mapper{},
+		documents: map[string]*document{}, userMappers: map[string]*mapper{}, tests: map[string]map[string]testResult{},
+	}
+	for path, tests := range w.tests {
+		copied.tests[path] = maps.Clone(tests)
 	}
 	for path, d := range w.documents {
 		copied.documents[path] = &document{path: path, uri: d.uri, mapper: &mapper{text: d.text, lineStarts: d.lineStarts}}
@@ -117,7 +123,7 @@ func (w *workspace) newView() *project.Project {
 	for path, open := range w.documents {
 		buffers[path] = open.text
 	}
-	return &project.Project{FS: w.fsys, Buffers: buffers, Machine: w.machine, Local: true}
+	return &project.Project{FS: w.fsys, Buffers: buffers, Machine: w.machine, Local: true, InEditor: true}
 }
 
 func (w *workspace) checker() check.Checker {
@@ -158,6 +164,16 @@ func (w *workspace) root(d *document) string {
 		return file.Root
 	}
 	return w.folder(d)
+}
+
+// isUnsaved passes over what editors change unasked: a byte order mark, and line ends.
+func (w *workspace) isUnsaved(path string) bool {
+	open := w.documents[path]
+	if open == nil {
+		return false
+	}
+	saved, _ := w.userFiles.Read(path)
+	return !slices.Equal(strings.Fields(strings.TrimPrefix(open.text, "\uFEFF")), strings.Fields(strings.TrimPrefix(saved, "\uFEFF")))
 }
 
 // mapperOf maps a file that is seen from a document's project. One that cannot be read maps to its start.

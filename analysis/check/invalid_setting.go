@@ -51,7 +51,7 @@ func checkTargets(p *pass) {
 			continue
 		}
 		if fault := planner.TargetFault(p.Settings, h); fault != "" {
-			r := p.Warn(id, `%s, so "mcpconf generate" stops and writes nothing`, fault)
+			r := p.Warn(id, `%s, so %s stops and writes nothing`, fault, p.Files.Advice(`"mcpconf generate"`, `"Update"`))
 			if len(host.FilesOf(h)) == 0 {
 				r.Advise("name its file there, or take it out of this list")
 			} else {

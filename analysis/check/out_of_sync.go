@@ -24,7 +24,8 @@ var outOfSync = &projectRule{
 		}
 		// This is only advice, as a project may keep its generated files out of git.
 		if missing := planner.MissingTargets(p.Document); len(missing) > 0 {
-			p.Note(p.Container, `there is no %s yet; run "%s"`, diag.List(missing, "or"), generateCommand(p.Files, p.Document)).At(p.RootKey())
+			advice := p.Files.Advice(`run "`+generateCommand(p.Files, p.Document)+`"`, `choose "Update"`)
+			p.Note(p.Container, "there is no %s yet; %s", diag.List(missing, "or"), advice).At(p.RootKey())
 		}
 	},
 }
@@ -34,6 +35,7 @@ func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 	from := project.Relative(p.Settings.Folder, p.Settings.Sync().From)
 	command := generateCommand(p.Files, source)
 	f := &diag.Finding{Severity: diag.Warning, Server: drift.Server, Node: p.Container, Span: p.RootKey()}
+	f.Advice = p.Files.Advice(`run "`+command+`"`, `choose "Update from `+from+`"`)
 	if drift.Entry != nil {
 		f.Node = drift.Entry.Node
 		f.Span = drift.Entry.NameSpan
@@ -43,24 +45,21 @@ func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 	case plan.EntryExtra:
 		f.Brief = "also has"
 		f.Fault = fmt.Sprintf("server %s is not in %s, so generating removes it", name, from)
-		f.Advice = fmt.Sprintf(`run "%s"`, command)
 	case plan.EntryStillStarts:
 		f.Brief = "still starts"
 		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
-		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		if drift.NeedsPrune {
-			f.Advice = fmt.Sprintf(`run "%s --prune", or remove the entry`, command)
+			f.Advice = p.Files.Advice(`run "`+command+` --prune", or remove the entry`, "remove the entry, which has additions of its own")
 		}
 	case plan.EntryStale:
 		f.Brief = "has an older"
 		f.Fault = fmt.Sprintf("server %s cannot follow %s: %s", name, from, drift.Reason)
-		f.Advice = fmt.Sprintf(`"%s --prune" removes this entry, and "sync.except" keeps it`, command)
+		f.Advice = p.Files.Advice(`"`+command+` --prune" removes this entry, and "sync.except" keeps it`, `remove this entry, or keep it with "sync.except"`)
 		p.Keep(f)
 		return
 	case plan.EntryMissing:
 		f.Brief = "lacks"
 		f.Fault = fmt.Sprintf("server %s of %s is missing here", name, from)
-		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		title = "Add " + name + " from " + from
 	case plan.EntryDiffers:
 		f.Brief = "differs in"
@@ -68,7 +67,6 @@ func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 		if len(drift.Dropped) > 0 {
 			f.Fault += fmt.Sprintf(", where the source has no %s", drift.Dropped[0])
 		}
-		f.Advice = fmt.Sprintf(`run "%s"`, command)
 		title = "Update " + name + " from " + from
 	}
 	p.Keep(f).Edits(rule.Unsafe, title, drift.Edits...)

@@ -27,6 +27,8 @@ type EncodeOptions struct {
 	// Unfiltered lets the server go without a tool filter that the host cannot take. UnfilteredBy tells the user how to ask for that.
 	Unfiltered   bool
 	UnfilteredBy string
+	// InEditor is set when the losses are read by someone who has no flags to give.
+	InEditor bool
 	// Inexact leaves variables, paths and text as they are, and only names what they will mean. That suits an entry that stays in its file.
 	Inexact bool
 	// Patterns is set by a caller that will write Entry.Patterns, for a host that filters tools outside the entry.
@@ -216,7 +218,11 @@ func (e *encoder) transport() bool {
 	e.variant = VariantIn(e.host, e.options.Parent, VariantOf(pick))
 	e.bindings = Bindings(e.host, e.variant)
 	if e.spec.TransportByURL && pick.Is == model.SSE {
-		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; mcpconf probe can confirm it`)
+		probe := "mcpconf probe"
+		if e.options.InEditor {
+			probe = `"Test"`
+		}
+		e.lose(Approximated, target[0].Node, `the URL ends in "/sse", so the server is written with the SSE transport; %s can confirm it`, probe)
 	}
 	if b, ok := e.binding(model.Type); ok && pick.Typed() {
 		e.put(b.Keys, pick.Type)

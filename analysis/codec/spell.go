@@ -162,7 +162,10 @@ func (e *encoder) placeholder(item Item, part Part, name string) string {
 	text := "<" + name + ">"
 	cause, remedy := "%s cannot take %s in %s; ", "replace %s with the value"
 	if part.Var == nil {
-		cause, remedy = "%s has no variable to stand for %s in %s; ", "replace %s with it, or use --copy-secrets"
+		cause, remedy = "%s has no variable to stand for %s in %s; ", "replace %s with it"
+		if !e.options.InEditor {
+			remedy += ", or use --copy-secrets"
+		}
 		e.withhold(part, text)
 	}
 	isSecret := part.Secret != "" || secret.IsName(name) || secret.IsName(item.Name) || secret.IsName(item.Option)

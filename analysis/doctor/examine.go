@@ -45,7 +45,7 @@ func Examine(loader layer.Loader, folder string, options Options) *Report {
 		report.Servers = append(report.Servers, e.hits(e.winners())...)
 		all = append(all, e.found...)
 	}
-	slices.SortStableFunc(all, func(a, b keyed) int { return a.Level.rank() - b.Level.rank() })
+	slices.SortStableFunc(all, func(a, b keyed) int { return a.Level.Rank() - b.Level.Rank() })
 	for _, found := range all {
 		report.add(found.key, found.Cause)
 	}

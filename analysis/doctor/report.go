@@ -23,7 +23,8 @@ const (
 	OK      Level = "ok"
 )
 
-func (l Level) rank() int { return slices.Index([]Level{Fails, Warning, Pending, Off, Note, OK}, l) }
+// Rank is lowest for the worst level.
+func (l Level) Rank() int { return slices.Index([]Level{Fails, Warning, Pending, Off, Note, OK}, l) }
 
 // Report is what is wrong in one folder. It repeats no secret.
 type Report struct {
@@ -65,7 +66,7 @@ func (r *Report) add(key string, cause Cause) {
 	known := r.byKey[key]
 	if known == nil {
 		r.byKey[key] = &cause
-		at, _ := slices.BinarySearchFunc(r.Causes, cause.Level.rank()+1, func(c *Cause, rank int) int { return cmp.Compare(c.Level.rank(), rank) })
+		at, _ := slices.BinarySearchFunc(r.Causes, cause.Level.Rank()+1, func(c *Cause, rank int) int { return cmp.Compare(c.Level.Rank(), rank) })
 		r.Causes = slices.Insert(r.Causes, at, &cause)
 		return
 	}

@@ -118,7 +118,8 @@ func (m *merger) additionRefusal(servers []string) string {
 			return known.Refusal(entry)
 		}
 		if s.have != nil && !s.isSettled() && !m.prune {
-			return fmt.Sprintf("%s already has a different server named %s; choose another name, or use --replace", m.label(), diag.Quote(s.name))
+			return fmt.Sprintf("%s already has a different server named %s; choose another name, or %s",
+				m.label(), diag.Quote(s.name), m.Files.Advice("use --replace", "remove that one first"))
 		}
 		if s.have != nil && m.dropsSecret() {
 			return fmt.Sprintf("%s in %s holds a secret that would be lost; keep that elsewhere, and remove the server first", diag.Quote(s.name), m.label())
@@ -168,7 +169,7 @@ func (m *merger) result() *source {
 	for _, f := range m.files {
 		if f.after != nil && f.after.Host != nil {
 			s.Document = f.after.Document
-			s.add(s.Document)
+			s.add(m.Files, s.Document)
 		}
 	}
 	s.dropRepeats()

@@ -241,6 +241,9 @@ func (p Planner) whereToSwitch(h *host.Host, server *layer.LoadedServer, s scope
 		if !r.holds(server.File.Location) || m.open() != nil || !m.planSwitch(false) {
 			continue
 		}
+		if p.Files.InEditor {
+			return `choose "Disable server" in that file`
+		}
 		if r.user {
 			return fmt.Sprintf(`run "mcpconf disable %s --to %s --user"`, server.Name, h.ID)
 		}

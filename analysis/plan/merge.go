@@ -203,6 +203,7 @@ func (m *merger) prepare(specs []codec.Spec, names []string) codec.EncodeOptions
 		LeavesProject: m.leavesProject,
 		Typed:         m.source.Path == "",
 		Patterns:      true,
+		InEditor:      m.Files.InEditor,
 		Inexact:       !m.keeps(ValuesArrive),
 		Variables:     codec.NameVariables(specs, others),
 	}
@@ -212,8 +213,8 @@ func (m *merger) prepare(specs []codec.Spec, names []string) codec.EncodeOptions
 		options.Folder = project.PathFrom(m.source.TargetRoot(), m.source.Root)
 	}
 	if m.isSynced() {
-		options.UnfilteredBy = `list the server under "sync.unfiltered", or name it with --unfiltered`
-	} else if !options.Typed {
+		options.UnfilteredBy = `list the server under "sync.unfiltered"` + m.Files.Advice(", or name it with --unfiltered", "")
+	} else if !options.Typed && !options.InEditor {
 		options.UnfilteredBy = "name the server with --unfiltered"
 	}
 	return options

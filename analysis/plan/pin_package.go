@@ -175,7 +175,7 @@ func (run *pinner) obstacle(line *launchLine, pkg model.Package, limit *model.Ag
 	case run.blocked[line.name] != "":
 		return run.blocked[line.name]
 	case line.isExcepted:
-		return `"sync.except" keeps this host's own entry; name the host with --to`
+		return `"sync.except" keeps this host's own entry` + run.Files.Advice("; name the host with --to", "")
 	case pkg.Word.Dynamic():
 		return "it is written with a variable"
 	case !pkg.InRegistry():

@@ -24,7 +24,7 @@ func (p Planner) preventHarm(plan Plan) Plan {
 			}
 		}
 		if attempt == maxAttempts*len(plan.Targets) {
-			plan = plan.refused(Harmful, "the changes keep clashing with the hosts' other files; write one host at a time, with --to")
+			plan = plan.refused(Harmful, "the changes keep clashing with the hosts' other files; write one host at a time"+p.Files.Advice(", with --to", ""))
 		}
 	}
 	return plan

@@ -138,8 +138,8 @@ func (t *trial) unreadFiles(f fate) (harms []harm) {
 	for _, file := range t.before.Files {
 		isBroken := file.Document != nil && len(file.Tree.Problems) > 0 && mayLimit(file.Document, []string{f.was.Name})
 		if file.Unreadable || isBroken {
-			const message = "%s; it may hold the server back under its old name, so mend it first, or leave %s out with --to"
-			harms = append(harms, harm{server: f.name, message: fmt.Sprintf(message, file.Fault, t.before.Host.Name)})
+			message := file.Fault + "; it may hold the server back under its old name, so mend it first"
+			harms = append(harms, harm{server: f.name, message: message + t.Files.Advice(", or leave "+t.before.Host.Name+" out with --to", "")})
 		}
 	}
 	return harms

@@ -20,7 +20,7 @@ func discardedSecret(plan *Plan, m *merger, s *step) string {
 		for _, text := range secretsIn(n) {
 			if !plan.holds(m, s, text) && !m.replacesSecret(s, n) {
 				return fmt.Sprintf("that would discard the secret in the target's %s, which may be its only copy; "+
-					"keep it elsewhere and remove it there, or use --prune", labelOf(codec.Item{Node: n}))
+					"keep it elsewhere and remove it there%s", labelOf(codec.Item{Node: n}), m.Files.Advice(", or use --prune", ""))
 			}
 		}
 	}

@@ -101,7 +101,7 @@ func (p Planner) rootOf(folder string, user bool) (string, error) {
 	case user:
 		return home, nil
 	case root == home:
-		return "", errors.New("your home folder is no project; go to one, or use --user")
+		return "", errors.New("your home folder is no project; go to one" + p.Files.Advice(", or use --user", ""))
 	default:
 		return root, nil
 	}

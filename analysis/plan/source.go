@@ -91,7 +91,7 @@ func (p Planner) read(name string, as *host.Host) (*source, error) {
 			}
 		}
 		if d.Host != nil {
-			s.add(d)
+			s.add(p.Files, d)
 			s.whole = isFolder || d.Host.Layout.Shape != host.Single
 		}
 	}
@@ -133,12 +133,12 @@ func atLine(tree *syntax.Document, span syntax.Span, message string) string {
 	return fmt.Sprintf("line %d: %s", tree.Line(span.Start), secret.Redact(message))
 }
 
-func (s *source) add(d *project.Document) {
+func (s *source) add(files *project.Project, d *project.Document) {
 	patterns := indexPatterns(d, nil)
 	first := len(s.specs)
 	for _, server := range d.Servers {
 		if !server.Node.Within(d.Container) {
-			s.skip(server.Name, server.Node, "the entry holds for one folder only; name it with --server to copy it")
+			s.skip(server.Name, server.Node, "the entry holds for one folder only; "+files.Advice("name it with --server to copy it", `choose "Copy server" in it`))
 			s.inFolders = append(s.inFolders, codec.IntendedMeaning(server, d.Host))
 			continue
 		}

@@ -15,7 +15,7 @@ func (p *Project) With(texts map[string]string, deleted []string) *Project {
 	for _, name := range deleted {
 		delete(buffers, name)
 	}
-	view := &Project{FS: p.FS, Buffers: buffers, Host: p.Host, Machine: p.Machine, Local: p.Local, WorkingFolder: p.WorkingFolder}
+	view := &Project{FS: p.FS, Buffers: buffers, Host: p.Host, Machine: p.Machine, Local: p.Local, WorkingFolder: p.WorkingFolder, InEditor: p.InEditor}
 	if len(deleted) > 0 {
 		view.FS = without{p.FS, deleted}
 	}

@@ -56,6 +56,8 @@ type Project struct {
 	Local bool
 	// WorkingFolder is where the commands that messages advise would be run. It may be empty.
 	WorkingFolder string
+	// InEditor is set when messages are for an editor's user, who has actions instead of commands and flags.
+	InEditor bool
 	// OnParse, if set, is told of each text that is parsed.
 	OnParse func(name, text string)
 
@@ -333,6 +335,14 @@ func (d *Document) HostID() string {
 // TakesServers reports whether a file is a place for servers: an MCP config, and no file of settings, ours or a host's.
 func (d *Document) TakesServers() bool {
 	return !d.Silent() && d.Host != host.Settings && !d.Host.IsSettingsFile()
+}
+
+// Advice returns the words that suit the reader.
+func (p *Project) Advice(inTerminal, inEditor string) string {
+	if p.InEditor {
+		return inEditor
+	}
+	return inTerminal
 }
 
 // SyncSource returns the path that "sync.from" names in the settings for a folder, or "".

@@ -33,8 +33,8 @@ var foreignVariable = &Rule{
 			case v.Foreign:
 				offerNative(p, reportForeign(p, s, value, v).Within(v.Start, v.End), s, value, v, isDocument)
 			case v.Expanded() && vars.CopiedTo != "" && !p.IsSyncSource():
-				p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; mcpconf generate translates it",
-					written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo).Within(v.Start, v.End)
+				p.Note(value.Node, "%s is %s; %s copies it to %s's file too, where it does not work; %s translates it",
+					written(value, v), syntaxOf(v.Form), p.Host.Name, vars.CopiedTo, p.Files.Advice("mcpconf generate", `"Generate"`)).Within(v.Start, v.End)
 			}
 		}
 	}),

@@ -76,7 +76,7 @@ func hintAtEndpoint(p *Pass, s *model.Server, typed *syntax.Node) {
 		return
 	}
 	if spelling, ok := p.spellTransport(other); ok && spelling != typed.Text {
-		p.Hint(typed, "a URL with this ending usually wants %s; mcpconf probe can tell", diag.Quote(spelling)).
+		p.Hint(typed, "a URL with this ending usually wants %s; %s can tell", diag.Quote(spelling), p.Files.Advice("mcpconf probe", `"Test"`)).
 			ChangeTo(Unsafe, spelling)
 	}
 }

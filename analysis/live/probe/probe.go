@@ -45,6 +45,8 @@ type Result struct {
 	Status string
 	// Lines start with the cause of a failure, and go on with any details.
 	Lines []string
+	// Output is what a failed program wrote beside its messages, up to the last 64 KiB. Lines quote only its end.
+	Output []string
 	// Startup is the time until the handshake was over, or zero if it never was.
 	Startup        time.Duration
 	Tools, Prompts []string

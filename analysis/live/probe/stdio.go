@@ -150,10 +150,14 @@ func (p *prober) quote(result *Result, stream string, output *tail) {
 	if text == "" {
 		return
 	}
-	end := p.secrets.mask(text, max(0, len(text)-mostBytes), len(text))
-	lines := strings.FieldsFunc(end, func(r rune) bool { return r == '\n' || r == '\r' })
+	last := func(bytes int) []string {
+		end := strings.ReplaceAll(p.secrets.mask(text, max(0, len(text)-bytes), len(text)), "\t", "    ")
+		return strings.FieldsFunc(end, func(r rune) bool { return r == '\n' || r == '\r' })
+	}
+	result.Output = append(result.Output, last(tailSize)...)
+	lines := last(mostBytes)
 	result.say("its %s ends with:", stream)
 	for _, line := range lines[max(0, len(lines)-mostLines):] {
-		result.say("  %s", strings.ReplaceAll(line, "\t", "    "))
+		result.say("  %s", line)
 	}
 }

@@ -93,7 +93,7 @@ func choose(query plan.Query, facts gjson.Result) (string, error) {
 		if isOldEnough || query.Until.IsZero() {
 			best = text.Str
 		}
-		failure = errors.New("no release is known to be old enough; use --min-age 0 for the newest")
+		failure = errors.New(`no release is known to be old enough; "mcpconf pin --min-age 0" takes the newest`)
 	}
 	if best == "" {
 		return "", failure

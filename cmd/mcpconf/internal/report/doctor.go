@@ -87,7 +87,7 @@ func who(servers []doctor.Server) string {
 	hostsOf := map[string][]string{}
 	for _, name := range distinct(servers, hostName) {
 		others := func(s doctor.Server) bool { return s.HostName != name || s.Name == "" }
-		names := some(distinct(slices.DeleteFunc(slices.Clone(servers), others), func(s doctor.Server) string { return s.Name }))
+		names := diag.Some(distinct(slices.DeleteFunc(slices.Clone(servers), others), func(s doctor.Server) string { return s.Name }))
 		if hostsOf[names] == nil {
 			lists = append(lists, names)
 		}

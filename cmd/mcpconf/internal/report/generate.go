@@ -77,7 +77,7 @@ func (s Style) GenerateText(w io.Writer, g Generation) {
 		say(w, `There is no target but the source itself; name hosts with --to, or under "sync.to".`)
 	}
 	if len(losses.labelled) > 0 {
-		say(w, "Descriptions and labels are not carried over, for %s.", some(losses.labelled))
+		say(w, "Descriptions and labels are not carried over, for %s.", diag.Some(losses.labelled))
 	}
 	if losses.unlisted > 0 {
 		say(w, "Unchanged files have %s approximated or dropped; --dry-run lists them.", diag.Count(losses.unlisted, "setting"))

@@ -54,7 +54,7 @@ func (s Style) diagnostic(w io.Writer, file File, d diagnostic, repeats []diagno
 		for _, other := range repeats {
 			places = append(places, fmt.Sprintf("%s (line %d)", other.Server, other.Range.Start.Line))
 		}
-		fmt.Fprintf(w, "  the same in %s\n", Plain(some(places)))
+		fmt.Fprintf(w, "  the same in %s\n", Plain(diag.Some(places)))
 	}
 	fmt.Fprintln(w)
 }
@@ -131,13 +131,11 @@ func fold(diagnostics []diagnostic, severity string) [][]diagnostic {
 	return groups
 }
 
-// joinBriefs makes one diagnostic of those that say how the servers of a file are out of step: "lacks db; differs in github".
+// joinBriefs makes one diagnostic of those that say how the servers of a file are out of step.
 func joinBriefs(diagnostics []diagnostic) []diagnostic {
 	var rest []diagnostic
 	var joined diagnostic
-	var briefs []string
-	var advice string
-	servers := map[string][]string{}
+	var briefs []diag.Finding
 	for _, d := range diagnostics {
 		if d.brief == "" {
 			rest = append(rest, d)
@@ -146,33 +144,12 @@ func joinBriefs(diagnostics []diagnostic) []diagnostic {
 		if len(briefs) == 0 {
 			joined = d
 		}
-		if servers[d.brief] == nil {
-			briefs = append(briefs, d.brief)
-		}
-		servers[d.brief] = append(servers[d.brief], d.Server)
-		if len(d.advice) > len(advice) { // the one with --prune covers the others
-			advice = d.advice
-		}
+		briefs = append(briefs, diag.Finding{Brief: d.brief, Server: d.Server, Advice: d.advice})
 	}
 	if len(briefs) == 0 {
 		return diagnostics
 	}
-	for i, brief := range briefs {
-		briefs[i] += " " + some(servers[brief])
-	}
 	joined.Server = ""
-	joined.Message = "out of step with its source: " + strings.Join(briefs, "; ")
-	if advice != "" {
-		joined.Message += "; " + advice
-	}
+	joined.Message = diag.JoinBriefs(briefs)
 	return append([]diagnostic{joined}, rest...)
-}
-
-// some lists the first few of many names.
-func some(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
-	}
-	return strings.Join(names, ", ")
 }
