@@ -10,6 +10,8 @@ import {
   ShowMessageRequest,
   type ShowMessageRequestParams,
 } from 'vscode-languageclient/node';
+import { choose, chooseMany } from './pickers';
+import type { Preview, Previews } from './previews';
 
 interface Files {
   uris: string[];
@@ -21,15 +23,17 @@ interface Input {
   password: boolean;
 }
 
-interface Choice {
-  prompt: string;
-  choices: string[];
-}
-
-export function answerRequests(client: LanguageClient): void {
+export function answerRequests(client: LanguageClient, previews: Previews): void {
   client.registerFeature({
     fillClientCapabilities(capabilities) {
-      capabilities.experimental = { mcpconfSave: true, mcpconfInput: true, mcpconfChoose: true, mcpconfList: true };
+      capabilities.experimental = {
+        mcpconfSave: true,
+        mcpconfInput: true,
+        mcpconfChoose: true,
+        mcpconfChooseMany: true,
+        mcpconfReview: true,
+        mcpconfList: true,
+      };
     },
     initialize: () => undefined,
     clear: () => undefined,
@@ -38,6 +42,8 @@ export function answerRequests(client: LanguageClient): void {
   client.onRequest('mcpconf/save', save);
   client.onRequest('mcpconf/input', askForInput);
   client.onRequest('mcpconf/choose', choose);
+  client.onRequest('mcpconf/chooseMany', chooseMany);
+  client.onRequest('mcpconf/review', (preview: Preview) => previews.review(preview));
   client.onRequest(ShowMessageRequest.type, ask);
   client.onNotification(ShowMessageNotification.type, show);
 }
@@ -49,10 +55,6 @@ export function interceptCommand(command: string, args: unknown[], next: Execute
   }
   if (['mcpconf.add', 'mcpconf.pin', 'mcpconf.update'].includes(command)) {
     return next(command, [{ ...(args[0] as object), untrusted: !vscode.workspace.isTrusted }]);
-  }
-  const { uri, hosts, server } = args[0] as { uri: string; hosts?: string[]; server?: string };
-  if (command === 'mcpconf.generate' && !hosts && server === undefined) {
-    return vscode.commands.executeCommand('mcpconf.pickAndGenerate', vscode.Uri.parse(uri));
   }
   return next(command, args);
 }
@@ -69,11 +71,6 @@ async function save({ uris }: Files): Promise<Files> {
 
 async function askForInput({ prompt, default: value, password }: Input): Promise<string | null> {
   return (await vscode.window.showInputBox({ prompt, value, password, ignoreFocusOut: true })) ?? null;
-}
-
-async function choose({ prompt, choices }: Choice): Promise<number | null> {
-  const items = choices.map((label, index) => ({ label, index }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: prompt, ignoreFocusOut: true }))?.index ?? null;
 }
 
 async function ask({ type, message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {

@@ -8,6 +8,7 @@ import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import { hasKnownPath, isConfig, knownPaths, serveFile } from './configs';
 import type { Doubles } from './doubles';
+import type { Previews } from './previews';
 import { answerRequests, interceptCommand } from './requests';
 
 /** The server is restarted unasked, unless it crashes this often within a minute. */
@@ -25,6 +26,7 @@ export class Server {
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
     private readonly doubles: Doubles,
+    private readonly previews: Previews,
   ) {}
 
   /** Resolves to undefined if the server cannot run; the user has then been told why. */
@@ -118,7 +120,7 @@ export class Server {
         },
       },
     );
-    answerRequests(client);
+    answerRequests(client, this.previews);
     client.onNotification('mcpconf/changed', () => {
       this.changed.fire();
     });

@@ -1,22 +1,33 @@
 // Starts real VS Code (code-server) in Chromium, and works it as a person would.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Locator, type Page } from 'playwright-core';
 
-const patience = 120_000;
+const patience = Number(process.env.PATIENCE ?? 120) * 1000;
 
-function required(name: string): string {
+export function required(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set; .ci/editors/vscode runs this test`);
   return value;
 }
 
-export function write(path: string, text: string): void {
+/** The home folder of the test, which holds its projects. */
+export const scratch = mkdtempSync(join(tmpdir(), 'mcpconf-vscode-'));
+
+export const lens = '.codelens-decoration a';
+export const problem = '.markers-panel .monaco-list-row';
+export const viewRow = '.pane:has([aria-label="MCP servers Section"]) .monaco-list-row';
+
+/** Steps by name, each of which builds on those before it. */
+export type Job = Record<string, (code: Workbench) => Promise<void>>;
+
+export function write(path: string, text: string, mode = 0o644): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
+  writeFileSync(path, text, { mode });
 }
 
 /** Repeats an attempt until it does not throw. */
@@ -31,6 +42,9 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
     await sleep(100);
   }
 }
+
+/** What VS Code and the programs that it starts have in their environment. */
+export const variables = { ORDERS_TOKEN: 'from-the-environment', GITHUB_TOKEN: 'set' };
 
 const settings = {
   'telemetry.telemetryLevel': 'off',
@@ -56,14 +70,47 @@ const settings = {
 };
 
 export class Workbench {
+  private folder = '';
+
   constructor(
     readonly page: Page,
-    private readonly project: string,
+    private readonly address: string,
     private readonly settingsFile: string,
   ) {}
 
   find(selector: string, text?: string | RegExp): Locator {
     return this.page.locator(selector, text ? { hasText: text } : {}).first();
+  }
+
+  /** Opens a folder, or a workspace file in it, unless that is open already. */
+  async enter(folder: string, workspace?: string): Promise<void> {
+    if (folder === this.folder && !workspace) return;
+    this.folder = folder;
+    await this.page.goto(workspace ? `${this.address}/?workspace=${join(folder, workspace)}` : `${this.address}/?folder=${folder}`);
+    await this.find('.pane-header', 'MCP servers').waitFor();
+  }
+
+  async trust(): Promise<void> {
+    await this.find('.statusbar-item', 'Restricted Mode').waitFor();
+    await this.run('Workspaces: Manage Workspace Trust');
+    await this.find('.workspace-trust-editor .monaco-button', /^Trust/).click();
+    await this.find('.statusbar-item', 'Restricted Mode').waitFor({ state: 'detached' });
+    await this.page.keyboard.press('Escape');
+  }
+
+  async widenSideBar(): Promise<void> {
+    const box = await this.find('.part.sidebar').boundingBox();
+    if (!box) throw new Error('the side bar is hidden');
+    await this.page.mouse.move(box.x + box.width, 300);
+    await this.page.mouse.down();
+    await this.page.mouse.move(520, 300, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Agrees to the preview. */
+  async apply(): Promise<void> {
+    await this.find('.quick-input-box input[placeholder*="as shown"]').waitFor();
+    await this.pick('Apply');
   }
 
   /** Replaces the settings of the machine that the extension runs on. */
@@ -87,7 +134,7 @@ export class Workbench {
 
   async open(name: string): Promise<void> {
     const base = name.slice(name.lastIndexOf('/') + 1);
-    await this.palette(join(this.project, name), base);
+    await this.palette(join(this.folder, name), base);
     await this.find('.quick-input-widget').waitFor({ state: 'hidden' });
     await this.find(`.monaco-editor.focused[data-uri$="/${encodeURI(name)}"]`).waitFor();
   }
@@ -166,13 +213,13 @@ export class Workbench {
   }
 }
 
-export async function withWorkbench(scratch: string, project: string, tour: (code: Workbench) => Promise<void>): Promise<void> {
+export async function withWorkbench(tour: (code: Workbench) => Promise<void>): Promise<void> {
   // code-server's own launcher splits its arguments anew.
   const node = join(required('CODE_SERVER'), 'bin/node');
   const entry = join(required('CODE_SERVER'), 'share/code-server/out/node/entry.js');
   const args = [entry, '--user-data-dir', join(scratch, 'data'), '--extensions-dir', join(scratch, 'extensions')];
   // An empty gallery keeps VS Code from looking for extensions on the network.
-  const env = { HOME: scratch, TMPDIR: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}' };
+  const env = { HOME: scratch, TMPDIR: scratch, PATH: process.env.PATH, EXTENSIONS_GALLERY: '{}', ...variables };
   const settingsFile = join(scratch, 'data/Machine/settings.json');
   write(settingsFile, '{}');
   write(join(scratch, 'data/User/settings.json'), JSON.stringify(settings));
@@ -189,14 +236,14 @@ export async function withWorkbench(scratch: string, project: string, tour: (cod
       if (!match) throw new Error(`code-server did not start:\n${output}`);
       return match[0];
     });
-    await inBrowser(`${address}/?folder=${project}`, (page) => tour(new Workbench(page, project, settingsFile)));
+    await inBrowser((page) => tour(new Workbench(page, address, settingsFile)));
   } finally {
     if (server.pid && server.exitCode === null) process.kill(-server.pid, 'SIGKILL');
     await exited;
   }
 }
 
-async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promise<void> {
+async function inBrowser(use: (page: Page) => Promise<void>): Promise<void> {
   const browser = await chromium.launch({
     executablePath: required('CHROMIUM'),
     args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
@@ -205,12 +252,7 @@ async function inBrowser(url: string, use: (page: Page) => Promise<void>): Promi
     const page = await browser.newPage({ viewport: { width: 1180, height: 640 }, deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1 });
     page.setDefaultTimeout(patience);
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-    await page.goto(url);
-    await use(page).catch(async (error: unknown) => {
-      console.error(await page.locator('body').innerText());
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, 'failure.png') });
-      throw error;
-    });
+    await use(page);
   } finally {
     await browser.close();
   }
