@@ -28,6 +28,8 @@ type AddOption struct {
 	Switch, Many bool
 	// Scope is set when its value says whose config is written, such as "user".
 	Scope bool
+	// Name is set when its value is the server's name.
+	Name bool
 }
 
 // AddLines lists those of all hosts. They follow each program's --help, and Gemini CLI's source.
@@ -44,7 +46,11 @@ var AddLines = func() (lines []AddLine) {
 var scopeOption = AddOption{Names: "-s --scope", Scope: true}
 
 // OtherAddLine reads "mcp add" after any other program, with the options that the hosts have in common.
-var OtherAddLine = AddLine{Host: Generic, Options: usualAddOptions()}
+// Amazon Q and Kiro give the name and the command as options.
+var OtherAddLine = AddLine{Host: Generic, Command: "mcp add", Options: usualAddOptions(
+	AddOption{Names: "--name", Name: true}, AddOption{Names: "--command", Key: "command"}, AddOption{Names: "--args", Key: "args"},
+	AddOption{Names: "--force", Switch: true},
+)}
 
 func usualAddOptions(more ...AddOption) []AddOption {
 	return append(more, scopeOption,
@@ -53,11 +59,19 @@ func usualAddOptions(more ...AddOption) []AddOption {
 }
 
 // otherLinks are those of LM Studio and goose, whose configs are not read.
-var otherLinks = []string{"lmstudio://add_mcp", "https://lmstudio.ai/install-mcp", "goose://extension", "https://block.github.io/goose/extension"}
+var otherLinks = []string{"lmstudio://add_mcp", "goose://extension", "https://block.github.io/goose/extension"}
+
+// linkEndings are those of the links of many tools, and of the sites that redirect to them.
+var linkEndings = []string{"/mcp/install", "/mcp-install", "/install-mcp"}
 
 // IsLink reports whether an address is some tool's install link.
 func IsLink(address string) bool {
 	start, _, _ := strings.Cut(address, "?")
-	fits := func(pattern string) bool { return Matches(pattern, strings.TrimSuffix(start, "/")) }
+	start = strings.TrimSuffix(start, "/")
+	isAddress := strings.Contains(start, "://") && !strings.ContainsAny(start, ` "(<[`)
+	if isAddress && slices.ContainsFunc(linkEndings, func(ending string) bool { return strings.HasSuffix(start, ending) }) {
+		return true
+	}
+	fits := func(pattern string) bool { return Matches(pattern, start) }
 	return slices.ContainsFunc(otherLinks, fits) || slices.ContainsFunc(All, func(h *Host) bool { return slices.ContainsFunc(h.Links, fits) })
 }

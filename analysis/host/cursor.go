@@ -9,7 +9,6 @@ var cursor = &Host{
 	ID: "cursor", Name: "Cursor", Main: true,
 	Version: "2026", Evidence: "docs", Docs: "https://cursor.com/docs/mcp",
 	Layers: cursorLayers, SettingsFile: cursorSettings, Mentions: cursorMentions,
-	Links:  []string{"cursor://anysphere.cursor-deeplink/mcp/install", "https://cursor.com/*install-mcp", "https://www.cursor.com/*install-mcp"},
 	Layout: Layout{Key: "mcpServers"},
 	// The editor does not read the type, and the command line drops the file for one that it does not know: none is written.
 	Picks: byPresence,

@@ -20,7 +20,7 @@ var visualStudio = &Host{
 		return path.Base(file.Path) == ".mcp.json" && file.Root.Get("servers") != nil && file.Root.Get("mcpServers") == nil &&
 			(file.Beside("*.sln") || file.Beside("*.slnx") || file.Beside(".vs"))
 	},
-	Links:  []string{"vsweb+mcp:/install", "https://aka.ms/vs/mcp-install"},
+	Links:  []string{"vsweb+mcp:/install"},
 	Syntax: Syntax{BOM: diag.Accepts}, // common in the files that it saves
 	Layout: Layout{Key: "servers", Inputs: "inputs"},
 	Picks:  byType(Pick{Has: "command", Is: model.Stdio}, Pick{Has: "url", Is: model.HTTP}),

@@ -2,6 +2,7 @@ package paste
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,10 +26,13 @@ func cutAddLine(words []string) (*host.AddLine, []string, bool) {
 			return &host.AddLines[i], words[len(own):], true
 		}
 	}
-	if len(words) > 3 && words[1] == "mcp" && words[2] == "add" {
-		line := host.OtherAddLine
-		line.Command = "mcp add"
-		return &line, words[3:], true
+	// The program may be behind a launcher, as in "npx some-host mcp add".
+	if len(words) < 4 {
+		return nil, nil, false
+	}
+	own := len(words) - len(parseLine(words).Last().Args)
+	if rest := words[own:]; len(rest) > 2 && rest[0] == "mcp" && rest[1] == "add" {
+		return &host.OtherAddLine, rest[2:], true
 	}
 	return nil, nil, false
 }
@@ -68,7 +72,7 @@ func (r *addReader) read(words []string) (codec.Spec, error) {
 			r.operands = append(r.operands, words...)
 			words = nil
 		case i < 0 && strings.HasPrefix(word, "-") && len(r.operands) < 2:
-			return codec.Spec{}, fmt.Errorf("%q has an option that is not known", line.Command)
+			return codec.Spec{}, fmt.Errorf("%q has an option that is not known; leave it out, or give the server's own command", line.Command)
 		case i < 0:
 			r.operands = append(r.operands, word)
 		case line.Options[i].Switch:
@@ -87,7 +91,7 @@ func (r *addReader) read(words []string) (codec.Spec, error) {
 	if line.JSON {
 		return r.readEntry()
 	}
-	if len(r.operands) > 0 && !isURL(r.operands[0]) {
+	if r.Name == "" && len(r.operands) > 0 && !isURL(r.operands[0]) {
 		r.Name, r.operands = r.operands[0], r.operands[1:]
 	}
 	r.Words = append(r.Words, r.operands...)
@@ -132,6 +136,12 @@ func (r *addReader) set(option host.AddOption, text string) {
 		if text == "local" {
 			r.snippet.Notes = []string{"The line's local scope is not followed. To keep the server to yourself, add it with --user."}
 		}
+	case option.Name:
+		r.Name = text
+	case role == model.Command:
+		r.Words = slices.Insert(r.Words, 0, text)
+	case role == model.Args:
+		r.Words = append(r.Words, listedWords(text)...)
 	case role == model.Type:
 		r.Transport = text
 	case role == model.URL:
@@ -155,6 +165,14 @@ func (r *addReader) set(option host.AddOption, text string) {
 	default:
 		put(text)
 	}
+}
+
+// listedWords reads a list in JSON, or one with commas.
+func listedWords(text string) (words []string) {
+	if json.Unmarshal([]byte(text), &words) == nil {
+		return words
+	}
+	return strings.Split(text, ",")
 }
 
 func (r *addReader) readEntry() (codec.Spec, error) {

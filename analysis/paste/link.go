@@ -20,6 +20,12 @@ const longestLink = 16 << 10
 var button = lazily(`^(?:<|\[[!<\pL])`)
 var buttonTarget = lazily(`\]\(((?:[^\s()]|\([^\s()]*\))+)\)|href="([^"]+)"(?:.*?</a>)?|^<([^\s>]+)>`)
 
+// IsLink reports whether a text is an install link, bare or as a button.
+func IsLink(text string) bool {
+	link, _ := cutLink(text)
+	return link != ""
+}
+
 // cutLink returns the install link that a text starts with, bare or as a button, and where that ends. The end is 0 if there is none.
 func cutLink(text string) (link string, end int) {
 	line := text[:lineLength(text[:min(len(text), longestLink)])]

@@ -50,7 +50,7 @@ var samples = [][2]string{
 	{"Run this:\nnpx a", "the text has several lines, and not each is evidently a server"},
 	{"export A=1\n", "there is no command or URL"},
 	{"claude mcp add a", "there is no command or URL"},
-	{"claude mcp add --colour a b", `"claude mcp add" has an option that is not known`},
+	{"claude mcp add --colour a b", `"claude mcp add" has an option that is not known; leave it out, or give the server's own command`},
 	{"claude mcp add a b -t", "-t has no value"},
 	{"claude mcp add a b -t pigeon", "the transport must be stdio, http or sse"},
 	{"claude mcp add a https://a.example -H token", `a header must be written "Name: value"`},

@@ -34,10 +34,12 @@ func RegistryName(text string) string {
 }
 
 var (
-	// webPage matches the address of a repository, of a package's page, or of a file to download.
+	// webPage matches the address of a repository, of a package's or a directory's page, or of a file to download.
 	webPage = lazily(`^https?://(?:(?:www\.)?(?:github\.com|bitbucket\.org|codeberg\.org|npmjs\.com|(?:pypi|nuget)\.org|hub\.docker\.com)(?:/|$)` +
+		`|(?:www\.)?(?:smithery\.ai|glama\.ai/mcp|mcp\.so|pulsemcp\.com|mcpservers\.org|mcpmarket\.com)/servers?/` +
 		`|gitlab\.com/(?:[^a]|a[^p]|ap[^i]|api[^/])|[^/?]+/(?:[^?]*\.(?:git|md|zip|mcpb|dxt)|(?:[^?]*/)?server\.json)$)`)
-	sentence = lazily(`^[A-Z][a-z]+(?: [\pL,']+){2,}[.:!]?$`)
+	setUpCommands = []string{"git clone", "brew tap", "go get", "cargo add", "docker build", "podman build"}
+	sentence      = lazily(`^[A-Z][a-z]+(?: [\pL,']+){2,}[.:!]?$`)
 )
 
 // notServer returns a [Refusal] for words that are plainly no server's command or URL.
@@ -50,7 +52,7 @@ func notServer(words []string) error {
 		return &Refusal{Reason: "that is neither a server's URL nor an install link that is known" + advice}
 	case sentence().MatchString(strings.Join(words, " ")):
 		return &Refusal{Reason: "that is a sentence, and not a command" + advice}
-	case installs(parseLine(words)):
+	case installs(parseLine(words)), len(words) > 1 && slices.Contains(setUpCommands, words[0]+" "+words[1]):
 		return &Refusal{Reason: "that line installs or sets up something, and starts no server; run it yourself" + advice}
 	}
 	return nil
@@ -66,11 +68,9 @@ func installs(line model.Line) bool {
 		}
 	}
 	verbs = append(verbs, "", "")
-	switch last.Program + " " + verbs[0] {
-	case "git clone", "brew tap", "go get", "cargo add", "docker build":
-		return true
-	}
+	isInstaller := slices.Contains([]string{"add-mcp", "install-mcp"}, line.Package().Name)
+	managesServers := verbs[0] == "mcp" && slices.Contains(strings.Fields("list get remove enable disable login"), verbs[1])
 	managesPlugins := slices.Contains([]string{"plugin", "plugins", "extensions"}, verbs[0]) && slices.Contains(verbs, "add")
 	isSetUp := slices.Contains([]string{"cd", "curl", "wget"}, last.Program) || last.Word.Text == "/plugin"
-	return last.Starts == model.Nothing || slices.Contains(verbs[:2], "install") || managesPlugins || isSetUp
+	return last.Starts == model.Nothing || slices.Contains(verbs[:2], "install") || managesPlugins || managesServers || isInstaller || isSetUp
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcpconf/analysis/host"
 	"mcpconf/analysis/known"
 	"mcpconf/analysis/live/lookup"
 	"mcpconf/analysis/paste"
@@ -107,7 +106,7 @@ func describeServer(server *plan.NewServer, args []string, dash int) error {
 		if server.Transport != "" && server.Transport != "stdio" && !urlStart.MatchString(server.Words[0]) {
 			return errors.New("--transport goes with a URL, and not with a command")
 		}
-	case host.IsLink(args[last]), strings.HasPrefix(args[last], "[!["), paste.RegistryName(args[last]) != "" && !isFile(args[last]):
+	case paste.IsLink(args[last]), paste.RegistryName(args[last]) != "" && !isFile(args[last]):
 		server.Text = args[last]
 		args = args[:last]
 	case urlStart.MatchString(args[last]):
