@@ -123,7 +123,7 @@ func (w *workspace) newView() *project.Project {
 	for path, open := range w.documents {
 		buffers[path] = open.text
 	}
-	return &project.Project{FS: w.fsys, Buffers: buffers, Machine: w.machine, Local: true, InEditor: true}
+	return &project.Project{FS: w.fsys, Buffers: buffers, Lasting: w.userFiles, Machine: w.machine, Local: true, InEditor: true}
 }
 
 func (w *workspace) checker() check.Checker {

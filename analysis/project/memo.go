@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 )
@@ -25,6 +26,9 @@ func RememberLatest[V any](p *Project, key, stamp any, compute func() V) V {
 	}
 	return latest.value
 }
+
+// lasting is the view that remembers what follows from paths alone.
+func (p *Project) lasting() *Project { return cmp.Or(p.Lasting, p) }
 
 // memo computes each value once, however many goroutines ask for it.
 type memo[K comparable, V any] struct {

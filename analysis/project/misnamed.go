@@ -45,13 +45,17 @@ func (p *Project) foldersOf(h *host.Host, root string) []string {
 	if root != p.Home() {
 		return folders
 	}
+	return slices.Compact(slices.Sorted(slices.Values(append(folders, p.userFolders(h)...))))
+}
+
+func (p *Project) userFolders(h *host.Host) (folders []string) {
 	for _, place := range p.Places(h, "", true) {
 		// A variable that names the file itself may put it in any folder.
-		if place.File.Path != "" && path.Dir(place.Path) != root && !strings.Contains(place.Path, "*") {
+		if place.File.Path != "" && path.Dir(place.Path) != p.Home() && !strings.Contains(place.Path, "*") {
 			folders = append(folders, path.Dir(place.Path))
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(folders)))
+	return folders
 }
 
 // Misnamed returns the host in whose folder a config lies under a name that no host reads there, or nil.
@@ -61,28 +65,42 @@ func (p *Project) Misnamed(d *Document) (_ *host.Host, user bool) {
 		return nil, false
 	}
 	type key string
-	isUsers := Remember(p, key(d.Path), func() bool { return p.isUsersPlace(d.Path) })
-	folder := path.Dir(d.Path)
-	owner := p.ownership(d.Path)
+	found := Remember(p.lasting(), key(d.Path), func() misnamed { return p.meantFor(d.Path) })
+	return found.host, found.user
+}
+
+type misnamed struct {
+	host *host.Host
+	user bool
+}
+
+func (p *Project) meantFor(name string) misnamed {
+	folder := path.Dir(name)
+	owner := p.ownership(name)
 	// A project's file is read in a project, and so in the home folder only by someone who works there.
 	isProjectFile := owner.host != nil && !owner.file.User() && owner.root != folder
 	isOnlyAtHome := owner.root == p.Home() && p.WorkingFolder != p.Home()
 	isReadInProject := isProjectFile && !isOnlyAtHome
-	if isUsers || isReadInProject {
-		return nil, false
+	if isReadInProject || p.isUsersPlace(name) {
+		return misnamed{}
 	}
 	for _, h := range host.All {
-		if p.Home() != "" && slices.Contains(p.foldersOf(h, p.Home()), folder) {
-			return h, true
+		if p.Home() != "" && slices.Contains(p.userFolders(h), folder) {
+			return misnamed{h, true}
+		}
+		if !strings.Contains("/"+folder, "/.") {
+			continue // most files lie in no hidden folder, and listing the hosts' would delay the first findings
 		}
 		for _, own := range ownFolders()[h] {
-			// A project may keep a copy of a user's file, to hand out.
-			if _, ok := cutSuffix(folder, own); ok && !owner.file.User() {
-				return h, false
+			root, ok := cutSuffix(folder, own)
+			isAtHome := root == p.Home()
+			isCopy := owner.file.User() && !isAtHome // a project may keep one of a user's file, to hand out
+			if ok && !isCopy {
+				return misnamed{h, isAtHome}
 			}
 		}
 	}
-	return nil, false
+	return misnamed{}
 }
 
 // isUsersPlace also holds for an editor's general settings, out of which it moves the servers itself.

@@ -53,6 +53,8 @@ func (p *Project) IsPrivate(name string) bool {
 	}
 	// The user's own ignore file always counts here, or "check" and "generate" would disagree about a file that it covers.
 	type key struct{}
-	git := Remember(p, key{}, func() *Project { return &Project{FS: p.FS, Buffers: p.Buffers, Machine: p.Machine, Local: true} })
+	git := Remember(p.lasting(), key{}, func() *Project {
+		return &Project{FS: p.FS, Buffers: p.lasting().Buffers, Machine: p.Machine, Local: true}
+	})
 	return git.GitIgnored(name) && !git.Tracked(name)
 }

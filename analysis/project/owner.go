@@ -22,6 +22,11 @@ func (p *Project) Owner(name string) *host.Host { return p.ownership(name).host 
 
 // ownership goes by the longest match, so ".kilo/opencode.json" is Kilo Code's and not OpenCode's.
 func (p *Project) ownership(name string) ownership {
+	type key string
+	return Remember(p.lasting(), key(name), func() ownership { return p.findOwner(name) })
+}
+
+func (p *Project) findOwner(name string) ownership {
 	var best ownership
 	longest := -1
 	base := path.Base(name)

@@ -109,10 +109,8 @@ func cutSuffix(name, pattern string) (string, bool) {
 }
 
 func (p *Project) beside(name, glob string) bool {
-	if !strings.Contains(glob, "*") {
-		return p.Exists(path.Join(path.Dir(name), glob))
-	}
-	return len(p.Glob(path.Join(path.Dir(name), glob))) > 0
+	type key struct{ name, glob string }
+	return Remember(p.lasting(), key{name, glob}, func() bool { return len(p.Glob(path.Join(path.Dir(name), glob))) > 0 })
 }
 
 // Glob returns the files and buffers that match a path with a "*" in one element, in order.

@@ -58,6 +58,8 @@ type Project struct {
 	WorkingFolder string
 	// InEditor is set when messages are for an editor's user, who has actions instead of commands and flags.
 	InEditor bool
+	// Lasting, if set, is a view of the same machine that outlives this one. It keeps the answers that no edit of a config changes.
+	Lasting *Project
 	// OnParse, if set, is told of each text that is parsed.
 	OnParse func(name, text string)
 

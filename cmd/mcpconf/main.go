@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -32,6 +33,8 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// By default the heap grows to twice what is in use, which for the largest files is more than a small machine has.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 1400<<20))
+	// Most commands end before they fill 8 MiB, so the first collection waits for that.
+	runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(200))
 	os.Exit(run(os.Args[1:]))
 }
 
