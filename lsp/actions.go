@@ -203,6 +203,24 @@ func hasSafeFix(finding diag.Finding) bool {
 func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
 	const quickFix = protocol.CodeActionKindQuickFix
 	offered := map[string]int{} // the index of each fix, by its edits
+	add := func(fix diag.Fix, solves []protocol.Diagnostic, isPreferred bool) {
+		edits := fmt.Sprint(fix.Edits)
+		if _, ok := offered[edits]; !ok {
+			offered[edits] = len(fixes)
+			fixes = append(fixes, protocol.CodeAction{
+				Title: plain(fix.Title), Kind: new(quickFix), Diagnostics: solves, IsPreferred: new(false), Edit: s.editOf(d, fix.Edits),
+			})
+		}
+		if isPreferred {
+			fixes[offered[edits]].IsPreferred = new(true)
+		}
+	}
+	for i, finding := range d.findings {
+		if len(finding.Fixes) > 0 && reaches(finding.Fixes[0], d.lines(selection)) {
+			add(finding.Fixes[0], d.published[i:i+1], finding.Fixes[0].Safe)
+		}
+	}
+	mayPrefer := len(fixes) == 0 // editors sort a preferred fix to the top, though it mends only a part
 	for _, i := range d.findingsAt(selection) {
 		finding := d.findings[i]
 		published := d.published[i : i+1]
@@ -217,19 +235,7 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 			fixes = append(fixes, o.action(d, quickFix, published...))
 		}
 		for _, fix := range s.fixesOf(d, finding) {
-			edits := fmt.Sprint(fix.Edits)
-			if same, ok := offered[edits]; ok {
-				*fixes[same].IsPreferred = *fixes[same].IsPreferred || fix.Safe
-				continue
-			}
-			offered[edits] = len(fixes)
-			fixes = append(fixes, protocol.CodeAction{
-				Title:       plain(fix.Title),
-				Kind:        new(quickFix),
-				Diagnostics: published,
-				IsPreferred: new(fix.Safe),
-				Edit:        s.editOf(d, fix.Edits),
-			})
+			add(fix, published, fix.Safe && mayPrefer)
 		}
 		if finding.Rule == testRule {
 			for _, o := range s.workspace.tests[d.path][finding.Server].outputOffers(finding.Server) {
@@ -248,14 +254,21 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 	return fixes, ignores
 }
 
+func reaches(fix diag.Fix, span syntax.Span) bool {
+	return fix.Reach.End > 0 && touches(fix.Reach, span)
+}
+
+func (d *document) lines(selection protocol.Range) syntax.Span {
+	return syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
+}
+
 // mostPlanned bounds the fixes to other files that are planned for one selection.
 const mostPlanned = 20
 
 // findingsAt returns the indexes of the findings in a selection, or else of those on its lines.
 func (d *document) findingsAt(selection protocol.Range) []int {
-	lines := syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
 	var indexes []int
-	for _, span := range []syntax.Span{d.span(selection), lines} {
+	for _, span := range []syntax.Span{d.span(selection), d.lines(selection)} {
 		for i, finding := range d.findings {
 			if touches(finding.Span, span) {
 				indexes = append(indexes, i)

@@ -97,3 +97,26 @@ func TestAClientThatCannotBeAskedIsOfferedNothingThatNeedsConsent(t *testing.T) 
 	u := e.openURI(string(uri.File(own)), `{"mcpServers": {"own": {"url": "https://own.example.com/mcp"}}}`)
 	equal(t, "in the user's own file", e.menu(e.at(u, "{")), "")
 }
+
+func TestAPastedEntryIsMendedFromAnyOfItsLines(t *testing.T) {
+	const own = `"own": {"command": "one"}`
+	const pasted = `"notes": {
+		"enabled": true,
+		"type": "local",
+		"command": ["npx", "-y", "notes-mcp"],
+		"environment": {"KEY": "{env:KEY}"}
+	}`
+	for _, entries := range []string{own + "\n" + pasted, pasted + "\n" + own} {
+		for _, cursor := range []string{`"notes"`, `"enabled"`, `"environment"`, "\t}"} {
+			e := newEditor(t)
+			u := e.open(".mcp.json", "{\"mcpServers\": {\n"+entries+"\n}}")
+			for _, title := range []string{"Insert a comma", "Convert from OpenCode syntax"} {
+				actions := e.call("textDocument/codeAction", e.at(u, cursor))
+				equal(t, "first action at "+cursor, actions.Get("0.title").Str, title)
+				equal(t, "later ones that are preferred", strings.Contains(actions.Get("#.isPreferred").Raw, ",true"), false)
+				e.perform(actions.Get("0"))
+			}
+			e.wantProblems(u, 0)
+		}
+	}
+}

@@ -83,9 +83,9 @@ func (s *server) hover(d *document, params *protocol.HoverParams) (any, error) {
 	return &protocol.Hover{Contents: formatted(text, s.client.TextDocument.Hover.Formats), Range: new(d.rangeOf(span))}, nil
 }
 
-// formatted keeps Markdown for a client that lists it among its formats, or lists none.
+// formatted keeps Markdown for a client that lists it among its formats.
 func formatted(markdown string, formats []protocol.MarkupKind) *protocol.MarkupContent {
-	if len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown) {
+	if !slices.Contains(formats, protocol.MarkupKindMarkdown) {
 		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: withoutMarkdown(markdown)}
 	}
 	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown}

@@ -50,6 +50,8 @@ func connect(p *peer, experimental object) *editor {
 		"workspace": object{"applyEdit": true, "workspaceEdit": object{"documentChanges": true}},
 		"textDocument": object{
 			"completion":     object{"completionItem": object{"snippetSupport": experimental != nil}},
+			"hover":          object{"contentFormat": []string{"markdown"}},
+			"rename":         object{"prepareSupport": true},
 			"documentSymbol": object{"hierarchicalDocumentSymbolSupport": true},
 		},
 		"window":       object{"workDoneProgress": true, "showMessage": object{}},

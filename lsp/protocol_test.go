@@ -269,3 +269,14 @@ func TestSessionEndsWithTheClientsProcess(t *testing.T) {
 		equal(t, "exit status", p.wait(), 1)
 	}
 }
+
+func TestAClientGetsOnlyWhatItNames(t *testing.T) {
+	for prepares, want := range map[bool]string{false: "true", true: `{"prepareProvider":true}`} {
+		rename := object{"textDocument": object{"rename": object{"prepareSupport": prepares}}}
+		equal(t, "renameProvider", startBinary(t).call("initialize", object{"capabilities": rename}).Get("capabilities.renameProvider").Raw, want)
+	}
+	e := newBareEditor(t)
+	u := e.open(".mcp.json", sound)
+	equal(t, "hover", e.call("textDocument/hover", e.at(u, "ommand")).Get("contents.kind").Str, "plaintext")
+	equal(t, "completion", e.call("textDocument/completion", e.at(u, "ommand")).Get("items.0.documentation.kind").Str, "plaintext")
+}

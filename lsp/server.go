@@ -163,6 +163,10 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 	}
 	s.addFolders(params.Folders)
 	yes := protocol.Boolean(true)
+	var rename protocol.RenameProvider = yes
+	if s.client.TextDocument.Rename.Prepare {
+		rename = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.options.Version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -178,7 +182,7 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 			WorkspaceSymbolProvider: yes,
 			DefinitionProvider:      yes,
 			ReferencesProvider:      yes,
-			RenameProvider:          &protocol.RenameOptions{PrepareProvider: new(true)},
+			RenameProvider:          rename,
 			DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
 			CodeLensProvider:        &protocol.CodeLensOptions{},
 			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{

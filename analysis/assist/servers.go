@@ -15,11 +15,12 @@ import (
 )
 
 // templates are entries for the generic reader, with the texts in them that are to be typed over.
+// There is no "-y": npx asks nothing on a pipe, and the program typed over it may refuse that.
 var templates = []struct {
 	label, detail, entry string
 	blanks               []string
 }{
-	{"local server", "A program to start", `{"command": "npx", "args": ["-y", "package"]}`, []string{"npx", "package"}},
+	{"local server", "A program to start", `{"command": "npx", "args": ["package"]}`, []string{"npx", "package"}},
 	{"remote server", "A URL to contact", `{"type": "http", "url": "https://example.com/mcp"}`, []string{"https://example.com/mcp"}},
 }
 

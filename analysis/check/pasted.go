@@ -78,6 +78,7 @@ func offerConversions(planner plan.Planner, d *project.Document, findings []diag
 		repairsFinding := f.Node == entry || touches(fix.Edits, d.Tree.Extent(f.Node))
 		repeatsOwnFix := len(f.Fixes) > 0 && sameChange(d.Tree.Text, fix.Edits, f.Fixes[0].Edits)
 		if repairsFinding && !repeatsOwnFix {
+			fix.Reach = d.Tree.Extent(entry)
 			findings[i].Fixes = append([]diag.Fix{fix}, f.Fixes...)
 		}
 	}

@@ -94,6 +94,8 @@ type Fix struct {
 	Edits []syntax.Edit
 	// Variables are those that the user has to set afterwards.
 	Variables []string
+	// Reach is set when the fix comes first anywhere in that text, as after a paste, where the cursor is on no finding.
+	Reach syntax.Span
 }
 
 // Quote makes text from a config fit for a message: quoted, escaped and short.

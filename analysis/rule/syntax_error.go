@@ -28,7 +28,10 @@ var syntaxError = &Rule{
 }
 
 func (p *Pass) reportProblem(problem syntax.Problem) {
-	p.Report(problem.Node, p.unparsable(), "%s", problem.Message).At(problem.Span).Edits(Safety(problem.Safe), problem.Repair, problem.Edits...)
+	r := p.Report(problem.Node, p.unparsable(), "%s", problem.Message).At(problem.Span).Edits(Safety(problem.Safe), problem.Repair, problem.Edits...)
+	for i := range r.finding.Fixes {
+		r.finding.Fixes[i].Reach = problem.Reach
+	}
 }
 
 // unparsable is the effect of a file that cannot be read. No host gets servers out of one; only some are known to say so.

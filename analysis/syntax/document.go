@@ -61,6 +61,8 @@ type Problem struct {
 	Edits  []Edit
 	// Safe is set when the repair is certainly what was meant and loses nothing.
 	Safe bool
+	// Reach is text outside Span that may be where the mistake was made.
+	Reach Span
 }
 
 // PastLimit reports whether the file was refused for passing a limit, which its only problem names.

@@ -197,8 +197,9 @@ func (p *jsonParser) item(l *openList) {
 		p.faults++
 		p.unclosedAt = -1
 		standsApart := gap.End > gap.Start || n.IsMember() // ["a""b"] may be one string with quotes in it
-		p.report(malformed(l.node, p.lastChar(gap.Start), "a comma is missing after "+label(previous)).
-			repaired("Insert a comma", !n.Broken && standsApart, insertion(gap.Start, ",")))
+		problem := malformed(l.node, p.lastChar(gap.Start), "a comma is missing after "+label(previous))
+		problem.Reach = Span{previous.start(), n.Span.End} // either may have been pasted
+		p.report(problem.repaired("Insert a comma", !n.Broken && standsApart, insertion(gap.Start, ",")))
 	}
 	p.pending = append(p.pending, n)
 	l.previous = n
