@@ -191,33 +191,41 @@ func (s *server) ignore(ctx context.Context, d *document, args arguments) error 
 		return errors.New("that finding is no longer in the file")
 	}
 	server := d.findings[i].Server
-	ignore := func(p plan.Planner, file *project.Document) (plan.Change, error) {
-		return p.Ignore(file, args.Rule, server)
+	ignore := func(p plan.Planner, file *project.Document) ([]plan.Change, error) {
+		change, err := p.Ignore(file, args.Rule, server)
+		return []plan.Change{change}, err
 	}
 	return s.changeSettings(ctx, d, ignore, args.Rule+" is now ignored here")
 }
 
 func (s *server) setUpSync(ctx context.Context, d *document, _ arguments) error {
-	return s.changeSettings(ctx, d, plan.Planner.SetUpSync, "the other configs are now checked against this file")
+	setUp := func(p plan.Planner, file *project.Document) ([]plan.Change, error) {
+		change, err := p.SetUpSync(file)
+		if err != nil {
+			return nil, err
+		}
+		return append([]plan.Change{change}, p.FirstRecord(file, change)...), nil
+	}
+	return s.changeSettings(ctx, d, setUp, "the other configs are now checked against this file")
 }
 
-// A settingsFunc plans a change to the settings that hold for a file.
-type settingsFunc func(plan.Planner, *project.Document) (plan.Change, error)
+// A settingsFunc plans a change to the settings that hold for a file, and then any that go with it.
+type settingsFunc func(plan.Planner, *project.Document) ([]plan.Change, error)
 
-func (s *server) changeSettings(ctx context.Context, d *document, makeChange settingsFunc, outcome string) error {
+func (s *server) changeSettings(ctx context.Context, d *document, makeChanges settingsFunc, outcome string) error {
 	file, err := s.workspace.files().Open(d.path)
 	if err != nil {
 		return err
 	}
-	change, err := makeChange(s.workspace.planner(), file)
+	changes, err := makeChanges(s.workspace.planner(), file)
 	if err != nil {
 		return err
 	}
-	root := path.Dir(change.Path)
-	unsaved, err := s.apply(ctx, root, []plan.Change{change})
+	root := path.Dir(changes[0].Path)
+	unsaved, err := s.apply(ctx, root, changes)
 	if err != nil {
 		return err
 	}
-	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(change.Path), outcome, saveReminder(root, unsaved)))
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("Changed %s: %s.%s", path.Base(changes[0].Path), outcome, saveReminder(root, unsaved)))
 	return nil
 }

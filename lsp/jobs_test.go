@@ -191,3 +191,12 @@ func TestAdviceNamesNoFlag(t *testing.T) {
 	notes := e.call(methodPreview, object{"uri": u, "hosts": []string{"cursor"}}).Get("notes").Raw
 	contains(t, "notes", notes, "add the server by hand")
 }
+
+func TestFirstRemovalAfterSettingUpSyncIsFollowed(t *testing.T) {
+	e, _ := reviewer(t, map[string]string{".mcp.json": twoServers, ".cursor/mcp.json": twoServers})
+	u := e.open(".mcp.json", twoServers)
+	e.run(commandSetUpSync, object{"uri": u})
+	e.replace(u, `, "REGION": "eu"`, "")
+	e.run(commandSync, object{"uri": u})
+	equal(t, "target", e.onDisk(".cursor/mcp.json"), e.buffers[u].text)
+}

@@ -41,6 +41,15 @@ var levelWords = map[doctor.Level]string{
 
 func byLevel(a, b row) int { return a.Level.Rank() - b.Level.Rank() }
 
+func namesAt(level doctor.Level, rows []row) (names []string) {
+	for _, r := range rows {
+		if r.Level == level {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
 // overview is about the project of a file or a folder or, without one, about all in the workspace.
 // That grows with the workspace, so it works beside the read loop.
 func (s *server) overview(args *arguments) (any, error) {
@@ -104,12 +113,10 @@ func (w *workspace) projectRow(root, name string, shown map[protocol.Location]bo
 		top.Actions = []protocol.Command{offer{"Update from " + project.Relative(root, source), commandSync, arguments{}}.commandOn(d)}
 	}
 	if len(top.Children) > 0 {
-		worst := slices.MinFunc(top.Children, byLevel)
-		top.Level = worst.Level
-		top.Summary = worst.Name + ": " + worst.Summary
+		top.Level = slices.MinFunc(top.Children, byLevel).Level
 	}
-	if top.Level == doctor.OK {
-		top.Summary = "ok"
+	if top.Level != doctor.OK {
+		top.Summary = levelWords[top.Level] + ": " + listed(namesAt(top.Level, top.Children))
 	}
 	return top
 }
@@ -180,13 +187,9 @@ func (r row) summary(where string) string {
 // serverRow has the state of its worst host. It acts on the entry that was tested, or else on the sync's source.
 func (w *workspace) serverRow(name string, hosts []row, source string) row {
 	worst := slices.MinFunc(hosts, byLevel)
-	var where []string
 	main := hosts[max(slices.IndexFunc(hosts, func(host row) bool { return host.path == source }), 0)]
 	isOff := false
 	for _, host := range hosts {
-		if host.Level == worst.Level {
-			where = append(where, host.Name)
-		}
 		if host.tested.brief != "" && !main.tested.needsWork() {
 			main = host
 		}
@@ -197,7 +200,7 @@ func (w *workspace) serverRow(name string, hosts []row, source string) row {
 	}
 	server := row{Kind: "server", Name: plain(name), Level: worst.Level, Message: worst.Message, URI: main.URI, Range: main.Range, Children: hosts}
 	server.Summary = worst.summary("")
-	if len(where) < len(hosts) {
+	if where := namesAt(worst.Level, hosts); len(where) < len(hosts) {
 		server.Summary = worst.summary(" in " + listed(where))
 	}
 

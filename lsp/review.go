@@ -66,7 +66,11 @@ func (s *server) review(ctx context.Context, planned plan.Plan, makePlan planFun
 		if !s.client.PlugIn.Review || len(shown.Files) == 0 {
 			return planned, nil
 		}
-		shown.Prompt = preface + "Write " + diag.Count(len(shown.Files), "file") + " as shown?"
+		var names []string
+		for _, file := range shown.Files {
+			names = append(names, file.Label)
+		}
+		shown.Prompt = preface + "Write " + listed(names) + " as shown?"
 		var agrees bool
 		if err := s.call(ctx, methodReview, &shown, &agrees); err != nil {
 			return planned, err

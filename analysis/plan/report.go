@@ -56,7 +56,7 @@ func (m *merger) reportStep(target *Target, s *step) {
 	if m.stillStarts(s) {
 		target.StillStarted = append(target.StillStarted, s.name)
 		losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
-			"the source disables the server, and %s still starts the target's own entry; remove that, or use --prune", m.host.Name)}
+			"the source disables the server, and %s still starts the target's own entry; remove that%s", m.host.Name, m.Files.Advice(", or use --prune", ""))}
 	}
 	for _, loss := range losses {
 		target.Losses = append(target.Losses, Loss{Server: s.spec.Name, Loss: loss, Label: isLabel(loss, s.spec)})

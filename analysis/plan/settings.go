@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"mcpconf/analysis/host"
@@ -34,6 +35,12 @@ func (p Planner) SetUpSync(d *project.Document) (Change, error) {
 		settings.put(root, []string{"sync", "from"}, project.Relative(folder, d.Source()))
 		settings.put(root, []string{"sync", "to"}, used)
 	})
+}
+
+// FirstRecord returns the change that starts the record, for settings that have just got a sync. Without it, the first removal would not be followed.
+func (p Planner) FirstRecord(d *project.Document, settings Change) []Change {
+	planned, _ := p.after([]Change{settings}).Generate(d.Source(), Options{AtDestinations: true}) // a fault has its own finding
+	return slices.DeleteFunc(planned.Record, func(change Change) bool { return !change.Create })
 }
 
 // Ignore returns the change to the settings that silences a rule in a document, or for one of its servers.

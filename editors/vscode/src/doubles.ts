@@ -7,7 +7,7 @@ import { isJson } from './configs';
 const ownConfigs = [{ pattern: '**/.vscode/mcp.json' }, { scheme: 'vscode-userdata', pattern: '**/mcp.json' }];
 
 /** The rules whose mistakes VS Code marks too, in its own configs. */
-const sharedRules = ['unknown-key', 'foreign-variable'];
+const sharedRules = ['unknown-key', 'misspelled-key', 'foreign-key', 'ignored-key', 'foreign-variable'];
 
 function ruleOf({ code }: vscode.Diagnostic): string {
   return String(typeof code === 'object' ? code.value : code);
@@ -17,14 +17,15 @@ function mayRepeat(ours: vscode.Diagnostic): boolean {
   return ['syntax-error', ...sharedRules].includes(ruleOf(ours));
 }
 
-function repeats(ours: vscode.Diagnostic, theirs: vscode.Diagnostic): boolean {
+function repeats(uri: vscode.Uri, ours: vscode.Diagnostic, theirs: vscode.Diagnostic): boolean {
   if (ruleOf(ours) === 'syntax-error') {
     const isJsonError = Boolean(theirs.source?.startsWith('json')) && theirs.severity === vscode.DiagnosticSeverity.Error;
     return isJsonError && theirs.range.start.line === ours.range.start.line;
   }
   // A spelling checker, say, names itself. VS Code's schema and its check of variables do not.
   const isVSCodes = !theirs.source || theirs.source.startsWith('json');
-  return mayRepeat(ours) && isVSCodes && theirs.range.intersection(ours.range) !== undefined;
+  const isOwnConfig = uri.scheme === 'vscode-userdata' || uri.path.endsWith('/.vscode/mcp.json');
+  return isOwnConfig && mayRepeat(ours) && isVSCodes && theirs.range.intersection(ours.range) !== undefined;
 }
 
 export class Doubles {
@@ -61,7 +62,7 @@ export class Doubles {
       let shown: string | undefined;
       const refresh = () => {
         const others = vscode.languages.getDiagnostics(uri).filter(({ source }) => source !== 'mcpconf');
-        const isDouble = diagnostics.map((ours) => others.some((theirs) => repeats(ours, theirs)));
+        const isDouble = diagnostics.map((ours) => others.some((theirs) => repeats(uri, ours, theirs)));
         if (shown === isDouble.join()) return;
         shown = isDouble.join();
         this.hidden.set(key, diagnostics.filter((_, index) => isDouble[index]));

@@ -27,7 +27,7 @@ export const doubles: Job = {
   async "does not double VS Code's own findings"(code) {
     write(config, '{\n  "servers": {\n    "site": {\n      "command": "sh",\n      "arg": [],\n      "env": { "A": "${A}" }\n    }\n  }\n}\n');
     await code.run('Problems: Focus on Problems View');
-    await code.find(problem, 'unknown-key').waitFor();
+    await code.find(problem, 'misspelled-key').waitFor();
     await code.open('.vscode/mcp.json');
     await code.find(problem, 'is not allowed').waitFor();
     await eventually(async () => {

@@ -19,7 +19,7 @@ write(join(api, 'opencode.json'), json({ mcp: {} }));
 write(join(api, 'db-server'), '#!/bin/sh\necho Opening shop.db >&2\necho Error: the database is locked >&2\nexit 3\n', 0o755);
 write(join(api, 'orders.js'), readFileSync(required('RECORDING_SERVER'), 'utf8'));
 write(join(top, 'packages/web/.cursor/mcp.json'), json({ mcpServers: { docs: { url: 'https://docs.acme.dev/mcp' } } }));
-write(join(top, 'both.code-workspace'), json({ folders: [{ path: 'packages/api' }, { path: 'packages/web' }], settings: { 'chat.disableAIFeatures': false } }));
+write(join(scratch, '.claude.json'), json({ projects: { [top]: { hasTrustDialogAccepted: true }, [api]: { hasTrustDialogAccepted: true } } }));
 execFileSync('git', ['init', '-q', top]);
 
 const env = { TRACE_SQL: '1', REGION: 'eu west', ORDERS_TOKEN: '${env:ORDERS_TOKEN}', RECORD_FILE: 'received.jsonl' };
@@ -65,7 +65,7 @@ export const monorepo: Job = {
     await code.find(hostList).fill('cursor');
     await code.find('.quick-input-list .monaco-list-row', 'OpenCode').waitFor({ state: 'detached' });
     await code.page.keyboard.press('Enter');
-    await code.find('.quick-input-box input[placeholder*="Write 1 file"]').waitFor();
+    await code.find('.quick-input-box input[placeholder*="Write .cursor/mcp.json as"]').waitFor();
     await code.pick('Cancel');
     await code.find('.multiDiffEditor').waitFor({ state: 'hidden' });
     assert.equal(existsSync(join(api, '.cursor')), false);
@@ -89,7 +89,10 @@ export const monorepo: Job = {
     await code.find(lens, '2 configs in step').waitFor();
 
     await code.goTo(read('.mcp.json').split('\n').findIndex((line) => line.includes('TRACE_SQL')) + 1, 1);
-    await code.run('Delete Line');
+    await eventually(async () => {
+      await code.page.keyboard.press('Control+Shift+K'); // deletes the line
+      await code.find('.tab.active.dirty').waitFor({ timeout: 10_000 });
+    });
     await code.run('Problems: Focus on Problems View');
     await code.find(problem, 'not yet in step with this file').waitFor();
     await code.screenshot('step stale.png');
@@ -139,6 +142,7 @@ export const monorepo: Job = {
   },
 
   async 'names each of several roots, and VS Code starts the server with the right values'(code) {
+    write(join(top, 'both.code-workspace'), json({ folders: [{ path: 'packages/api' }, { path: 'packages/web' }], settings: { 'chat.disableAIFeatures': false } }));
     await code.enter(top, 'both.code-workspace');
     await code.run('Focus on MCP servers View');
     for (const name of [/^api/, /^web/]) await code.find(viewRow, name).waitFor();
