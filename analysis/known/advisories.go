@@ -23,6 +23,10 @@ type Advisory struct {
 	Instead, Real string
 }
 
+// The rows come from copies of the advisories and from other projects' lists, and not from OSV itself.
+// To renew them, look their packages and the catalogue's up at https://osv.dev, and add each record that is not withdrawn,
+// a package's fixes in rising order. Then change the date in docs/launch-lines.md.
+//
 //go:embed advisories.json
 var advisoryData []byte
 

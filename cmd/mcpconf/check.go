@@ -55,7 +55,7 @@ func newCheckCommand(c *console) *cobra.Command {
 		PreRunE: func(_ *cobra.Command, args []string) error { return k.validate(args) },
 		RunE:    func(_ *cobra.Command, args []string) error { return k.run(args) },
 	}
-	addHostFlag(command, &k.host, "read the files as the host with this `ID` does")
+	addHostFlag(command, &k.host, "read the named files as the host with this `ID` does; in a folder, skip other hosts' files")
 	addChoice(command, &k.format, "format", "output format", "text", "json", "sarif", "github")
 	addChoice(command, &k.failOn, "fail-on", "the least severity that gives status 1", "warning", "error")
 	flags := command.Flags()
@@ -64,7 +64,7 @@ func newCheckCommand(c *console) *cobra.Command {
 	flags.BoolVar(&k.diff, "diff", false, "show the fixes as a diff, and write nothing")
 	flags.StringVar(&k.stdinPath, "stdin-path", "", "check standard input as if it were the file at `PATH`")
 	flags.BoolVar(&k.user, "user", false, "check the user-level files")
-	flags.BoolVar(&k.local, "local", false, "also report programs, files and variables that this machine lacks")
+	flags.BoolVar(&k.local, "local", false, "take your user-level files into account, and report what this machine lacks")
 	flags.BoolVar(&k.hints, "hints", false, "in text, show the hints instead of counting them")
 	flags.StringSliceVar(&k.rules, "rule", nil, "only the findings and fixes of the rule with this `ID`; may be repeated")
 	completeFlag(command, "rule", func(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {

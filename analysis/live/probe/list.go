@@ -122,6 +122,8 @@ func (s *session) sayFaults(faults []string) {
 
 // contextTokens estimates what a tool's definition costs in a prompt, from the parts that a host sends to its model.
 func contextTokens(tool gjson.Result) int {
+	// On 63 tools of five npm servers (everything, filesystem, memory, Playwright and Context7),
+	// this gave 1% to 7% more than the tokenizer o200k_base. Other models count differently.
 	const bytesPerToken = 4.5
 	definition := tool.Get("{name,description,inputSchema}|@ugly").Raw
 	return max(1, int(float64(len(definition))/bytesPerToken))
