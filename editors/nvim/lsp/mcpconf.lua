@@ -16,7 +16,7 @@ return {
   end,
   capabilities = {
     workspace = { codeLens = { refreshSupport = true } },
-    experimental = { mcpconfSave = true, mcpconfInput = true },
+    experimental = { mcpconfSave = true, mcpconfInput = true, mcpconfChoose = true, mcpconfChooseMany = true, mcpconfReview = true },
   },
   handlers = require('mcpconf.handlers'),
   on_attach = require('mcpconf.completion').enable,

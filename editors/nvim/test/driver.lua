@@ -88,6 +88,26 @@ function M.act(...)
   end)
 end
 
+--- Runs a subcommand of :Mcpconf. Each choice answers one question.
+function M.run(line, ...)
+  M.lua([[_G.notified, _G.choices = {}, { ... } vim.cmd('messages clear')]], ...)
+  M.keys(':Mcpconf ' .. line .. '<CR>')
+end
+
+--- Waits for a preview, answers it with a key, and returns its text.
+function M.review(key)
+  local function is_shown()
+    return M.lua('return vim.bo.filetype') == 'diff'
+  end
+  M.wait('a preview', is_shown)
+  local text = M.text()
+  M.keys(key)
+  M.wait('the preview to close', function()
+    return not is_shown()
+  end)
+  return text
+end
+
 function M.hover()
   M.keys('K')
   local text

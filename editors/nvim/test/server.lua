@@ -1,4 +1,9 @@
--- An MCP server with one tool.
+-- An MCP server with one tool. With an argument, it says that and fails.
+if arg[1] then
+  io.stderr:write(arg[1], '\n')
+  os.exit(1)
+end
+
 local results = {
   initialize = { protocolVersion = '2025-06-18', capabilities = { tools = vim.empty_dict() }, serverInfo = { name = 'echo', version = '1' } },
   ['tools/list'] = { tools = { { name = 'echo', inputSchema = { type = 'object' } } } },

@@ -1,6 +1,8 @@
 -- Run by .ci/editors/neovim, with a scratch HOME.
 local nvim = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'driver.lua'))
 
+local server = vim.fs.joinpath(vim.fs.dirname(vim.fs.abspath(arg[0])), 'server.lua')
+
 local count = 0
 local function new_project()
   count = count + 1
@@ -122,6 +124,7 @@ for _, host in ipairs(hosts) do
     -- The fix is not saved, so this works from the buffer.
     local target = host.target or for_cursor
     nvim.act('Generate config for', target.title)
+    nvim.review('<CR>')
     wait_for_file(root .. target.path, target.text)
 
     -- The last member is wiped, and completed anew.
@@ -146,7 +149,8 @@ for _, host in ipairs(main_hosts) do
     end)
     nvim.go_to('"A"')
     nvim.keys('V')
-    nvim.act('Generate config for', 'All main hosts')
+    nvim.act('Generate config for', '')
+    nvim.review('<CR>')
     for _, other in ipairs(main_hosts) do
       nvim.wait(other.path, function()
         return (nvim.read(root .. other.path) or ''):find('notes-mcp', 1, true) ~= nil
@@ -191,13 +195,15 @@ check(':Mcpconf generate merges into an existing file and saves it', function()
   nvim.write(root .. '.mcp.json', entry('mcpServers', { '"command": "node"' }))
   nvim.open(root .. '.mcp.json')
   equal(nvim.lua([[return table.concat(vim.fn.getcompletion('Mcpconf generate vs', 'cmdline'))]]), 'vscode')
-  nvim.keys(':Mcpconf generate<CR>')
-  wait_for_message('Created .cursor/mcp.json and opencode.json; updated .vscode/mcp.json.')
+  nvim.run('generate', '')
+  nvim.review('<CR>')
+  wait_for_message('Updated .vscode/mcp.json.')
   equal(nvim.read(root .. '.vscode/mcp.json'), own .. ',\r\n\t\t"notes": {\r\n\t\t\t"type": "stdio",\r\n\t\t\t"command": "node"\r\n\t\t}' .. ending)
 
   -- The target is open now, so the next edit is by version.
   nvim.lua([[vim.cmd('%s/node/ruby/')]])
-  nvim.keys(':Mcpconf generate vscode<CR>')
+  nvim.run('generate vscode')
+  nvim.review('<CR>')
   nvim.wait('the second merge', function()
     return nvim.read(root .. '.vscode/mcp.json'):find('ruby') ~= nil
   end)
@@ -262,7 +268,8 @@ check(':Mcpconf list works with no config open, and a closed broken file is repo
 end)
 
 check(':Mcpconf generate follows sync.to', function()
-  nvim.keys(':Mcpconf generate<CR>')
+  nvim.run('generate')
+  nvim.review('<CR>')
   wait_for_text('.codex/config.toml', 'notes-mcp')
   wait_for_text('.cursor/mcp.json', 'notes-mcp')
   equal(nvim.read(root .. 'opencode.json'), nil)
@@ -274,23 +281,30 @@ check('an edit of the source shows stale targets, and one action updates them', 
   nvim.keys('f]i, "--fast"<Esc>:write<CR>')
   nvim.wait_for_lens('2 stale')
   nvim.act('Update 2 stale')
+  nvim.review('<CR>')
   wait_for_text('.codex/config.toml', '"--fast"')
   wait_for_text('.cursor/mcp.json', '"--fast"')
   nvim.wait_for_lens('2 configs in step')
 end)
 
-check('a server is renamed in three configs and a permission', function()
+check('a server is renamed in three configs and a permission, and all are saved', function()
   nvim.go_to('notes"')
   nvim.lua([[_G.choices = { 'diary' }]])
   nvim.keys('grn')
-  nvim.wait('the new name', function()
-    return nvim.text():find('"diary"') ~= nil
-  end)
-  nvim.keys(':wall<CR>')
+  wait_for_message('Renamed in 4 files, and saved them.')
   wait_for_text('.mcp.json', '"diary": {')
   wait_for_text('.cursor/mcp.json', '"diary": {')
   wait_for_text('.codex/config.toml', '[mcp_servers.diary]')
   wait_for_text('.claude/settings.json', '"mcp__diary__read"')
+end)
+
+check('a rename says which file it could not save', function()
+  local buffer = nvim.lua('return vim.fn.bufnr(...)', root .. '.claude/settings.json')
+  nvim.lua('vim.bo[...].readonly = true', buffer)
+  nvim.lua([[_G.choices = { 'journal' }]])
+  nvim.keys('grn')
+  wait_for_message('The old name stays on disk in .claude/settings.json.')
+  nvim.lua([[vim.api.nvim_buf_call(..., function() vim.cmd('write!') end)]], buffer)
 end)
 
 check('a pasted line becomes an entry, and :Mcpconf sync passes it on', function()
@@ -304,6 +318,7 @@ check('a pasted line becomes an entry, and :Mcpconf sync passes it on', function
   end)
   equal(table.concat(vim.json.decode(nvim.text()).mcpServers.maps.args, ' '), '-y maps-mcp')
   nvim.keys(':write<CR>:Mcpconf sync<CR>')
+  nvim.review('<CR>')
   wait_for_text('.codex/config.toml', '[mcp_servers.maps]')
 end)
 
@@ -320,7 +335,6 @@ check('a typed secret moves to an ignored file', function()
 end)
 
 check(':Mcpconf add writes the source and its targets, and :Mcpconf test starts the server', function()
-  local server = vim.fs.joinpath(vim.fs.dirname(vim.fs.abspath(arg[0])), 'server.lua')
   nvim.keys((':Mcpconf add claude mcp add echo -- %s --clean -l %s<CR>'):format(vim.v.progpath, server))
   wait_for_text('.cursor/mcp.json', '"echo": {')
   wait_for_text('.mcp.json', '"echo": {')
@@ -333,6 +347,116 @@ check(':Mcpconf add writes the source and its targets, and :Mcpconf test starts 
   nvim.wait('the report', function()
     return nvim.text():find('^Server "echo" works') ~= nil
   end)
+end)
+
+-- The next checks are whole jobs in one package of a monorepo. The working folder is its top.
+local top = new_project()
+local top_config = entry('mcpServers', { '"command": "node"' })
+root = top .. 'packages/api/'
+
+local function wait_until_gone(name, part)
+  nvim.wait(('%s to leave %s'):format(part, name), function()
+    local text = nvim.read(root .. name) or '' -- for a moment, a file that is being saved is missing or empty
+    return text ~= '' and not text:find(part, 1, true)
+  end)
+end
+
+--- Runs :Mcpconf doctor, and returns its list.
+local function doctor()
+  nvim.run('doctor')
+  nvim.wait('the list', function()
+    return nvim.lua('return vim.bo.buftype') == 'quickfix'
+  end)
+  return nvim.text()
+end
+
+check('a pasted link is added to the package of the open file', function()
+  nvim.write(top .. '.mcp.json', top_config)
+  nvim.write(root .. '.cursor/mcp.json', '{\n  "mcpServers": {}\n}\n')
+  nvim.write(root .. 'src/main.ts', '\n')
+  vim.system({ 'git', 'init', '-q', top }):wait()
+  nvim.lua([[vim.cmd('silent only') vim.fn.chdir(...)]], top)
+  nvim.edit(root .. 'src/main.ts')
+  local db = { name = 'db', command = vim.v.progpath, args = { '--clean', '-l', server, 'database is locked' }, env = { REGION = 'north', LEVEL = 'debug' } }
+  nvim.run('add', 'vscode:mcp/install?' .. vim.uri_encode(vim.json.encode(db), 'rfc2396'))
+  wait_for_text('.cursor/mcp.json', '"REGION": "north"')
+end)
+
+check('Generate lists the hosts of the project first, and writes only after a yes to its preview', function()
+  nvim.write(root .. '.codex/config.toml', 'model = "x"\n')
+  nvim.write(root .. '.vscode/mcp.json', '{\n  "servers": {}\n}\n')
+  nvim.open(root .. '.cursor/mcp.json')
+  nvim.run('generate', 'no such row')
+  wait_for_message('the menu has only: VS Code + Codex | VS Code (.vscode/mcp.json) | Codex (.codex/config.toml) | Another host...')
+  nvim.run('generate', 'Another host', 'Gemini CLI')
+  contains(nvim.review('q'), '+++ .gemini/settings.json')
+  nvim.run('generate', 'VS Code + Codex')
+  contains(nvim.review('<CR>'), '\n+[mcp_servers.db]')
+  wait_for_text('.codex/config.toml', 'LEVEL')
+  wait_for_text('.vscode/mcp.json', 'LEVEL')
+  equal(nvim.read(root .. '.gemini/settings.json'), nil)
+end)
+
+check('a variable that is removed from the source leaves the targets, after a preview', function()
+  nvim.keys('gg')
+  nvim.act('Set up sync')
+  nvim.wait_for_lens('2 configs in step')
+  nvim.lua([[vim.cmd('%s/"LEVEL": "debug",\\_s*\\|,\\_s*"LEVEL": "debug"// | write')]])
+  nvim.run('sync')
+  contains(nvim.review('<CR>'), '.codex/config.toml loses ')
+  wait_until_gone('.codex/config.toml', 'LEVEL')
+  wait_until_gone('.vscode/mcp.json', 'LEVEL')
+  wait_for_text('.codex/config.toml', 'REGION')
+end)
+
+check('a failed test has its last words in the message, the finding, the hover, doctor and the report', function()
+  nvim.run('test db', 'Test')
+  wait_for_message('It said: database is locked')
+  nvim.wait('the finding', function()
+    return vim.inspect(nvim.problems()):find('It said: database is locked', 1, true) ~= nil
+  end)
+  nvim.go_to('db"')
+  contains(nvim.hover(), 'database is locked')
+  local first = vim.split(doctor(), '\n')[1]
+  contains(first, 'packages/api/.cursor/mcp.json|3 error| db in Cursor: ')
+  contains(first, 'database is locked')
+  nvim.run('open')
+  nvim.wait('the report', function()
+    return nvim.text():find('\n  database is locked', 1, true) ~= nil
+  end)
+end)
+
+check('the server is disabled and enabled, also from the window of a report', function()
+  local before = nvim.read(root .. '.codex/config.toml')
+  nvim.run('disable', 'db')
+  wait_for_text('.codex/config.toml', 'enabled = false')
+  wait_for_message('Updated')
+  nvim.run('enable db')
+  wait_for_file(root .. '.codex/config.toml', before)
+  nvim.lua([[vim.cmd('close | cclose')]])
+end)
+
+check('a package is pinned, updated and removed', function()
+  local npm = vim.fs.joinpath(vim.fs.dirname(vim.fn.exepath('mcpconf')), 'npm')
+  local function publish(version)
+    local facts = { ['dist-tags'] = { latest = version }, versions = { version }, time = { [version] = '2020-01-01T00:00:00Z' } }
+    nvim.write(npm, ("#!/bin/sh\n[ $1 != view ] || echo '%s'\n"):format(vim.json.encode(facts)))
+    vim.fn.setfperm(npm, 'rwx------')
+  end
+  nvim.edit(root .. 'src/main.ts')
+  nvim.run('add npx -y maps-mcp')
+  wait_for_text('.codex/config.toml', '"maps-mcp"')
+  publish('1.0.0')
+  nvim.run('pin')
+  wait_for_text('.codex/config.toml', '"maps-mcp@1.0.0"')
+  publish('1.1.0')
+  nvim.run('update maps')
+  wait_for_text('.codex/config.toml', '"maps-mcp@1.1.0"')
+  nvim.run('remove maps')
+  nvim.review('<CR>')
+  wait_until_gone('.cursor/mcp.json', 'maps')
+  wait_until_gone('.codex/config.toml', 'maps')
+  equal(nvim.read(top .. '.mcp.json'), top_config)
 end)
 
 check('help and health', function()

@@ -1,4 +1,6 @@
 -- The :Mcpconf command.
+local project = require('mcpconf.project')
+
 local M = {}
 
 ---@class mcpconf.Server
@@ -11,57 +13,12 @@ local M = {}
 ---@field uri string
 ---@field range lsp.Range
 
-local patience = 10000
-
---- The current config and its client. Anywhere else, the working folder and a client for it.
----@return vim.lsp.Client client
----@return string uri
-local function subject()
-  local client = vim.lsp.get_clients({ name = 'mcpconf', bufnr = 0 })[1]
-  if client then
-    return client, vim.uri_from_bufnr(0)
-  end
-  local folder = vim.fn.getcwd()
-  local config = vim.tbl_extend('force', vim.lsp.config.mcpconf, { root_dir = require('mcpconf.files').root(folder) })
-  local started = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or 0)
-  if not started or not vim.wait(patience, function()
-    return started.initialized == true
-  end) then
-    error('the server did not start; see :checkhealth mcpconf', 0)
-  end
-  return started, vim.uri_from_fname(folder)
-end
-
----@param method string
----@return any result
-local function request(method)
-  local client, uri = subject()
-  local response, failure = client:request_sync(method, { uri = uri }, patience, 0)
-  if not response or response.err then
-    error(response and response.err.message or failure, 0)
-  end
-  return response.result
-end
-
----@param name string
----@param arguments table
-local function execute(name, arguments)
-  local client, uri = subject()
-  arguments.uri = uri
-  client:exec_cmd({ title = name, command = 'mcpconf.' .. name, arguments = { arguments } })
-end
-
----@return { host: string, main: boolean }[]
-local function destinations()
-  return request('mcpconf/destinations') or {}
-end
-
 --- Each takes the rest of the command line, unless that is empty.
 ---@type table<string, fun(text?: string)>
 local subcommands = {}
 
 function subcommands.list()
-  local listing, items = request('mcpconf/list'), {}
+  local listing, items = project.request('mcpconf/list', project.folder()), {}
   for _, host in ipairs(listing.hosts) do
     if host.fatal ~= '' then
       table.insert(items, { text = host.name .. ': ' .. host.fatal })
@@ -79,37 +36,75 @@ function subcommands.list()
     table.insert(items, { text = difference.server .. ': ' .. difference.message })
   end
   if #items == 0 then
-    vim.notify('No host has an MCP server here. :Mcpconf add adds one.')
+    vim.notify(project.no_servers)
     return
   end
   vim.fn.setqflist({}, ' ', { title = 'MCP servers', items = items })
   vim.cmd.copen()
 end
 
-function subcommands.add(text)
-  execute('add', { text = text })
+function subcommands.doctor()
+  require('mcpconf.doctor').show(project.rows())
 end
 
-function subcommands.test(server)
-  execute('test', { server = server })
+function subcommands.add(text)
+  project.execute('add', { text = text, everywhere = true })
 end
 
 function subcommands.sync()
-  execute('sync', {})
+  project.execute('sync', {})
 end
 
 function subcommands.generate(hosts)
+  local file = project.request('mcpconf/file') or error('open the MCP config to generate from, or use :Mcpconf sync', 0)
   if hosts then
-    return execute('generate', { hosts = vim.split(hosts, '%s+') })
+    project.execute('generate', { hosts = vim.split(hosts, '%s+') })
+  else
+    project.execute(file.sync and 'sync' or 'generate', {})
   end
-  local file = request('mcpconf/file') or error('open the MCP config to generate from', 0)
-  if file.sync then
-    return subcommands.sync()
+end
+
+---@param command string
+---@param name? string Without one, the user picks a server.
+local function act_on_server(command, name)
+  local servers = project.servers()
+  ---@param server? mcpconf.Row
+  local function act(server)
+    if server then
+      project.execute(command, { server = server.name, uri = project.config_of(server), everywhere = true })
+    end
   end
-  local main = vim.iter(destinations()):map(function(destination)
-    return destination.main and destination.host or nil
-  end)
-  execute('generate', { hosts = main:totable() })
+  if name then
+    local found = vim.iter(servers):find(function(server)
+      return server.name == name
+    end)
+    return act(found or { name = name }) -- the language server then says why it has none
+  end
+  if #servers == 0 then
+    error(project.no_servers, 0)
+  end
+  vim.ui.select(servers, {
+    prompt = command:gsub('^.', string.upper) .. ' which server?',
+    format_item = function(server)
+      return ('%s (%s)'):format(server.name, server.summary:match('^[^:]*'))
+    end,
+  }, act)
+end
+
+for _, command in ipairs({ 'enable', 'disable', 'remove' }) do
+  subcommands[command] = function(name)
+    act_on_server(command, name)
+  end
+end
+
+for _, command in ipairs({ 'test', 'pin', 'update' }) do
+  subcommands[command] = function(name)
+    if name then
+      act_on_server(command, name)
+    else
+      project.execute(command, { uri = project.folder() })
+    end
+  end
 end
 
 function subcommands.open()
@@ -120,7 +115,7 @@ end
 function M.run(line)
   local name, text = vim.trim(line):match('^(%S*)%s*(.*)')
   if not subcommands[name] then
-    vim.notify('Usage: :Mcpconf list | add [server] | test [name] | sync | generate [host ...] | open', vim.log.levels.ERROR)
+    vim.notify('Usage: :Mcpconf ' .. table.concat(vim.fn.sort(vim.tbl_keys(subcommands)), '|'), vim.log.levels.ERROR)
     return
   end
   local ok, failure = pcall(subcommands[name], text ~= '' and text or nil)
@@ -136,14 +131,12 @@ local function words_after(name)
   if not name then
     words = subcommands
   elseif name == 'generate' then
-    for _, destination in ipairs(destinations()) do
+    for _, destination in ipairs(project.request('mcpconf/destinations') or {}) do
       words[destination.host] = true
     end
-  elseif name == 'test' then
-    for _, host in ipairs(request('mcpconf/list').hosts) do
-      for _, server in ipairs(host.servers) do
-        words[server.name] = true
-      end
+  elseif vim.list_contains({ 'test', 'enable', 'disable', 'remove', 'pin', 'update' }, name) then
+    for _, server in ipairs(project.servers()) do
+      words[server.name] = true
     end
   end
   return vim.fn.sort(vim.tbl_keys(words))

@@ -1,12 +1,13 @@
 -- Answers the server's requests.
+local ask = require('mcpconf.ask')
 
 ---@type table<string, lsp.Handler>
 local M = {}
 
----@param params { uris: string[] }
----@return { uris: string[] } unsaved
-M['mcpconf/save'] = function(_, params)
-  local unsaved = vim.tbl_filter(function(uri)
+---@param uris string[]
+---@return string[] unsaved
+local function save(uris)
+  return vim.tbl_filter(function(uri)
     local bufnr = vim.uri_to_bufnr(uri)
     -- 'fixendofline' would add a byte that the edit did not ask for.
     local fix = vim.bo[bufnr].fixendofline
@@ -16,15 +17,66 @@ M['mcpconf/save'] = function(_, params)
     end)
     vim.bo[bufnr].fixendofline = fix
     return not ok or vim.bo[bufnr].modified
-  end, params.uris)
-  return { uris = unsaved }
+  end, uris)
+end
+
+---@param uris string[]
+---@return string
+local function names_of(uris)
+  local names = vim.iter(uris):map(function(uri)
+    return vim.fn.fnamemodify(vim.uri_to_fname(uri), ':~:.')
+  end)
+  return names:join(', ')
+end
+
+---@param params { uris: string[] }
+M['mcpconf/save'] = function(_, params)
+  return { uris = save(params.uris) }
+end
+
+--- Neovim leaves the other files in hidden buffers. Saving only this one would leave a denial on the old name.
+---@param edit? lsp.WorkspaceEdit
+M['textDocument/rename'] = function(err, edit, context)
+  if err then
+    return vim.notify(err.message, vim.log.levels.ERROR)
+  end
+  vim.lsp.handlers['textDocument/rename'](err, edit, context)
+  local uris = vim.tbl_map(function(change)
+    return change.textDocument.uri
+  end, edit and edit.documentChanges or {})
+  if #uris < 2 then
+    return
+  end
+  local unsaved = save(uris)
+  if #unsaved > 0 then
+    vim.notify(('The old name stays on disk in %s. Save that to finish.'):format(names_of(unsaved)), vim.log.levels.WARN)
+  else
+    vim.notify(('Renamed in %d files, and saved them.'):format(#uris))
+  end
+end
+
+---@param list mcpconf.List
+M['mcpconf/choose'] = function(_, list)
+  return ask.one(list) or vim.NIL
+end
+
+---@param list mcpconf.List
+M['mcpconf/chooseMany'] = function(_, list)
+  return ask.many(list) or vim.NIL
+end
+
+---@param preview mcpconf.Preview
+M['mcpconf/review'] = function(_, preview)
+  return ask.wait(function(finish)
+    require('mcpconf.review').show(preview, finish)
+  end)
 end
 
 ---@param params { prompt: string, default: string, password: boolean }
 ---@return string|vim.NIL answer
 M['mcpconf/input'] = function(_, params)
-  local ask = params.password and vim.fn.inputsecret or vim.fn.input
-  local ok, answer = pcall(ask, { prompt = params.prompt .. ': ', default = params.default, cancelreturn = vim.NIL })
+  local input = params.password and vim.fn.inputsecret or vim.fn.input
+  local ok, answer = pcall(input, { prompt = params.prompt .. ': ', default = params.default, cancelreturn = vim.NIL })
   return ok and answer or vim.NIL
 end
 

@@ -19,7 +19,7 @@ function M.show(params)
     return false
   end
   buttons = actions
-  vim.notify(params.message .. ' See :Mcpconf open', levels[params.type])
+  vim.notify(params.message .. ' (see :Mcpconf open)', levels[params.type])
   return true
 end
 
@@ -27,6 +27,7 @@ end
 local function press(button)
   if button then
     vim.cmd.split({ vim.uri_to_fname(button.uri), magic = { file = false, bar = false } })
+    vim.b.mcpconf_report = not require('mcpconf.files').is_config(0)
   end
 end
 
