@@ -84,7 +84,7 @@ func (p Planner) addFrom(from *source, server NewServer, options Scope) (Plan, e
 			from = m.result() // the targets follow the source, as in any later run
 		}
 	}
-	plan = p.judge(p.makeLast(plan, s))
+	plan = p.judge(p.makeLast(plan, s, plan.Servers...))
 	if !slices.ContainsFunc(plan.Targets, func(t Target) bool { return len(t.Servers) > 0 || t.Refusal != "" }) {
 		plan = plan.refused(ServerRefused, "no config can take "+diag.List(diag.QuoteAll(plan.Servers), "or"))
 	}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -93,17 +92,10 @@ func sourcesOf(documents []*project.Document) []string {
 
 // SourcesOf returns the files of the source that "sync" generates a document from. There are none if it is no target.
 func (p Planner) SourcesOf(d *project.Document, lasting *project.Project) []string {
-	name := d.Settings.Sync().From
-	isPlaced := d.File.Path != "" || d.IsNamed()
-	if name == "" || d.IsSyncSource() || !isPlaced {
+	if from, _ := p.followedBy(d, lasting); from == nil || from.TargetRoot() != d.Root {
 		return nil
 	}
-	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
-	follows := slices.ContainsFunc(hosts, func(h *host.Host) bool { return cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
-	if from := p.syncSource(d.Settings, lasting); !follows || from == nil || from.TargetRoot() != d.Root {
-		return nil
-	}
-	names, _, _ := p.filesOf(name, nil) // it has been read
+	names, _, _ := p.filesOf(d.Settings.Sync().From, nil) // it has been read
 	return names
 }
 

@@ -98,6 +98,7 @@ func (c *comparison) mergeEntry() {
 	c.variant = c.have.Variant
 	c.dropParts()
 	if c.reachesBridgedServer() {
+		c.hasOwnValue = true
 		return
 	}
 	if !c.keepsTransport() {

@@ -35,10 +35,12 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 	if plan.isRefused() {
 		return plan, nil
 	}
-	var byEntry []string
+	byEntry := map[string]bool{} // for each path that the record is to know of
 	for _, h := range found.holders {
-		if hasMeans := h.planSwitch(on); on || !hasMeans {
-			byEntry = append(byEntry, h.Path)
+		hasMeans := h.planSwitch(on)
+		// A switch for one host is that file's own. One for all must reach a teammate's too, even if the source has no switch.
+		if on || !hasMeans || len(found.scope.To) == 0 {
+			byEntry[h.Path] = byEntry[h.Path] || on || !hasMeans
 		}
 		if len(h.steps) > 0 {
 			plan.Targets = append(plan.Targets, h.finishSwitch())
@@ -82,11 +84,14 @@ func (h holder) planSwitch(on bool) (hasMeans bool) {
 	for _, s := range h.stepsForServer() {
 		key, hasKey := switchKey(s.have, h.dialect)
 		list := h.offList(s.name)
+		if h.inSection != nil {
+			list = sectionList(h.inSection, s.file)
+		}
 		hasMeans = hasKey || list.file != nil
 		switch {
 		case on:
 			s.operations = switchOn(s, key)
-			h.unlist(s)
+			h.unlist(s, list)
 		case s.have.Disabled() || len(list.items()) > 0:
 		case hasKey:
 			s.operations = []operation{func(p *patch) { p.put(s.have.Node, key.Keys, codec.Switch(key.Key, false)) }}
@@ -146,15 +151,18 @@ func (h holder) finishSwitch() Target {
 	return target
 }
 
-// switchByEntry takes the server out of the sync's targets at some paths, or brings it back.
-// The record remembers that, for as long as the source does not say that the server is off.
-func (p Planner) switchByEntry(plan *Plan, root string, paths []string, on bool) error {
+// switchByEntry has the record remember that the server is off in the sync's targets at some paths, or forget that.
+// Where byEntry is true, the target loses its entry, or gets it back.
+func (p Planner) switchByEntry(plan *Plan, root string, byEntry map[string]bool, on bool) error {
 	name := plan.Servers[0]
 	sync, ok := p.after(plan.Changes()).syncIn(root)
 	if !ok || !slices.Contains(sync.names(), name) || sync.refusal(plan.Servers) != "" {
 		return nil
 	}
-	targets := slices.DeleteFunc(sync.targets, func(r request) bool { return !slices.Contains(paths, r.Path) || !r.selects(name) })
+	targets := slices.DeleteFunc(sync.targets, func(r request) bool {
+		_, isChosen := byEntry[r.Path]
+		return !isChosen || !r.selects(name)
+	})
 	plan.editRecord = func(past record.Record) {
 		for _, r := range targets {
 			if on {
@@ -172,6 +180,9 @@ func (p Planner) switchByEntry(plan *Plan, root string, paths []string, on bool)
 	sync.noteIn(past)
 	plan.editRecord(past)
 	for _, r := range targets {
+		if !byEntry[r.Path] {
+			continue
+		}
 		r.prune = false
 		m, err := p.follower(sync, r, past, name)
 		if err != nil {
@@ -190,7 +201,8 @@ func (m *merger) followEntry(plan *Plan, on bool) {
 	case on && s.have == nil:
 		plan.Targets = append(plan.Targets, m.finish())
 	case !on && m.stillStarts(s):
-		plan.Notes = append(plan.Notes, fmt.Sprintf("%s keeps its entry for %s, which has additions of its own.", m.label(), s.name))
+		const note = `%s keeps its entry for %s, which has additions of its own. "check" fails until you remove it, or list it under "sync.except".`
+		plan.Notes = append(plan.Notes, fmt.Sprintf(note, m.label(), s.name))
 	case !on && s.have != nil:
 		target := m.finish()
 		target.Losses = nil // they only say that the server is left out

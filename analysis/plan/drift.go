@@ -52,21 +52,14 @@ const (
 // Drift compares d with what generating from the source in the settings would make of it.
 // A source that is missing or wrong gives none: it has its own findings.
 func (p Planner) Drift(d *project.Document, lasting *project.Project) Drift {
-	name := d.Settings.Sync().From
-	isPlaced := d.File.Path != "" || d.IsNamed()
-	if name == "" || name == d.Path || !isPlaced || len(d.Tree.Problems) > 0 {
+	if len(d.Tree.Problems) > 0 {
 		return Drift{}
 	}
-	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
-	i := slices.IndexFunc(hosts, func(h *host.Host) bool { return h.ID == d.Host.ID || cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
-	if i < 0 {
-		return Drift{}
-	}
-	from := p.syncSource(d.Settings, lasting)
+	from, h := p.followedBy(d, lasting)
 	if from == nil || from.refusal(nil) != "" {
 		return Drift{}
 	}
-	options := Options{To: []string{hosts[i].ID}, User: p.Files.ServesUser(from.Document)}
+	options := Options{To: []string{h.ID}, User: p.Files.ServesUser(from.Document)}
 	if d.IsNamed() && d.Host.Layout.Shape != host.Single {
 		options.named = d.Path
 	}
@@ -80,7 +73,9 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) Drift {
 	changed := m.changedSteps
 	if loaded, err := p.Files.Load(d.Path, nil); err == nil && loaded == d {
 		type planKey struct{ from, to string } // the files of a folder share one plan
-		changed = func() map[string][]*step { return project.Remember(p.Files, planKey{name, m.Path}, m.changedSteps) }
+		changed = func() map[string][]*step {
+			return project.Remember(p.Files, planKey{d.Settings.Sync().From, m.Path}, m.changedSteps)
+		}
 	} else {
 		m.unsaved = d
 	}
@@ -89,6 +84,20 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) Drift {
 		drift.Servers = append(drift.Servers, s.drift())
 	}
 	return drift
+}
+
+// followedBy returns the source of the "sync" that lists a document's host as a target, and the host as it is listed. Otherwise both are nil.
+func (p Planner) followedBy(d *project.Document, lasting *project.Project) (*source, *host.Host) {
+	isPlaced := d.File.Path != "" || d.IsNamed()
+	if d.Settings.Sync().From == "" || d.IsSyncSource() || !isPlaced {
+		return nil, nil
+	}
+	hosts, _ := p.targetHosts(d, Options{}) // the settings have their own findings
+	i := slices.IndexFunc(hosts, func(h *host.Host) bool { return h.ID == d.Host.ID || cmp.Or(h.GeneratedAs, h).ID == d.Host.ID })
+	if i < 0 {
+		return nil, nil
+	}
+	return p.syncSource(d.Settings, lasting), hosts[i]
 }
 
 func (s *step) drift() ServerDrift {

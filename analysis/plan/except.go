@@ -14,9 +14,9 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
-// makeLast changes "sync.except" so that the next generating does not undo an addition or a removal for some hosts only.
+// makeLast changes "sync.except" so that the next generating does not undo a command about some servers for some hosts only.
 // It also takes out a name that no longer stands for any server, as a later server of that name would skip the host.
-func (p Planner) makeLast(plan Plan, s scope) Plan {
+func (p Planner) makeLast(plan Plan, s scope, servers ...string) Plan {
 	before, ok := p.syncIn(s.root)
 	if !ok || plan.isRefused() || len(plan.Changes()) == 0 {
 		return plan
@@ -30,7 +30,7 @@ func (p Planner) makeLast(plan Plan, s scope) Plan {
 	past := stored.Clone()
 	before.noteIn(past)
 	except := sync.Settings.Sync().Except
-	for _, server := range plan.Servers {
+	for _, server := range servers {
 		needs := map[string]bool{}
 		for _, r := range sync.targets {
 			needs[r.named.ID] = needs[r.named.ID] || after.needsException(sync, r, past, server, s)
@@ -150,7 +150,6 @@ func (p Planner) renameInSync(plan Plan, root, name, newName string) Plan {
 		plan.editRecord = func(past record.Record) {
 			for _, r := range sync.targets {
 				if past[name].Has(offIn(r)) {
-					past[name].Delete(offIn(r))
 					past.Add(newName, offIn(r))
 				}
 			}

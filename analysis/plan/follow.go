@@ -74,8 +74,8 @@ func (m *merger) dropServer(s *step, nameInSource string, keepsInputs bool) {
 	if !keepsInputs {
 		s.operations = append(s.operations, removeInputs(s.file.before.Document, s.have))
 	}
-	if c.past.Has(offSwitch) {
-		m.unlist(s)
+	if c.past.Has(offSwitch) || c.past.Has(offIn(m.request)) {
+		m.unlist(s, m.offList(s.name))
 	}
 }
 

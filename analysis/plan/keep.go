@@ -21,7 +21,17 @@ func (c *comparison) keeps(role model.Role, have, want codec.Item) bool {
 	case c.resolvesTo(have.Value, want.Value), c.step.entry.MadeAbsolute(want.Value.String(), have.Value.String()):
 		return true
 	}
-	if have.Value.Meaning() == want.Value.Meaning() || c.isAnchoredCopy(role, have.Value, want.Value) {
+	if have.Value.Meaning() == want.Value.Meaning() {
+		return true
+	}
+	isOwn := c.isOwnValue(role, have, want)
+	c.hasOwnValue = c.hasOwnValue || isOwn
+	return isOwn
+}
+
+// isOwnValue reports whether the target says something in a value that the source has no way to say.
+func (c *comparison) isOwnValue(role model.Role, have, want codec.Item) bool {
+	if c.isAnchoredCopy(role, have.Value, want.Value) {
 		return true
 	}
 	if c.isMoved {

@@ -7,7 +7,6 @@ import (
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/host"
-	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/record"
@@ -43,6 +42,8 @@ type outcome struct {
 	losses    []codec.Loss
 	// dropped are the parts that the operations take out of the entry, and own those that stay though the source never had them.
 	dropped, own []record.Part
+	// hasOwnValue is set when the entry keeps a value that the source could not give it again, such as a filled placeholder.
+	hasOwnValue bool
 	// isMoved is set when the entry gets another origin or program.
 	isMoved bool
 	// skipReason says why the server cannot be written.
@@ -154,7 +155,7 @@ func (m *merger) planServer(s *step, options codec.EncodeOptions) {
 		m.withhold(s, s.skipReason)
 	case !s.entry.Skipped:
 		if isLifted && s.skipReason == "" {
-			m.unlist(s)
+			m.unlist(s, m.offList(s.name))
 		}
 	case s.have == nil:
 	case m.pruneSettings, s.spec.Disabled() && m.prune, s.spec.Disabled() && m.losesEntry(s, options):
@@ -300,13 +301,10 @@ func (m *merger) isOwn(v *snapshot, s *model.Server) bool {
 
 // stillStarts reports whether the target is left to start a server that the source disables.
 func (m *merger) stillStarts(s *step) bool {
-	if s.spec == nil || !s.spec.Disabled() || s.have == nil || s.have.Disabled() || len(s.operations) > 0 {
+	if s.spec == nil || !s.spec.Disabled() || s.have == nil || len(s.operations) > 0 {
 		return false
 	}
-	// The host may have its switch in another of the project's files.
-	d := s.file.before.Document
-	loaded := layer.Loader{Files: m.Files, Open: d, ForCheck: true}.Load(m.dialect, d.Root).ServerAt(s.have.Node)
-	return loaded == nil || loaded.State != layer.Off
+	return !m.isOff(s.file.before.Document, s.have)
 }
 
 // isStale reports whether the target is left with an older entry for a server that is skipped.

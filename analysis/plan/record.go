@@ -142,6 +142,7 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 	if plan.editRecord != nil {
 		plan.editRecord(updated)
 	}
+	sync.settleOffIn(updated)
 	after.settleLimits(sync, updated)
 	if stored == nil || !maps.EqualFunc(updated, stored, maps.Equal) {
 		p.writeRecord(&plan, sync.Settings, updated)
@@ -163,6 +164,20 @@ func (s *source) noteIn(r record.Record) {
 	}
 }
 
+// settleOffIn forgets where a server was disabled once the source's own switch has taken over, or the server has gone.
+// A later server of that name would otherwise skip those hosts.
+func (s *source) settleOffIn(past record.Record) {
+	if s.refusal(nil) != "" {
+		return // it is not known what the source has
+	}
+	current := byName(s.specs)
+	for name, parts := range past {
+		if current[name] == nil || current[name].Disabled() {
+			maps.DeleteFunc(parts, func(part, _ record.Part) bool { return part.Kind == record.OffIn })
+		}
+	}
+}
+
 // settleLimits leaves the record with just the source's switches and filters, for each server that no target here is behind in.
 // So someone's own later switch is never taken for the source's.
 func (p Planner) settleLimits(sync syncFiles, past record.Record) {
@@ -170,9 +185,6 @@ func (p Planner) settleLimits(sync syncFiles, past record.Record) {
 	for _, spec := range sync.specs {
 		if past[spec.Name] == nil || sync.refusal([]string{spec.Name}) != "" {
 			continue
-		}
-		if spec.Disabled() { // the source's own switch has taken over
-			maps.DeleteFunc(past[spec.Name], func(part, _ record.Part) bool { return part.Kind == record.OffIn })
 		}
 		if limits := record.PartsOf(spec).Limits(); !maps.Equal(limits, past[spec.Name].Limits()) {
 			changed[spec.Name] = limits

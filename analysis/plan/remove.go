@@ -40,7 +40,7 @@ func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	}
 	plan.Mentions = distinct(plan.Mentions)
 	plan.LeftOut = found.leftOut
-	return p.judge(p.makeLast(plan, found.scope)), nil
+	return p.judge(p.makeLast(plan, found.scope, name)), nil
 }
 
 // removeInputs takes out the definitions of the inputs that only one server uses.

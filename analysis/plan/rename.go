@@ -61,7 +61,11 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 	}
 	plan.Mentions = distinct(plan.Mentions)
 	plan.LeftOut = found.leftOut
-	return p.judge(p.renameInSync(plan, found.scope.root, name, newName)), nil
+	plan = p.renameInSync(plan, found.scope.root, name, newName)
+	if len(options.To) > 0 {
+		plan = p.makeLast(plan, found.scope, name, newName)
+	}
+	return p.judge(plan), nil
 }
 
 // planRenaming adds a step for each entry of the server, or says why the new name is refused.

@@ -69,3 +69,14 @@ func renameInSection(entry *layer.LoadedServer, newName string) operation {
 		}
 	}
 }
+
+// sectionList returns the list that switches off a server of a project's section.
+func sectionList(entry *layer.LoadedServer, f *targetFile) offList {
+	source := entry.File.Source
+	i := slices.IndexFunc(source.Switches, func(s *host.Switch) bool { return s.Does == host.Disables })
+	if i < 0 {
+		return offList{}
+	}
+	folder := entry.Entry.Node.Parent.Parent.Key
+	return offList{file: f, keys: []string{source.ByProject, folder, source.Switches[i].Key}, server: entry.Name}
+}

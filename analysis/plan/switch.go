@@ -50,22 +50,13 @@ func (m *merger) losesEntry(s *step, options codec.EncodeOptions) bool {
 	if !m.stillStarts(s) || secret.Within(s.have.Node) {
 		return false
 	}
-	have := codec.Meaning(s.have, m.dialect)
 	on := &step{spec: switched(s.spec, true), name: s.name, file: s.file, have: s.have}
 	m.encode(on, options)
-	if on.entry.Skipped || !m.record[s.spec.Name].Identifies(have) {
+	if on.entry.Skipped || !m.record[s.spec.Name].Identifies(codec.Meaning(s.have, m.dialect)) {
 		return false
 	}
 	outcome := m.compare(on, s.file.before)
-	if len(outcome.own) > 0 || outcome.skipReason != "" {
-		return false
-	}
-	// What differs and would not be changed is a value of the target's own, such as an input or a filled placeholder.
-	want := codec.Meaning(readBack(on.entry, m.dialect), m.dialect)
-	return !slices.ContainsFunc(have.Settings, func(setting codec.Setting) bool {
-		isUpdated := outcome.differing.Has(setting.Role | model.Type | model.Command)
-		return !isUpdated && !slices.Equal(meanings(setting.Items), meanings(want.Items(setting.Role)))
-	})
+	return len(outcome.own) == 0 && !outcome.hasOwnValue && outcome.skipReason == ""
 }
 
 // offList is a list of names by which a host keeps servers from starting, beside its entries or in its shared settings.
@@ -132,8 +123,7 @@ func (m *merger) editList(l offList, edit operation) {
 }
 
 // unlist takes a step's server out of the host's list, and the list too if that was all.
-func (m *merger) unlist(s *step) {
-	list := m.offList(s.name)
+func (m *merger) unlist(s *step, list offList) {
 	for _, n := range list.items() {
 		for len(n.Parent.Children) == 1 && n.Parent.Parent != nil {
 			n = n.Parent

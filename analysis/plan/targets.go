@@ -57,7 +57,10 @@ func (p Planner) requests(source *project.Document, options Options) ([]request,
 	var all, requests []request
 	for _, h := range hosts {
 		own, err := p.requestsFor(h, source, options)
-		if err != nil {
+		isListed := len(options.To) == 0 && slices.Contains(sync.To, h.ID) && options.User == p.Files.ServesUser(source)
+		if noFile, ok := errors.AsType[noFileError](err); ok && isListed { // no flag would mend the settings
+			return nil, fmt.Errorf(`%s, so it cannot be under "sync.to" in %s`, noFile.fault, project.SettingsName)
+		} else if err != nil {
 			return nil, err
 		}
 		all = append(all, own...)

@@ -118,7 +118,7 @@ func (g *generator) howToRepeat() string {
 		return ""
 	}
 	source := shellWord(g.label(g.plan.Source))
-	if !g.initWorks(g.plan.Source) {
+	if !g.initWorks(plan.InitOptions{From: g.plan.Source}) {
 		return fmt.Sprintf(`the project now has several configs, so name the source each time: "mcpconf generate %s"`, source)
 	}
 	return fmt.Sprintf(`run "mcpconf init --from %s" to make it the source, so that "mcpconf generate" works again`, source)
@@ -186,7 +186,7 @@ func (g *generator) planOne(args []string) error {
 			args = []string{disk.OSPath(usersSource)}
 		}
 	}
-	source, err := g.source(args, sourceSearch{orUsers: g.Out != ""})
+	source, err := g.source(args, sourceSearch{orUsers: g.Out != "", forUser: g.User})
 	if err != nil {
 		return err
 	}

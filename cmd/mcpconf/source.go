@@ -14,6 +14,8 @@ import (
 type sourceSearch struct {
 	// orNested takes the only config in the folders below, and orUsers the source of the user's own sync.
 	orNested, orUsers bool
+	// forUser is set when the user's own files are to be written.
+	forUser bool
 }
 
 // source returns the config that a command works on: the one named, else
@@ -39,7 +41,7 @@ func (w *workspace) source(arguments []string, search sourceSearch) (string, err
 	switch usersSource := w.files.SyncSource(w.home()); {
 	case len(found.Top) == 1:
 		return found.Top[0], nil
-	case len(found.Top) > 1 && w.initWorks(""):
+	case len(found.Top) > 1 && w.initWorks(plan.InitOptions{}):
 		const advice = `name one, or run "mcpconf init" to set "sync.from" in .mcpconf.json`
 		return "", fmt.Errorf("this project has several configs (%s); %s", w.some(found.Top), advice)
 	case len(found.Top) > 1:
@@ -48,15 +50,17 @@ func (w *workspace) source(arguments []string, search sourceSearch) (string, err
 		return "", fmt.Errorf("this project has configs only in its folders (%s); name one", w.some(found.Nested))
 	case search.orUsers && usersSource != "":
 		return usersSource, nil
+	case search.forUser && w.initWorks(plan.InitOptions{User: true}):
+		return "", errors.New(`your own configs have no source yet; name one, or run "mcpconf init --user"`)
 	}
 	return "", errors.Join(err, errors.New("no MCP config found in this folder; name the file to use"))
 }
 
 // initWorks reports whether "init" would go through here, so that it is worth advising.
-func (w *workspace) initWorks(from string) bool {
+func (w *workspace) initWorks(options plan.InitOptions) bool {
 	run := planRun{}
 	var err error
-	run.plan, err = w.planner().Init(w.locate("."), plan.InitOptions{From: from})
+	run.plan, err = w.planner().Init(w.locate("."), options)
 	return err == nil && !run.refused()
 }
 
