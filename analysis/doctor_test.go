@@ -38,7 +38,7 @@ func withLaunchers(files *project.Project) *project.Project {
 	files.Machine.Variable = func(name string) string { return map[string]string{"PATH": "/home/.nvm/bin:/usr/bin"}[name] }
 	files.Machine.HasFile = func(name string) bool { return files.Exists(strings.TrimPrefix(name, "/")) }
 	files.Machine.HasProgram = func(name string) bool {
-		isUsual := slices.Contains(strings.Fields("env node npm npx uv uvx docker"), strings.TrimPrefix(name, "/usr/bin/"))
+		isUsual := slices.Contains(strings.Fields("env node npm npx uv uvx docker python3"), strings.TrimPrefix(name, "/usr/bin/"))
 		return isUsual || files.Exists(path.Join("home/.nvm/bin", strings.TrimPrefix(name, "/home/.nvm/bin/")))
 	}
 	return files

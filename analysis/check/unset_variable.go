@@ -1,6 +1,7 @@
 package check
 
 import (
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
@@ -37,7 +38,11 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 		if value.Role == model.EnvNames && !secret.IsName(value.Text) { // it is passed on if it is there, and may be optional
 			report = p.Hint
 		}
-		report(value.Node, "%s is not set in this environment", value.Text).Advise(setIt)
+		if secret.Redact(value.Text) == value.Text {
+			report(value.Node, "%s is not set in this environment", value.Text).Advise(setIt)
+		} else {
+			p.Note(value.Node, "%s takes the name of a variable, and holds a secret", diag.Label(value.Node)).Advise("put the secret in a variable, and write its name")
+		}
 	}
 	vars := p.Host.Vars
 	for _, v := range value.Vars {

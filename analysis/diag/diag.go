@@ -48,6 +48,9 @@ type Finding struct {
 	Pointer string
 	// Server is the name of the server at fault, if any.
 	Server string
+	// Stops names the servers that are lost or cannot start, where Severity says less. IsHarmless is set where it says more.
+	Stops      []string
+	IsHarmless bool
 	// Brief is a few words to stand before Server, where a file's findings of this rule are told in one line.
 	Brief   string
 	Related []Related

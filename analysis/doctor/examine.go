@@ -182,6 +182,9 @@ func (e *examination) examineFile(f *layer.LoadedFile, entries []*layer.LoadedSe
 		hit := hitBy(finding, counting, byNode)
 		// What is said of an entry that does not count, such as another project's, is beside the point.
 		isAboutFile := finding.Server == "" && !isIdle
+		if finding.Server == "" && finding.Stops != nil { // those that are lost are none of the entries
+			isAboutFile = true
+		}
 		matters := len(hit) > 0 || losesFile || isAboutFile || finding.Brief != ""
 		if matters && e.addFinding(f, finding, hit) && losesFile {
 			isLost = true
@@ -233,6 +236,10 @@ func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit 
 	if bearing == rule.Unrelated || isBesideThePoint {
 		return false
 	}
+	if finding.Advice == "" && len(finding.Fixes) > 0 { // an editor shows the fix, and a terminal needs its words
+		title := finding.Fixes[0].Title
+		finding.Advise(strings.ToLower(title[:1]) + title[1:])
+	}
 	cause := Cause{Level: levels[bearing], Rule: finding.Rule, Message: finding.Message, general: withoutOutcome(finding)}
 	for _, s := range hit {
 		mayBeWhy := finding.Effect.Fatal() || finding.Severity == diag.Error || finding.Node == s.Cause.Node
@@ -252,6 +259,12 @@ func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit 
 	}
 	if finding.Brief != "" && len(hit) == 0 {
 		hit = []*layer.LoadedServer{{Name: finding.Server}}
+	}
+	if finding.Stops != nil {
+		hit = nil
+		for _, name := range finding.Stops {
+			hit = append(hit, &layer.LoadedServer{Name: name})
+		}
 	}
 	e.add(key, cause, placeOf(f, finding.Span), len(hit) == 0 || finding.Effect.LosesFile(), hit...)
 	return true

@@ -1,14 +1,17 @@
 package doctor
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
+	"mcpconf/analysis/syntax"
 )
 
 // addElsewhere names the servers that a host has for other folders only. In one line, as most people have some.
@@ -30,7 +33,7 @@ func (r *Report) addElsewhere(options Options) {
 func (r *Report) addLoose(loader layer.Loader, folder string, options Options) {
 	files := loader.Files
 	_, names := layer.ConfigsAbove(files, folder)
-	near := slices.Concat(files.LooseFiles(folder), files.LooseFiles(files.Home()), files.UsualUserFiles())
+	near := slices.Concat(files.LooseFiles(folder), files.LooseUserFiles())
 	// With nothing else to go on, these are the answer, and a search below is worth its time.
 	isLastResort := len(r.Servers) == 0 && !r.Has(Fails)
 	if isLastResort && !project.Contains(folder, files.Home()) {
@@ -45,18 +48,36 @@ func (r *Report) addLoose(loader layer.Loader, folder string, options Options) {
 		isRead := func(setup *layer.Setup) bool {
 			return setup.Knows(name) || slices.ContainsFunc(setup.Servers, isPassed)
 		}
-		if d == nil || d.IsSyncSource() || slices.ContainsFunc(r.Setups, isRead) {
+		if d == nil || d.IsSyncSource() || slices.ContainsFunc(r.Setups, isRead) || files.IsHandedOver(name, folder) {
 			continue
 		}
 		why, isMisplaced := whyUnread(files, d, options.Host)
 		cause := Cause{Level: Note, Message: why, Hits: r.unseenIn(d, options), Places: []Place{{Path: name, Name: loader.NameOf(name, folder)}}}
-		if isLastResort && isMisplaced && slices.Contains(near, name) {
+		if isLastResort && isMisplaced && slices.Contains(near, name) && !isSample(files, d) {
 			cause.Level = Fails
 		}
 		if cause.Hits != nil && why != "" {
 			r.add(why, cause)
 		}
 	}
+}
+
+// isSample reports whether a config is there for others to copy: it has a blank to fill in, or starts the package that it lies in.
+func isSample(files *project.Project, d *project.Document) bool {
+	npm, _ := files.Read(path.Join(path.Dir(d.Path), "package.json"))
+	python, _ := files.Read(path.Join(path.Dir(d.Path), "pyproject.toml"))
+	own := []string{syntax.ParseJSON(npm).Root.Get("name").Str(), syntax.ParseTOML(python).Root.Get("project", "name").Str()}
+	for _, s := range d.Servers {
+		if name := s.Line().Package().Name; name != "" && slices.Contains(own, name) {
+			return true
+		}
+		for value := range s.Strings(model.Expandable) {
+			if secret.Placeholder(value.Text) != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // unseenIn returns the servers of a file that its host, or for a file that is no project's any host, has from no other.
@@ -79,8 +100,11 @@ func (r *Report) unseenIn(d *project.Document, options Options) []Server {
 
 // whyUnread also says whether the file is read nowhere. It says nothing of one that a program is handed by name.
 func whyUnread(files *project.Project, d *project.Document, asked *host.Host) (why string, isMisplaced bool) {
-	own, hasOwn := files.Target(d.Host, "", true)
+	meant := cmp.Or(hostOfFolder(d), d.Host)
+	own, hasOwn := files.Target(meant, "", true)
 	switch {
+	case meant != d.Host && hasOwn:
+		return meant.Name + " does not read this file; on this machine it reads " + own.File.String(), true
 	case d.Host == host.Generic && path.Base(d.Path) == "mcp.json":
 		return `no host reads a file of this name here; did you mean ".mcp.json"?`, true
 	case d.Host == host.Generic:
@@ -95,4 +119,18 @@ func whyUnread(files *project.Project, d *project.Document, asked *host.Host) (w
 		return d.Host.Name + " takes this for a project's file; for every folder, use " + own.File.String(), true
 	}
 	return "such a file counts only when its host is started in the folder that it belongs to", false
+}
+
+// hostOfFolder returns the host that a folder in ".config" is named after, for a file that is no host's by itself.
+func hostOfFolder(d *project.Document) *host.Host {
+	folder := path.Dir(d.Path)
+	if d.Host != host.Generic || path.Base(path.Dir(folder)) != ".config" {
+		return nil
+	}
+	for _, h := range host.All {
+		if strings.HasPrefix(h.ID+"-", path.Base(folder)+"-") {
+			return h
+		}
+	}
+	return nil
 }

@@ -155,7 +155,8 @@ func problemOf(s *LoadedServer) string {
 		problems := map[*syntax.Node]string{}
 		for _, finding := range slices.Backward(rule.CheckFile(f.view, f.Document, rule.OnThisMachine)) {
 			stops := finding.Severity != diag.Error && rule.BearingOf(f.Document, finding) == rule.Stops
-			for n := finding.Node; stops && n != nil; n = n.Parent {
+			isAnothers := finding.Stops != nil && !slices.Contains(finding.Stops, finding.Server)
+			for n := finding.Node; stops && !isAnothers && n != nil; n = n.Parent {
 				problems[n] = finding.Message
 			}
 		}

@@ -95,7 +95,7 @@ func (p *Project) meantFor(name string) misnamed {
 			root, ok := cutSuffix(folder, own)
 			isAtHome := root == p.Home()
 			isCopy := owner.file.User() && !isAtHome // a project may keep one of a user's file, to hand out
-			if ok && !isCopy {
+			if ok && !isCopy && !p.IsHandedOver(name, root) {
 				return misnamed{h, isAtHome}
 			}
 		}
@@ -186,15 +186,44 @@ func (p *Project) LooseFiles(folder string) []string {
 	return names
 }
 
-// UsualUserFiles returns the files that lie where a host's would be if no variable moved them, whatever the case of the folder.
-func (p *Project) UsualUserFiles() []string {
-	var names []string
+// LooseUserFiles returns the files that lie where people guess a host's to be: in the home folder, in a folder that is named
+// after the host, or where it would be if no variable moved it, whatever the case of the folder.
+func (p *Project) LooseUserFiles() []string {
+	names := p.LooseFiles(p.Home())
+	var folders []string
 	for _, h := range host.All {
+		word, _, _ := strings.Cut(h.ID, "-")
+		folders = append(folders, "."+word, ".config/"+word, ".config/"+h.ID)
 		for _, file := range host.FilesOf(h) {
 			if file.Folder.Base == "HOME" && !file.Optional {
 				names = slices.Concat(names, p.Glob(path.Join(p.Home(), file.Path)), p.Glob(path.Join(p.Home(), strings.ToLower(file.Path))))
+				top, _, _ := strings.Cut(file.Path, "/")
+				folders = append(folders, top)
+			}
+		}
+	}
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		for _, base := range p.list(path.Join(p.Home(), folder)) {
+			if mayBeMisnamed(base) {
+				names = append(names, path.Join(p.Home(), folder, base))
 			}
 		}
 	}
 	return names
+}
+
+// IsHandedOver reports whether one of a project's scripts gives a file to a host by name, as in "--mcp-config .claude/ci.json".
+func (p *Project) IsHandedOver(name, root string) bool {
+	for _, pattern := range strings.Fields("package.json Makefile justfile *.sh scripts/*.sh .github/workflows/*.yml .github/workflows/*.yaml") {
+		for _, script := range p.Glob(path.Join(root, pattern)) {
+			text, _ := p.Read(script)
+			for line := range strings.Lines(text) {
+				_, value, _ := strings.Cut(line, "mcp-config")
+				if strings.Contains(value, Relative(root, name)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

@@ -28,6 +28,6 @@ func All() []*Rule {
 		// What a server says it offers.
 		undeclaredCapability, undeclaredPlaceholder, contradictoryConstraint, exampleMismatch, ineffectiveSetting,
 		// Beyond the file.
-		missingProgram, missingFile, invalidSetting,
+		missingProgram, wrongInterpreter, missingFile, invalidSetting,
 	}
 }

@@ -22,6 +22,7 @@ const (
 // and what rests on a third party's server only a warning.
 var bearings = map[string]map[diag.Severity]Bearing{
 	"missing-program":       {diag.Info: Stops, diag.Hint: Suspect},
+	"wrong-interpreter":     {diag.Info: Stops, diag.Hint: Suspect},
 	"missing-file":          {diag.Info: Stops},
 	"unset-variable":        {diag.Info: Stops, diag.Hint: Remark},
 	"missing-variable":      {diag.Info: Stops, diag.Warning: Stops},
@@ -60,6 +61,12 @@ func (r *Report) Then(format string, args ...any) *Report {
 	return r
 }
 
+// Stops names the servers that are lost or cannot start, where the severity does not say so.
+func (r *Report) Stops(servers ...string) *Report {
+	r.finding.Stops = servers
+	return r
+}
+
 // BearingOf judges a finding that has the severity which its rule gave it.
 // The settings can silence a guess, but not what the host does.
 func BearingOf(d *project.Document, f diag.Finding) Bearing {
@@ -68,6 +75,10 @@ func BearingOf(d *project.Document, f diag.Finding) Bearing {
 	switch {
 	case isSilenced && f.Severity != diag.Error:
 		return Unrelated
+	case f.IsHarmless:
+		return Unrelated
+	case len(f.Stops) > 0:
+		return Stops
 	case isListed:
 		return bearing
 	case f.Severity == diag.Error:

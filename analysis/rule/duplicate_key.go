@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/syntax"
 )
@@ -29,10 +30,21 @@ var duplicateKey = &Rule{
 			case p.Tree.Raw(lost) == p.Tree.Raw(kept):
 				r.Remove(Safe)
 			case kept == p.Container && lost.Kind == syntax.Object && kept.Kind == syntax.Object:
-				r.Fix(Unsafe, "Merge the two", func(e *syntax.Editor) { moveChildren(e, lost, kept) })
+				r.Stops(serversOnlyIn(lost, kept)...).Fix(Unsafe, "Merge the two", func(e *syntax.Editor) { moveChildren(e, lost, kept) })
+			case lost.Parent == p.Container && codec.LooksLikeServer(lost):
+				r.Stops(lost.Key).Advise("rename or remove one")
 			default:
 				r.Advise("rename or remove one")
 			}
 		}
 	},
+}
+
+func serversOnlyIn(lost, kept *syntax.Node) (names []string) {
+	for entry := range lost.Members() {
+		if codec.LooksLikeServer(entry) && kept.Get(entry.Key) == nil {
+			names = append(names, entry.Key)
+		}
+	}
+	return names
 }

@@ -130,6 +130,9 @@ func reportRenamable(p *Pass, s *model.Server, n *syntax.Node, where string, the
 	default:
 		r = reportForeignKey(p, n, where, theirs)
 	}
+	if theirs.Role == model.Args && len(s.Values(model.Args)) == 0 && p.startsLauncher() {
+		r.Stops(s.Name)
+	}
 	value, ok := translated(p, n, theirs, ours)
 	switch {
 	case ours.Joined && theirs.Role == model.Args:
@@ -200,6 +203,8 @@ func reportUnmatched(p *Pass, s *model.Server, n *syntax.Node, where string, the
 			}
 		}
 		reportForeignKey(p, n, where, theirs).Advise("remove the entry, or %s", how)
+	case theirs.Role == model.Cwd:
+		reportForeignKey(p, n, where, theirs).Advise("write whole paths instead").Remove(Unsafe)
 	default:
 		reportForeignKey(p, n, where, theirs).Remove(Unsafe)
 	}
@@ -239,7 +244,9 @@ func reportHarmless(p *Pass, n *syntax.Node, where string, theirs host.Key) {
 	if p.Host.On.NamesUnknownKeys {
 		report, outcome = p.Warn, "and complains of it at each start"
 	}
-	if r := report(n, "%s, %s", unread(p, n, where), outcome).OnKey(); theirs.Role != model.Description { // prose is the author's to remove
+	r := report(n, "%s, %s", unread(p, n, where), outcome).OnKey()
+	r.finding.IsHarmless = true
+	if theirs.Role != model.Description { // prose is the author's to remove
 		r.Remove(Unsafe)
 	}
 }

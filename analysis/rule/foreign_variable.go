@@ -67,7 +67,11 @@ func reportForeign(p *Pass, s *model.Server, value *model.Value, v model.Var) *R
 		}
 		return p.Report(value.Node, effect, "%s", what)
 	}
-	return p.Warn(value.Node, "%s, so %s %s", what, name, outcomeWords[outcome])
+	r := p.Warn(value.Node, "%s, so %s %s", what, name, outcomeWords[outcome])
+	if script := p.script(); script != nil && script.Node == value.Node && !script.InScript && !p.neverStarts() {
+		r.Stops(s.Name)
+	}
+	return r
 }
 
 var outcomeWords = map[host.Outcome]string{

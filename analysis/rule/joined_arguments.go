@@ -27,6 +27,9 @@ var joinedArguments = &Rule{
 			p.Claim(arg.Node)
 			words := model.Split(arg.Text)
 			r := p.Warn(arg.Node, "%s and what follows it reach the program together, as one argument", diag.Quote(option)).Advise("give each a string of its own")
+			if i == 0 && p.startsLauncher() { // it knows no such option
+				r.Stops(s.Name)
+			}
 			if len(words) > 2 && !strings.Contains(value, " -") {
 				words = []string{option, value}
 			}
@@ -35,6 +38,15 @@ var joinedArguments = &Rule{
 			}
 		}
 	},
+}
+
+// startsLauncher reports whether the entry's program is one that does nothing without its arguments, such as npx or node.
+func (p *Pass) startsLauncher() bool {
+	line := p.launchLine()
+	if len(line) == 0 {
+		return false
+	}
+	return line[0].Starts != 0 || line[0].Subcommands != nil
 }
 
 // takesOptions reports whether an option's value is a script, or options for another program.

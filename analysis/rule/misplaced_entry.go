@@ -2,20 +2,31 @@ package rule
 
 import (
 	"slices"
+	"strings"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/shape"
 	"mcpconf/analysis/syntax"
 )
 
 var misplacedEntry = &Rule{
 	ID:      "misplaced-entry",
-	Summary: "Something that is no server stands among the servers.",
+	Summary: "Something that is no server stands among the servers, or a server stands outside them.",
+	File: func(p *Pass) {
+		if p.Container.Is(syntax.Object) && p.Container.Parent == p.Top && p.Misplaced != p.Top {
+			reportStrayServers(p, p.Top, p.Schema, "outside "+diag.Label(p.Container))
+		}
+	},
 	Server: func(p *Pass, s *model.Server) {
 		entry := s.Node
-		if !entry.IsMember() || codec.LooksLikeServer(entry) {
+		if !entry.IsMember() {
+			return
+		}
+		if codec.LooksLikeServer(entry) {
+			reportStrayServers(p, entry, p.entry.variant, "inside another server")
 			return
 		}
 		switch before := serverBefore(p, entry); {
@@ -36,6 +47,40 @@ var misplacedEntry = &Rule{
 			reportNestedServers(p, entry)
 		}
 	},
+}
+
+// reportStrayServers finds an entry that is one brace too far out or in. A host that refuses unknown keys has said so already.
+func reportStrayServers(p *Pass, object *syntax.Node, schema *shape.Schema, where string) {
+	if p.Host == host.Generic || p.Host.On.UnknownKey.Fatal() {
+		return
+	}
+	for member := range object.Members() {
+		if member == p.Container || !isEvidentlyServer(p, member) || schema.Property(member.Key) != nil || p.Container.Get(member.Key) != nil {
+			continue
+		}
+		p.Claim(member)
+		p.Warn(member, "server %s stands %s, where %s does not look for one", diag.Label(member), where, p.Host.Name).Stops(member.Key).
+			Fix(Unsafe, "Move it among the other servers", func(e *syntax.Editor) {
+				e.Add(p.Container, member.Key, member)
+				e.Remove(member)
+			})
+	}
+}
+
+// launchSettings are words in the keys of settings that hold a command or an address, and are no server.
+var launchSettings = strings.Fields("windows linux darwin macos osx fallback alternative install setup build check healthcheck auth proxy config transport")
+
+func isEvidentlyServer(p *Pass, n *syntax.Node) bool {
+	if !codec.LooksLikeServer(n) || codec.IsParked(n.Key) {
+		return false
+	}
+	isSetting := slices.ContainsFunc(strings.Split(strings.ToLower(model.NameFor(n.Key)), "_"), func(word string) bool {
+		return slices.Contains(launchSettings, word)
+	})
+	_, isForeign := foreignKeys()[n.Key]
+	isTyped := model.TransportNamed(n.Get("type").Str()) != model.NoTransport
+	isTelling := isTyped || n.Get("args") != nil || strings.Contains(p.Tree.Raw(n), "mcp")
+	return isTelling && !isSetting && !isForeign
 }
 
 func isServerKey(p *Pass, n *syntax.Node) bool {

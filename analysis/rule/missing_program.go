@@ -54,8 +54,10 @@ func lookForProgram(p *Pass, s *model.Server, command *model.Value) {
 	case !p.IsFirst(command.Text):
 	case !has(command.Text):
 		p.Note(command.Node, "%s is not on this machine's PATH", diag.Quote(command.Text)).Advise("install it, or write its whole path")
-	case p.Host.Process.Desktop:
-		checkShellOnly(p, command)
+	case p.Host.Process.Desktop && p.shellOnlyFolder(command.Text) != "":
+		p.Hint(command.Node, "%s is under %s, which only your shell puts on PATH", diag.Quote(command.Text), p.shellOnlyFolder(command.Text)).
+			Then("%s may miss it when it is started from the desktop", p.Host.Name).
+			Advise("write its full path and add its folder to a PATH in the entry, or start the host from a shell")
 	}
 }
 
@@ -85,19 +87,18 @@ func checkProgramPath(p *Pass, s *model.Server, command *model.Value) {
 var shellOnly = regexp.MustCompile(`/(\.local/bin|\.cargo/bin|go/bin|\.npm-global|\.(?:asdf|bun|deno|fnm|nodenv|nvm|pyenv|rbenv|sdkman|volta)|` +
 	`fnm|fnm_multishells|mise|nvm|pnpm|(?:ana|mini)conda3)/`)
 
-// checkShellOnly is for a host that is started from the desktop, and so without those files. On Windows, PATH does not come from them.
-func checkShellOnly(p *Pass, command *model.Value) {
+// shellOnlyFolder names the folder that a program is in, if a host that is started from the desktop lacks it. On Windows it has them all.
+func (p *Pass) shellOnlyFolder(program string) string {
 	machine := p.Files.Machine
 	if machine.OS == "windows" || machine.Variable == nil {
-		return
+		return ""
 	}
-	folders := slices.DeleteFunc(p.foldersWith(command.Text, machine.Variable("PATH")), func(folder string) bool { return !path.IsAbs(folder) })
+	folders := slices.DeleteFunc(p.foldersWith(program, machine.Variable("PATH")), func(folder string) bool { return !path.IsAbs(folder) })
 	if len(folders) == 0 {
-		return
+		return ""
 	}
 	if match := shellOnly.FindStringSubmatch(folders[0] + "/"); match != nil {
-		p.Hint(command.Node, "%s is under %s, which only your shell puts on PATH", diag.Quote(command.Text), match[1]).
-			Then("%s may miss it when it is started from the desktop", p.Host.Name).
-			Advise("write its full path and add its folder to a PATH in the entry, or start the host from a shell")
+		return match[1]
 	}
+	return ""
 }

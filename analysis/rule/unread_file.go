@@ -17,6 +17,8 @@ var unreadFile = &Rule{
 		switch hiddenBy, needs := p.File.HiddenBy, p.File.Needs; {
 		case meant != nil:
 			p.Warn(p.Container, "%s is not known to look for servers in this file", meant.Name).Advise("move them to %s", usualPlace(p, meant, user))
+		case p.Stray != nil && p.Root == p.Files.Home():
+			reportUnread(p, p.Stray.Effect, usualPlace(p, p.Host, true))
 		case p.Stray != nil:
 			reportUnread(p, p.Stray.Effect, p.Stray.Instead)
 		case p.Host.IsSettingsFile() && p.Misplaced != nil:

@@ -14,6 +14,9 @@ var wrongTransport = &Rule{
 	Summary: "The transport is spelt as the host does not know it, or contradicts the entry.",
 	Server: func(p *Pass, s *model.Server) {
 		field := s.Field(model.Type)
+		if field == nil && s.Transport == model.HTTP && !s.Fallback && s.URLEndsIn("/sse") {
+			hintAtSSE(p, s)
+		}
 		if field == nil || !field.Node.Is(syntax.String) {
 			return
 		}
@@ -78,5 +81,13 @@ func hintAtEndpoint(p *Pass, s *model.Server, typed *syntax.Node) {
 	if spelling, ok := p.spellTransport(other); ok && spelling != typed.Text {
 		p.Hint(typed, "a URL with this ending usually wants %s; %s can tell", diag.Quote(spelling), p.Files.Advice("mcpconf probe", `"Test"`)).
 			ChangeTo(Unsafe, spelling)
+	}
+}
+
+// hintAtSSE is for an entry without a type, of a host that has no SSE at all.
+func hintAtSSE(p *Pass, s *model.Server) {
+	if _, hasSSE := p.Host.Writer(model.SSE); !hasSSE && p.Host.On.UnknownKey != diag.Unverified && !p.Host.Process.HTTPFirst {
+		p.Hint(s.Value(model.URL).Node, "a URL with this ending usually speaks SSE, which %s does not", p.Host.Name).
+			Advise(`use the server's other URL, which often ends in "/mcp", or bridge it with mcp-remote`)
 	}
 }
