@@ -11,7 +11,7 @@ local diff = vim.text.diff or vim.diff ---@diagnostic disable-line: deprecated
 ---@param preview mcpconf.Preview
 ---@return string[]
 local function lines_of(preview)
-  local parts = {}
+  local parts = { preview.prompt .. '\n' }
   if #preview.notes > 0 then
     table.insert(parts, table.concat(preview.notes, '\n') .. '\n')
   end
@@ -38,7 +38,7 @@ function M.show(preview, finish)
   vim.wo[0][0].wrap = true
   vim.wo[0][0].linebreak = true
   vim.wo[0][0].breakindent = true
-  vim.wo[0][0].winbar = '<Enter> writes, q cancels. %<' .. preview.prompt:gsub('%%', '%%%%')
+  vim.wo[0][0].winbar = '<Enter> writes, q cancels'
 
   local accepted = false
   vim.api.nvim_create_autocmd('BufWipeout', {
