@@ -18,7 +18,8 @@ func TestMenuStaysShort(t *testing.T) {
 	e.put(".gemini/settings.json", `{"mcpServers": {}}`)
 	u := e.open(".mcp.json", sound)
 	equal(t, "in an entry", e.menu(e.at(u, "args")),
-		"Generate config for... | Test server notes | Copy server notes to... | Disable server notes | Pin to the newest version | Remove server notes | Add server...")
+		"Generate config for... | Test server notes | Copy server notes to... | "+
+			"Disable server notes | Pin to the newest version | Remove server notes | Add server...")
 	equal(t, "outside", e.menu(e.at(u, "{")), "Generate config for... | Add server... | Set up sync from this file")
 	equal(t, "lenses", e.lenses(u), "Generate... | Add server... | Test")
 	e.choose(u, "{", "Generate config", "none of them")

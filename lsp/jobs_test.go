@@ -200,3 +200,11 @@ func TestFirstRemovalAfterSettingUpSyncIsFollowed(t *testing.T) {
 	e.run(commandSync, object{"uri": u})
 	equal(t, "target", e.onDisk(".cursor/mcp.json"), e.buffers[u].text)
 }
+
+func TestDisableWithNoSwitchSaysSoAndAsksNothing(t *testing.T) {
+	e, _ := reviewer(t, map[string]string{".cursor/mcp.json": twoServers})
+	e.perform(e.action(e.open(".cursor/mcp.json", twoServers), "two", "Disable server b"))
+	contains(t, "message", e.allShown(), "that file has no switch, so switch it off in Cursor itself")
+	equal(t, "lists shown", e.choices.Exists(), false)
+	equal(t, "file", e.onDisk(".cursor/mcp.json"), twoServers)
+}

@@ -33,10 +33,11 @@ type row struct {
 	// path and server name the entry of a host's row, and tested is its last result.
 	path, server string
 	tested       testResult
+	isStale      bool
 }
 
 var levelWords = map[doctor.Level]string{
-	doctor.Fails: "fails", doctor.Warning: "has a warning", doctor.Pending: "waits for approval", doctor.Off: "off", doctor.OK: "ok",
+	doctor.Fails: "fails", doctor.Warning: "warning", doctor.Pending: "waits for approval", doctor.Off: "off", doctor.OK: "ok",
 }
 
 func byLevel(a, b row) int { return a.Level.Rank() - b.Level.Rank() }
@@ -95,7 +96,7 @@ func (w *workspace) projectRow(root, name string, shown map[protocol.Location]bo
 		return top
 	}
 	report := doctor.Examine(w.loader(), root, doctor.Options{})
-	top.Children = w.problemRows(d, report)
+	top.Children = w.problemRows(report)
 	groups := w.hostRows(d, listing, report.Worst())
 	source := w.files().SyncSource(root)
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
@@ -122,7 +123,7 @@ func (w *workspace) projectRow(root, name string, shown map[protocol.Location]bo
 }
 
 // problemRows has the causes that hit no server which a host has, such as a file that does not parse.
-func (w *workspace) problemRows(d *document, report *doctor.Report) (rows []row) {
+func (w *workspace) problemRows(report *doctor.Report) (rows []row) {
 	hasRow := func(hit doctor.Server) bool { return slices.Contains(report.Servers, hit) }
 	for _, cause := range report.Causes {
 		if cause.Level == doctor.Note || slices.ContainsFunc(cause.Hits, hasRow) {
@@ -153,6 +154,7 @@ func (w *workspace) hostRows(d *document, listing layer.Listing, worst map[docto
 			if cause := worst[doctor.Server{Host: h.Host, HostName: h.Name, Name: entry.Name}]; cause != nil {
 				host.Level = cause.Level
 				host.Message = plain(cause.Message)
+				host.isStale = cause.Rule == syncRule
 			}
 			host.tested, _ = w.testOf(w.files().Config(entry.Path), entry.Name)
 			if host.tested.needsWork() && host.tested.level.Rank() < host.Level.Rank() && host.Level != doctor.Off {
@@ -172,9 +174,12 @@ func (w *workspace) hostRows(d *document, listing layer.Listing, worst map[docto
 // summary has the state, the last result and the reason.
 func (r row) summary(where string) string {
 	if r.tested.level == doctor.Fails && r.Level == doctor.Fails {
-		return r.tested.brief + where + ": " + r.tested.cause
+		return r.tested.brief + ": " + r.tested.cause
 	}
 	text := levelWords[r.Level] + where
+	if r.isStale {
+		text = "out of step" + where
+	}
 	if r.tested.brief != "" {
 		text += " (" + r.tested.brief + ")"
 	}
@@ -194,6 +199,12 @@ func (w *workspace) serverRow(name string, hosts []row, source string) row {
 			main = host
 		}
 		isOff = isOff || host.Level == doctor.Off
+	}
+	for i, host := range hosts {
+		if main.tested.level == doctor.Fails && host.Level == doctor.OK && host.tested.brief == "" {
+			hosts[i].Level = doctor.Warning
+			hosts[i].Summary = "not tested; it failed in " + main.Name
+		}
 	}
 	if !worst.tested.needsWork() {
 		worst.tested = main.tested

@@ -191,7 +191,9 @@ func describeTrial(trial probe.Trial) (tested testResult, details string) {
 		tested.output = trial.Output[max(0, len(trial.Output)-mostLines):]
 		tested.cause = plain(shorten(lastWords(trial.Output), widest))
 		tested.message += " It said: " + tested.cause
-		details = "\nAll that it wrote:\n" + strings.Join(trial.Output, "\n")
+		if !strings.Contains(trial.Message(), strings.Join(trial.Output, "\n  ")) { // the lines quote only its end
+			details = "\nAll that it wrote:\n" + strings.Join(trial.Output, "\n")
+		}
 	}
 	if len(lines[0]) <= widest {
 		lines = lines[1:]

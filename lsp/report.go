@@ -161,8 +161,10 @@ func warning(planned plan.Plan) string {
 	switch {
 	case planned.RecordFault != "":
 		return planned.RecordFault + "."
+	case planned.Unswitched != nil && len(planned.Changes()) == 0:
+		return planned.Notes[0]
 	case planned.Unswitched != nil:
-		return "It is not switched in " + listed(planned.Unswitched) + "."
+		return "That has no effect in " + listed(planned.Unswitched) + "."
 	case skipped != nil:
 		return "Skipped " + listed(slices.Compact(skipped)) + "."
 	case planned.Deprecated:

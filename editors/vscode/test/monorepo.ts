@@ -19,7 +19,6 @@ write(join(api, 'opencode.json'), json({ mcp: {} }));
 write(join(api, 'db-server'), '#!/bin/sh\necho Opening shop.db >&2\necho Error: the database is locked >&2\nexit 3\n', 0o755);
 write(join(api, 'orders.js'), readFileSync(required('RECORDING_SERVER'), 'utf8'));
 write(join(top, 'packages/web/.cursor/mcp.json'), json({ mcpServers: { docs: { url: 'https://docs.acme.dev/mcp' } } }));
-write(join(scratch, '.claude.json'), json({ projects: { [top]: { hasTrustDialogAccepted: true }, [api]: { hasTrustDialogAccepted: true } } }));
 execFileSync('git', ['init', '-q', top]);
 
 const env = { TRACE_SQL: '1', REGION: 'eu west', ORDERS_TOKEN: '${env:ORDERS_TOKEN}', RECORD_FILE: 'received.jsonl' };
@@ -38,6 +37,7 @@ async function press(code: Workbench, button: string, result: string): Promise<v
 
 export const monorepo: Job = {
   async 'shows each project of a monorepo'(code) {
+    write(join(scratch, '.claude.json'), json({ projects: { [top]: { hasTrustDialogAccepted: true }, [api]: { hasTrustDialogAccepted: true } } }));
     await code.enter(top);
     await code.trust();
     await code.open(source);
@@ -93,6 +93,8 @@ export const monorepo: Job = {
       await code.page.keyboard.press('Control+Shift+K'); // deletes the line
       await code.find('.tab.active.dirty').waitFor({ timeout: 10_000 });
     });
+    await code.find(lens, 'Update 2 stale configs').waitFor();
+    await code.find(viewRow, /^orders.*out of step/).waitFor();
     await code.run('Problems: Focus on Problems View');
     await code.find(problem, 'not yet in step with this file').waitFor();
     await code.screenshot('step stale.png');
@@ -113,7 +115,7 @@ export const monorepo: Job = {
     await code.find('.monaco-dialog-box .monaco-button', 'Test').click();
     await code.notification('the database is locked');
     await db(code, 'the database is locked').locator('.codicon-error').waitFor();
-    await code.clickUntil(db(code).locator('.monaco-tl-twistie'), code.find(viewRow, /^OpenCode/));
+    await code.clickUntil(db(code).locator('.monaco-tl-twistie'), code.find(viewRow, /^OpenCode.*not tested/));
     await code.open(source);
     await code.goTo(3, 7);
     await code.run('Show or Focus Hover');
@@ -141,11 +143,22 @@ export const monorepo: Job = {
     assert.match(read('.vscode/mcp.json'), /db-server/);
   },
 
-  async 'names each of several roots, and VS Code starts the server with the right values'(code) {
+  async 'names each of several roots, and has menus on a file and on a row'(code) {
     write(join(top, 'both.code-workspace'), json({ folders: [{ path: 'packages/api' }, { path: 'packages/web' }], settings: { 'chat.disableAIFeatures': false } }));
     await code.enter(top, 'both.code-workspace');
     await code.run('Focus on MCP servers View');
     for (const name of [/^api/, /^web/]) await code.find(viewRow, name).waitFor();
+    await code.chooseInMenu(code.find('.explorer-folders-view .monaco-list-row[aria-label=".mcp.json"]'), 'Generate Configs');
+    await code.find(hostList).waitFor();
+    await code.page.keyboard.press('Escape');
+    await code.chooseInMenu(db(code), 'Remove');
+    await code.find('.monaco-editor[data-uri*="Before"]', 'loses').waitFor();
+    await code.apply();
+    await code.notification('Updated');
+    for (const name of ['.mcp.json', ...targets]) assert.doesNotMatch(read(name), /db-server/);
+  },
+
+  async 'VS Code starts the server with the right values'(code) {
     await code.run('MCP: List Servers');
     await code.pick('orders');
     await code.pick('Start Server');

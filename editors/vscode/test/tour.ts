@@ -26,7 +26,7 @@ async function run(code: Workbench, job: Job): Promise<void> {
   }
 }
 
-const jobs = [monorepo, doubles, features];
+const jobs = [features, doubles, monorepo];
 withWorkbench(async (code) => {
   if (!jobs.flatMap(Object.keys).some((name) => wanted.test(name))) throw new Error(`no step matches ${String(wanted)}`);
   for (const job of jobs) await run(code, job);

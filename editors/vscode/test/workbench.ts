@@ -183,6 +183,16 @@ export class Workbench {
     await this.find('.quick-input-list .monaco-list-row', text).click();
   }
 
+  async chooseInMenu(target: Locator, title: string): Promise<void> {
+    const item = this.find('.monaco-menu .action-item', title);
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await target.click({ button: 'right', timeout: 3000 });
+      await item.hover({ timeout: 3000 });
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
   /** Opens the Quick Fix menu and moves to an action. Enter then takes it. */
   async focusAction(title: string | RegExp): Promise<void> {
     await eventually(async () => {
