@@ -31,7 +31,9 @@ func expect(t *testing.T, result Result, status string, phrases ...string) {
 			t.Errorf("the message lacks %q:\n%s", phrase, result.Message())
 		}
 	}
-	if all := fmt.Sprint(result); strings.Contains(all, "s3cret") || len(all) > 4000 {
+	output := strings.Join(result.Output, "\n")
+	result.Output = nil
+	if all := fmt.Sprint(result); strings.Contains(all+output, "s3cret") || len(all) > 4000 || len(output) > 2*tailSize {
 		t.Errorf("the result repeats a secret or is too long: %.4000s", all)
 	}
 }

@@ -238,7 +238,7 @@ export const features: Job = {
     await code.find('.suggest-widget.visible .monaco-list-row.focused').waitFor();
     await code.page.keyboard.press('Tab');
     await code.saveUntil(() => {
-      assert.deepEqual(servers().docs, { command: 'npx', args: ['-y', 'map'] });
+      assert.deepEqual(servers().docs, { command: 'npx', args: ['map'] });
     });
   },
 
