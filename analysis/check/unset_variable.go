@@ -1,8 +1,12 @@
 package check
 
 import (
+	"cmp"
+	"path"
+
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
 )
@@ -30,7 +34,15 @@ var unsetVariable = &projectRule{
 	},
 }
 
-const setIt = "set it where the host is started"
+// howToSet is for a variable that the host does not get. People expect it to read the project's .env, as their own programs do.
+func howToSet(p *pass, name string) string {
+	const setIt = "set it where the host is started"
+	text, _ := p.Files.Read(path.Join(cmp.Or(p.Files.WorkingFolder, p.Root), ".env"))
+	if _, isThere := launch.ParseEnvFile(text, true)[name]; isThere {
+		return "the host does not take it from .env, so " + setIt
+	}
+	return setIt
+}
 
 func reportUnset(p *pass, s *model.Server, value *model.Value) {
 	if value.Role.Has(model.Naming) && model.IsName(value.Text) && p.IsFirst(value.Text) && !isSet(p, value.Text) {
@@ -39,7 +51,7 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 			report = p.Hint
 		}
 		if secret.Redact(value.Text) == value.Text {
-			report(value.Node, "%s is not set in this environment", value.Text).Advise(setIt)
+			report(value.Node, "%s is not set in this environment", value.Text).Advise("%s", howToSet(p, value.Text))
 		} else {
 			p.Note(value.Node, "%s takes the name of a variable, and holds a secret", diag.Label(value.Node)).Advise("put the secret in a variable, and write its name")
 		}
@@ -51,7 +63,7 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 		if !isNeeded || vars.Fate(v, value.Role) == host.Withheld || !p.IsFirst(v.Name) || isSet(p, v.Name) {
 			continue
 		}
-		r := p.Note(value.Node, "%s is not set in this environment", v.Name).Within(v.Start, v.End).Advise(setIt)
+		r := p.Note(value.Node, "%s is not set in this environment", v.Name).Within(v.Start, v.End).Advise("%s", howToSet(p, v.Name))
 		if then := whenUnset(p.Host, vars.Unset(v.Form, value.Role)); then != "" {
 			r.Then("%s would %s", p.Host.Name, then)
 		}

@@ -74,7 +74,7 @@ type keyed struct {
 
 func (e *examination) run() {
 	if e.Fatal != "" { // nothing else matters until the host starts
-		e.add(e.Fatal, Cause{Level: Fails, Message: e.Host.Name + " does not start: " + e.whyFatal()}, nil, true, e.winners()...)
+		e.add(e.Fatal, Cause{Level: Fails, Message: e.Host.Name + " does not start: " + e.whyFatal()}, true, e.winners()...)
 		return
 	}
 	entries := map[string][]*layer.LoadedServer{}
@@ -115,23 +115,29 @@ func withoutOutcome(finding diag.Finding) string {
 	return finding.Message
 }
 
-func (e *examination) winners() []*layer.LoadedServer {
-	return slices.DeleteFunc(slices.Clone(e.Servers), func(s *layer.LoadedServer) bool { return s.Winner != s })
+// winners names each server once.
+func (e *examination) winners() []string {
+	return namesOf(slices.DeleteFunc(slices.Clone(e.Servers), func(s *layer.LoadedServer) bool { return s.Winner != s }))
 }
 
-func (e *examination) hits(servers []*layer.LoadedServer) []Server {
-	var hits []Server
+func namesOf(servers []*layer.LoadedServer) (names []string) {
 	for _, s := range servers {
-		if e.options.wants(s.Name) {
-			hits = append(hits, serverOf(e.Setup, s.Name))
+		names = append(names, s.Name)
+	}
+	return names
+}
+
+func (e *examination) hits(names []string) (hits []Server) {
+	for _, name := range names {
+		if e.options.wants(name) {
+			hits = append(hits, serverOf(e.Setup, name))
 		}
 	}
 	return hits
 }
 
 // add keeps a cause if it hits a server that is asked about or, with mayHideAny, may be why one is not seen.
-func (e *examination) add(key string, cause Cause, places []Place, mayHideAny bool, servers ...*layer.LoadedServer) {
-	cause.Places = places
+func (e *examination) add(key string, cause Cause, mayHideAny bool, servers ...string) {
 	cause.Hits = e.hits(servers)
 	if cause.Hits == nil && mayHideAny {
 		cause.Hits = []Server{serverOf(e.Setup, "")}
@@ -161,7 +167,7 @@ func counts(s *layer.LoadedServer) bool {
 
 func (e *examination) examineFile(f *layer.LoadedFile, entries []*layer.LoadedServer) {
 	if f.Unreadable { // the trouble is ours, and may not be the host's
-		e.add(f.Fault, Cause{Level: Warning, Message: f.Fault}, nil, true)
+		e.add(f.Fault, Cause{Level: Warning, Message: f.Fault}, true)
 		return
 	}
 	counting := slices.DeleteFunc(slices.Clone(entries), func(s *layer.LoadedServer) bool { return !counts(s) })
@@ -182,16 +188,14 @@ func (e *examination) examineFile(f *layer.LoadedFile, entries []*layer.LoadedSe
 		hit := hitBy(finding, counting, byNode)
 		// What is said of an entry that does not count, such as another project's, is beside the point.
 		isAboutFile := finding.Server == "" && !isIdle
-		if finding.Server == "" && finding.Stops != nil { // those that are lost are none of the entries
-			isAboutFile = true
-		}
-		matters := len(hit) > 0 || losesFile || isAboutFile || finding.Brief != ""
+		losesOthers := finding.Server == "" && finding.Stops != nil
+		matters := len(hit) > 0 || losesFile || isAboutFile || losesOthers || finding.Brief != ""
 		if matters && e.addFinding(f, finding, hit) && losesFile {
 			isLost = true
 		}
 	}
 	if f.Fault != "" && !isLost {
-		e.add(f.Fault, Cause{Level: Fails, Message: f.Fault}, nil, true, counting...)
+		e.add(f.Fault, Cause{Level: Fails, Message: f.Fault}, true, namesOf(counting)...)
 		for _, s := range counting {
 			e.explained[s] = true
 		}
@@ -257,16 +261,15 @@ func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit 
 		key = finding.Advice
 		cause.general = "the generated configs are out of date; " + finding.Advice
 	}
-	if finding.Brief != "" && len(hit) == 0 {
-		hit = []*layer.LoadedServer{{Name: finding.Server}}
+	names := namesOf(hit)
+	switch {
+	case finding.Stops != nil:
+		names = finding.Stops
+	case finding.Brief != "" && names == nil:
+		names = []string{finding.Server}
 	}
-	if finding.Stops != nil {
-		hit = nil
-		for _, name := range finding.Stops {
-			hit = append(hit, &layer.LoadedServer{Name: name})
-		}
-	}
-	e.add(key, cause, placeOf(f, finding.Span), len(hit) == 0 || finding.Effect.LosesFile(), hit...)
+	cause.Places = placeOf(f, finding.Span)
+	e.add(key, cause, names == nil || finding.Effect.LosesFile(), names...)
 	return true
 }
 
@@ -286,9 +289,8 @@ func (e *examination) examineState(s *layer.LoadedServer) {
 	default:
 		return
 	}
-	var places []Place
 	if s.Cause.File == nil && cause.Level == Fails { // otherwise the reason names the place
-		places = placeOf(s.File, s.Entry.NameSpan)
+		cause.Places = placeOf(s.File, s.Entry.NameSpan)
 	}
-	e.add(cause.Message, cause, places, false, s)
+	e.add(cause.Message, cause, false, s.Name)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mcpconf/analysis/diag"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/secret"
 )
@@ -112,6 +113,15 @@ func (r *Report) HostsWithout() []string {
 		}
 	}
 	return names
+}
+
+// Nearest returns the name of a server that a name is a slip for, or "".
+func (r *Report) Nearest(name string) string {
+	var names []string
+	for _, setup := range r.Setups {
+		names = append(names, namesOf(setup.Servers)...)
+	}
+	return secret.Redact(diag.Nearest(name, names))
 }
 
 // Startable names the servers that a host would start, and of which nothing is known to fail.

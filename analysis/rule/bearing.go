@@ -27,6 +27,7 @@ var bearings = map[string]map[diag.Severity]Bearing{
 	"unset-variable":        {diag.Info: Stops, diag.Hint: Remark},
 	"missing-variable":      {diag.Info: Stops, diag.Warning: Stops},
 	"launcher-in-arguments": {diag.Warning: Stops},
+	"wrong-registry":        {diag.Warning: Stops},
 	"missing-client":        {diag.Info: Suspect},
 	"unknown-package":       {diag.Hint: Suspect},
 	"missing-argument":      {diag.Warning: Stops},

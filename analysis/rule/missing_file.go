@@ -28,8 +28,8 @@ var missingFile = &Rule{
 			checkExists(p, s, script)
 		}
 		checkServedFolder(p, s)
-		if line := p.launchLine(); len(line) > 0 && line[0].Terminal == model.NeedsInput {
-			if option := line[0].Option("--env-file"); option != nil && option.ValueWord != option.Word {
+		if line := p.launchLine(); len(line) > 0 {
+			if option := line[0].Option(pathOptions[line[0].Program]); option != nil && option.ValueWord != option.Word {
 				checkExists(p, s, option.ValueWord)
 			}
 		}
@@ -47,14 +47,20 @@ var missingFile = &Rule{
 	},
 }
 
-// checkServedFolder is for a well-known server that is given just one folder to serve, and so has nothing without it.
+// pathOptions holds each launcher's option whose path must exist.
+var pathOptions = map[string]string{"docker": "--env-file", "podman": "--env-file", "uv": "--project"}
+
+// checkServedFolder is for a well-known server that is given folders to serve, and has nothing if none is there.
 func checkServedFolder(p *Pass, s *model.Server) {
 	l := p.entry.launch
 	if l == nil || l.Server == nil || p.launchLine().Container() != nil || slices.ContainsFunc(p.launchLine(), isWSL) {
 		return
 	}
 	wanted, given := l.Server.Positionals, l.Arguments.Positionals
-	if len(wanted) > 0 && wanted[0].Name == "directory" && len(given) == 1 && model.IsAbsolute(given[0].Text) {
+	mayExist := func(folder *model.Value) bool {
+		return !model.IsAbsolute(folder.Text) || len(folder.Vars) > 0 || p.Files.MayExist(p.Root, folder.Text)
+	}
+	if len(wanted) > 0 && wanted[0].Name == "directory" && len(given) > 0 && !slices.ContainsFunc(given, mayExist) {
 		checkExists(p, s, given[0])
 	}
 }

@@ -18,6 +18,7 @@ var wrongInterpreter = &Rule{
 		if s.Disabled() || !p.isOpen(command) || p.Files.Machine.HasProgram == nil {
 			return
 		}
+		checkLanguage(p, command)
 		checkVirtualEnvironment(p, s, command)
 		if name, isKnown := p.pathOf(s, command); isKnown && model.HasSeparator(command.Text) && p.Files.Machine.OS != "windows" {
 			checkInterpreter(p, s, command, name)
@@ -43,6 +44,18 @@ func checkInterpreter(p *Pass, s *model.Server, command *model.Value, script str
 	case !has(words[1]):
 		p.Note(command.Node, "%s needs %s, which is not on this machine's PATH", diag.Quote(path.Base(script)), diag.Quote(words[1])).
 			Advise("install it, or add its folder to a PATH in the entry")
+	}
+}
+
+func checkLanguage(p *Pass, command *model.Value) {
+	script := p.launchLine().Script()
+	if script == nil {
+		return
+	}
+	runs := map[string]string{".py": "python", ".js": "node", ".mjs": "node", ".cjs": "node"}
+	program, wanted := strings.TrimRight(model.ProgramName(command.Text), "0123456789."), runs[path.Ext(script.Text)]
+	if wanted != "" && program != wanted && slices.Contains([]string{"node", "python"}, program) {
+		p.Note(command.Node, "%s cannot run %s", program, diag.Quote(path.Base(script.Text))).Advise("start it with %s", wanted)
 	}
 }
 

@@ -48,6 +48,8 @@ func (s Style) DoctorText(w io.Writer, found *doctor.Report, asked string, probe
 	case len(well) > 0:
 		fmt.Fprintf(w, "%s %s. %s\n", s.paint(green, "ok:"), who(well), closing)
 	case len(found.Causes) > 0:
+	case asked != "" && found.Nearest(asked) != "":
+		fmt.Fprintf(w, "No host has a server %s here; did you mean %s?\n", Plain(diag.Quote(asked)), Plain(diag.Quote(found.Nearest(asked))))
 	case asked != "":
 		fmt.Fprintf(w, "No host has a server %s here; \"mcpconf list\" shows those that they have.\n", Plain(diag.Quote(asked)))
 	default:
