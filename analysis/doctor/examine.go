@@ -242,7 +242,9 @@ func (e *examination) addFinding(f *layer.LoadedFile, finding diag.Finding, hit 
 	}
 	if finding.Advice == "" && len(finding.Fixes) > 0 { // an editor shows the fix, and a terminal needs its words
 		title := finding.Fixes[0].Title
-		finding.Advise(strings.ToLower(title[:1]) + title[1:])
+		if advice := strings.ToLower(title[:1]) + title[1:]; !strings.HasSuffix(finding.Message, advice) {
+			finding.Advise(advice)
+		}
 	}
 	cause := Cause{Level: levels[bearing], Rule: finding.Rule, Message: finding.Message, general: withoutOutcome(finding)}
 	for _, s := range hit {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 )
 
@@ -28,6 +29,8 @@ var bearings = map[string]map[diag.Severity]Bearing{
 	"missing-variable":      {diag.Info: Stops, diag.Warning: Stops},
 	"launcher-in-arguments": {diag.Warning: Stops},
 	"wrong-registry":        {diag.Warning: Stops},
+	"invalid-package":       {diag.Warning: Stops},
+	"conflicting-arguments": {diag.Warning: Stops},
 	"missing-client":        {diag.Info: Suspect},
 	"unknown-package":       {diag.Hint: Suspect},
 	"missing-argument":      {diag.Warning: Stops},
@@ -66,6 +69,11 @@ func (r *Report) Then(format string, args ...any) *Report {
 func (r *Report) Stops(servers ...string) *Report {
 	r.finding.Stops = servers
 	return r
+}
+
+// warnOfExit is for a word that makes one version of a third party's server exit.
+func (p *Pass) warnOfExit(word *model.Value, format string, args ...any) *Report {
+	return p.WarnWord(word, format, args...).Stops(p.entry.server.Name)
 }
 
 // BearingOf judges a finding that has the severity which its rule gave it.

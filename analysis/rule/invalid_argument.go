@@ -28,7 +28,7 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 	isBoolean := extra.Text == "true" || extra.Text == "false"
 	switch before := l.Find(extra.Option); {
 	case l.ExtraPositional == "fatal" && before != nil && isBoolean:
-		p.WarnWord(extra, "%s takes no value for %s, and exits", l.Release(), diag.Quote(before.Name)).
+		p.warnOfExit(extra, "%s takes no value for %s, and exits", l.Release(), diag.Quote(before.Name)).
 			FixLine(Unsafe, "Write it as a switch", func(e *lineEditor) {
 				e.remove(extra)
 				if extra.Text == "false" {
@@ -36,7 +36,7 @@ var invalidArgument = onLaunch("invalid-argument", "A well-known server is given
 				}
 			})
 	case l.ExtraPositional == "fatal":
-		p.WarnWord(extra, "%s takes no such argument, and exits", l.Release()).
+		p.warnOfExit(extra, "%s takes no such argument, and exits", l.Release()).
 			FixLine(Unsafe, "Remove the argument", func(e *lineEditor) { e.remove(extra) })
 	case l.ExtraPositional == "ignored" && len(l.Server.Options)+most == 0:
 		p.WarnWord(extra, "%s reads no arguments, so this one changes nothing", l.Release())
@@ -56,7 +56,7 @@ func reportUnlisted(p *Pass, l *knownLaunch, given known.Given) {
 	case slices.Contains([]string{"--help", "-h", "--version", "-V"}, given.Name):
 		return
 	case l.UnknownOption == "fatal" && isSurelyUnknown:
-		r = p.WarnWord(given.Word, "%s has no option %s, and exits", l.Release(), name)
+		r = p.warnOfExit(given.Word, "%s has no option %s, and exits", l.Release(), name)
 	case l.UnknownOption == "ignored" && l.Complete:
 		r = p.Note(given.Word.Node, "%s has no option %s, and ignores it", l.Release(), name).On(given.Word)
 	default:
@@ -81,7 +81,7 @@ func checkOptionValue(p *Pass, l *knownLaunch, given known.Given) {
 	}
 	switch {
 	case option.Takes == "nothing" && joined && l.UnknownOption == "fatal":
-		r := p.WarnWord(given.Word, "%s takes no value for %s, and exits", l.Release(), name)
+		r := p.warnOfExit(given.Word, "%s takes no value for %s, and exits", l.Release(), name)
 		if given.Value == "false" {
 			r.RemoveWord(Unsafe, given.Word)
 		} else {
@@ -90,7 +90,7 @@ func checkOptionValue(p *Pass, l *knownLaunch, given known.Given) {
 	case option.Takes == "value" && given.ValueWord == nil:
 		p.WarnWord(given.Word, "%s needs a value for %s, %s", l.Release(), name, outcome)
 	case option.HTTPOnly: // a line that leaves stdio has had its finding
-		p.WarnWord(given.Word, "%s takes %s only for HTTP, and exits", l.Release(), name).RemoveOption(Unsafe, given.Option)
+		p.warnOfExit(given.Word, "%s takes %s only for HTTP, and exits", l.Release(), name).RemoveOption(Unsafe, given.Option)
 	case given.ValueWord == nil:
 	case l.Spelling == "separate-values" && joined:
 		p.WarnWord(given.Word, `%s ignores an option that is joined to its value by "="`, l.Release()).
@@ -114,7 +114,7 @@ func checkChoice(p *Pass, l *knownLaunch, given known.Given) {
 		if slices.ContainsFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(value)) }) {
 			continue
 		}
-		r := p.WarnWord(given.ValueWord, "%s exits unless %s is %s", l.Release(), diag.Quote(given.Name), diag.List(diag.QuoteAll(choices), "or"))
+		r := p.warnOfExit(given.ValueWord, "%s exits unless %s is %s", l.Release(), diag.Quote(given.Name), diag.List(diag.QuoteAll(choices), "or"))
 		if text, meant := given.ValueWord.Text, diag.Nearest(value, choices); meant != "" {
 			at := strings.LastIndex(text, value)
 			r.SetWord(Unsafe, given.ValueWord, text[:at]+meant+text[at+len(value):])
