@@ -41,6 +41,7 @@ func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 		f.Span = drift.Entry.NameSpan
 	}
 	title := "Remove " + name
+	const prunesMore = "; pruning also removes what only the targets have"
 	switch drift.Kind {
 	case plan.EntryExtra:
 		f.Brief = "also has"
@@ -49,12 +50,12 @@ func reportDrift(p *pass, source *project.Document, drift plan.ServerDrift) {
 		f.Brief = "still starts"
 		f.Fault = fmt.Sprintf("server %s is disabled in %s, and %s still starts it", name, from, p.Host.Name)
 		if drift.NeedsPrune {
-			f.Advice = p.Files.Advice(`run "`+command+` --prune", or remove the entry`, "remove the entry, which has additions of its own")
+			f.Advice = p.Files.Advice(`run "`+command+` --prune", or remove the entry`+prunesMore, "remove the entry, which has additions of its own")
 		}
 	case plan.EntryStale:
 		f.Brief = "has an older"
 		f.Fault = fmt.Sprintf("server %s cannot follow %s: %s", name, from, drift.Reason)
-		f.Advice = p.Files.Advice(`"`+command+` --prune" removes this entry, and "sync.except" keeps it`, `remove this entry, or keep it with "sync.except"`)
+		f.Advice = `remove this entry, or keep it with "sync.except"` + p.Files.Advice(`, or run "`+command+` --prune"`+prunesMore, "")
 		p.Keep(f)
 		return
 	case plan.EntryMissing:

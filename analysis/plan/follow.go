@@ -90,7 +90,6 @@ func (c *comparison) dropParts() {
 		settled[w.Node] = settled[w.Node] || wanted.Has(w.Part)
 		wasSources[w.Node] = wasSources[w.Node] || c.wasSources(w.Part) || c.isForBridge(w.Part) || leftBehind[w.Node]
 	}
-	gone := map[*syntax.Node]int{}
 	for _, w := range written {
 		switch {
 		case settled[w.Node]:
@@ -101,7 +100,7 @@ func (c *comparison) dropParts() {
 			c.dropped = append(c.dropped, w.Part)
 		default:
 			c.dropped = append(c.dropped, w.Part)
-			c.dropNode(w.Role, w.Node, gone)
+			c.dropNode(w.Role, w.Node)
 			if w.Role == model.EnvFile {
 				c.haveSpec.Unset(w.Role) // the variables that it stood for are needed now
 			}
@@ -169,17 +168,17 @@ func (c *comparison) isForBridge(part record.Part) bool {
 	})
 }
 
-// dropNode removes a value, and each object or list that this leaves empty. Gone counts what each has lost so far.
-func (c *comparison) dropNode(role model.Role, n *syntax.Node, gone map[*syntax.Node]int) {
+// dropNode removes a value, and each object or list that this leaves empty.
+func (c *comparison) dropNode(role model.Role, n *syntax.Node) {
 	if instead := c.counterpart(n); instead != nil { // such as "tools": ["*"], or "enabled": true
 		c.do(role, func(p *patch) { p.Set(n, instead) })
 		return
 	}
-	c.do(role, func(p *patch) { p.remove(n) })
-	gone[n.Parent]++
-	if gone[n.Parent] == len(n.Parent.Children) && c.counterpart(n.Parent) == nil {
-		c.dropNode(role, n.Parent, gone)
+	top := n.Parent
+	for c.counterpart(top) == nil {
+		top = top.Parent
 	}
+	c.do(role, func(p *patch) { p.clear(n, top) })
 }
 
 // counterpart returns the value that a new entry would have in the place of one of the target's, or nil.
@@ -218,7 +217,7 @@ func (c *comparison) dropPatterns() []toolRule {
 			return false
 		}
 		c.dropped = append(c.dropped, part)
-		c.do(model.DenyTools, func(p *patch) { p.remove(r.Node) })
+		c.do(model.DenyTools, func(p *patch) { p.clear(r.Node, x.root) })
 		return true
 	})
 }

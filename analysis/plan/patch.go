@@ -17,6 +17,8 @@ type patch struct {
 	added   map[*syntax.Node]*pending
 	parents []*syntax.Node
 	removed map[*syntax.Node]bool
+	// cleared counts the children that each node has lost to clear.
+	cleared map[*syntax.Node]int
 	// inputs holds the ids of the inputs that have been defined.
 	inputs map[string]bool
 	// tables holds the offsets at which a table of TOML has been written.
@@ -37,6 +39,7 @@ func newPatch(tree *syntax.Document) *patch {
 		Editor:  tree.Edit(),
 		added:   map[*syntax.Node]*pending{},
 		removed: map[*syntax.Node]bool{},
+		cleared: map[*syntax.Node]int{},
 		inputs:  map[string]bool{},
 		tables:  map[int]bool{},
 	}
@@ -59,6 +62,19 @@ func (p *patch) remove(n *syntax.Node) {
 	}
 	p.removed[n] = true
 	p.Remove(n)
+}
+
+// clear removes a value, and each object or list that this leaves empty. Top, which holds the value, stays.
+func (p *patch) clear(n, top *syntax.Node) {
+	if p.removed[n] {
+		return
+	}
+	p.remove(n)
+	parent := n.Parent
+	p.cleared[parent]++
+	if parent != top && p.cleared[parent] == len(parent.Children) && p.added[parent] == nil {
+		p.clear(parent, top)
+	}
 }
 
 func (p *patch) splice(edits []syntax.Edit) {

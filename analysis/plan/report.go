@@ -23,7 +23,7 @@ func (m *merger) report(target *Target) {
 	}
 	for _, f := range m.files {
 		for _, s := range f.after.Servers {
-			if m.isOwn(f.after, s) {
+			if m.isOwn(f.after, s) && !slices.Contains(target.Stale, s.Name) {
 				target.OwnServers = append(target.OwnServers, s.Name)
 			}
 		}
@@ -52,11 +52,11 @@ func (m *merger) reportStep(target *Target, s *step) {
 	if held != nil {
 		target.Servers = append(target.Servers, s.spec.Name)
 	}
-	losses := s.remainingLosses(held)
+	losses := m.remainingLosses(s, held)
 	if m.stillStarts(s) {
 		target.StillStarted = append(target.StillStarted, s.name)
 		losses = []codec.Loss{codec.NewLoss(codec.Skipped, losses[0].Node,
-			"the source disables the server, and %s still starts the target's own entry; remove that%s", m.host.Name, m.Files.Advice(", or use --prune", ""))}
+			"the server is disabled, and %s still starts the target's own entry; remove that%s", m.host.Name, m.Files.Advice(", or use --prune", ""))}
 	}
 	for _, loss := range losses {
 		target.Losses = append(target.Losses, Loss{Server: s.spec.Name, Loss: loss, Label: isLabel(loss, s.spec)})
@@ -95,9 +95,11 @@ func isLabel(loss codec.Loss, spec *codec.Spec) bool {
 }
 
 // remainingLosses leaves out those that the user has resolved in the target.
-func (s *step) remainingLosses(held *model.Server) []codec.Loss {
+func (m *merger) remainingLosses(s *step, held *model.Server) []codec.Loss {
 	if loss, skipped := s.skipped(); skipped {
-		if held != nil {
+		if s.isStale() && m.isSynced() {
+			loss.Message += ` (its older entry stays, and is out of step until you remove it, or list it under "sync.except")`
+		} else if held != nil {
 			loss.Message += " (the target's own entry is left as it is)"
 		}
 		return []codec.Loss{loss}

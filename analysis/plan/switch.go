@@ -125,10 +125,7 @@ func (m *merger) editList(l offList, edit operation) {
 // unlist takes a step's server out of the host's list, and the list too if that was all.
 func (m *merger) unlist(s *step, list offList) {
 	for _, n := range list.items() {
-		for len(n.Parent.Children) == 1 && n.Parent.Parent != nil {
-			n = n.Parent
-		}
-		m.editList(list, func(p *patch) { p.remove(n) })
+		m.editList(list, func(p *patch) { p.clear(n, list.file.before.Tree.Root) })
 		s.sideEdits = append(s.sideEdits, m.steps[len(m.steps)-1])
 		// The list may be in another file. This makes the step count as a change of the server all the same.
 		s.operations = append(s.operations, func(*patch) {})

@@ -1,9 +1,9 @@
 package record
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,10 +51,36 @@ func identity(spec codec.Spec, withDefaults bool) string {
 		return origin(args[0].Text)
 	}
 	program := line.Last()
-	if program.Operand == nil {
-		return cmp.Or(line.Package().Name, program.Program)
+	name := line.Package().Name
+	operands := program.Args
+	if name == "" {
+		name = program.Program
+		if program.Operand != nil {
+			operands = slices.Concat([]model.Value{*program.Operand}, operands)
+		}
 	}
-	return cmp.Or(line.Package().Name, program.Program+" "+model.ProgramName(program.Operand.Text))
+	switch {
+	case slices.Contains(runners, name):
+		return name + " " + taskOf(operands)
+	case program.Operand == nil || line.Package().Name != "":
+		return name
+	}
+	return name + " " + model.ProgramName(program.Operand.Text)
+}
+
+// runners are the programs and packages that are no server themselves, and run the one that an argument names.
+var runners = strings.Fields("java dotnet go cargo make npm pnpm yarn tsx ts-node @smithery/cli")
+
+var versionSuffix = regexp.MustCompile(`(@|-v?\d+\.).*$`)
+
+// taskOf returns what a runner is to run, such as "db" for "-jar lib/db-1.2.jar".
+func taskOf(args []model.Value) string {
+	for _, arg := range args {
+		if arg.Text != "run" && !strings.HasPrefix(arg.Text, "-") {
+			return versionSuffix.ReplaceAllString(model.ProgramName(arg.Text), "")
+		}
+	}
+	return ""
 }
 
 // neutral spells each variable as the placeholder that a host without variables gets.

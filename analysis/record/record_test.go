@@ -102,6 +102,12 @@ func TestIdentity(t *testing.T) {
 		{`{"url": "https://a.example/mcp"}`, `{"url": "https://b.example/mcp"}`, false},
 		{`{"url": "${U}/mcp"}`, `{"url": "<U>/mcp"}`, true},
 		{`{"url": "${U:-https://a.example}/mcp"}`, `{"url": "https://a.example/mcp"}`, true},
+		{`{"command": "java", "args": ["-jar", "db-1.2.jar"]}`, `{"command": "java", "args": ["-Xmx1g", "-jar", "lib/db-1.3.jar"]}`, true},
+		{`{"command": "java", "args": ["-jar", "a.jar"]}`, `{"command": "java", "args": ["-jar", "b.jar"]}`, false},
+		{`{"command": "go", "args": ["run", "a.example/db@v1"]}`, `{"command": "go", "args": ["run", "a.example/db@latest"]}`, true},
+		{`{"command": "npm", "args": ["run", "a"]}`, `{"command": "npm", "args": ["run", "b"]}`, false},
+		{`{"command": "npx", "args": ["tsx", "a.ts"]}`, `{"command": "npx", "args": ["tsx", "b.ts"]}`, false},
+		{`{"command": "npx", "args": ["@smithery/cli", "run", "@a/x"]}`, `{"command": "npx", "args": ["@smithery/cli", "run", "@a/y"]}`, false},
 		{`{"command": "db"}`, `{"timeout": 5000}`, false},
 	} {
 		r := record.Record{}

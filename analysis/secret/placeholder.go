@@ -32,6 +32,7 @@ var placeholders = []struct {
 	pattern func() *regexp.Regexp
 }{
 	{[]string{"<"}, lazily(`(?:^|[^A-Za-z?])(<\pL[\pL0-9 _./-]{1,60}>)`)},
+	{[]string{"<"}, lazily(`(?:^|^Bearer |[=:/])(<[A-Z]>)(?:$|[@:/&])`)}, // what a variable of one letter becomes
 	{strings.Fields("your here repl chan path inse ente past user"), lazily(
 		`(?i)(?:^|[^a-z0-9])(your[-_ ][a-z][a-z0-9_ -]*[a-z0-9]|your(?:user|api)?` + asked +
 			`|[a-z_-]*` + asked + `[-_](?:goes[-_])?here|(?:replace|change)[-_]?(?:me|this|with[a-z_-]*)` +

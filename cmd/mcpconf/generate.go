@@ -207,6 +207,7 @@ func (g *generator) planOne(args []string) error {
 
 // failure says why the run fails, or is empty.
 func (g *generator) failure() string {
+	const orPrune = " --prune removes it too, with all else that only the targets have."
 	var losses, stale, started, older int
 	for _, target := range g.plan.Targets {
 		losses += len(target.Losses)
@@ -222,11 +223,11 @@ func (g *generator) failure() string {
 	case g.strict && losses > 0:
 		return fmt.Sprintf("Nothing was written: --strict allows no loss, and found %d.", losses)
 	case g.check && started > 0:
-		return "A target still starts a server that the source disables; run this with --prune instead of --check, or remove the entry."
+		return "A target still starts a server that is disabled; remove that entry." + orPrune
 	case g.check && stale > 0:
 		return diag.Count(stale, "target") + " would change; run this without --check to write the changes."
 	case g.check && older > 0:
-		return `A target has an older entry for a server that is skipped; remove it with --prune, or keep it under "sync.except".`
+		return `A target has an older entry for a server that is skipped; remove it, or keep it under "sync.except".` + orPrune
 	case g.check && g.plan.RecordFault != "":
 		return "Without the record, it is not known whether the targets are in step."
 	}
