@@ -67,14 +67,23 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	s.recheckNeighbours(d)
 }
 
-// recheckNeighbours rechecks the files that an edit can affect: those under the same project folder.
+// recheckNeighbours has the files that an edit can affect checked later: those under the same project folder.
 func (s *server) recheckNeighbours(d *document) {
 	root := s.workspace.root(d)
 	s.recheckClosed(root)
 	for _, other := range s.workspace.all() {
 		if other != d && isWithin(root, other.path) {
-			s.check(other)
-			s.publish(other, ifChanged)
+			other.isDue = true
+		}
+	}
+}
+
+// checkDue runs at a pause and before a request, so typing does not wait for the other open files, and no answer is stale.
+func (s *server) checkDue() {
+	for _, d := range s.workspace.all() {
+		if d.isDue {
+			s.check(d)
+			s.publish(d, ifChanged)
 		}
 	}
 }

@@ -88,13 +88,14 @@ func (s *server) locked(do func()) {
 
 func (s *server) checkClosed() {
 	c := &s.closed
-	c.running.Lock()
-	defer c.running.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.logf("checking closed files: panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	s.locked(s.checkDue)
+	c.running.Lock()
+	defer c.running.Unlock()
 
 	var w *workspace
 	var search bool

@@ -31,6 +31,7 @@ var tags = map[string]protocol.DiagnosticTag{
 
 // check judges the document's text.
 func (s *server) check(d *document) {
+	d.isDue = false
 	var err error
 	d.checked, err = s.workspace.checker().Check(d.path)
 	if err != nil {

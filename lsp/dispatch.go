@@ -145,6 +145,9 @@ func (s *server) handle(pooled context.Context, r *jsonrpc2.Request) (result any
 	if !ok {
 		return nil, fmt.Errorf("%w: %q", jsonrpc2.ErrMethodNotFound, method)
 	}
+	if isCall && method != protocol.MethodTextDocumentCompletion { // that is a part of typing, and needs no findings
+		s.checkDue()
+	}
 	if method != protocol.MethodWorkspaceExecuteCommand && method != methodOverview {
 		return run(s, s.session, r.Params())
 	}

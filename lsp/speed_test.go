@@ -58,9 +58,22 @@ func BenchmarkFirstDiagnostics(b *testing.B) {
 	}
 }
 
+func TestAnOpenTargetFollowsItsSourceWithoutARequest(t *testing.T) {
+	e := inFolder(t, map[string]string{
+		".mcp.json": sound, ".cursor/mcp.json": sound, ".mcpconf.json": `{"sync": {"from": ".mcp.json", "to": ["cursor"]}}`,
+	})
+	source, target := e.open(".mcp.json", sound), e.open(".cursor/mcp.json", sound)
+	e.settle()
+	e.timeOf(target, func() { e.replace(source, `"notes"`, `"diary"`) })
+	contains(t, "findings", e.diagnostics[target].Raw, "diary")
+}
+
 // BenchmarkEdit types in a lone file, and in a sync source and a target with four configs open.
+// "all" also waits for the other three, which are otherwise checked at the next pause.
 func BenchmarkEdit(b *testing.B) {
-	for _, c := range []struct{ name, edited string }{{"lone", ".mcp.json"}, {"source", ".mcp.json"}, {"target", ".cursor/mcp.json"}} {
+	for _, c := range []struct{ name, edited string }{
+		{"lone", ".mcp.json"}, {"source", ".mcp.json"}, {"target", ".cursor/mcp.json"}, {"all", ".mcp.json"},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			e, names := inFolder(b, map[string]string{".mcp.json": tenServers()}), []string{".mcp.json"}
 			if c.name != "lone" {
@@ -75,7 +88,12 @@ func BenchmarkEdit(b *testing.B) {
 			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
 				e.settle()
-				times = append(times, e.timeOf(u, func() { e.replace(u, fmt.Sprintf("tool0@1.0.%d", i), fmt.Sprintf("tool0@1.0.%d", i+1)) }))
+				times = append(times, e.timeOf(u, func() {
+					e.replace(u, fmt.Sprintf("tool0@1.0.%d", i), fmt.Sprintf("tool0@1.0.%d", i+1))
+					if c.name == "all" {
+						e.settle()
+					}
+				}))
 			}
 			reportMedian(b, times)
 		})

@@ -55,6 +55,8 @@ type document struct {
 	// findings are all these and the test results, and published is the same as the client has it.
 	findings  []diag.Finding
 	published []protocol.Diagnostic
+	// isDue is set from an edit of another file in the project until this one is checked again.
+	isDue bool
 	// tools are by server name. Unlike a test's result they outlast an edit, since completing one is an edit.
 	tools map[string][]string
 }
