@@ -42,7 +42,7 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 		if on || !hasMeans || len(found.scope.To) == 0 {
 			byEntry[h.Path] = byEntry[h.Path] || on || !hasMeans
 		}
-		if len(h.steps) > 0 {
+		if len(h.steps) > 0 || h.refusal != "" {
 			plan.Targets = append(plan.Targets, h.finishSwitch())
 		}
 	}
@@ -51,7 +51,9 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 	}
 	plan = p.judge(plan)
 	if !plan.isRefused() {
-		p.after(plan.Changes()).noteUnswitched(&plan, found.scope, on)
+		after := p.after(plan.Changes())
+		after.noteUnswitched(&plan, found.scope, on)
+		after.noteOverruled(&plan, found.scope)
 	}
 	if len(plan.Targets)+len(plan.Notes) == 0 {
 		plan.Notes = []string{"No config had to change."}
@@ -87,6 +89,7 @@ func (h holder) planSwitch(on bool) (hasMeans bool) {
 		if h.inSection != nil {
 			list = sectionList(h.inSection, s.file)
 		}
+		h.refusal = list.fault
 		hasMeans = hasKey || list.file != nil
 		switch {
 		case on:
@@ -243,6 +246,31 @@ func (p Planner) noteUnswitched(plan *Plan, s scope, on bool) {
 	for _, file := range slices.Sorted(maps.Keys(readers)) {
 		const note = "%s is also read by %s, where %s still starts; whoever uses one of these has to switch it off in that tool."
 		plan.Notes = append(plan.Notes, fmt.Sprintf(note, file, diag.List(readers[file], "and"), name))
+	}
+}
+
+// noteOverruled names the targets that generating will switch, once a command for some hosts has set them apart from the source.
+func (p Planner) noteOverruled(plan *Plan, s scope) {
+	sync, ok := p.syncIn(s.root)
+	if !ok || len(s.To) == 0 || len(plan.Changes()) == 0 {
+		return
+	}
+	name := plan.Servers[0]
+	past, _ := p.Record(sync.Settings) // keepRecord tells of a fault
+	var labels []string
+	for _, r := range sync.targets {
+		m, err := p.follower(sync, r, past, name)
+		own := m.stepFor(name)
+		if err != nil || own == nil || len(own.operations) == 0 {
+			continue
+		}
+		if own.removes() || own.differing.Has(model.Enabled) {
+			labels = append(labels, m.label())
+		}
+	}
+	if labels != nil {
+		const note = `The next "generate" switches %s in %s as it is in the source, unless you list it under "sync.except".`
+		plan.Notes = append(plan.Notes, fmt.Sprintf(note, name, diag.List(labels, "and")))
 	}
 }
 

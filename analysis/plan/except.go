@@ -63,7 +63,8 @@ func (p Planner) needsException(sync syncFiles, r request, past record.Record, s
 	isChosen := slices.ContainsFunc(s.requests, func(other request) bool { return other.Path == r.Path })
 	// In an editor, a change to the source alone is like one by hand, which the targets then follow.
 	isByHand := s.Alone && !isChosen
-	isPartial := len(s.To) > 0 && !isByHand && isChosen != slices.ContainsFunc(s.requests, sync.isSource)
+	isSourceChosen := slices.ContainsFunc(s.requests, func(other request) bool { return p.isSource(other, sync.Document) })
+	isPartial := len(s.To) > 0 && !isByHand && isChosen != isSourceChosen
 	own := m.stepFor(server)
 	switch {
 	case isPartial && own != nil && len(own.operations) > 0:
@@ -75,8 +76,6 @@ func (p Planner) needsException(sync syncFiles, r request, past record.Record, s
 	}
 	return isListed
 }
-
-func (s syncFiles) isSource(r request) bool { return project.Contains(s.Settings.Sync().From, r.Path) }
 
 // stepFor returns the step about a server, by its name in the source or else in the target, or nil.
 func (m *merger) stepFor(server string) *step {
@@ -121,8 +120,7 @@ func (p Planner) withExceptions(plan Plan, sync syncFiles, except map[string][]s
 	}
 	for _, t := range plan.Targets {
 		if t.Path == change.Path && len(t.Changes) == 1 {
-			first := t.Changes[0]
-			t.Changes[0] = first.edited(first.Before, syntax.Compose(first.Before, first.Edits, change.Edits))
+			t.Changes[0] = t.Changes[0].then(change)
 			return plan
 		}
 	}

@@ -61,8 +61,9 @@ func (m *merger) losesEntry(s *step, options codec.EncodeOptions) bool {
 
 // offList is a list of names by which a host keeps servers from starting, beside its entries or in its shared settings.
 type offList struct {
-	// file is nil when the host has no such list.
+	// file is nil when the host has no such list, or fault says why its file cannot be changed.
 	file   *targetFile
+	fault  string
 	keys   []string
 	server string
 }
@@ -87,23 +88,26 @@ func (m *merger) offList(server string) offList {
 			return list
 		}
 		if source.In == host.StartFolder && !source.Servers && !m.user {
-			list.file = m.settingsFile(path.Join(m.files[0].before.Root, source.Paths[len(source.Paths)-1]))
+			list.file, list.fault = m.settingsFile(path.Join(m.files[0].before.Root, source.Paths[len(source.Paths)-1]))
 			return list
 		}
 	}
 	return offList{}
 }
 
-// settingsFile returns a further file of the target's host, or nil if it cannot be changed.
-func (m *merger) settingsFile(name string) *targetFile {
+// settingsFile returns a further file of the target's host, or says why it cannot be changed.
+func (m *merger) settingsFile(name string) (f *targetFile, fault string) {
 	if i := slices.IndexFunc(m.files, func(f *targetFile) bool { return f.before.Path == name }); i >= 0 {
-		return m.files[i]
+		return m.files[i], ""
 	}
 	f, err := m.load(name)
-	if err != nil || len(f.before.Tree.Problems) > 0 {
-		return nil
+	if err != nil {
+		return nil, m.nameOf(name, m.root) + ", which holds its switches, cannot be read"
 	}
-	return f
+	if fault := syntaxFault(f.before.Tree); fault != "" {
+		return nil, "first repair " + m.nameOf(name, m.root) + ", which holds its switches: " + fault
+	}
+	return f, ""
 }
 
 // items returns those that name just the server. A pattern is about others too, and is left alone.

@@ -45,9 +45,13 @@ func (t *Target) follow(earlier Target) {
 		i := slices.IndexFunc(t.Changes, func(later Change) bool { return later.Path == change.Path })
 		if i < 0 {
 			t.Changes = append(t.Changes, change)
-			continue
+		} else {
+			t.Changes[i] = change.then(t.Changes[i])
 		}
-		whole := syntax.Edit{Span: syntax.Span{End: len(change.Before)}, Text: t.Changes[i].After}
-		t.Changes[i] = change.edited(change.Before, []syntax.Edit{whole})
 	}
+}
+
+// then makes one change of two, of which the later was planned on the result of this one.
+func (c Change) then(later Change) Change {
+	return c.edited(c.Before, syntax.Compose(c.Before, c.Edits, later.Edits))
 }
