@@ -153,6 +153,9 @@ func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
 		return errors.New("the file is not open in the editor")
 	}
 	change, err := s.workspace.checker().Fix(d.path, false)
+	if change.Refusal != "" {
+		return errors.New("nothing was fixed, because of " + change.Refusal)
+	}
 	if err != nil || len(change.Edits) == 0 {
 		return err
 	}

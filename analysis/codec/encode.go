@@ -18,7 +18,9 @@ type EncodeOptions struct {
 	CopySecrets bool
 	// User is set for a file that belongs to no project, where a relative path means nothing.
 	User bool
-	// LeavesProject is set when, moreover, the server comes from a project's file.
+	// Private is set for a project's file that git ignores.
+	Private bool
+	// LeavesProject is set when the file is the user's, and the server comes from a project's file.
 	LeavesProject bool
 	// Folder is what relative paths are made to start from: an absolute path then, or the way up from a package. It may be empty.
 	Folder string

@@ -54,9 +54,23 @@ func (e *encoder) reportAbsolute(item Item) {
 
 var (
 	// folderOptions move a launcher to another folder, where its later paths start.
-	folderOptions = []string{"--directory", "--prefix", "--cwd", "-C"}
-	mountOptions  = []string{"-v", "--volume", "--env-file"}
+	folderOptions  = []string{"--directory", "--prefix", "--cwd", "-C"}
+	mountOptions   = []string{"-v", "--volume", "--env-file"}
+	dataExtensions = []string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".ini", ".conf", ".env", ".log", ".txt"}
 )
+
+// StartFolder returns where the relative paths of a server's program start, as written. It may be empty.
+func (s *Spec) StartFolder() string {
+	for _, item := range s.Items(model.Args) {
+		if slices.Contains(folderOptions, item.Option) {
+			return item.Value.String()
+		}
+	}
+	if cwd := s.Items(model.Cwd); len(cwd) > 0 {
+		return cwd[0].Value.String()
+	}
+	return ""
+}
 
 // relativePath cuts a value that starts with a relative path into the option before that, as in "--root=", and the rest.
 func (e *encoder) relativePath(item Item, role model.Role) (option, name string, ok bool) {
@@ -121,12 +135,15 @@ func (e *encoder) inProject(value Template) string {
 	return path.Clean(name)
 }
 
-// requireFolder skips a server whose line names nothing in its working folder: only that folder says what it works on.
+// requireFolder skips a server if only its working folder says what it works on. That is not so if the program lives there,
+// or is told of that folder or one in it. A file there, as in "--config ./app.json", says nothing of the rest.
 func (e *encoder) requireFolder(cwd Item) {
 	folder := e.inProject(cwd.Value)
 	for _, item := range slices.Concat(e.spec.Items(model.Command), e.spec.Items(model.Args)) {
 		name := e.inProject(item.Value)
-		if strings.HasPrefix(name+"/", folder+"/") || strings.Contains(item.Value.Meaning(), "="+cwd.Value.Meaning()) {
+		isInFolder := strings.HasPrefix(name+"/", folder+"/") || strings.Contains(item.Value.Meaning(), "="+cwd.Value.Meaning())
+		isDataFile := name != folder && slices.Contains(dataExtensions, path.Ext(name))
+		if isInFolder && !isDataFile {
 			return
 		}
 	}

@@ -14,9 +14,9 @@ import (
 type Pattern struct {
 	Glob  string
 	Shows bool
-	// Node is the member that it was read from, and OneAgent is set when that holds for one agent only.
-	Node     *syntax.Node
-	OneAgent bool
+	// Node is the member that it was read from, and OtherAgent is set when that holds only for an agent that no session starts with.
+	Node       *syntax.Node
+	OtherAgent bool
 }
 
 // readSettings decodes what stands beside the servers and affects them.
@@ -39,20 +39,35 @@ func (c *Config) readSettings(root *syntax.Node, h *host.Host) {
 			}
 		}
 	}
-	if h.Tools.Patterns == nil {
-		return
+	if h.Tools.Patterns != nil {
+		c.Patterns = readPatterns(root, &h.Tools)
 	}
-	for _, n := range h.Tools.Patterns(root) {
-		c.Patterns = append(c.Patterns, Pattern{Glob: n.Key, Shows: shows(n), Node: n, OneAgent: n.Parent.Parent != root})
+}
+
+// readPatterns lists the top level's before the agents', since the last match wins.
+func readPatterns(root *syntax.Node, tools *host.Tools) []Pattern {
+	var top, ofAgents []Pattern
+	defaultAgent := cmp.Or(root.Get("default_agent").Str(), tools.DefaultAgent)
+	add := func(scope *syntax.Node, pattern Pattern) {
+		if scope == root {
+			top = append(top, pattern)
+			return
+		}
+		pattern.OtherAgent = scope.Key != defaultAgent
+		ofAgents = append(ofAgents, pattern)
 	}
-	if n := root.Get(h.Tools.Overruling); n.Is(syntax.String) { // one action for every tool
-		c.Patterns = append(c.Patterns, Pattern{Glob: "*", Shows: shows(n), Node: n})
+	for _, n := range tools.Patterns(root) {
+		add(n.Parent.Parent, Pattern{Glob: n.Key, Shows: shows(n), Node: n})
 	}
-	if h.Tools.Rules != nil {
-		for _, rule := range h.Tools.Rules(root) {
-			c.Patterns = append(c.Patterns, Pattern{Glob: rule.Glob.Text, Shows: shows(rule.Action), Node: rule.Glob, OneAgent: rule.OneAgent})
+	if n := root.Get(tools.Overruling); n.Is(syntax.String) { // one action for every tool
+		add(root, Pattern{Glob: "*", Shows: shows(n), Node: n})
+	}
+	if tools.Rules != nil {
+		for _, rule := range tools.Rules(root) {
+			add(rule.Scope, Pattern{Glob: rule.Glob.Text, Shows: shows(rule.Action), Node: rule.Glob})
 		}
 	}
+	return append(top, ofAgents...)
 }
 
 // Setting names the key that the pattern stands under.

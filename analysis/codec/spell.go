@@ -169,7 +169,7 @@ func (e *encoder) placeholder(item Item, part Part, name string) string {
 		e.withhold(part, text)
 	}
 	isSecret := part.Secret != "" || secret.IsName(name) || secret.IsName(item.Name) || secret.IsName(item.Option)
-	if isSecret && !e.options.User {
+	if isSecret && !e.options.User && !e.options.Private {
 		remedy = "a secret does not belong in a shared file, so have git ignore this one before you fill in %s"
 		if slices.ContainsFunc(host.FilesOf(e.host), host.File.User) {
 			remedy += ", or put the server in your user-level file"

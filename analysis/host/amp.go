@@ -16,6 +16,7 @@ var amp = &Host{
 	Mentions: []NamePlace{
 		{Path: "amp.tools.disable.*", OneKey: true, Denies: true, Form: ampTool},
 		{Path: "amp.tools.enable.*", OneKey: true, Form: ampTool},
+		{Path: "amp.permissions.*.tool", OneKey: true, Action: "reject", Denies: true, Form: ampTool},
 	},
 	Syntax: Syntax{Comments: diag.Accepts, TrailingCommas: diag.Accepts, BOM: diag.RejectsFile, Empty: diag.RejectsFile, Blank: diag.RejectsFile},
 	Layout: Layout{Key: "amp.mcpServers", Shared: true},

@@ -148,6 +148,7 @@ var (
 var geminiMentions = []NamePlace{
 	{Path: "mcp.allowed.*"},
 	{Path: "mcp.excluded.*"},
+	{Path: "tools.exclude.*", Denies: true, Form: geminiTool},
 	{Path: "hooks.*.*.matcher", Form: geminiMatcher},
 	{In: ".gemini/agents/*.md", Path: "tools", Form: geminiTool},
 }

@@ -59,7 +59,7 @@ var kiloProject = Host{
 	},
 	Clashes: []Clash{{Key: "env", When: with("environment"), Effect: diag.Ignores, Message: `"env" stands beside "environment"`}},
 	Names:   Names{Fold: toolPrefix},
-	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", BuiltIn: opencodeBase.Tools.BuiltIn},
+	Tools:   Tools{Name: "{server}_{tool}", Keep: "_-", BuiltIn: opencodeTools, Patterns: opencodePatterns, Overruling: "permission"},
 	Process: Process{Start: Directly, StartLimit: 30 * time.Second},
 }
 

@@ -31,8 +31,8 @@ func (p NamePlace) Steps() []string {
 	if !p.OneKey {
 		return strings.Split(p.Path, ".")
 	}
-	if key, hasItems := strings.CutSuffix(p.Path, ".*"); hasItems {
-		return []string{key, "*"}
+	if key, below, hasItems := strings.Cut(p.Path, ".*"); hasItems {
+		return append([]string{key}, strings.Split("*"+below, ".")...)
 	}
 	return []string{p.Path}
 }

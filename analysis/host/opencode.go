@@ -77,6 +77,7 @@ var opencodeBase = Host{
 	Names:   Names{Fault: opencodeReserved, Effect: diag.SkipsServer, Fold: toolPrefix},
 	Tools: Tools{
 		Name: "{server}_{tool}", Keep: "_-", Patterns: opencodePatterns, BuiltIn: opencodeTools, PatternKey: "tools", Overruling: "permission",
+		DefaultAgent: "build",
 	},
 	Process: Process{
 		Start: Directly, StartLimit: 30 * time.Second,
@@ -114,7 +115,7 @@ func holdsLimits(n *syntax.Node) bool {
 	return isEmpty || hasAny(n, "startup", "catalog", "execution")
 }
 
-// opencodePatterns lists the top level's rules before the agents', and "tools" before "permission": the last match wins.
+// opencodePatterns lists "tools" before "permission": the last match wins.
 func opencodePatterns(root *syntax.Node) []*syntax.Node {
 	scopes := slices.AppendSeq([]*syntax.Node{root}, root.Get("agent").Members())
 	scopes = slices.AppendSeq(scopes, root.Get("agents").Members())

@@ -109,7 +109,7 @@ func opencode2Rules(root *syntax.Node) []ToolRule {
 		for _, item := range scope.Get("permissions").Items() {
 			glob, action := item.Get("action"), item.Get("effect")
 			if glob.Is(syntax.String) && action.Is(syntax.String) && item.Get("resource").Str() == "*" {
-				rules = append(rules, ToolRule{Glob: glob, Action: action, OneAgent: scope != root})
+				rules = append(rules, ToolRule{Glob: glob, Action: action, Scope: scope})
 			}
 		}
 	}

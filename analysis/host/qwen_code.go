@@ -112,6 +112,7 @@ var qwenMentions = []NamePlace{
 	{Path: "permissions.allow.*", Approves: true, Form: qwenTool},
 	{Path: "permissions.ask.*", Form: qwenTool},
 	{Path: "permissions.deny.*", Denies: true, Form: qwenTool},
+	{Path: "tools.exclude.*", Denies: true, Form: qwenTool},
 	{In: ".qwen/agents/*.md", Path: "tools", Form: qwenTool},
 	{In: ".qwen/agents/*.md", Path: "disallowedTools", Form: qwenTool},
 }

@@ -35,7 +35,10 @@ type Tools struct {
 	// Rules finds the patterns that are written as the items of a list. They come after Patterns.
 	Rules func(root *syntax.Node) []ToolRule
 	// PatternKey is the root key under which new patterns go. All other patterns beat those; Overruling may also be one action for every tool.
+	// A host without PatternKey gets no patterns, but those that it has are read.
 	PatternKey, Overruling string
+	// DefaultAgent is the one that a session starts with, unless "default_agent" names another.
+	DefaultAgent string
 	// Server gives what stands for {server}, where Keep does not describe that.
 	Server func(name string) string
 	// Shortens is set when a name over MaxLength loses its middle, and is not refused.
@@ -53,7 +56,8 @@ type Tools struct {
 // ToolRule is a glob over exposed names, and the action for the tools that match. Both are strings.
 type ToolRule struct {
 	Glob, Action *syntax.Node
-	OneAgent     bool
+	// Scope is the root, or the agent that the rule holds for.
+	Scope *syntax.Node
 }
 
 // Spell fills in Name. The tool is left as it is, since it may be a glob.

@@ -183,7 +183,7 @@ var errTooSlow = errors.New("the file's patterns take too long to match")
 // applyPatterns applies the file's own globs over exposed names.
 func (e *Exposure) applyPatterns(d *project.Document, s *model.Server, deadline time.Time) {
 	for _, pattern := range d.Patterns {
-		if pattern.OneAgent {
+		if pattern.OtherAgent {
 			continue
 		}
 		matched, err := e.matching(host.Glob(pattern.Glob), func(t Tool) string { return t.ExposedAs }, deadline)

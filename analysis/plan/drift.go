@@ -81,7 +81,11 @@ func (p Planner) Drift(d *project.Document, lasting *project.Project) Drift {
 	}
 	drift := Drift{Source: from.Document, Target: d}
 	for _, s := range changed()[d.Path] {
-		drift.Servers = append(drift.Servers, s.drift())
+		server := s.drift()
+		if s.isMoved && m.isApproved(s.name) {
+			server.Edits = nil // the approvals have to go too
+		}
+		drift.Servers = append(drift.Servers, server)
 	}
 	return drift
 }

@@ -4,9 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
+	"mcpconf/analysis/diag"
+	"mcpconf/analysis/host"
+	"mcpconf/analysis/layer"
 	"mcpconf/analysis/project"
+	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
 )
 
@@ -39,4 +44,53 @@ func (p Planner) Fix(d *project.Document, files []FileEdit) ([]Change, error) {
 		return nil, err
 	}
 	return append(changes, p.RecordAfter(d.Root, changes...)...), nil
+}
+
+// HarmOfFixing says what a fixed file would do to a host that merges it with others key by key, or returns "".
+func (p Planner) HarmOfFixing(d *project.Document, change Change) string {
+	if len(change.Edits) == 0 || d.Host == nil || host.LayersOf(d.Host).Merge == host.Whole {
+		return ""
+	}
+	plan := Plan{Root: d.Root, Targets: []Target{{Destination: Destination{Path: d.Path, User: d.User}, Changes: []Change{change}, isFix: true}}}
+	for _, t := range p.trials(&plan, person) {
+		// A file that the host rejects as it is has to be repaired in any case. Checking then names the clash.
+		if slices.ContainsFunc(t.before.Files, func(f *layer.LoadedFile) bool { return t.isWritten(f) && f.Fault != "" }) {
+			continue
+		}
+		for _, h := range slices.Concat(t.stops(), t.mixedServers(), strayCredentials(t)) {
+			if !t.isWritten(h.other) {
+				return secret.Redact("server " + diag.Quote(h.server) + ": " + h.message)
+			}
+		}
+	}
+	return ""
+}
+
+// DiscardsSecret reports whether the edits of a fix take a secret out of a private file, which may hold its only copy.
+func (p Planner) DiscardsSecret(d *project.Document, edits []syntax.Edit) bool {
+	isKept := func(text string) bool {
+		return slices.ContainsFunc(edits, func(edit syntax.Edit) bool { return strings.Contains(edit.Text, text) })
+	}
+	for _, edit := range edits {
+		removed := d.Tree.Text[edit.Span.Start:edit.Span.End]
+		for _, text := range secretsAt(d.Tree.Root, edit.Span) {
+			isEscaped := !strings.Contains(d.Tree.Text, text)
+			isRemoved := isEscaped || strings.Contains(removed, text)
+			if isRemoved && !isKept(text) {
+				return p.Files.IsPrivate(d.Path)
+			}
+		}
+	}
+	return false
+}
+
+// secretsAt returns those in the strings that a span overlaps.
+func secretsAt(n *syntax.Node, span syntax.Span) (found []string) {
+	if n.Is(syntax.String) && span.Start < n.Span.End && n.Span.Start < span.End {
+		return secretsIn(n)
+	}
+	for _, child := range n.Children {
+		found = append(found, secretsAt(child, span)...)
+	}
+	return found
 }

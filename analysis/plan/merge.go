@@ -201,6 +201,7 @@ func (m *merger) prepare(specs []codec.Spec, names []string) codec.EncodeOptions
 	options := codec.EncodeOptions{
 		CopySecrets:   m.copySecrets,
 		User:          m.user,
+		Private:       m.isPrivate(),
 		LeavesProject: m.leavesProject,
 		Typed:         m.source.Path == "",
 		Patterns:      true,

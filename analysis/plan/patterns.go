@@ -57,7 +57,7 @@ func indexPatterns(d *project.Document, more []string) *patternIndex {
 		}
 	}
 	for order, pattern := range d.Patterns {
-		if pattern.OneAgent {
+		if pattern.OtherAgent {
 			continue
 		}
 		r := toolRule{Pattern: pattern, order: order}

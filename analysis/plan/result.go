@@ -94,6 +94,8 @@ type Target struct {
 	merger      *merger
 	ownLosses   int
 	stepsByName map[string]*step
+	// isFix is set when the changes are those of fixes, which have no steps and may touch any entry.
+	isFix bool
 }
 
 // Action is what becomes of a target, spelt as in reports.

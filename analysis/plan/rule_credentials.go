@@ -23,25 +23,37 @@ func sameServer(a, b codec.Spec) bool {
 	if !record.Same(a, b) {
 		return false
 	}
-	// Many programs are called index.js, so the folders count. A host may need them spelt from the top.
-	first, second := scriptOf(a), scriptOf(b)
+	// Many programs are called index.js or server, so the folders count. A host may need them spelt from the top.
+	first, second := programFile(a), programFile(b)
 	return strings.HasSuffix(first, second) || strings.HasSuffix(second, first)
 }
 
-func scriptOf(spec codec.Spec) string {
-	script := spec.Line().Script()
-	if script == nil {
+// programFile returns what is known of the path of a server's script or binary. It is empty for a package, and for a program on the search path.
+func programFile(spec codec.Spec) string {
+	line := spec.Line()
+	if _, isBridge := line.Bridge(); len(line) == 0 || isBridge || line.Package().Name != "" {
 		return ""
 	}
-	name := model.Slashed(script.Text)
-	return path.Join("/", name[strings.LastIndexAny(name, "}~")+1:])
+	call := line.Last()
+	file := call.Operand
+	if file == nil && model.HasSeparator(call.Word.Text) && call.Name == "" {
+		file = call.Word
+	}
+	if file == nil {
+		return ""
+	}
+	name := model.Slashed(file.Text)
+	if folder := spec.StartFolder(); !model.IsAbsolute(name) && !strings.ContainsAny(name, "}~") {
+		name = path.Join(model.Slashed(folder), name)
+	}
+	return strings.TrimSuffix(path.Join("/", name[strings.LastIndexAny(name, "}~")+1:]), ".exe")
 }
 
 // credentialsOf returns what an entry trusts its server with: secrets, variables that may hold them, and approvals.
 func credentialsOf(spec codec.Spec) []*syntax.Node {
 	found := unreadCredentials(spec)
 	for _, setting := range spec.Settings {
-		if setting.Role.Has(model.Approve | model.EnvFile | model.HeadersHelper | model.ClientSecret) {
+		if setting.Role.Has(model.Approve | model.EnvFile | model.HeadersHelper | model.ClientID | model.ClientSecret) {
 			found = append(found, setting.Node)
 		}
 		for _, item := range setting.Items {
@@ -77,7 +89,7 @@ func isSupplied(part codec.Part) bool {
 
 // mergeMoved merges an entry again if its origin or program is changing, and then keeps none of the target's own credentials.
 func (c *comparison) mergeMoved() {
-	mayBeMoved := c.differing.Has(model.Type|model.Command|model.Args|model.URL) && c.have.Transport != model.NoTransport
+	mayBeMoved := c.differing.Has(model.Type|model.Command|model.Args|model.Cwd|model.URL) && c.have.Transport != model.NoTransport
 	if !mayBeMoved || !c.merger.keeps(CredentialsStayHome) || sameServer(c.haveSpec, c.wantSpec) {
 		return
 	}
@@ -153,6 +165,12 @@ func (t *trial) meantFor(credential *syntax.Node, now *layer.LoadedServer) codec
 // movesServer reports whether a finished target gives one another origin or program.
 func (t *Target) movesServer() bool {
 	return len(t.Changes) > 0 && slices.ContainsFunc(t.steps(), func(s *step) bool { return s.isMoved })
+}
+
+// isApproved reports whether the project's settings for the target's host approve a server by its name.
+func (m *merger) isApproved(server string) bool {
+	mentions := m.mentionsIn(func(h *host.Host) bool { return h.ID == m.host.ID }, m.root, m.user, []string{server})
+	return slices.ContainsFunc(mentions, func(found mention.Mention) bool { return found.Approves && found.Server == server })
 }
 
 // strayApprovals finds those beside the entries that name a server which is moving.

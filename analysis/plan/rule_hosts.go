@@ -86,7 +86,10 @@ func (t *trial) stops() (harms []harm) {
 			continue
 		}
 		other := t.otherPart(now).File
-		const message = "%s merges the entries of %s in this file and in %s, and would not start; rename or remove the one in %s"
+		message := "%s merges the entries of %s in this file and in %s, and would not start; rename or remove the one in %s"
+		if len(now.Parts) < 2 {
+			message = "%s would not start, as the entry of %s in %s would be left with nothing to run; rename or remove the one in %s first"
+		}
 		harms = append(harms, harm{server: now.Name, other: other, message: fmt.Sprintf(message, t.after.Host.Name, diag.Quote(now.Name), other.Name, other.Name)})
 	}
 	return harms

@@ -176,7 +176,7 @@ func (t *trial) isRisky() bool {
 	for _, target := range t.targets {
 		isBorrowed := t.of.minds(target) && !t.owns(target)
 		isRenamedIn := t.renames && t.owns(target)
-		if isBorrowed || isRenamedIn || target.movesServer() {
+		if isBorrowed || isRenamedIn || target.isFix || target.movesServer() {
 			return true
 		}
 		for _, s := range target.steps() {

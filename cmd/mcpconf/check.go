@@ -306,6 +306,9 @@ func (k *checker) fixAll(files []string) []string {
 		change := changes[i]
 		changed := len(change.Edits) > 0
 		k.variables[file] = change.Variables
+		if change.Refusal != "" {
+			k.complain(fmt.Errorf("%s is not fixed, because of %s", k.name(file), change.Refusal))
+		}
 		switch {
 		case k.diff && changed:
 			k.style.Diff(k.out, report.Unified(k.name(file), change.Change))
