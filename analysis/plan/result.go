@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"mcpconf/analysis/codec"
@@ -157,3 +158,10 @@ type Loss struct {
 
 // Pointer is the JSON pointer of the setting in the source. It repeats no secret.
 func (l Loss) Pointer() string { return secret.Pointer(l.Node) }
+
+// note adds a sentence to the report, once.
+func (p *Plan) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+}

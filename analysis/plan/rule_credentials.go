@@ -213,9 +213,6 @@ func (t *trial) withdraw(approval mention.Mention) func(*Plan) {
 				}
 			}
 		})
-		note := fmt.Sprintf("%s is another program or address now, so its approvals are taken out of %s.", approval.Server, t.nameOf(approval.Path, t.folder))
-		if !slices.Contains(plan.Notes, note) {
-			plan.Notes = append(plan.Notes, note)
-		}
+		plan.note("%s is another program or address now, so its approvals are taken out of %s.", approval.Server, t.nameOf(approval.Path, t.folder))
 	}
 }

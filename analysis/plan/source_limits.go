@@ -101,7 +101,7 @@ func (p Planner) eachLimit(from *source, of audience, visit func(*codec.Spec, li
 		setup := p.find(version, folder, of, from.Path)
 		more := p.unlistedSettings(setup, folder, of)
 		isLoaded := slices.ContainsFunc(setup.Files, func(f *layer.LoadedFile) bool { return f.Location == from.Path })
-		isAlone := len(setup.Files)+len(more) == 1 && !strings.Contains(from.Tree.Text, "mcp__")
+		isAlone := len(setup.Files)+len(more) == 1 && len(mention.Denials(from.Document)) == 0
 		if !isLoaded || isAlone {
 			continue
 		}
