@@ -58,6 +58,11 @@ func (c Checker) findings(d *project.Document, options rule.Options) []diag.Find
 		offerConversions(planner, d, findings)
 	}
 	p.dropFixesThatHarmLinked(findings)
+	if options.ForFixing || !c.Files.InEditor { // whoever picks a quick fix has the secret before their eyes
+		for i, f := range findings {
+			findings[i].Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(fix diag.Fix) bool { return planner.DiscardsSecret(d, fix.Edits) })
+		}
+	}
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })
 }
 

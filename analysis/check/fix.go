@@ -38,17 +38,12 @@ func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
 	}
 	original := d
 	before := d.Tree.Text
-	planner := plan.Planner{Files: c.Files, User: c.User}
-	isTaken := func(fix diag.Fix) bool {
-		isAsked := fix.Safe || unsafe
-		return isAsked && !planner.DiscardsSecret(d, fix.Edits)
-	}
 	var variables []string
 	isOurs := c.Files.Installer(path) == nil
 	for round := 0; isOurs && mayGoOn(round, d); round++ {
 		var fixes [][]syntax.Edit
 		for _, f := range c.findings(d, rule.Options{Local: c.Local, ForFixing: true}) {
-			if i := slices.IndexFunc(f.Fixes, isTaken); i >= 0 {
+			if i := slices.IndexFunc(f.Fixes, func(fix diag.Fix) bool { return fix.Safe || unsafe }); i >= 0 {
 				fixes = append(fixes, f.Fixes[i].Edits)
 				variables = append(variables, f.Fixes[i].Variables...)
 			}
@@ -61,6 +56,7 @@ func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
 	}
 	slices.Sort(variables)
 	change := plan.Change{Path: path, Before: before, After: d.Tree.Text, Edits: difference(before, d.Tree.Text)}
+	planner := plan.Planner{Files: c.Files, User: c.User}
 	if harm := planner.HarmOfFixing(original, change); harm != "" {
 		return Fixed{Change: plan.Change{Path: path, Before: before, After: before}, Refusal: harm}, nil
 	}

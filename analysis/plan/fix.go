@@ -68,6 +68,9 @@ func (p Planner) HarmOfFixing(d *project.Document, change Change) string {
 
 // DiscardsSecret reports whether the edits of a fix take a secret out of a private file, which may hold its only copy.
 func (p Planner) DiscardsSecret(d *project.Document, edits []syntax.Edit) bool {
+	if !p.Files.IsPrivate(d.Path) {
+		return false
+	}
 	isKept := func(text string) bool {
 		return slices.ContainsFunc(edits, func(edit syntax.Edit) bool { return strings.Contains(edit.Text, text) })
 	}
@@ -77,7 +80,7 @@ func (p Planner) DiscardsSecret(d *project.Document, edits []syntax.Edit) bool {
 			isEscaped := !strings.Contains(d.Tree.Text, text)
 			isRemoved := isEscaped || strings.Contains(removed, text)
 			if isRemoved && !isKept(text) {
-				return p.Files.IsPrivate(d.Path)
+				return true
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func programFile(spec codec.Spec) string {
 	}
 	call := line.Last()
 	file := call.Operand
-	if file == nil && model.HasSeparator(call.Word.Text) && call.Name == "" {
+	isPath := model.HasSeparator(call.Word.Text) || path.Ext(call.Program) != "" // as in "uv run main.py"
+	if call.Name == "" && isPath {
 		file = call.Word
 	}
 	if file == nil {
