@@ -23,7 +23,7 @@ func (w *workspace) pinOffers(file *project.Document, entry *model.Server) []off
 	switch args := (arguments{Server: &entry.Name}); {
 	case len(packages) == 0:
 		return nil
-	case slices.ContainsFunc(packages, func(pkg model.Package) bool { return !pkg.IsPinned() }):
+	case slices.ContainsFunc(packages, func(pkg model.Package) bool { return w.files().Floats(file, entry, pkg) }):
 		return []offer{{"Pin to the newest version", commandPin, args}}
 	default:
 		return []offer{{"Update to the newest version", commandUpdate, args}}

@@ -33,12 +33,14 @@ func (l Line) Package() Package {
 	return packages[0]
 }
 
-// Packages returns all that an entry's launchers fetch, in any wrapper and any step of a script.
-func (s *Server) Packages() []Package {
-	if s.HoldsCommandLine() { // some hosts split it
-		return ParseLine(&Value{Text: "cmd"}, slices.Concat([]Value{{Text: "/c"}, *s.Value(Command)}, s.Values(Args))).packages()
+// Packages returns all that an entry's launchers fetch.
+func (s *Server) Packages() (all []Package) {
+	for _, c := range s.Calls() {
+		if c.Option("--no", "--no-install") == nil {
+			all = append(all, c.packages()...)
+		}
 	}
-	return s.Line().packages()
+	return all
 }
 
 // Running returns a server that has only a launch line, whose words are in no file.
@@ -48,24 +50,6 @@ func Running(command string, args []string) *Server {
 		list.Values = append(list.Values, Value{Role: Args, Text: arg})
 	}
 	return WithFields([]Field{{Role: Command, Values: []Value{{Role: Command, Text: command}}}, list})
-}
-
-func (l Line) packages() (all []Package) {
-	for i := range l {
-		c := &l[i]
-		if c.Option("--no", "--no-install") == nil {
-			all = append(all, c.packages()...)
-		}
-		for _, step := range c.Steps {
-			if len(step.Words) > 0 {
-				all = append(all, ParseLine(&step.Words[0], step.Words[1:]).packages()...)
-			}
-		}
-		if c.Steps != nil {
-			break // the rest of the line is the last step
-		}
-	}
-	return all
 }
 
 func (c *Call) packages() (all []Package) {
@@ -131,15 +115,16 @@ func (p Package) IsLocal() bool {
 	return IsAbsolute(p.Spec) || slices.ContainsFunc([]string{".", "~", "file:", "link:"}, starts)
 }
 
-// IsPinned reports whether the package has an exact version or a revision, or the image a digest.
+// fixedRevision ends a URL in a commit or a version's tag, and not in a branch. It also finds the version in an archive's name.
+var fixedRevision = regexp.MustCompile(`[@#]([0-9a-f]{7,64}|[\w/-]*\d+(\.\d+)+(-[\w.]+)?)([#&].*|::.*)?$|-\d+\.\d[^/]*\.(whl|tgz|gz|zip)(#.*)?$`)
+
+// IsPinned reports whether the package has an exact version or a fixed revision, or the image a digest.
 func (p Package) IsPinned() bool {
 	switch {
 	case p.Registry == Image:
 		return p.Digest != ""
-	case p.Registry == NPM && strings.Contains(p.Spec, "#"):
-		return true
-	case p.IsLocation():
-		return p.Version != "" && !strings.Contains(p.Version, "/") // and not the "git@" before a host
+	case p.IsLocation(), strings.Contains(p.Spec, "#"):
+		return fixedRevision.MatchString(p.Spec)
 	}
 	return p.HasExactVersion()
 }

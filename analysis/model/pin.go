@@ -44,30 +44,53 @@ func (p Package) PinnedTo(version string) string {
 }
 
 var (
-	registryOption   = regexp.MustCompile(`registry$|^--reg$|userconfig$|^--tag$|index(-url)?$|find-links$|config-file$`)
-	registryVariable = regexp.MustCompile(`(?i)^(npm|bun|uv|pip|yarn)_.*(registry|registry_server|userconfig|index|index_url|find_links|config_file)$`)
+	registryOption    = regexp.MustCompile(`registry$|^--reg$|userconfig$|^--tag$|index(-url)?$|find-links$|config-file$`)
+	registryVariables = map[Operand]*regexp.Regexp{
+		NPM:  regexp.MustCompile(`(?i)^(npm|bun|yarn)_.*(registry|registry_server|userconfig)$`),
+		PyPI: regexp.MustCompile(`^(UV|PIP)_.*(INDEX|INDEX_URL|FIND_LINKS|CONFIG_FILE)$`),
+	}
+	// onlyRegistry holds the settings that name the one registry to ask.
+	onlyRegistry = words("--registry npm_config_registry -i --index-url --default-index uv_default_index uv_index_url")
+	plainAddress = regexp.MustCompile(`^https?://[^\s${}]+$`)
 )
 
 // OwnRegistry returns the option or variable by which an entry says where its package comes from, or "".
-func (s *Server) OwnRegistry(pkg Package) string {
+// The address is empty unless that setting is all there is to know.
+func (s *Server) OwnRegistry(pkg Package) (setting, address string) {
 	if pkg.Registry == Image {
-		return ""
+		return "", ""
 	}
-	for _, option := range slices.Concat(pkg.Call.Earlier, pkg.Call.Options) {
+	settings := s.registrySettings(pkg)
+	if len(settings) == 0 {
+		return "", ""
+	}
+	first := settings[0]
+	if len(settings) == 1 && slices.Contains(onlyRegistry, strings.ToLower(first.Name)) {
+		address = plainAddress.FindString(first.Value)
+	}
+	return first.Name, address
+}
+
+func (s *Server) registrySettings(pkg Package) (settings []Option) {
+	for _, option := range pkg.Call.allOptions() {
 		isShort := pkg.Registry == PyPI && slices.Contains(words("-i -f"), option.Name)
 		isForPip := option.Name == "--pip-args" && strings.Contains(option.Value, "://")
 		if isShort || isForPip || registryOption.MatchString(option.Name) {
-			return option.Name
+			settings = append(settings, option)
 		}
 	}
 	for value := range s.Strings(Env | Args | EnvNames) {
-		for _, word := range words(cmp.Or(value.Name, value.Text)) { // also an assignment in a script
-			if name, _, _ := strings.Cut(word, "="); registryVariable.MatchString(name) {
-				return name
+		assignments := words(value.Text) // as in a script
+		if value.Name != "" {
+			assignments = []string{value.Name + "=" + value.Text}
+		}
+		for _, assignment := range assignments {
+			if name, text, _ := strings.Cut(assignment, "="); registryVariables[pkg.Registry].MatchString(name) {
+				settings = append(settings, Option{Name: name, Value: text})
 			}
 		}
 	}
-	return ""
+	return settings
 }
 
 // AgeLimit is a launcher's own option that hides recent releases.
@@ -91,7 +114,7 @@ var (
 
 // AgeLimit returns the call's limit, or nil.
 func (c *Call) AgeLimit(now time.Time) *AgeLimit {
-	for _, option := range slices.Concat(c.Earlier, c.Options) {
+	for _, option := range c.allOptions() {
 		isForPip := option.Name == "--pip-args" && strings.Contains(option.Value, "--uploaded-prior-to")
 		isLimit := slices.Contains(words("--before --enjoy-by --exclude-newer"), option.Name) || waitUnits[option.Name] != 0
 		if !isLimit && !isForPip {
@@ -110,21 +133,32 @@ func (c *Call) AgeLimit(now time.Time) *AgeLimit {
 	return nil
 }
 
+func (c *Call) allOptions() []Option { return slices.Concat(c.Earlier, c.Options) }
+
+func (c *Call) has(name string) bool {
+	return slices.ContainsFunc(c.allOptions(), func(o Option) bool { return o.Name == name })
+}
+
+// IsFrozen reports whether the call keeps the dependencies as they were at some date.
+func (c *Call) IsFrozen() bool {
+	limit := c.AgeLimit(time.Time{})
+	hasDate := limit != nil && limit.Date != ""
+	return hasDate || slices.ContainsFunc(c.allOptions(), func(o Option) bool { return o.Value == "time-based" })
+}
+
 // Freezing returns the option that keeps a package's dependencies as they were at a date, and the word that it goes after.
-// The option is empty if the launcher has none, or the call has it already.
+// The option is empty if the launcher has none, or the call uses it otherwise.
 func (c *Call) Freezing(date string) (option string, after *Value) {
 	after = cmp.Or(c.Subcommand, c.Word)
-	has := func(name string) bool {
-		return slices.ContainsFunc(slices.Concat(c.Earlier, c.Options), func(o Option) bool { return o.Name == name })
-	}
 	switch {
-	case c.Program == "pnpm" && !has("--config.resolution-mode"):
+	case c.Program == "pnpm" && !c.has("--config.resolution-mode"):
 		return "--config.resolution-mode=time-based", c.Word // which goes by the package's own date
+	case c.AgeLimit(time.Time{}) != nil:
 	case c.Program == "npx", c.Program == "npm":
 		return "--before=" + date, after
 	case c.Program == "uvx", c.Program == "uv":
 		return "--exclude-newer=" + date, after
-	case c.Program == "pipx" && !has("--pip-args"):
+	case c.Program == "pipx" && !c.has("--pip-args"):
 		return "--pip-args=--uploaded-prior-to=" + date, after
 	}
 	return "", nil

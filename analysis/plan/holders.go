@@ -55,18 +55,11 @@ func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) 
 	}
 	found := holdings{Planner: p, scope: s, server: name}
 	plan := Plan{Root: s.root, Servers: []string{name}}
-	for _, r := range s.requests {
-		found.holders = append(found.holders, holder{merger: p.newMerger(r, &source{}, s.root), server: name})
-	}
-	for _, entry := range inSections {
-		found.holders = append(found.holders, holder{merger: p.newMerger(sectionRequest(entry), &source{}, s.root), server: name, inSection: entry})
+	if found.holders, plan.Targets, err = p.openHolders(s, inSections, name); err != nil || plan.Targets != nil {
+		return found, plan, err
 	}
 	var names []string
 	for _, h := range found.holders {
-		if err := h.open(); err != nil || h.refusal != "" {
-			plan.Targets = []Target{h.finish()}
-			return found, plan, err
-		}
 		names = slices.AppendSeq(names, maps.Keys(h.fileOf))
 	}
 	if !slices.Contains(names, name) && inSections == nil {
@@ -92,6 +85,22 @@ func (p Planner) findServer(name string, options Scope) (holdings, Plan, error) 
 		}
 	}
 	return found, plan, nil
+}
+
+// openHolders loads the configs of a scope, and the sections that hold some entries. It stops at one that is refused.
+func (p Planner) openHolders(s scope, inSections []*layer.LoadedServer, server string) (holders []holder, refused []Target, err error) {
+	for _, r := range s.requests {
+		holders = append(holders, holder{merger: p.newMerger(r, &source{}, s.root), server: server})
+	}
+	for _, entry := range inSections {
+		holders = append(holders, holder{merger: p.newMerger(sectionRequest(entry), &source{}, s.root), server: server, inSection: entry})
+	}
+	for _, h := range holders {
+		if err := h.open(); err != nil || h.refusal != "" {
+			return holders, []Target{h.finish()}, err
+		}
+	}
+	return holders, nil, nil
 }
 
 // choices lists the servers that there are, if they are few.

@@ -8,6 +8,7 @@ import (
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/layer"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/project"
 )
 
 // DefaultMinAge gives others the time to find a bad release.
@@ -34,6 +35,8 @@ type Query struct {
 	Until time.Time
 	// Python is the version that has to run the package, if that is known. Folder is where the launcher would start.
 	Python, Folder string
+	// Address is that of the registry, if the entry names its own.
+	Address string
 }
 
 // Release is the answer to a [Query]: a version or a digest, with what speaks against it, or else a failure.
@@ -54,9 +57,36 @@ func (p Planner) Pin(pinning Pinning, options Scope) (Plan, error) {
 			return plan, err
 		}
 		if !run.blockFlipped(plan) {
+			plan.LeftOut = run.otherConfigs()
 			return p.judge(plan), nil
 		}
 	}
+}
+
+// otherConfigs returns those under the project that have work to do and are out of the scope, such as a plugin's or a package's.
+func (run *pinner) otherConfigs() (others []Destination) {
+	if run.scope.User || run.scope.File != "" || len(run.scope.To)+len(run.Servers) > 0 {
+		return nil
+	}
+	needsWork := func(d *project.Document, s *model.Server) bool {
+		return slices.ContainsFunc(s.Packages(), func(pkg model.Package) bool {
+			if run.Update {
+				return pkg.IsPinned()
+			}
+			return run.Files.Floats(d, s, pkg)
+		})
+	}
+	names, _ := run.Files.Files(run.scope.root, nil) // "check" tells of what cannot be read
+	for _, name := range names {
+		d := run.Files.Config(name)
+		if d == nil || slices.ContainsFunc(run.opened, func(opened string) bool { return run.Files.SameFile(name, opened) }) {
+			continue
+		}
+		if slices.ContainsFunc(d.Servers, func(s *model.Server) bool { return needsWork(d, s) }) {
+			others = append(others, Destination{Host: d.Host.ID, Path: name})
+		}
+	}
+	return others
 }
 
 // A pinner makes one attempt at a plan.
@@ -64,6 +94,8 @@ type pinner struct {
 	Planner
 	Pinning
 	scope scope
+	// opened are the files of the scope.
+	opened []string
 	// sections are the entries in the project's part of a user's file.
 	sections []*layer.LoadedServer
 	// blocked holds the servers that an allow or deny list keeps as they are, with the reason.
@@ -112,28 +144,19 @@ func (run *pinner) open(options Scope) (holders []holder, err error) {
 		return nil, err
 	}
 	run.result.Root = run.scope.root
-	for _, r := range run.scope.requests {
-		holders = append(holders, holder{merger: run.newMerger(r, &source{}, run.scope.root)})
-	}
 	if !options.User {
 		run.sections = run.inSections("", options)
 	}
-	if run.sections != nil {
-		holders = append(holders, holder{merger: run.newMerger(sectionRequest(run.sections[0]), &source{}, run.scope.root), inSection: run.sections[0]})
-	}
-	for _, h := range holders {
-		if err := h.open(); err != nil || h.refusal != "" {
-			run.result.Targets = []Target{h.finish()}
-			return nil, err
-		}
-	}
-	return holders, nil
+	oneFile := run.sections[:min(1, len(run.sections))] // which holds them all
+	holders, run.result.Targets, err = run.openHolders(run.scope, oneFile, "")
+	return holders, err
 }
 
 // pinAll adds a step for each launch line of a config that changes. It returns the names of all its servers.
 func (run *pinner) pinAll(h, first holder) (names []string) {
 	inSource := run.sourceServers(h, first)
 	for _, f := range h.files {
+		run.opened = append(run.opened, f.before.Path)
 		for _, s := range f.before.Servers {
 			isInSection := slices.ContainsFunc(run.sections, func(entry *layer.LoadedServer) bool { return entry.Entry.Node == s.Node })
 			isInConfig := h.inSection == nil && f.before.servers[s.Name] == s

@@ -82,6 +82,20 @@ func (l *launchLine) words() (words []string) {
 	return words
 }
 
+// changes returns the texts that the line gains, for a message. Its other words may be secret.
+func (l *launchLine) changes() string {
+	var texts []string
+	for _, n := range wordNodes(l.server) {
+		for _, edit := range l.edits[n] {
+			texts = append(texts, strings.TrimSpace(edit.Text))
+		}
+		if text := l.followers[n]; text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, " and ")
+}
+
 func (l *launchLine) rewrite(p *patch) { l.rewriteIn(p, wordNodes(l.server)) }
 
 // rewriteIn changes the entry's own strings, or others that spell out the same line.

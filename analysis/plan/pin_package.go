@@ -96,7 +96,7 @@ func (run *pinner) pinPackage(line *launchLine, pkg model.Package) Pin {
 	if pkg.IsLocal() || run.Files.RunsInstalled(line.file, line.server, pkg) {
 		return pin
 	}
-	pin.Floats = !pkg.IsPinned() && !pkg.Word.Dynamic()
+	pin.Floats = run.Files.Floats(line.file, line.server, pkg)
 	limit := pkg.Call.AgeLimit(run.Now)
 	needsAnswer := pkg.IsPinned() == run.Update
 	switch obstacle := run.obstacle(line, pkg, limit); {
@@ -144,18 +144,13 @@ func (run *pinner) move(line *launchLine, pkg model.Package, pin Pin, version st
 }
 
 func (run *pinner) freeze(line *launchLine, pkg model.Package, pin Pin, date time.Time) Pin {
-	limit := pkg.Call.AgeLimit(run.Now)
-	isFrozen := limit != nil && limit.Date != ""
-	if !run.Freeze || isFrozen || pkg.Registry == model.Image { // a digest covers all
+	if !run.Freeze || pkg.Call.IsFrozen() || pkg.Registry == model.Image { // a digest covers all
 		return pin
 	}
-	option, after := pkg.Call.Freezing(date.Format(time.RFC3339))
-	if after != nil && limit == nil && line.insert(after, option) {
+	if option, after := pkg.Call.Freezing(date.Format(time.RFC3339)); after != nil && line.insert(after, option) {
 		return pin.with(PinChanged, "")
 	}
-	if !strings.Contains(line.file.Tree.Raw(line.server.Node), "resolution-mode=time-based") {
-		pin.Warnings = append(pin.Warnings, "its dependencies are not frozen, as this "+pkg.Call.Name+" line can take no date")
-	}
+	pin.Warnings = append(pin.Warnings, "its dependencies are not frozen, as this "+pkg.Call.Name+" line can take no date")
 	return pin
 }
 
@@ -171,7 +166,8 @@ func (run *pinner) obstacle(line *launchLine, pkg model.Package, limit *model.Ag
 			return f.Message
 		}
 	}
-	switch own := line.server.OwnRegistry(pkg); {
+	setting, address := line.server.OwnRegistry(pkg)
+	switch {
 	case run.blocked[line.name] != "":
 		return run.blocked[line.name]
 	case line.isExcepted:
@@ -179,9 +175,9 @@ func (run *pinner) obstacle(line *launchLine, pkg model.Package, limit *model.Ag
 	case pkg.Word.Dynamic():
 		return "it is written with a variable"
 	case !pkg.InRegistry():
-		return "it is no plain name in a registry; write its commit or version yourself"
-	case own != "":
-		return diag.Quote(own) + " chooses its registry; set that in npm's or uv's own configuration, or write the version yourself"
+		return "it is not from a registry, so it has no releases to choose from; " + byHand(pkg)
+	case setting != "" && address == "":
+		return diag.Quote(setting) + " chooses its registry; set that in npm's or uv's own configuration, or write the version yourself"
 	case pkg.Registry == model.Image && pkg.Version == "" && run.Update:
 		return "it has no tag to follow; write one before the digest"
 	case pkg.Call.Option("--pull") != nil && pkg.Call.Option("--pull").Value == "never":
@@ -192,6 +188,13 @@ func (run *pinner) obstacle(line *launchLine, pkg model.Package, limit *model.Ag
 		return "the value of " + diag.Quote(limit.Name) + " is not understood"
 	}
 	return ""
+}
+
+func byHand(pkg model.Package) string {
+	if pkg.Registry == model.NPM {
+		return `end a Git URL in "#COMMIT" or "#TAG" yourself`
+	}
+	return `end a Git URL in "@COMMIT" or "@TAG" yourself`
 }
 
 var pythonVersion = regexp.MustCompile(`3\.\d+`)
@@ -216,6 +219,7 @@ func (run *pinner) query(line *launchLine, pkg model.Package, limit *model.AgeLi
 			query.Until = limit.Until.UTC()
 		}
 	}
+	_, query.Address = line.server.OwnRegistry(pkg)
 	query.Folder = line.file.Root
 	if cwd := path.Join(query.Folder, line.server.Text(model.Cwd)); run.Files.Exists(cwd) {
 		query.Folder = cwd

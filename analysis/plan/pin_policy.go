@@ -131,7 +131,7 @@ func (run *pinner) blockFlipped(plan Plan) (found bool) {
 			was, will := setup.Verdict(server, nil), after[i].Verdict(after[i].Servers[j], nil)
 			reason := ""
 			if was.Reason == "" && will.Reason != "" {
-				reason = setup.Host.Name + " would block the new line: " + will.Reason
+				reason = setup.Host.Name + " would block the new line, with " + line.changes() + ": " + will.Reason
 			} else if was.Reason != "" && will.Reason == "" {
 				reason = setup.Host.Name + " blocks it at " + was.Cause.String() + ", and would not block the new line"
 			}

@@ -9,6 +9,11 @@ import (
 	"mcpconf/analysis/syntax"
 )
 
+// Floats reports whether each start of a launcher may fetch another release of a package. A variable may hold an exact one.
+func (p *Project) Floats(d *Document, s *model.Server, pkg model.Package) bool {
+	return !pkg.IsPinned() && !pkg.Word.Dynamic() && !pkg.IsLocal() && !p.RunsInstalled(d, s, pkg)
+}
+
 // RunsInstalled reports whether a launcher takes the project's own copy of a package, and so fetches nothing.
 func (p *Project) RunsInstalled(d *Document, s *model.Server, pkg model.Package) bool {
 	if !pkg.Call.PrefersInstalled || pkg.Version != "" || d.User {

@@ -19,7 +19,7 @@ var launcherInArguments = &Rule{
 		// Any other command may be a wrapper, such as dotenv, and a server may be named after its wrapper.
 		command := diag.Fold(c.Word.Text)
 		namesPackage := len(command) > 2 && strings.Contains(diag.Fold(pkg.Name), command)
-		namesEntry := command == diag.Fold(s.Name) && !containsAny(command, "proxy", "wrap", "run", "env", "box", "gate", "guard", "shield")
+		namesEntry := command == diag.Fold(s.Name) && !containsAny(command, "proxy", "wrap", "run", "env", "box", "gate", "guard", "shield", "sudo")
 		namesServer := namesPackage || namesEntry
 		if pkg.Word == nil || !namesServer {
 			return

@@ -15,8 +15,9 @@ const (
 
 var (
 	runsDownload = regexp.MustCompile(`(?i)` +
-		download + `[^|;\n]*\|\s*` + interpreter + `(\s+-[eux]+)*(\s+-s?(\s|$)|\s*($|[;&)\n]|\d?>))` + // curl URL | sh, with no script of its own
-		`|(^|\bsh|\bbash|\bzsh|\bsource|\beval|\biex)(\s+-c)?\s*"?(<|\$|\b ?)\(\s*` + download) // sh <(curl URL), sh -c "$(curl URL)"
+		download + `([^|;&\n]|[^|;&\n]&[^|;&\s])*(\|\s*tee\s[^|;&\n]*)?\|\s*` + interpreter + `(\s+-[eux]+)*(\s+-s?(\s|$)|\s*($|[;&)\n]|\d?>))` + // curl URL | sh, with no script of its own
+		`|(^|\bsh|\bbash|\bzsh|\bsource|\beval|\biex)(\s+-c)?\s*"?(<|\$|\b ?)\(\s*` + download + // sh <(curl URL), sh -c "$(curl URL)"
+		`|\b(iex|invoke-expression)\b[^;|]*\.downloadstring\(|\.downloadstring\([^;|]*\|\s*(iex|invoke-expression)\b`)
 	quotation = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 )
 
@@ -33,7 +34,7 @@ var pipedDownload = &Rule{
 				continue
 			}
 			at := slices.IndexFunc(words, func(word model.Value) bool {
-				return containsAny(strings.ToLower(word.Text), "curl", "wget", "irm", "iwr", "invoke-")
+				return containsAny(strings.ToLower(word.Text), "curl", "wget", "irm", "iwr", "invoke-", "iex", "downloadstring")
 			})
 			if at >= 0 && runsDownload.MatchString(commandsOf(words[at:])) {
 				p.Warn(words[at].Node, "this runs whatever the address sends, at each start").Advise("install a fixed version once, and start that")

@@ -7,12 +7,14 @@ var unpinnedPackage = &Rule{
 	Summary: "A package or image has no exact version, so each start may run new code.",
 	Off:     true,
 	Server: func(p *Pass, s *model.Server) {
-		switch pkg := p.launchLine().Package(); {
-		case pkg.Word == nil || pkg.Word.Dynamic() || pkg.IsLocal() || pkg.IsPinned() || p.Files.RunsInstalled(p.Document, s, pkg):
-		case pkg.Registry != model.Image:
-			p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code").On(pkg.Word)
-		case pkg.Version == "" || pkg.Version == "latest":
-			p.Warn(pkg.Word.Node, "the image has no exact version, so each pull may bring new code").On(pkg.Word)
+		for _, pkg := range s.Packages() {
+			switch {
+			case !p.Files.Floats(p.Document, s, pkg):
+			case pkg.Registry != model.Image:
+				p.Warn(pkg.Word.Node, "the package has no exact version, so each start may run new code").On(pkg.Word)
+			case pkg.Version == "" || pkg.Version == "latest":
+				p.Warn(pkg.Word.Node, "the image has no exact version, so each pull may bring new code").On(pkg.Word)
+			}
 		}
 	},
 }

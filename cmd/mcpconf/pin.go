@@ -44,6 +44,7 @@ type pinRun struct {
 	plan.Pinning
 	days  uint16
 	check bool
+	file  string
 	pins  []plan.Pin
 }
 
@@ -52,7 +53,11 @@ func (r *pinRun) complete(c *console, command *cobra.Command, checkUsage string)
 	command.Long += asksHelp
 	command.Flags().BoolVar(&r.check, "check", false, checkUsage)
 	command.Flags().Uint16Var(&r.days, "min-age", uint16(plan.DefaultMinAge/day), "take only a release that is this many `DAYS` old")
+	command.Flags().StringVar(&r.file, "file", "", "take only this `FILE`, such as a plugin's or an example")
 	newServerCommand(c, command, func(p plan.Planner, scope plan.Scope, args []string) (plan.Plan, error) {
+		if err := r.chooseFile(&scope); err != nil {
+			return plan.Plan{}, err
+		}
 		r.Servers = args
 		r.Now = time.Now()
 		r.MinAge = time.Duration(r.days) * day
@@ -71,6 +76,22 @@ func (r *pinRun) complete(c *console, command *cobra.Command, checkUsage string)
 		return exitStatus(statusFindings)
 	}
 	return command
+}
+
+func (r *pinRun) chooseFile(scope *plan.Scope) error {
+	if r.file == "" {
+		return nil
+	}
+	if scope.User || len(scope.To) > 0 {
+		return errors.New("--file takes one file, so it goes with neither --to nor --user")
+	}
+	w, err := newWorkspace("")
+	if err != nil {
+		return err
+	}
+	scope.File = w.locate(r.file)
+	scope.Alone = true
+	return nil
 }
 
 func (r *pinRun) plan(ctx context.Context, p plan.Planner, scope plan.Scope) (plan.Plan, error) {

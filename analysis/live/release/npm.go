@@ -20,14 +20,17 @@ import (
 // npm asks in the launcher's own folder, whose .npmrc counts.
 func (a *asker) npm(query plan.Query) (plan.Release, error) {
 	view := func(spec string, fields ...string) (gjson.Result, error) {
-		out, err := a.run(command{folder: query.Folder, words: append([]string{"npm", "view", spec, "--json", "name", "version", "deprecated"}, fields...)})
+		words := append([]string{"npm", "view", spec, "--json", "name", "version", "deprecated"}, fields...)
+		out, err := a.run(command{folder: query.Folder, env: registryAt(query.Address), words: words})
 		return gjson.Parse(out.stdout), err
 	}
 	facts, err := view(query.Name, "dist-tags", "time", "versions")
 	if err != nil {
 		return plan.Release{}, err
 	}
-	query.Until = a.withOwnLimit(query)
+	config, configErr := a.run(command{folder: query.Folder, words: []string{"npm", "config", "list", "--json"}})
+	settings := gjson.Parse(config.stdout).Map()
+	query.Until = withOwnLimit(query.Until, settings)
 	version, err := choose(query, facts)
 	if err != nil {
 		return plan.Release{}, err
@@ -41,23 +44,35 @@ func (a *asker) npm(query plan.Query) (plan.Release, error) {
 	if message := facts.Get("deprecated").Str; message != "" {
 		release.Warnings = append(release.Warnings, version+" is deprecated: "+message)
 	}
-	advisories, err := a.audit(query, version)
-	if err != nil {
+	// An audit would send a private scope's name to the default registry.
+	scope, _, _ := strings.Cut(query.Name, "/")
+	query.Address = cmp.Or(settings[scope+":registry"].Str, query.Address)
+	var advisories []string
+	if configErr == nil {
+		advisories, err = a.audit(query, version)
+	}
+	if err := cmp.Or(configErr, err); err != nil {
 		advisories = []string{"its advisories were not checked: " + err.Error()}
 	}
 	release.Warnings = append(release.Warnings, advisories...)
 	return release, nil
 }
 
+func registryAt(address string) []string {
+	if address == "" {
+		return nil
+	}
+	return []string{"npm_config_registry=" + address}
+}
+
 // withOwnLimit obeys the date or the waiting time in npm's configuration too, as npx would refuse a later release.
-func (a *asker) withOwnLimit(query plan.Query) time.Time {
-	out, _ := a.run(command{folder: query.Folder, words: []string{"npm", "config", "list", "--json"}})
-	limit := gjson.Get(out.stdout, "before").Time()
-	if days := gjson.Get(out.stdout, "min-release-age").Float(); days > 0 {
+func withOwnLimit(until time.Time, settings map[string]gjson.Result) time.Time {
+	limit := settings["before"].Time()
+	if days := settings["min-release-age"].Float(); days > 0 {
 		limit = time.Now().Add(-time.Duration(days * float64(24*time.Hour)))
 	}
-	if limit.IsZero() || limit.After(cmp.Or(query.Until, time.Now())) {
-		return query.Until
+	if limit.IsZero() || limit.After(cmp.Or(until, time.Now())) {
+		return until
 	}
 	return limit
 }
@@ -93,7 +108,7 @@ func choose(query plan.Query, facts gjson.Result) (string, error) {
 		if isOldEnough || query.Until.IsZero() {
 			best = text.Str
 		}
-		failure = errors.New(`no release is known to be old enough; "mcpconf pin --min-age 0" takes the newest`)
+		failure = errTooNew
 	}
 	if best == "" {
 		return "", failure
@@ -103,17 +118,6 @@ func choose(query plan.Query, facts gjson.Result) (string, error) {
 
 // audit writes the lock file itself: to make one, npm would fetch dependencies from Git, and might build them.
 func (a *asker) audit(query plan.Query, version string) (advisories []string, err error) {
-	// npm would send a private scope's name to the default registry.
-	var env []string
-	if scope, _, isScoped := strings.Cut(query.Name, "/"); isScoped {
-		out, err := a.run(command{folder: query.Folder, words: []string{"npm", "config", "get", scope + ":registry"}})
-		if err != nil {
-			return nil, err
-		}
-		if strings.Contains(out.stdout, "://") {
-			env = []string{"npm_config_registry=" + strings.TrimSpace(out.stdout)}
-		}
-	}
 	scratch, err := os.MkdirTemp("", "mcpconf-audit-")
 	if err != nil {
 		return nil, err
@@ -130,7 +134,8 @@ func (a *asker) audit(query plan.Query, version string) (advisories []string, er
 			return nil, err
 		}
 	}
-	out, err := a.run(command{folder: scratch, env: env, words: []string{"npm", "audit", "--package-lock-only", "--ignore-scripts", "--json"}})
+	words := []string{"npm", "audit", "--package-lock-only", "--ignore-scripts", "--json"}
+	out, err := a.run(command{folder: scratch, env: registryAt(query.Address), words: words})
 	found := gjson.Get(out.stdout, "vulnerabilities")
 	if !found.Exists() { // status 1 also stands for findings
 		return nil, err

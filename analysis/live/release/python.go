@@ -67,7 +67,11 @@ func (a *asker) resolve(query plan.Query, requirement string, until time.Time) (
 	if query.Python != "" {
 		uv = append(uv, "--python-version", query.Python)
 	}
-	out, err := a.run(command{folder: nowhere, input: requirement + "\n", words: uv, env: []string{"UV_PYTHON_DOWNLOADS=never"}})
+	env := []string{"UV_PYTHON_DOWNLOADS=never"}
+	if query.Address != "" {
+		env = append(env, "UV_DEFAULT_INDEX="+query.Address, "PIP_INDEX_URL="+query.Address)
+	}
+	out, err := a.run(command{folder: nowhere, input: requirement + "\n", words: uv, env: env})
 	if match := compiled.FindStringSubmatch(out.stdout); match != nil {
 		release.Version = match[1]
 	}
@@ -76,14 +80,20 @@ func (a *asker) resolve(query plan.Query, requirement string, until time.Time) (
 		if !errors.Is(err, errNotInstalled) {
 			break
 		}
-		out, err = a.run(command{folder: nowhere, words: append(append([]string{program}, pip...), requirement)})
+		out, err = a.run(command{folder: nowhere, env: env, words: append(append([]string{program}, pip...), requirement)})
 		release.Version = gjson.Get(out.stdout, "install.0.metadata.version").Str
 		if gjson.Get(out.stdout, "install.0.is_yanked").Bool() {
 			reason = "is yanked"
 		}
 	}
-	if errors.Is(err, errNotInstalled) {
+	switch {
+	case err == nil:
+	case errors.Is(err, errNotInstalled):
 		err = errors.New("neither uv nor pip is installed")
+	case strings.Contains(out.stderr, "was filtered by `exclude-newer`"):
+		err = errTooNew
+	case strings.Contains(out.stderr, "was not found in the package registry"):
+		err = errors.New("uv: " + query.Name + " was not found in the package registry")
 	}
 	if reason != "" {
 		release.Warnings = []string{release.Version + " " + reason}

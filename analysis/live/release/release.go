@@ -127,7 +127,7 @@ func (c command) run(ctx context.Context) (output, error) {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("%s gave no answer in %s", c.words[0], timeout)
 	case err != nil:
-		said := cmp.Or(gjson.Get(out.stdout, "error.summary").Str, warnings.ReplaceAllString(out.stderr, ""), err.Error())
+		said := cmp.Or(gjson.Get(out.stdout, "error.summary").Str, noise.ReplaceAllString(out.stderr, ""), err.Error())
 		err = fmt.Errorf("%s: %s", c.words[0], said)
 	}
 	return out, err
@@ -135,8 +135,11 @@ func (c command) run(ctx context.Context) (output, error) {
 
 var (
 	errNotInstalled = errors.New("is not installed")
-	warnings        = regexp.MustCompile(`(?im)^(npm )?warn(ing)?\b.*\n`)
-	digestPattern   = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+	errTooNew       = errors.New(`no release that fits is old enough; a lower --min-age takes a newer one`)
+	// noise matches the warnings before a failure, and crane's log.
+	noise         = regexp.MustCompile(`(?im)^((npm )?warn(ing)?\b|\d{4}/\d\d/\d\d ).*\n`)
+	lacksBuildx   = regexp.MustCompile(`unknown flag: --format|not a docker command|unknown command`)
+	digestPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 )
 
 // image finds the digest of the index, which serves every processor.
@@ -145,11 +148,18 @@ func (a *asker) image(query plan.Query) (plan.Release, error) {
 	out, err := a.run(command{folder: nowhere, words: []string{"docker", "buildx", "imagetools", "inspect", name, "--format", "{{json .Manifest}}"}})
 	digest := gjson.Get(out.stdout, "digest").Str
 	if err != nil {
-		var craneErr error
-		if out, craneErr = a.run(command{folder: nowhere, words: []string{"crane", "digest", name}}); craneErr != nil {
-			return plan.Release{}, fmt.Errorf("%w; %w", craneErr, err)
+		hasBuildx := !errors.Is(err, errNotInstalled) && !lacksBuildx.MatchString(out.stderr)
+		out, craneErr := a.run(command{folder: nowhere, words: []string{"crane", "digest", name}})
+		switch {
+		case craneErr == nil:
+			digest = strings.TrimSpace(out.stdout)
+		case hasBuildx:
+			return plan.Release{}, err
+		case errors.Is(craneErr, errNotInstalled):
+			return plan.Release{}, errors.New("neither docker buildx nor crane is installed")
+		default:
+			return plan.Release{}, craneErr
 		}
-		digest = strings.TrimSpace(out.stdout)
 	}
 	if !digestPattern.MatchString(digest) {
 		return plan.Release{}, errors.New("the answer holds no digest")

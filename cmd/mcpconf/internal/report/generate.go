@@ -171,6 +171,8 @@ func (g Generation) tellOfRest(w io.Writer) {
 		say(w, "Left out: %s; --to existing takes every host that has a file.", g.names(left))
 	case g.Command == "remove" || g.Command == "rename":
 		say(w, "Left out, and still with %s: %s", g.Servers[0], g.names(left))
+	case g.Command == "pin" || g.Command == "update":
+		say(w, "Left out: %s; --file takes one of those.", g.names(left))
 	default:
 		say(w, "Left out: %s", g.names(left))
 	}
