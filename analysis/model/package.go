@@ -116,7 +116,7 @@ func (p Package) IsLocal() bool {
 }
 
 // fixedRevision ends a URL in a commit or a version's tag, and not in a branch. It also finds the version in an archive's name.
-var fixedRevision = regexp.MustCompile(`[@#]([0-9a-f]{7,64}|[\w/-]*\d+(\.\d+)+(-[\w.]+)?)([#&].*|::.*)?$|-\d+\.\d[^/]*\.(whl|tgz|gz|zip)(#.*)?$`)
+var fixedRevision = regexp.MustCompile(`[@#]([0-9a-f]{6,64}|[\w/-]*\d+(\.\d+)+(-[\w.]+)?)([#&].*|::.*)?$|-\d+\.\d[^/]*\.(whl|tgz|gz|zip)(#.*)?$`)
 
 // IsPinned reports whether the package has an exact version or a fixed revision, or the image a digest.
 func (p Package) IsPinned() bool {
