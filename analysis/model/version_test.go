@@ -32,9 +32,9 @@ func TestWhatIsPinnedAndWhatMayBeLookedUp(t *testing.T) {
 		"uvx a@--index=b":                        {false, false},
 		"uvx --from git+ssh://git@example.com/a": {false, false},
 		"uvx --from git+https://example.com/a@1.0": {true, false},
-		"docker run a:5000/b:1.2.3":              {false, true},
-		"docker run b:1@sha256:00":               {true, true},
-		"docker run -- -b":                       {false, false},
+		"docker run a:5000/b:1.2.3":                {false, true},
+		"docker run b:1@sha256:00":                 {true, true},
+		"docker run -- -b":                         {false, false},
 	} {
 		words := strings.Fields(line)
 		pkg := Running(words[0], words[1:]).Packages()[0]

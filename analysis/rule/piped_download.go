@@ -10,12 +10,13 @@ import (
 
 const (
 	download    = `\b(curl|wget|irm|iwr|invoke-restmethod|invoke-webrequest)(\.exe)?\s`
+	pipedTo     = `([^|;&\n]|[^|;&\n]&[^|;&\s])*(\|\s*tee\s[^|;&\n]*)?\|\s*` // the rest of one command, which may hold "2>&1", and any tee
 	interpreter = `(sudo\s+(-\S+\s+)*)?(env\s+)?(\w+=\S*\s+)*(\S*/)?((ba|z|da|a)?sh|python[\d.]*|node|iex|invoke-expression)`
 )
 
 var (
 	runsDownload = regexp.MustCompile(`(?i)` +
-		download + `([^|;&\n]|[^|;&\n]&[^|;&\s])*(\|\s*tee\s[^|;&\n]*)?\|\s*` + interpreter + `(\s+-[eux]+)*(\s+-s?(\s|$)|\s*($|[;&)\n]|\d?>))` + // curl URL | sh, with no script of its own
+		download + pipedTo + interpreter + `(\s+-[eux]+)*(\s+-s?(\s|$)|\s*($|[;&)\n]|\d?>))` + // curl URL | sh, with no script of its own
 		`|(^|\bsh|\bbash|\bzsh|\bsource|\beval|\biex)(\s+-c)?\s*"?(<|\$|\b ?)\(\s*` + download + // sh <(curl URL), sh -c "$(curl URL)"
 		`|\b(iex|invoke-expression)\b[^;|]*\.downloadstring\(|\.downloadstring\([^;|]*\|\s*(iex|invoke-expression)\b`)
 	quotation = regexp.MustCompile(`"[^"]*"|'[^']*'`)
