@@ -35,7 +35,7 @@ func (t *trial) copyLimit(l limit, f fate) func(*Plan) {
 		plan.Mentions = slices.DeleteFunc(plan.Mentions, func(m Mention) bool { return m == copied })
 		t.amendJSON(plan, name, edits...)
 		if t.Files.IsUsers(l.in.Path) && f.isRenamed {
-			plan.note("%s holds %s back, so the same is now set for %s in %s.", t.nameOf(l.in.Path, t.folder), f.was.Name, f.name, t.nameOf(name, t.folder))
+			plan.note("Your own settings hold %s back, so the same is now set for %s in %s.", f.was.Name, f.name, t.nameOf(name, t.folder))
 		}
 		if name != l.in.Path && !t.Planner.after(plan.Changes()).Files.IsPrivate(name) {
 			t.amend(plan, path.Join(t.folder, ".gitignore"), func(text string) ([]syntax.Edit, error) {

@@ -3,8 +3,10 @@ package plan
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
@@ -47,8 +49,14 @@ func programFile(spec codec.Spec) string {
 	if folder := spec.StartFolder(); !model.IsAbsolute(name) && !strings.ContainsAny(name, "}~") {
 		name = path.Join(model.Slashed(folder), name)
 	}
-	return strings.TrimSuffix(path.Join("/", name[strings.LastIndexAny(name, "}~")+1:]), ".exe")
+	if secret.Placeholder(name) != "" { // each person fills in their own folder
+		name = path.Base(name)
+	}
+	name = path.Join("/", name[strings.LastIndexAny(name, "}~")+1:])
+	return versionNumber().ReplaceAllString(strings.TrimSuffix(name, ".exe"), "")
 }
+
+var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)+`) })
 
 // credentialsOf returns what an entry trusts its server with: secrets, variables that may hold them, and approvals.
 func credentialsOf(spec codec.Spec) []*syntax.Node {

@@ -42,6 +42,8 @@ type checker struct {
 	fixed map[string]bool
 	// variables holds those that the user has to set after a file's fixes.
 	variables map[string][]string
+	// refused holds the files whose fixes would do harm.
+	refused []string
 }
 
 func newCheckCommand(c *console) *cobra.Command {
@@ -269,6 +271,11 @@ func (k *checker) checkAll(files []string) []report.File {
 		if err != nil {
 			return report.File{}, err
 		}
+		if slices.Contains(k.refused, file) {
+			for i := range diagnostics {
+				diagnostics[i].Fixes = nil
+			}
+		}
 		result := report.NewFile(file, d.HostID(), diagnostics, func(path string) report.Source {
 			text, _ := c.Files.Read(path) // a place in a file that cannot be read is its start
 			return report.Source{Path: k.name(path), Label: k.label(path), Text: text}
@@ -307,6 +314,7 @@ func (k *checker) fixAll(files []string) []string {
 		changed := len(change.Edits) > 0
 		k.variables[file] = change.Variables
 		if change.Refusal != "" {
+			k.refused = append(k.refused, file)
 			k.complain(fmt.Errorf("%s is not fixed, because of %s", k.name(file), change.Refusal))
 		}
 		switch {
