@@ -11,6 +11,7 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/model"
+	"mcpconf/analysis/plan"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
@@ -203,21 +204,19 @@ func hasSafeFix(finding diag.Finding) bool {
 func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignores []protocol.CodeAction) {
 	const quickFix = protocol.CodeActionKindQuickFix
 	offered := map[string]int{} // the index of each fix, by its edits
-	add := func(fix diag.Fix, solves []protocol.Diagnostic, isPreferred bool) {
+	add := func(i int, fix diag.Fix, isPreferred bool) {
 		edits := fmt.Sprint(fix.Edits)
 		if _, ok := offered[edits]; !ok {
 			offered[edits] = len(fixes)
-			fixes = append(fixes, protocol.CodeAction{
-				Title: plain(fix.Title), Kind: new(quickFix), Diagnostics: solves, IsPreferred: new(false), Edit: s.editOf(d, fix.Edits),
-			})
+			fixes = append(fixes, s.fixAction(d, i, fix, len(fixes) < mostPlanned))
 		}
-		if isPreferred {
-			fixes[offered[edits]].IsPreferred = new(true)
+		if action := &fixes[offered[edits]]; isPreferred && action.Edit != nil {
+			action.IsPreferred = new(true)
 		}
 	}
 	for i, finding := range d.findings {
 		if len(finding.Fixes) > 0 && reaches(finding.Fixes[0], d.lines(selection)) {
-			add(finding.Fixes[0], d.published[i:i+1], finding.Fixes[0].Safe)
+			add(i, finding.Fixes[0], finding.Fixes[0].Safe)
 		}
 	}
 	mayPrefer := len(fixes) == 0 // editors sort a preferred fix to the top, though it mends only a part
@@ -235,7 +234,7 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 			fixes = append(fixes, o.action(d, quickFix, published...))
 		}
 		for _, fix := range s.fixesOf(d, finding) {
-			add(fix, published, fix.Safe && mayPrefer)
+			add(i, fix, fix.Safe && mayPrefer)
 		}
 		if finding.Rule == testRule {
 			for _, o := range s.workspace.tests[d.path][finding.Server].outputOffers(finding.Server) {
@@ -254,6 +253,20 @@ func (s *server) quickFixes(d *document, selection protocol.Range) (fixes, ignor
 	return fixes, ignores
 }
 
+// fixAction carries the edit of a fix that does no harm. Any other is a command, which judges the fix, and says why it is not made.
+func (s *server) fixAction(d *document, index int, fix diag.Fix, mayJudge bool) protocol.CodeAction {
+	const kind = protocol.CodeActionKindQuickFix
+	finding := d.findings[index]
+	solves := d.published[index : index+1]
+	file := s.workspace.config(d)
+	isUnjudged := !mayJudge && plan.FixMayHarm(file)
+	if isUnjudged || s.workspace.checker().HarmOf(file, finding, fix) != "" {
+		args := arguments{Rule: finding.Rule, Pointer: finding.Pointer, Offset: finding.Span.Start, Title: fix.Title}
+		return offer{fix.Title, commandFix, args}.action(d, kind, solves...)
+	}
+	return protocol.CodeAction{Title: plain(fix.Title), Kind: new(kind), Diagnostics: solves, IsPreferred: new(false), Edit: s.editOf(d, fix.Edits)}
+}
+
 func reaches(fix diag.Fix, span syntax.Span) bool {
 	return fix.Reach.End > 0 && touches(fix.Reach, span)
 }
@@ -262,7 +275,7 @@ func (d *document) lines(selection protocol.Range) syntax.Span {
 	return syntax.Span{Start: d.line(selection.Start.Line).Start, End: d.line(selection.End.Line).End}
 }
 
-// mostPlanned bounds the fixes to other files that are planned for one selection.
+// mostPlanned bounds the fixes that are planned or judged with other files, for one selection.
 const mostPlanned = 20
 
 // findingsAt returns the indexes of the findings in a selection, or else of those on its lines.
@@ -300,9 +313,13 @@ func (s *server) fixesOf(d *document, finding diag.Finding) []diag.Fix {
 func (s *server) fixAllAction(d *document, withEdit bool) (protocol.CodeAction, error) {
 	const title = "Apply all safe fixes"
 	const kind = protocol.CodeActionKindSourceFixAll
+	command := offer{title, commandFixAll, arguments{}}.action(d, kind)
 	if !withEdit {
-		return offer{title, commandFixAll, arguments{}}.action(d, kind), nil
+		return command, nil
 	}
 	change, err := s.workspace.checker().Fix(d.path, false)
+	if change.Refusal != "" {
+		return command, nil // which says why
+	}
 	return protocol.CodeAction{Title: title, Kind: new(kind), Edit: s.editOf(d, change.Edits)}, err
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -119,4 +120,65 @@ func TestAPastedEntryIsMendedFromAnyOfItsLines(t *testing.T) {
 			e.wantProblems(u, 0)
 		}
 	}
+}
+
+func newCodexUser(t *testing.T) *editor {
+	const own = `[mcp_servers.tracker]
+command = "tracker-mcp"
+
+[mcp_servers.docs]
+url = "https://docs.acme.dev/mcp"
+bearer_token_env_var = "DOCS_TOKEN"
+`
+	e := newEditor(t)
+	must(t, os.MkdirAll(filepath.Join(e.home, ".codex"), 0o700))
+	must(t, os.WriteFile(filepath.Join(e.home, ".codex", "config.toml"), []byte(own), 0o600))
+	return e
+}
+
+func TestAHarmfulFixIsNotMadeAndSaysWhy(t *testing.T) {
+	cases := map[string]struct{ text, at, why string }{
+		"stop":         {"[mcpServers.tracker]\nurl = \"https://tracker.acme.dev/mcp\"\n", "mcpServers", "would not start"},
+		"token":        {"[mcp_servers.docs]\nserverUrl = \"https://other.acme.dev/mcp\"\n", "serverUrl", "hand a credential"},
+		"pasted stop":  {"codex mcp add tracker --url https://tracker.acme.dev/mcp\n", "codex", "would not start"},
+		"pasted token": {`{"mcpServers": {"docs": {"url": "https://other.acme.dev/mcp"}}}`, "mcpServers", "hand a credential"},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			e := newCodexUser(t)
+			u := e.open(".codex/config.toml", c.text)
+			e.perform(e.action(u, c.at, ""))
+			contains(t, "message", e.allShown(), c.why)
+			equal(t, "place of the text", e.index(u, c.text), 0)
+		})
+	}
+}
+
+func TestFixingAllIsJudgedToo(t *testing.T) {
+	const text = "[mcp_servers.docs]\nserverUrl = \"https://other.acme.dev/mcp\"\n"
+	for _, only := range [][]string{{}, {"source.fixAll"}} {
+		e := newCodexUser(t)
+		u := e.open(".codex/config.toml", text)
+		params := e.at(u, "serverUrl")
+		params["context"] = object{"diagnostics": []object{}, "only": only}
+		e.perform(e.call("textDocument/codeAction", params).Get(`#(kind=="source.fixAll")`))
+		contains(t, "message", e.allShown(), "hand a credential")
+		equal(t, "place of the text", e.index(u, text), 0)
+	}
+}
+
+func TestHarmlessFixesAreMadeHoweverMany(t *testing.T) {
+	var text string
+	for i := range mostPlanned + 1 {
+		text += fmt.Sprintf("[mcp_servers.s%d]\nserverUrl = \"https://s%d.acme.dev/mcp\"\n", i, i)
+	}
+	e := newCodexUser(t)
+	u := e.open(".codex/config.toml", text)
+	params := e.at(u, "[")
+	params["range"] = object{"start": params["position"], "end": positionIn(text, len(text))}
+	actions := e.call("textDocument/codeAction", params).Array()
+	equal(t, "the first has its edit", actions[0].Get("edit").Exists(), true)
+	equal(t, "command of the last", actions[mostPlanned].Get("command.command").Str, commandFix)
+	e.perform(actions[mostPlanned])
+	e.index(u, fmt.Sprintf("[mcp_servers.s%d]\nurl = ", mostPlanned))
 }

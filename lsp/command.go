@@ -70,6 +70,8 @@ type arguments struct {
 	Text string `json:"text,omitzero"`
 	// Offset is where a finding starts, in bytes.
 	Offset int `json:"offset,omitzero"`
+	// Title picks one of a finding's fixes to its own file.
+	Title string `json:"title,omitzero"`
 	// Everywhere takes the project's configs without asking whether this file is enough.
 	Everywhere bool `json:"everywhere,omitzero"`
 	// Untrusted is added by a plug-in whose editor does not trust the workspace. No registry is asked then.
@@ -162,11 +164,14 @@ func (s *server) fixAll(ctx context.Context, d *document, _ arguments) error {
 	return s.applyEdit(ctx, s.editOf(d, change.Edits))
 }
 
-// fix applies the fix of a finding that changes other files too.
+// fix applies the fix of a finding that changes other files too, or has to be judged with them.
 func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 	for _, finding := range d.findings {
 		if finding.Rule != args.Rule || finding.Pointer != args.Pointer || finding.Span.Start != args.Offset {
 			continue
+		}
+		if args.Title != "" {
+			return s.fixInFile(ctx, d, finding, args.Title)
 		}
 		fix, ok := s.workspace.checker().ProjectFix(d.path, finding)
 		if !ok {
@@ -183,7 +188,21 @@ func (s *server) fix(ctx context.Context, d *document, args arguments) error {
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: done. Changed %s. %s%s", fix.Title, listed(names), fix.Note, saveReminder(fix.Root, unsaved)))
 		return nil
 	}
-	return errors.New("that fix can no longer be made")
+	return errFixIsGone
+}
+
+var errFixIsGone = errors.New("that fix can no longer be made")
+
+func (s *server) fixInFile(ctx context.Context, d *document, finding diag.Finding, title string) error {
+	fixes := s.fixesOf(d, finding)
+	i := slices.IndexFunc(fixes, func(fix diag.Fix) bool { return fix.Title == title })
+	if i < 0 || d.mapper == nil {
+		return errFixIsGone
+	}
+	if harm := s.workspace.checker().HarmOf(s.workspace.config(d), finding, fixes[i]); harm != "" {
+		return errors.New("nothing was fixed, because of " + harm)
+	}
+	return s.applyEdit(ctx, s.editOf(d, fixes[i].Edits))
 }
 
 func (s *server) ignore(ctx context.Context, d *document, args arguments) error {

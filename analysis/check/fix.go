@@ -63,6 +63,15 @@ func (c Checker) Fix(path string, unsafe bool) (Fixed, error) {
 	return Fixed{Change: change, Variables: slices.Compact(variables)}, nil
 }
 
+// HarmOf says what one fix of a finding would do to the host, or returns "". Taking a secret out is always the user's to ask.
+func (c Checker) HarmOf(d *project.Document, finding diag.Finding, fix diag.Fix) string {
+	if finding.Secret != nil || !plan.FixMayHarm(d) {
+		return ""
+	}
+	change := plan.Change{Path: d.Path, Before: d.Tree.Text, After: syntax.Apply(d.Tree.Text, fix.Edits), Edits: fix.Edits}
+	return plan.Planner{Files: c.Files, User: c.User}.HarmOfFixing(d, change)
+}
+
 func mayGoOn(round int, d *project.Document) bool {
 	isAffordable := round < mostRounds && round*len(d.Tree.Text) < mostBytesFixed
 	return round < 3 || isAffordable

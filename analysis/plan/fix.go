@@ -10,6 +10,7 @@ import (
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -46,18 +47,26 @@ func (p Planner) Fix(d *project.Document, files []FileEdit) ([]Change, error) {
 	return append(changes, p.RecordAfter(d.Root, changes...)...), nil
 }
 
-// HarmOfFixing says what a fixed file would do to a host that merges it with others key by key, or returns "".
+// FixMayHarm reports whether a document's host merges it with other files key by key.
+func FixMayHarm(d *project.Document) bool {
+	return d != nil && d.Host != nil && host.LayersOf(d.Host).Merge != host.Whole
+}
+
+// HarmOfFixing says what a fixed file would do to its host, or returns "".
 func (p Planner) HarmOfFixing(d *project.Document, change Change) string {
-	if len(change.Edits) == 0 || d.Host == nil || host.LayersOf(d.Host).Merge == host.Whole {
+	if len(change.Edits) == 0 || !FixMayHarm(d) {
 		return ""
 	}
 	plan := Plan{Root: d.Root, Targets: []Target{{Destination: Destination{Path: d.Path, User: d.User}, Changes: []Change{change}, isFix: true}}}
 	for _, t := range p.trials(&plan, person) {
-		// A file that the host rejects as it is has to be repaired in any case. Checking then names the clash.
+		harms := slices.Concat(t.stops(), t.mixedServers())
+		// A file that the host rejects as it is has to be repaired in any case. Checking then names the clashes of the servers that it had.
 		if slices.ContainsFunc(t.before.Files, func(f *layer.LoadedFile) bool { return t.isWritten(f) && f.Fault != "" }) {
-			continue
+			harms = slices.DeleteFunc(harms, func(h harm) bool {
+				return slices.ContainsFunc(d.Servers, func(s *model.Server) bool { return s.Name == h.server })
+			})
 		}
-		for _, h := range slices.Concat(t.stops(), t.mixedServers(), strayCredentials(t)) {
+		for _, h := range append(harms, strayCredentials(t)...) {
 			if !t.isWritten(h.other) {
 				return secret.Redact("server " + diag.Quote(h.server) + ": " + h.message)
 			}
