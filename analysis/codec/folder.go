@@ -23,8 +23,12 @@ func (e *encoder) rebasePaths() {
 	switch {
 	case cwd != nil && keepsCwd:
 	case cwd != nil && !cwd.Ignored && len(cwd.Items) > 0 && e.inProject(cwd.Items[0].Value) != ".":
+		isBound := e.isFoundByFolder()
 		e.rebase(pathRoles, cwd.Items[0].Value)
-		e.requireFolder(cwd.Items[0])
+		if isBound || !e.namesFolder(cwd.Items[0]) {
+			e.skip(cwd.Items[0].Node, "%s has no counterpart in %s, which would start the server in another folder; name the folder in its arguments%s, "+
+				"or start it through a script that goes there", e.spec.label(cwd.Items[0].Node), e.host.Name, e.inSource())
+		}
 	case base != nil:
 		e.rebase(pathRoles, base)
 	}
@@ -43,9 +47,18 @@ func (e *encoder) rebase(roles model.Role, base Template) {
 		if below == "/." || strings.HasPrefix(below, "/.:") { // the folder itself, or a mount of it
 			below = below[len("/."):]
 		}
+		if role == model.Args && e.line.Container() != nil && startsWithName(base) {
+			option += "./" // or else a mount would name a volume
+		}
 		joined := slices.Concat(Text(option), base, Text(below), item.Value[1:])
 		return slices.DeleteFunc(joined, func(part Part) bool { return part.Text == "" })
 	})
+}
+
+// startsWithName reports whether a path is relative, and has no dot to show it.
+func startsWithName(name Template) bool {
+	text := name.String()
+	return text != "" && name[0].Var == nil && !model.IsAbsolute(text) && !isDotted(text) && !strings.ContainsAny(text[:1], "~<")
 }
 
 func (e *encoder) reportAbsolute(item Item) {
@@ -57,6 +70,9 @@ var (
 	folderOptions  = []string{"--directory", "--prefix", "--cwd", "-C"}
 	mountOptions   = []string{"-v", "--volume", "--env-file"}
 	dataExtensions = []string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".ini", ".conf", ".env", ".log", ".txt"}
+	codeExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb", ".php", ".jar", ".dll"}
+	// projectTools run a part of the project in their working folder, unless they are given a release, as in "go run x@v1".
+	projectTools = []string{"go", "cargo", "make", "npm", "pnpm", "yarn"}
 )
 
 // StartFolder returns where the relative paths of a server's program start, as written. It may be empty.
@@ -70,6 +86,27 @@ func (s *Spec) StartFolder() string {
 		return cwd[0].Value.String()
 	}
 	return ""
+}
+
+func movesLauncher(arg Item) bool { return slices.Contains(folderOptions, arg.Option) }
+
+// isFoundByFolder reports whether the program is looked for in the working folder, in a way that rebasing does not mend.
+func (e *encoder) isFoundByFolder() bool {
+	args := e.spec.Items(model.Args)
+	if e.line.Container() != nil || slices.ContainsFunc(args, movesLauncher) {
+		return false
+	}
+	pkg := e.line.Package()
+	if pkg.Name == "" && slices.Contains(projectTools, e.line.Last().Program) {
+		return !slices.ContainsFunc(args, func(arg Item) bool { return strings.Contains(arg.Value.String(), "@") })
+	}
+	return slices.ContainsFunc(args, func(arg Item) bool {
+		name := arg.Value.String()
+		isPackage := pkg.Word != nil && pkg.Word.Node == arg.Node
+		isCode := slices.Contains(codeExtensions, path.Ext(name)) && !strings.ContainsAny(name, " :=")
+		_, _, isRebased := e.relativePath(arg, model.Args)
+		return isCode && startsWithName(arg.Value) && !isPackage && !isRebased
+	})
 }
 
 // relativePath cuts a value that starts with a relative path into the option before that, as in "--root=", and the rest.
@@ -87,7 +124,6 @@ func (e *encoder) relativePath(item Item, role model.Role) (option, name string,
 	if name == "" || model.IsAbsolute(name) || strings.ContainsAny(name[:1], "-~<") {
 		return "", "", false
 	}
-	movesLauncher := func(arg Item) bool { return slices.Contains(folderOptions, arg.Option) }
 	switch {
 	case !role.Has(model.Args | model.Env):
 		ok = e.isPath(item, role)
@@ -135,18 +171,17 @@ func (e *encoder) inProject(value Template) string {
 	return path.Clean(name)
 }
 
-// requireFolder skips a server if only its working folder says what it works on. That is not so if the program lives there,
+// namesFolder reports whether a server knows what it works on without its working folder. That is so if the program lives there,
 // or is told of that folder or one in it. A file there, as in "--config ./app.json", says nothing of the rest.
-func (e *encoder) requireFolder(cwd Item) {
+func (e *encoder) namesFolder(cwd Item) bool {
 	folder := e.inProject(cwd.Value)
 	for _, item := range slices.Concat(e.spec.Items(model.Command), e.spec.Items(model.Args)) {
 		name := e.inProject(item.Value)
 		isInFolder := strings.HasPrefix(name+"/", folder+"/") || strings.Contains(item.Value.Meaning(), "="+cwd.Value.Meaning())
 		isDataFile := name != folder && slices.Contains(dataExtensions, path.Ext(name))
 		if isInFolder && !isDataFile {
-			return
+			return true
 		}
 	}
-	e.skip(cwd.Node, "%s has no counterpart in %s, which would start the server in another folder; name the folder in its arguments%s, "+
-		"or start it through a script that goes there", e.spec.label(cwd.Node), e.host.Name, e.inSource())
+	return false
 }

@@ -25,27 +25,52 @@ func sameServer(a, b codec.Spec) bool {
 	if !record.Same(a, b) {
 		return false
 	}
+	if one, other := containerOf(a), containerOf(b); one != "" && other != "" && one != other {
+		return false
+	}
 	// Many programs are called index.js or server, so the folders count. A host may need them spelt from the top.
 	first, second := programFile(a), programFile(b)
 	return strings.HasSuffix(first, second) || strings.HasSuffix(second, first)
 }
 
-// programFile returns what is known of the path of a server's script or binary. It is empty for a package, and for a program on the search path.
-func programFile(spec codec.Spec) string {
-	line := spec.Line()
+// containerOf returns the running container that a server's program is in. It is empty for one that a variable or a placeholder names.
+func containerOf(spec codec.Spec) string {
+	call := spec.Line().Container()
+	if call == nil || call.Starts != model.Container {
+		return ""
+	}
+	name := call.Operand.Text
+	if strings.ContainsAny(name, "${") || secret.Placeholder(name) != "" {
+		return ""
+	}
+	return name
+}
+
+// writtenProgram returns a line's script or binary. It is empty for a package, and for a program on the search path.
+func writtenProgram(line model.Line) string {
+	if file := record.TaskFile(line); file != "" {
+		return file
+	}
 	if _, isBridge := line.Bridge(); len(line) == 0 || isBridge || line.Package().Name != "" {
 		return ""
 	}
 	call := line.Last()
-	file := call.Operand
 	isPath := model.HasSeparator(call.Word.Text) || path.Ext(call.Program) != "" // as in "uv run main.py"
-	if call.Name == "" && isPath {
-		file = call.Word
+	switch {
+	case call.Name == "" && isPath:
+		return call.Word.Text
+	case call.Operand != nil:
+		return call.Operand.Text
 	}
-	if file == nil {
+	return ""
+}
+
+// programFile returns what is known of the path of a server's script or binary.
+func programFile(spec codec.Spec) string {
+	name := model.Slashed(writtenProgram(spec.Line()))
+	if name == "" {
 		return ""
 	}
-	name := model.Slashed(file.Text)
 	if folder := spec.StartFolder(); !model.IsAbsolute(name) && !strings.ContainsAny(name, "}~") {
 		name = path.Join(model.Slashed(folder), name)
 	}

@@ -3,6 +3,7 @@ package record
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,21 +52,36 @@ func identity(spec codec.Spec, withDefaults bool) string {
 		return origin(args[0].Text)
 	}
 	program := line.Last()
-	name := line.Package().Name
-	operands := program.Args
-	if name == "" {
-		name = program.Program
-		if program.Operand != nil {
-			operands = slices.Concat([]model.Value{*program.Operand}, operands)
-		}
-	}
+	name, operands := programOf(line)
 	switch {
 	case slices.Contains(runners, name):
-		return name + " " + taskOf(operands)
+		return name + " " + taskName(taskOf(operands))
 	case program.Operand == nil || line.Package().Name != "":
 		return name
 	}
 	return name + " " + model.ProgramName(program.Operand.Text)
+}
+
+// programOf returns the package or the program that a line ends in, with its words.
+func programOf(line model.Line) (name string, operands []model.Value) {
+	call := line.Last()
+	switch pkg := line.Package(); {
+	case pkg.Name != "":
+		return pkg.Name, call.Args
+	case call.Operand != nil:
+		return call.Program, slices.Concat([]model.Value{*call.Operand}, call.Args)
+	}
+	return call.Program, call.Args
+}
+
+// TaskFile returns the path, less its version, of the file that a runner such as tsx or java is to run. It may be empty.
+func TaskFile(line model.Line) string {
+	name, operands := programOf(line)
+	task := model.Slashed(taskOf(operands))
+	if !slices.Contains(runners, name) || path.Ext(task) == "" || strings.Contains(task, "@") {
+		return ""
+	}
+	return path.Join(path.Dir(task), taskName(task))
 }
 
 // runners are the programs and packages that are no server themselves, and run the one that an argument names.
@@ -73,11 +89,14 @@ var runners = strings.Fields("java dotnet go cargo make npm pnpm yarn tsx ts-nod
 
 var versionSuffix = regexp.MustCompile(`(@|-v?\d+\.).*$`)
 
-// taskOf returns what a runner is to run, such as "db" for "-jar lib/db-1.2.jar".
+// taskName is "db" for "lib/db-1.2.jar".
+func taskName(task string) string { return versionSuffix.ReplaceAllString(model.ProgramName(task), "") }
+
+// taskOf returns the argument that says what a runner is to run.
 func taskOf(args []model.Value) string {
 	for _, arg := range args {
 		if arg.Text != "run" && !strings.HasPrefix(arg.Text, "-") {
-			return versionSuffix.ReplaceAllString(model.ProgramName(arg.Text), "")
+			return arg.Text
 		}
 	}
 	return ""
