@@ -30,13 +30,11 @@ func (m *merger) planRemovals() {
 			if !m.isOwn(f.before, have) {
 				continue
 			}
-			i := slices.IndexFunc(dropped[have.Name], func(name string) bool {
-				return m.record[name].Identifies(codec.Meaning(have, f.before.Host))
-			})
+			nameInSource, isDropped := m.droppedAs(dropped[have.Name], f, have)
 			s := &step{name: have.Name, file: f, have: have}
 			switch {
-			case i >= 0:
-				m.dropServer(s, dropped[have.Name][i], needsInputs)
+			case isDropped:
+				m.dropServer(s, nameInSource, needsInputs)
 			case m.prune && len(m.source.specs) > 0: // an empty source is more likely a slip than a wish to have nothing
 				s.operations = removal(have)
 				m.addStep(s)
@@ -62,12 +60,26 @@ func (m *merger) droppedNames() map[string][]string {
 	return dropped
 }
 
+// droppedAs returns the one of some dropped names under which the source had an entry's program or origin.
+func (m *merger) droppedAs(names []string, f *targetFile, have *model.Server) (name string, ok bool) {
+	for _, name := range names {
+		if m.record[name].Identifies(codec.Meaning(have, f.before.Host)) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
 // dropServer removes an entry, with the switch and the filters that the source gave it beside the entries.
 func (m *merger) dropServer(s *step, nameInSource string, keepsInputs bool) {
 	if !m.selects(nameInSource) {
 		return
 	}
 	m.addStep(s)
+	if m.awaitsHeir(s.have) {
+		s.skip("it has the target's own switch or filter, and its new name is skipped")
+		return
+	}
 	c := &comparison{step: s, target: s.file.before, past: m.record[nameInSource]}
 	c.dropPatterns()
 	s.operations = append(removal(s.have), c.operations...)

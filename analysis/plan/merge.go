@@ -31,6 +31,8 @@ type step struct {
 	// ownLimits are the target's own filters that the server has been given, and sideEdits the steps that change a list for it.
 	ownLimits []record.Part
 	sideEdits []*step
+	// legacies are what the target held back of the server under an earlier name.
+	legacies []legacy
 	outcome
 }
 
@@ -129,8 +131,9 @@ func (m *merger) planServers() {
 	names := m.nameServers(m.source.specs)
 	options := m.prepare(specs, names)
 	unfiltered := m.allUnfiltered()
+	legacies := m.legacies(specs, names)
 	for i := range specs {
-		s := &step{spec: &specs[i], name: names[i]}
+		s := &step{spec: &specs[i], name: names[i], legacies: legacies[names[i]]}
 		if !m.selects(s.spec.Name) {
 			continue
 		}
@@ -144,11 +147,13 @@ func (m *merger) planServers() {
 
 func (m *merger) planServer(s *step, options codec.EncodeOptions) {
 	isLifted := m.followSwitch(s)
+	m.inheritLimits(s)
 	m.keepOwnLimits(s)
 	m.passOverDenied(s)
 	m.encode(s, options)
 	if !s.entry.Skipped {
 		s.outcome = m.compare(s, s.file.before)
+		m.inheritSettings(s, options.Unfiltered)
 	}
 	switch {
 	case s.skipReason != "" && m.pruneSettings:

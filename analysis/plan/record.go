@@ -53,7 +53,7 @@ func (p Planner) recordFor(r request, from *source) record.Record {
 		return nil
 	}
 	past, _ := p.Record(from.Settings) // keepRecord tells of a fault
-	return past
+	return from.withInheritedOffIn(past)
 }
 
 // hasHadServers reports whether a source may have servers to take out of its targets. A record that is at fault has to be told of.
@@ -133,7 +133,7 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 		plan.RecordFault = err.Error() + ". Until then, nothing that the source has dropped is removed"
 		return plan
 	}
-	updated := stored.Clone()
+	updated := sync.withInheritedOffIn(stored).Clone()
 	for _, state := range states { // a teammate's target may still have what this plan removes
 		if state.Source() == sync.Source() {
 			state.noteIn(updated)

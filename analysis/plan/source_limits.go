@@ -43,14 +43,16 @@ func (m *merger) passOverDenied(s *step) {
 		}
 		return all
 	})
-	isDenied := func(item codec.Item) bool {
-		return slices.ContainsFunc(denials, func(d mention.Denial) bool { return codec.FilterItem(host.Glob(d.Tools(s.name)), nil).Covers(item) })
-	}
+	isDenied := func(item codec.Item) bool { return denies(denials, s.name, item) }
 	if !slices.ContainsFunc(denied.Items, func(item codec.Item) bool { return !isDenied(item) }) {
 		spec := *s.spec
 		spec.Unset(model.DenyTools)
 		s.spec = &spec
 	}
+}
+
+func denies(denials []mention.Denial, server string, tools codec.Item) bool {
+	return slices.ContainsFunc(denials, func(d mention.Denial) bool { return codec.FilterItem(host.Glob(d.Tools(server)), nil).Covers(tools) })
 }
 
 // nameOwnLimits adds a loss to each server that a private file holds back. That is one person's choice, and no target gets it.
