@@ -88,6 +88,7 @@ PAST: dict[str, Callable[[], Files]] = {
 }
 TENFOLD: dict[str, tuple[str, int, Callable[[int], Files]]] = {
     "tenfold faults": ("check --fix", SERVERS // 10, lambda n: servers('"comand": "a"', n)),
+    "tenfold faults in an ignored file": ("check --fix", 20_000, lambda n: {".gitignore": JSON, **args(repeat("#", n))}),
     "tenfold secrets in one entry": ("generate", 4000, lambda n: entry('"env": {' + repeat('"T#_TOKEN": "EXAMPLE#f8e7d6c5b4a39"', n) + "}")),
     "tenfold servers": ("generate", SERVERS // 10, lambda n: servers(SERVER, n)),
     "tenfold ignore lines": ("check", 10_000, lambda n: ignored(n, 2000)),

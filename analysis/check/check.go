@@ -59,11 +59,22 @@ func (c Checker) findings(d *project.Document, options rule.Options) []diag.Find
 	}
 	p.dropFixesThatHarmLinked(findings)
 	if options.ForFixing || !c.Files.InEditor { // whoever picks a quick fix has the secret before their eyes
-		for i, f := range findings {
-			findings[i].Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), func(fix diag.Fix) bool { return planner.DiscardsSecret(d, fix.Edits) })
-		}
+		dropFixesThatDiscardSecrets(planner, d, findings)
 	}
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return !c.wants(f) })
+}
+
+func dropFixesThatDiscardSecrets(planner plan.Planner, d *project.Document, findings []diag.Finding) {
+	if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return len(f.Fixes) > 0 }) {
+		return
+	}
+	secrets := planner.PrivateSecrets(d)
+	discards := func(fix diag.Fix) bool { return secrets.AreDiscardedBy(fix.Edits) }
+	for i, f := range findings {
+		if slices.ContainsFunc(f.Fixes, discards) {
+			findings[i].Fixes = slices.DeleteFunc(slices.Clone(f.Fixes), discards)
+		}
+	}
 }
 
 func (c Checker) run(d *project.Document, options rule.Options) (*pass, []diag.Finding) {

@@ -74,35 +74,3 @@ func (p Planner) HarmOfFixing(d *project.Document, change Change) string {
 	}
 	return ""
 }
-
-// DiscardsSecret reports whether the edits of a fix take a secret out of a private file, which may hold its only copy.
-func (p Planner) DiscardsSecret(d *project.Document, edits []syntax.Edit) bool {
-	if !p.Files.IsPrivate(d.Path) {
-		return false
-	}
-	isKept := func(text string) bool {
-		return slices.ContainsFunc(edits, func(edit syntax.Edit) bool { return strings.Contains(edit.Text, text) })
-	}
-	for _, edit := range edits {
-		removed := d.Tree.Text[edit.Span.Start:edit.Span.End]
-		for _, text := range secretsAt(d.Tree.Root, edit.Span) {
-			isEscaped := !strings.Contains(d.Tree.Text, text)
-			isRemoved := isEscaped || strings.Contains(removed, text)
-			if isRemoved && !isKept(text) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// secretsAt returns those in the strings that a span overlaps.
-func secretsAt(n *syntax.Node, span syntax.Span) (found []string) {
-	if n.Is(syntax.String) && span.Start < n.Span.End && n.Span.Start < span.End {
-		return secretsIn(n)
-	}
-	for _, child := range n.Children {
-		found = append(found, secretsAt(child, span)...)
-	}
-	return found
-}

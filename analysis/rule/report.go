@@ -26,20 +26,28 @@ func (p *Pass) Report(n *syntax.Node, effect diag.Effect, format string, args ..
 
 // reportAsIs is Report for a fault that the host meets before it looks at the entry.
 func (p *Pass) reportAsIs(n *syntax.Node, effect diag.Effect, format string, args ...any) *Report {
-	subject := "the servers that use it"
 	if s := p.entry.server; s != nil {
-		subject = "server " + diag.Quote(s.Name)
 		// A switch with a finding of its own may not work.
 		isSwitchedOff := !s.Excluded && s.Disabled() && !p.Claimed(s.Field(model.Enabled).Node)
 		isOff := isSwitchedOff || s.Excluded
 		if effect == diag.FailsToStart && isOff {
-			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), subject)
+			return p.Warn(n, "%s, so %s will fail once it is enabled", fmt.Sprintf(format, args...), p.subject())
 		}
 	}
 	r := p.add(n, effect.Severity(), p.word(format, args...))
 	r.finding.Effect = effect
-	r.finding.Outcome = p.Outcome(effect, subject)
+	if !p.options.ForFixing {
+		r.finding.Outcome = p.Outcome(effect, p.subject())
+	}
 	return r
+}
+
+// subject names what a finding's effect falls on.
+func (p *Pass) subject() string {
+	if s := p.entry.server; s != nil {
+		return "server " + diag.Quote(s.Name)
+	}
+	return "the servers that use it"
 }
 
 // Outcome words what the host does to a subject, such as `server "db"`.
