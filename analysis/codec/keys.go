@@ -11,6 +11,9 @@ import (
 
 // IsRootKey reports whether key is some host's root key, or a slip for one.
 func IsRootKey(key string) bool {
+	if slices.Contains(host.RootKeys(), key) {
+		return true
+	}
 	key = diag.Fold(host.Replace(key, "", -1))
 	return slices.ContainsFunc(host.RootKeys(), func(root string) bool {
 		// Short words that are one letter apart are other words, such as "server".

@@ -2,8 +2,8 @@ package host
 
 import (
 	"path"
-	"regexp"
-	"sync"
+	"slices"
+	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/model"
@@ -58,13 +58,15 @@ var Settings = &Host{
 	On:       Effects{BadServer: diag.Ignores, NoRoot: diag.Accepts, UnknownKey: diag.Ignores, NamesUnknownKeys: true},
 }
 
-var otherToolsFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|/)(\.warp|\.(codex|cursor|grok)/plugins)/`) })
+var otherToolsFolders = []string{"/.warp/", "/.codex/plugins/", "/.cursor/plugins/", "/.grok/plugins/"}
 
 // isOtherToolsFile reports whether a file with Claude Code's name is in another tool's plugin or folder, and has that tool's keys.
 func isOtherToolsFile(file Clues) bool {
 	if path.Base(file.Path) != ".mcp.json" {
 		return false
 	}
-	isOthers := otherToolsFolder().MatchString(file.Path) || file.Beside(".codex-plugin") || file.Beside(".cursor-plugin")
+	rooted := "/" + file.Path
+	isInside := slices.ContainsFunc(otherToolsFolders, func(folder string) bool { return strings.Contains(rooted, folder) })
+	isOthers := isInside || file.Beside(".codex-plugin") || file.Beside(".cursor-plugin")
 	return isOthers && !file.Beside(".claude-plugin")
 }

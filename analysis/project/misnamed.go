@@ -113,11 +113,12 @@ func (p *Project) isUsersPlace(name string) bool {
 	})
 }
 
+var keptWords = strings.Fields("default sample template copy orig tmp dist schema cache corrupt credential auth token .jsonl .config.toml")
+
 // mayBeMisnamed leaves out the copies that people keep on purpose, and a host's stores of credentials.
 func mayBeMisnamed(base string) bool {
 	base = strings.ToLower(base)
-	words := strings.Fields("default sample template copy orig tmp dist schema cache corrupt credential auth token .jsonl .config.toml")
-	isKept := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(base, word) })
+	isKept := slices.ContainsFunc(keptWords, func(word string) bool { return strings.Contains(base, word) })
 	isDated := strings.ContainsAny(strings.TrimSuffix(base, ".json5"), "0123456789")
 	isData := strings.Contains(base, ".json") || path.Ext(base) == ".toml"
 	return isData && !isKept && !isDated && !codec.IsParked(strings.TrimPrefix(base, ".")) && !strings.HasSuffix(base, "~")

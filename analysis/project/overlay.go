@@ -42,8 +42,11 @@ func (w without) ReadDir(folder string) ([]fs.DirEntry, error) {
 
 // IsUsers reports whether a path is that of a user-level file of any host.
 func (p *Project) IsUsers(name string) bool {
-	owner := p.Owner(name)
-	return owner != nil && p.IsUserFile(name, owner)
+	type key string
+	return Remember(p.lasting(), key(name), func() bool {
+		owner := p.Owner(name)
+		return owner != nil && p.IsUserFile(name, owner)
+	})
 }
 
 // IsPrivate reports whether a file is one of the user's own, or git ignores it and does not track it. Any other is shared.

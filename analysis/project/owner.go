@@ -88,8 +88,12 @@ func (p *Project) MayRead(h *host.Host, name string) bool {
 }
 
 func strayAt(name string) (*host.Host, *host.Stray, string) {
+	base := path.Base(name)
 	for _, h := range host.All {
 		for i := range h.Strays {
+			if !mayBeNamed(h.Strays[i].Path, base) {
+				continue
+			}
 			if root, ok := cutSuffix(name, h.Strays[i].Path); ok {
 				return h, &h.Strays[i], root
 			}

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,7 +35,10 @@ func main() {
 	// By default the heap grows to twice what is in use, which for the largest files is more than a small machine has.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 1400<<20))
 	// Most commands end before they fill 8 MiB, so the first collection waits for that.
-	runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(200))
+	// The language server does not: a keystroke is quicker on memory that has been used before.
+	if !slices.Contains(os.Args, "lsp") {
+		runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(200))
+	}
 	os.Exit(run(os.Args[1:]))
 }
 
