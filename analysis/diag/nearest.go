@@ -43,6 +43,9 @@ func Nearest(word string, candidates []string) string {
 
 // OneEditApart reports whether two words differ, once folded, by one letter or one swap.
 func OneEditApart(a, b string) bool {
+	if bits.OnesCount64(letterSet(a)^letterSet(b)) > 2 { // an edit loses a letter, gains one, or both
+		return false
+	}
 	a, b = Fold(a), Fold(b)
 	return abs(len(a)-len(b)) <= 1 && distance(a, b) == 1
 }

@@ -154,7 +154,7 @@ func hasConfigLikeName(name string) bool {
 // file opens one that a host owns, that has a telling name, or that its folder makes likely.
 func (s *search) file(name string, entry fs.DirEntry, settings *Settings, isLikely bool) {
 	owner := s.project.Owner(name)
-	_, stray, _ := strayAt(name)
+	stray := strayAt(name).stray
 	hasOwner := owner != nil || settings.hostOf(name) != nil
 	worthReading := isLikely || hasOwner || stray != nil || hasConfigLikeName(entry.Name())
 	if !worthReading || settings.excludes(name) {

@@ -87,17 +87,20 @@ func (p *Project) MayRead(h *host.Host, name string) bool {
 	})
 }
 
-func strayAt(name string) (*host.Host, *host.Stray, string) {
-	base := path.Base(name)
+// strayPlace is empty for a path that is no stray.
+type strayPlace struct {
+	host  *host.Host
+	stray *host.Stray
+	root  string
+}
+
+func strayAt(name string) strayPlace {
 	for _, h := range host.All {
 		for i := range h.Strays {
-			if !mayBeNamed(h.Strays[i].Path, base) {
-				continue
-			}
 			if root, ok := cutSuffix(name, h.Strays[i].Path); ok {
-				return h, &h.Strays[i], root
+				return strayPlace{h, &h.Strays[i], root}
 			}
 		}
 	}
-	return nil, nil, ""
+	return strayPlace{}
 }

@@ -17,7 +17,7 @@ import (
 func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *syntax.Document) {
 	owner := p.ownership(d.Path)
 	configured := d.Settings.hostOf(d.Path)
-	if configured == nil && d.markStray(owner, as) {
+	if configured == nil && p.markStray(d, owner, as) {
 		d.Tree = parse(path.Ext(d.Path) == ".toml").LimitVariables(model.CountVariables)
 		return
 	}
@@ -55,18 +55,19 @@ func (p *Project) recognise(d *Document, as *host.Host, parse func(toml bool) *s
 }
 
 // markStray reports whether the file is one in which people put a host's servers in vain, and fills that in.
-func (d *Document) markStray(owner ownership, as *host.Host) bool {
-	reader, stray, root := strayAt(d.Path)
-	if stray == nil || cmp.Or(as, reader).ID != reader.ID {
+func (p *Project) markStray(d *Document, owner ownership, as *host.Host) bool {
+	type key string
+	at := Remember(p.lasting(), key(d.Path), func() strayPlace { return strayAt(d.Path) })
+	if at.stray == nil || cmp.Or(as, at.host).ID != at.host.ID {
 		return false
 	}
 	// A stray may end in the name of a real file, as .claude/.mcp.json does. The longer match wins.
-	if owner.host != nil && len(root) >= len(owner.root) {
+	if owner.host != nil && len(at.root) >= len(owner.root) {
 		return false
 	}
-	d.Host, d.Why = reader, "its path"
-	d.Stray = stray
-	d.Root = root
+	d.Host, d.Why = at.host, "its path"
+	d.Stray = at.stray
+	d.Root = at.root
 	return true
 }
 

@@ -16,7 +16,8 @@ var misplacedSwitch = &Rule{
 	Summary: "A setting that switches servers is in a file where the host does not look for it.",
 	File: func(p *Pass) {
 		layers := host.LayersOf(p.Host)
-		if layers.Trust == nil || p.File.Path == "" {
+		hasOnlyServers := p.Container.IsMember() && p.Container.Parent == p.Tree.Root && len(p.Tree.Root.Children) == 1
+		if layers.Trust == nil || p.File.Path == "" || hasOnlyServers {
 			return
 		}
 		obeyed := map[string]*host.Switch{}

@@ -72,7 +72,9 @@ func (d *Document) detectStyle() {
 			continue
 		}
 		if inner, ok := d.lead(n.Children[0].start()); ok {
-			if step, ok := strings.CutPrefix(inner, d.IndentAt(n.Span.Start)); ok && step != "" {
+			// Unlike IndentAt, this needs no table of all the lines.
+			start := max(strings.LastIndexAny(d.Text[:n.Span.Start], "\r\n")+1, d.begin())
+			if step, ok := strings.CutPrefix(inner, d.Text[start:skipBlanks(d.Text, start)]); ok && step != "" {
 				d.style.Indent = step
 				return
 			}
