@@ -61,11 +61,16 @@ func (p *Project) userFolders(h *host.Host) (folders []string) {
 // Misnamed returns the host in whose folder a config lies under a name that no host reads there, or nil.
 // It also says whether that folder is among the user's.
 func (p *Project) Misnamed(d *Document) (_ *host.Host, user bool) {
-	if len(d.Servers) == 0 || !mayBeMisnamed(path.Base(d.Path)) || d.IsSyncSource() || d.Settings.hostOf(d.Path) != nil {
+	if len(d.Servers) == 0 || d.IsSyncSource() || d.Settings.hostOf(d.Path) != nil {
 		return nil, false
 	}
 	type key string
-	found := Remember(p.lasting(), key(d.Path), func() misnamed { return p.meantFor(d.Path) })
+	found := Remember(p.lasting(), key(d.Path), func() misnamed {
+		if !mayBeMisnamed(path.Base(d.Path)) {
+			return misnamed{}
+		}
+		return p.meantFor(d.Path)
+	})
 	return found.host, found.user
 }
 

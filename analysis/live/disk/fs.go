@@ -80,6 +80,8 @@ func at[T any](name string, operation func(osPath string) (T, error)) (T, error)
 		return none, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	case runtime.GOOS == "windows" && filepath.VolumeName(name) == "": // nothing lies above the drives
 		return none, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	case runtime.GOOS != "windows" && name != ".": // a valid name needs no cleaning
+		return operation("/" + name)
 	}
 	return operation(OSPath(name))
 }
