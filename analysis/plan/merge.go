@@ -31,8 +31,8 @@ type step struct {
 	// ownLimits are the target's own filters that the server has been given, and sideEdits the steps that change a list for it.
 	ownLimits []record.Part
 	sideEdits []*step
-	// legacies are what the target held back of the server under an earlier name.
-	legacies []legacy
+	// carried are what the target held back of the server under an earlier name.
+	carried []carriedLimits
 	outcome
 }
 
@@ -131,9 +131,9 @@ func (m *merger) planServers() {
 	names := m.nameServers(m.source.specs)
 	options := m.prepare(specs, names)
 	unfiltered := m.allUnfiltered()
-	legacies := m.legacies(specs, names)
+	carried := m.limitsOfRenamed(specs, names)
 	for i := range specs {
-		s := &step{spec: &specs[i], name: names[i], legacies: legacies[names[i]]}
+		s := &step{spec: &specs[i], name: names[i], carried: carried[names[i]]}
 		if !m.selects(s.spec.Name) {
 			continue
 		}

@@ -28,6 +28,9 @@ func sameServer(a, b codec.Spec) bool {
 	if one, other := containerOf(a), containerOf(b); one != "" && other != "" && one != other {
 		return false
 	}
+	if !slices.Equal(remoteCommand(a), remoteCommand(b)) {
+		return false
+	}
 	// Many programs are called index.js or server, so the folders count. A host may need them spelt from the top.
 	first, second := programFile(a), programFile(b)
 	return strings.HasSuffix(first, second) || strings.HasSuffix(second, first)
@@ -46,6 +49,22 @@ func containerOf(spec codec.Spec) string {
 	return name
 }
 
+// remoteCommand returns the words that say where ssh or kubectl runs a server, and which. It is empty for any other line.
+func remoteCommand(spec codec.Spec) (words []string) {
+	line := spec.Line()
+	if len(line) == 0 || !slices.Contains([]string{"ssh", "kubectl"}, line.Last().Program) {
+		return nil
+	}
+	for _, arg := range line.Last().Args {
+		if strings.ContainsAny(arg.Text, "${~") || secret.Placeholder(arg.Text) != "" {
+			words = append(words, "") // each host spells a variable in its own way
+		} else if !strings.HasPrefix(arg.Text, "-") {
+			words = append(words, arg.Text)
+		}
+	}
+	return words
+}
+
 // writtenProgram returns a line's script or binary. It is empty for a package, and for a program on the search path.
 func writtenProgram(line model.Line) string {
 	if file := record.TaskFile(line); file != "" {
@@ -56,8 +75,10 @@ func writtenProgram(line model.Line) string {
 	}
 	call := line.Last()
 	isPath := model.HasSeparator(call.Word.Text) || path.Ext(call.Program) != "" // as in "uv run main.py"
+	isProjectScript := len(line) > 1 && line[len(line)-2].Program == "uv"        // as in "uv run srv", which the folder's project defines
+	isFile := isPath || isProjectScript
 	switch {
-	case call.Name == "" && isPath:
+	case call.Name == "" && isFile:
 		return call.Word.Text
 	case call.Operand != nil:
 		return call.Operand.Text

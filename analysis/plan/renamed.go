@@ -13,8 +13,8 @@ import (
 	"mcpconf/analysis/record"
 )
 
-// legacy is what a target holds back, by its own choice, of a server that has been renamed by hand in the source.
-type legacy struct {
+// carriedLimits are what a target holds back, by its own choice, of a server that has been renamed by hand in the source.
+type carriedLimits struct {
 	have *model.Server
 	// settings are the entry's own switch and filters. The rest is in the host's shared settings, under the old name.
 	settings []codec.Setting
@@ -22,13 +22,13 @@ type legacy struct {
 	denials  []limit
 }
 
-// legacies returns them by the new name in the target.
-func (m *merger) legacies(specs []codec.Spec, names []string) map[string][]legacy {
+// limitsOfRenamed returns them by the new name in the target.
+func (m *merger) limitsOfRenamed(specs []codec.Spec, names []string) map[string][]carriedLimits {
 	if len(m.record) == 0 || !m.keeps(DenialsHold) {
 		return nil
 	}
 	var dropped map[string][]string
-	found := map[string][]legacy{}
+	found := map[string][]carriedLimits{}
 	for _, f := range m.files {
 		for _, have := range f.before.Servers {
 			if m.fromSource[have.Name] {
@@ -43,7 +43,7 @@ func (m *merger) legacies(specs []codec.Spec, names []string) map[string][]legac
 			}
 			old := codec.Meaning(have, f.before.Host)
 			old.Name = nameInSource
-			l := m.legacyOf(&step{spec: &old, name: have.Name, file: f, have: have})
+			l := m.ownLimitsOf(&step{spec: &old, name: have.Name, file: f, have: have})
 			if len(l.settings)+len(l.denials) == 0 && !l.isListed {
 				continue
 			}
@@ -77,10 +77,10 @@ func (m *merger) heirsOf(old codec.Spec, specs []codec.Spec, names []string) []s
 	return alike
 }
 
-// legacyOf leaves out what came from the source, which may have lifted it since.
-func (m *merger) legacyOf(old *step) legacy {
+// ownLimitsOf leaves out what came from the source, which may have lifted it since.
+func (m *merger) ownLimitsOf(old *step) carriedLimits {
 	past := m.record[old.spec.Name]
-	l := legacy{have: old.have, isListed: !past.Has(offSwitch) && len(m.offList(old.name).items()) > 0}
+	l := carriedLimits{have: old.have, isListed: !past.Has(offSwitch) && len(m.offList(old.name).items()) > 0}
 	for _, setting := range slices.Concat(m.ownPatterns(old), old.spec.Settings) {
 		isOwn := false
 		switch setting.Role {
@@ -121,7 +121,7 @@ func (m *merger) sharedDenials() []limitFile {
 
 // inheritLimits gives a server the switch and the filters of its old entry, before it is spelt.
 func (m *merger) inheritLimits(s *step) {
-	for _, l := range s.legacies {
+	for _, l := range s.carried {
 		spec := *s.spec
 		for _, setting := range l.settings {
 			setting.Node = spec.Node
@@ -137,14 +137,14 @@ func (m *merger) inheritLimits(s *step) {
 
 // inheritSettings has the host's list switch off the new name too. It skips a server whose tools are denied only under the old one.
 func (m *merger) inheritSettings(s *step, isUnfiltered bool) {
-	if len(s.legacies) == 0 || s.skipReason != "" {
+	if len(s.carried) == 0 || s.skipReason != "" {
 		return
 	}
 	var denials []mention.Denial
 	for _, f := range m.sharedDenials() {
 		denials = append(denials, f.denials...)
 	}
-	for _, l := range s.legacies {
+	for _, l := range s.carried {
 		for _, denial := range l.denials {
 			if !isUnfiltered && !denies(denials, s.name, denial.Items[0]) {
 				s.skip(fmt.Sprintf("%s in %s denies tools under its old name, %s; deny them for the new name too",
@@ -153,7 +153,7 @@ func (m *merger) inheritSettings(s *step, isUnfiltered bool) {
 			}
 		}
 	}
-	isListed := slices.ContainsFunc(s.legacies, func(l legacy) bool { return l.isListed })
+	isListed := slices.ContainsFunc(s.carried, func(l carriedLimits) bool { return l.isListed })
 	if list := m.offList(s.name); isListed && list.file != nil && len(list.items()) == 0 {
 		m.editList(list, func(p *patch) { p.push(list.file.before.Tree.Root, list.keys, s.name) })
 		s.sideEdits = append(s.sideEdits, m.steps[len(m.steps)-1])
@@ -164,7 +164,7 @@ func (m *merger) inheritSettings(s *step, isUnfiltered bool) {
 func (m *merger) awaitsHeir(have *model.Server) bool {
 	return slices.ContainsFunc(m.steps, func(s *step) bool {
 		isSkipped := s.entry.Skipped || s.skipReason != ""
-		return isSkipped && slices.ContainsFunc(s.legacies, func(l legacy) bool { return l.have == have })
+		return isSkipped && slices.ContainsFunc(s.carried, func(l carriedLimits) bool { return l.have == have })
 	})
 }
 
