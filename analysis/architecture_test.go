@@ -111,3 +111,16 @@ func TestOnlyDeclarationsNameAHost(t *testing.T) {
 		}
 	}
 }
+
+// The project is built on these. The program itself has to use them, and not only its tests.
+func TestTheChosenLibrariesAreUsed(t *testing.T) {
+	var imports []string
+	for _, pkg := range sourcePackages(t) {
+		imports = append(imports, pkg.Imports...)
+	}
+	for _, library := range []string{"go.lsp.dev/protocol", "go.lsp.dev/jsonrpc2", "github.com/santhosh-tekuri/jsonschema/v5", "github.com/tidwall/gjson"} {
+		if !slices.Contains(imports, library) {
+			t.Errorf("no package imports %s", library)
+		}
+	}
+}

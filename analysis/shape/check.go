@@ -2,8 +2,11 @@ package shape
 
 import (
 	"cmp"
-	"math"
+	"errors"
 	"slices"
+	"strconv"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"mcpconf/analysis/syntax"
 )
@@ -36,165 +39,128 @@ func (s *Schema) Check(n *syntax.Node, skip func(*syntax.Node) bool) []Fault {
 	if s == nil || n == nil {
 		return nil
 	}
-	c := checker{skip: skip}
-	c.check(n, s, s)
-	slices.SortStableFunc(c.faults, func(a, b Fault) int {
+	r := report{view: view{skip: skip}, schema: s, root: n, keywords: map[string]failedKeyword{}}
+	value := r.value(n, s)
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](s.body.validator().Validate(value)); failed {
+		r.add(failure)
+	}
+	return r.sorted()
+}
+
+// report turns the validator's tree of errors into faults.
+type report struct {
+	view
+	schema   *Schema
+	root     *syntax.Node
+	keywords map[string]failedKeyword // by the location of the keyword, which the items of a list share
+}
+
+func (r *report) add(failure *jsonschema.ValidationError) {
+	n := nodeAt(r.root, failure.InstanceLocation)
+	if r.hides(n) {
+		return
+	}
+	at, known := r.keywords[failure.KeywordLocation]
+	if !known {
+		at = r.schema.follow(failure.KeywordLocation)
+		at.typeWords = at.value.TypeWords()
+		r.keywords[failure.KeywordLocation] = at
+	}
+	fault := func(kind FaultKind, expect string) {
+		r.faults = append(r.faults, Fault{Kind: kind, Node: n, Schema: at.value, Expect: expect})
+	}
+	switch at.keyword {
+	case "":
+		for _, cause := range failure.Causes {
+			r.add(cause)
+		}
+	case "anyOf":
+		// Only the branch of the value's own type has anything useful to say.
+		if i := slices.IndexFunc(at.branch.body.anyOf, func(b *Schema) bool { return b.Allows(n.Kind) }); i >= 0 {
+			r.add(failure.Causes[i])
+		} else {
+			fault(WrongType, at.typeWords)
+		}
+	case "required":
+		r.addMissing(n, at)
+	case "type":
+		fault(WrongType, at.typeWords)
+	case "not":
+		fault(ForbiddenKey, at.typeWords)
+	case "minimum", "maximum":
+		fault(OutOfRange, at.value.rangeWords(at.keyword == "maximum"))
+	case "minLength", "minItems":
+		fault(BadValue, at.value.nonEmptyWords(n.Kind))
+	default:
+		fault(BadValue, at.typeWords)
+	}
+}
+
+func (r *report) addMissing(object *syntax.Node, at failedKeyword) {
+	for _, key := range at.branch.Required {
+		if object.Get(key) == nil {
+			property := cmp.Or(at.branch.Property(key), at.value.Property(key))
+			r.faults = append(r.faults, Fault{MissingKey, object, key, property, property.TypeWords()})
+		}
+	}
+}
+
+func (r *report) sorted() []Fault {
+	// The validator's order varies, so the comparison leaves nothing to it.
+	slices.SortFunc(r.faults, func(a, b Fault) int {
 		return cmp.Or(
 			cmp.Compare(a.Node.Span.Start, b.Node.Span.Start), cmp.Compare(a.Node.KeySpan.Start, b.Node.KeySpan.Start),
 			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Kind, b.Kind),
 		)
 	})
-	return slices.CompactFunc(c.faults, func(a, b Fault) bool { return a.Node == b.Node && a.Key == b.Key })
+	return slices.CompactFunc(r.faults, func(a, b Fault) bool { return a.Node == b.Node && a.Key == b.Key })
 }
 
-// checker walks a tree beside its schema. It knows the keywords that the schemas use, and tests hold it to a full validator.
-type checker struct {
-	skip   func(*syntax.Node) bool
-	faults []Fault
-	// inCondition makes a value that is not looked into count as null, so that a half-typed "type" picks no kind of server.
-	inCondition bool
+// failedKeyword is where in a schema validation failed.
+type failedKeyword struct {
+	value     *Schema // describes the node
+	branch    *Schema // holds the keyword: value, or one of its alternatives or conditions
+	keyword   string  // "" when the failure only gathers others
+	typeWords string  // of value
 }
 
-var null = &syntax.Node{Kind: syntax.Null}
-
-// check holds n to branch, which is either the schema that describes n or one of its alternatives or conditions.
-func (c *checker) check(n *syntax.Node, schema, branch *Schema) {
-	if branch == nil {
-		return
-	}
-	if c.hides(n) {
-		if !c.inCondition {
-			return
+// follow walks the validator's location of a keyword.
+func (s *Schema) follow(location string) failedKeyword {
+	at := failedKeyword{value: s, branch: s}
+	enter := func(child *Schema) { at.value, at.branch = child, child }
+	path := steps(location)
+	for i := 0; i < len(path); i++ {
+		p := at.branch.parts()
+		step := path[i]
+		hasIndex := i+1 < len(path)
+		switch {
+		case step == "$ref": // a Schema already stands for its target
+		case step == "properties":
+			i++
+			enter(p.properties[path[i]])
+		case step == "additionalProperties":
+			enter(p.additional)
+		case step == "items":
+			enter(p.items)
+		case step == "then":
+			at.branch = p.then
+		case step == "else":
+			at.branch = p.els
+		case step == "allOf" && hasIndex:
+			i++
+			index, _ := strconv.Atoi(path[i])
+			at.branch = p.allOf[index]
+		case step == "anyOf" && hasIndex:
+			i++
+			index, _ := strconv.Atoi(path[i])
+			at.branch = at.branch.body.anyOf[index]
+		default:
+			at.keyword = step
 		}
-		n = null
-	}
-	// A union of server kinds has no type of its own; the chosen kind speaks for it.
-	if len(schema.Types) == 0 {
-		schema = branch
-	}
-	if branch.body.anyOf != nil {
-		c.checkAlternatives(n, schema, branch.body.anyOf)
-		return
-	}
-	if !branch.hasType(n) {
-		c.add(WrongType, n, schema, schema.TypeWords())
-		return
-	}
-	c.checkValue(n, schema, branch)
-	c.checkChildren(n, schema, branch)
-
-	p := branch.parts()
-	if p.not != nil && c.holds(n, p.not) {
-		c.add(ForbiddenKey, n, schema, schema.TypeWords())
-	}
-	for _, part := range p.allOf {
-		c.check(n, schema, part)
-	}
-	if p.condition != nil && c.holds(n, p.condition) {
-		c.check(n, schema, p.then)
-	} else {
-		c.check(n, schema, p.els)
-	}
-}
-
-// checkAlternatives picks by type, in which they all differ, except in a condition.
-func (c *checker) checkAlternatives(n *syntax.Node, schema *Schema, branches []*Schema) {
-	if c.inCondition && slices.ContainsFunc(branches, func(b *Schema) bool { return c.holds(n, b) }) {
-		return
-	}
-	if i := slices.IndexFunc(branches, func(b *Schema) bool { return b.Allows(n.Kind) }); i >= 0 {
-		c.check(n, schema, branches[i])
-	} else {
-		c.add(WrongType, n, schema, schema.TypeWords())
-	}
-}
-
-func (c *checker) checkValue(n *syntax.Node, schema, branch *Schema) {
-	b := branch.body
-	isCollection := n.Kind == syntax.Object || n.Kind == syntax.Array
-	isListed := b.values == nil
-	if !isListed && !isCollection {
-		isListed = slices.Contains(b.values, n.Any())
-	}
-	if !isListed || !b.takesText(n) {
-		c.add(BadValue, n, schema, schema.TypeWords())
-	}
-	if b.lacksContent(n) {
-		c.add(BadValue, n, schema, schema.nonEmptyWords(n.Kind))
-	}
-	if n.Kind != syntax.Number {
-		return
-	}
-	if branch.Minimum != nil && n.Float() < *branch.Minimum {
-		c.add(OutOfRange, n, schema, schema.rangeWords(false))
-	}
-	if branch.Maximum != nil && n.Float() > *branch.Maximum {
-		c.add(OutOfRange, n, schema, schema.rangeWords(true))
-	}
-}
-
-func (c *checker) checkChildren(n *syntax.Node, schema, branch *Schema) {
-	p := branch.parts()
-	switch n.Kind {
-	case syntax.Array:
-		for _, item := range n.Children {
-			c.check(item, p.items, p.items)
-		}
-	case syntax.Object:
-		for member := range n.Members() {
-			inner := cmp.Or(p.properties[member.Key], p.additional)
-			c.check(member, inner, inner)
-		}
-		for _, key := range branch.Required {
-			if n.Get(key) == nil {
-				property := cmp.Or(branch.Property(key), schema.Property(key))
-				c.faults = append(c.faults, Fault{MissingKey, n, key, property, property.TypeWords()})
-			}
+		// A union of server kinds has no type of its own; the chosen kind speaks for it.
+		if len(at.value.Types) == 0 {
+			at.value = at.branch
 		}
 	}
-}
-
-func (c *checker) holds(n *syntax.Node, condition *Schema) bool {
-	trial := checker{skip: c.skip, inCondition: true}
-	trial.check(n, condition, condition)
-	return trial.faults == nil
-}
-
-// hides reports whether n is only known to be present.
-func (c *checker) hides(n *syntax.Node) bool {
-	if n.Kind == syntax.Missing || n.Kind == syntax.Placeholder {
-		return true
-	}
-	return c.skip != nil && n != null && c.skip(n)
-}
-
-func (c *checker) add(kind FaultKind, n *syntax.Node, schema *Schema, expect string) {
-	c.faults = append(c.faults, Fault{Kind: kind, Node: n, Schema: schema, Expect: expect})
-}
-
-func (s *Schema) hasType(n *syntax.Node) bool {
-	switch {
-	case len(s.Types) == 0:
-		return true
-	case n.Kind == syntax.Number:
-		isInteger := slices.Contains(s.Types, "integer") && n.Float() == math.Trunc(n.Float())
-		return isInteger || slices.Contains(s.Types, "number")
-	}
-	return slices.Contains(s.Types, typeNames[n.Kind])
-}
-
-// takesText holds a string to the pattern and the format.
-func (b *body) takesText(n *syntax.Node) bool {
-	if n.Kind != syntax.String {
-		return true
-	}
-	matches := b.pattern == nil || b.pattern().MatchString(n.Text)
-	return matches && hasFormat(n.Text, b.format)
-}
-
-func (b *body) lacksContent(n *syntax.Node) bool {
-	if n.Kind == syntax.String {
-		return b.needsText && n.Text == ""
-	}
-	return b.needsItem && n.Kind == syntax.Array && len(n.Children) == 0
+	return at
 }

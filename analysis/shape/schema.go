@@ -1,16 +1,16 @@
 // Package shape reads the embedded JSON Schemas: it says what belongs at a
 // place in a file, and where a value departs from that.
 //
-// A schema is read only as far as it is asked for. Everything is
+// A schema is read and compiled only as far as it is asked for. Everything is
 // safe for concurrent use, and a nil *Schema is one that says nothing.
 package shape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/tidwall/gjson"
 
 	"mcpconf/schemas"
@@ -46,13 +46,10 @@ type body struct {
 	doc    *document
 	source gjson.Result
 	anyOf  []*Schema
-	parts  func() *parts
-
-	values    []any                 // of "enum" or "const"
-	pattern   func() *regexp.Regexp // nil without one
-	format    string
-	needsText bool
-	needsItem bool
+	// isAnyString is set when the only constraint is to be a string.
+	isAnyString bool
+	parts       func() *parts
+	validator   func() *jsonschema.Schema
 }
 
 // parts are the schemas directly below one.
@@ -63,8 +60,6 @@ type parts struct {
 	closed     bool
 	items      *Schema
 	allOf      []*Schema
-	not        *Schema
-	condition  *Schema
 	then, els  *Schema
 }
 
@@ -146,16 +141,15 @@ func (d *document) readAll(list gjson.Result) []*Schema {
 
 func (d *document) readConstraints(source gjson.Result, keywords map[string]gjson.Result) Schema {
 	b := &body{doc: d, source: source, anyOf: d.readAll(keywords["anyOf"])}
-	b.format = keywords["format"].Str
-	b.needsText = keywords["minLength"].Exists()
-	b.needsItem = keywords["minItems"].Exists()
-	for _, value := range append(keywords["enum"].Array(), keywords["const"].Array()...) {
-		b.values = append(b.values, value.Value())
-	}
-	if pattern := keywords["pattern"].Str; pattern != "" {
-		b.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	b.isAnyString = keywords["type"].Str == "string"
+	for keyword := range keywords {
+		isAnnotation := keyword == "description" || keyword == "default" || strings.HasPrefix(keyword, "x-")
+		if keyword != "type" && !isAnnotation {
+			b.isAnyString = false
+		}
 	}
 	b.parts = sync.OnceValue(func() *parts { return b.readParts(keywords) })
+	b.validator = sync.OnceValue(b.compile)
 	s := Schema{
 		Forbidden: keywords["not"].Exists(),
 		Types:     stringsOf(keywords["type"]),
@@ -184,8 +178,6 @@ func (b *body) readParts(keywords map[string]gjson.Result) *parts {
 		closed:     keywords["properties"].Exists() && !keywords["additionalProperties"].Exists(),
 		items:      b.doc.read(keywords["items"]),
 		allOf:      b.doc.readAll(keywords["allOf"]),
-		not:        b.doc.read(keywords["not"]),
-		condition:  b.doc.read(keywords["if"]),
 		then:       b.doc.read(keywords["then"]),
 		els:        b.doc.read(keywords["else"]),
 	}

@@ -35,12 +35,7 @@ func source(t testing.TB, name string) string {
 // published compiles "schema" or "schema#definition" as it stands.
 func published(t *testing.T, name string) *jsonschema.Schema {
 	file, _, _ := strings.Cut(name, "#")
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat = true
-	compiler.Formats["whatwg-url"] = func(value any) bool {
-		text, isText := value.(string)
-		return !isText || isURL(text)
-	}
+	compiler := newCompiler()
 	if err := compiler.AddResource("mcpconf:///"+file, strings.NewReader(source(t, file))); err != nil {
 		t.Fatal(err)
 	}
@@ -92,6 +87,11 @@ func TestSchemasCompile(t *testing.T) {
 			t.Errorf("%s is %v", name, draft)
 		}
 	}
+	eachSchema(t, func(name string, s *Schema) {
+		if s.body.validator() == nil {
+			t.Errorf("%s does not compile", name)
+		}
+	})
 }
 
 // This package understands only these keywords, used in these ways.
@@ -113,9 +113,6 @@ func TestKeywords(t *testing.T) {
 		for keyword, value := range keywords {
 			if allowed, ok := values[keyword]; ok && !slices.Contains(strings.Fields(allowed), value.Raw) {
 				t.Errorf("%s: %s is %s", path, keyword, value.Raw)
-			}
-			if keywords["anyOf"].Exists() && keyword != "anyOf" && slices.Contains(constraints, keyword) {
-				t.Errorf("%s: %s is not read beside anyOf", path, keyword)
 			}
 			besideRef := keyword == "$ref" || slices.Contains(annotations, keyword)
 			if !besideRef && (keywords["$ref"].Exists() || !slices.Contains(constraints, keyword)) {
