@@ -17,6 +17,7 @@ import (
 
 // Each package may import the layers before its own, and none from its own layer.
 var layers = [][]string{
+	{"lazy"},
 	{"schemas", "syntax"},
 	{"diag", "model", "shape"},
 	{"host", "secret", "known"},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"mcpconf/analysis/doctor"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/live/probe"
 	"mcpconf/analysis/model"
@@ -206,19 +206,19 @@ func describeTrial(trial probe.Trial) (tested testResult, details string) {
 
 // complaint matches a line that names a fault, and trailer those that runtimes print after it: a stack, a version, where the log is.
 var (
-	complaint = regexp.MustCompile(`(?i)error|exception|fatal|panic|fail|cannot|denied|missing|required|invalid|not found|locked`)
-	trailer   = regexp.MustCompile(`^\s|^\W*$|^Node\.js v|complete log of this run`)
+	complaint = lazy.Regexp(`(?i)error|exception|fatal|panic|fail|cannot|denied|missing|required|invalid|not found|locked`)
+	trailer   = lazy.Regexp(`^\s|^\W*$|^Node\.js v|complete log of this run`)
 )
 
 // lastWords picks the line of a program's output that most likely says why it stopped.
 func lastWords(output []string) string {
-	own := slices.DeleteFunc(slices.Clone(output), trailer.MatchString)
+	own := slices.DeleteFunc(slices.Clone(output), trailer().MatchString)
 	if len(own) == 0 {
 		own = output
 	}
 	const nearEnd = 5 // an older complaint is one that it lived through
 	for _, line := range slices.Backward(own[max(0, len(own)-nearEnd):]) {
-		if complaint.MatchString(line) {
+		if complaint().MatchString(line) {
 			return strings.TrimSpace(line)
 		}
 	}

@@ -2,12 +2,12 @@ package lsp
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 )
 
 // plain keeps text from a config on one line, and stops it from acting as
@@ -59,11 +59,11 @@ func shorten(text string, width int) string {
 }
 
 var (
-	punctuation = regexp.MustCompile(`[[:punct:]]`)
+	punctuation = lazy.Regexp(`[[:punct:]]`)
 	// markup matches a code block, a code span, an escape, or the marks of bold text.
-	markup = regexp.MustCompile("(?m)^```+\\w*\n((?s).*?)\n```+$|``+ (.*?) ``+|`([^`]*)`|\\\\([[:punct:]])|\\*\\*")
+	markup = lazy.Regexp("(?m)^```+\\w*\n((?s).*?)\n```+$|``+ (.*?) ``+|`([^`]*)`|\\\\([[:punct:]])|\\*\\*")
 )
 
-func escapeMarkdown(text string) string { return punctuation.ReplaceAllString(text, `\$0`) }
+func escapeMarkdown(text string) string { return punctuation().ReplaceAllString(text, `\$0`) }
 
-func withoutMarkdown(text string) string { return markup.ReplaceAllString(text, "$1$2$3$4") }
+func withoutMarkdown(text string) string { return markup().ReplaceAllString(text, "$1$2$3$4") }

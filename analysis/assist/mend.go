@@ -1,20 +1,17 @@
 package assist
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/syntax"
 )
 
 // The TOML reader keeps nothing of a list or an inline table that has a mistake in it, and a half-typed
 // word is one. So completion there works on a copy of the file in which that value is mended.
 
-var tomlToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*|[\w-]+|\S`)
-})
+var tomlToken = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*|[\w-]+|\S`)
 
 // brokenBrackets returns the unread TOML list or inline table that the cursor is in, or nil.
 func (s *site) brokenBrackets() *syntax.Node {

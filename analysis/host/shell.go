@@ -1,11 +1,10 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -13,7 +12,7 @@ var (
 	escapesBlanked = strings.NewReplacer(`\\`, "  ", `\$`, "  ", "\\`", "  ")
 	escapesRemoved = strings.NewReplacer(`\\`, `\`, `\$`, "$", "\\`", "`")
 	escapesAdded   = strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`")
-	backticks      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`") })
+	backticks      = lazy.Regexp("`[^`]*`")
 )
 
 // Scan is [model.Scan] for a value that this host reads.

@@ -1,11 +1,10 @@
 package host
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -79,7 +78,7 @@ var vscodeBase = Host{
 	Process: Process{Start: Directly, Desktop: true, Unanchored: model.EnvFile, AppendsPath: true, HTTPFirst: true, OneLineEnvValues: true},
 }
 
-var notInToolPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9_.-]+`) })
+var notInToolPrefix = lazy.Regexp(`[^a-z0-9_.-]+`)
 
 func vscodeToolPrefix(name string) string {
 	name = notInToolPrefix().ReplaceAllString(strings.ToLower(name), "_")

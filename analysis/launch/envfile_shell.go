@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"mcpconf/analysis/lazy"
 )
 
 const envWord = `'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^\s'"\\])+`
@@ -12,8 +14,8 @@ var (
 	envLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.]*)[ \t]*=[ \t]*((?:` + envWord + `)*?)(?:[ \t]+#.*|[ \t]*)\r?$`)
 	})
-	envWords   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(envWord) })
-	envSpecial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\$\{\w+\}|\$\w+`) })
+	envWords   = lazy.Regexp(envWord)
+	envSpecial = lazy.Regexp(`\\.|\$\{\w+\}|\$\w+`)
 )
 
 // ParseShellEnvFile reads NAME=value lines much as a shell does: "#" inside a word is text, a backslash escapes,

@@ -1,14 +1,13 @@
 package mention
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/syntax"
 )
 
@@ -92,9 +91,7 @@ func (m Mention) within(text string, start, end int) Mention {
 }
 
 // alternative matches up to the end of one alternative, or a group of them with what follows it.
-var alternative = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\((?:\?:)?([^()]*)\))?([^|()$, ]*)`)
-})
+var alternative = lazy.Regexp(`^(?:\((?:\?:)?([^()]*)\))?([^|()$, ]*)`)
 
 func (r *reader) readRegexp(text string, form host.NameForm) []Mention {
 	if len(text) > 16*longestText {

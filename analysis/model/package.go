@@ -2,9 +2,10 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/lazy"
 )
 
 // Package is what a launcher fetches and runs.
@@ -96,12 +97,12 @@ func (c *Call) newPackage(spec string, word *Value) Package {
 	return pkg
 }
 
-var nameSeparators = regexp.MustCompile(`[-_.]+`)
+var nameSeparators = lazy.Regexp(`[-_.]+`)
 
 // Canonical returns the name as its registry compares it.
 func (p Package) Canonical() string {
 	if p.Registry == PyPI {
-		return nameSeparators.ReplaceAllString(strings.ToLower(p.Name), "-")
+		return nameSeparators().ReplaceAllString(strings.ToLower(p.Name), "-")
 	}
 	return p.Name
 }
@@ -116,7 +117,7 @@ func (p Package) IsLocal() bool {
 }
 
 // fixedRevision ends a URL in a commit or a version's tag, and not in a branch. It also finds the version in an archive's name.
-var fixedRevision = regexp.MustCompile(`[@#]([0-9a-f]{6,64}|[\w/-]*\d+(\.\d+)+(-[\w.]+)?)([#&].*|::.*)?$|-\d+\.\d[^/]*\.(whl|tgz|gz|zip)(#.*)?$`)
+var fixedRevision = lazy.Regexp(`[@#]([0-9a-f]{6,64}|[\w/-]*\d+(\.\d+)+(-[\w.]+)?)([#&].*|::.*)?$|-\d+\.\d[^/]*\.(whl|tgz|gz|zip)(#.*)?$`)
 
 // IsPinned reports whether the package has an exact version or a fixed revision, or the image a digest.
 func (p Package) IsPinned() bool {
@@ -124,7 +125,7 @@ func (p Package) IsPinned() bool {
 	case p.Registry == Image:
 		return p.Digest != ""
 	case p.IsLocation(), strings.Contains(p.Spec, "#"):
-		return fixedRevision.MatchString(p.Spec)
+		return fixedRevision().MatchString(p.Spec)
 	}
 	return p.HasExactVersion()
 }

@@ -8,26 +8,28 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mcpconf/analysis/lazy"
 )
 
 // Nothing that matches these can be taken for an option, a path or a shell's syntax.
 var (
-	namePatterns = map[Operand]*regexp.Regexp{
-		NPM:   regexp.MustCompile(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
-		PyPI:  regexp.MustCompile(`^\w[\w.-]*$`),
-		Image: regexp.MustCompile(`^\w[\w.-]*(:\d+)?(/\w[\w.-]*)*$`),
+	namePatterns = map[Operand]func() *regexp.Regexp{
+		NPM:   lazy.Regexp(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
+		PyPI:  lazy.Regexp(`^\w[\w.-]*$`),
+		Image: lazy.Regexp(`^\w[\w.-]*(:\d+)?(/\w[\w.-]*)*$`),
 	}
-	tagPattern   = regexp.MustCompile(`^(\w[\w.+-]*)?$`)
-	rangePattern = regexp.MustCompile(`^[\w<>=~^*!][\w<>=~^*!|,.+ -]*$`)
+	tagPattern   = lazy.Regexp(`^(\w[\w.+-]*)?$`)
+	rangePattern = lazy.Regexp(`^[\w<>=~^*!][\w<>=~^*!|,.+ -]*$`)
 	archives     = words(".tgz .tar .gz .bz2 .xz .zst .tbz .txz .tlz .lz .lzma .zip .whl .py")
 )
 
 // InRegistry reports whether the package is a plain name in its registry, which is safe to hand to a program that looks it up.
 func (p Package) InRegistry() bool {
-	isRange := p.Registry != Image && rangePattern.MatchString(p.Version)
-	isVersion := isRange || tagPattern.MatchString(p.Version)
+	isRange := p.Registry != Image && rangePattern().MatchString(p.Version)
+	isVersion := isRange || tagPattern().MatchString(p.Version)
 	isArchive := slices.Contains(archives, strings.ToLower(path.Ext(p.Spec))) || slices.Contains(archives, strings.ToLower(path.Ext(p.Name)))
-	return namePatterns[p.Registry].MatchString(p.Name) && isVersion && !isArchive
+	return namePatterns[p.Registry]().MatchString(p.Name) && isVersion && !isArchive
 }
 
 // PinnedTo returns Spec with an exact version, or for an image with a digest.
@@ -44,14 +46,14 @@ func (p Package) PinnedTo(version string) string {
 }
 
 var (
-	registryOption    = regexp.MustCompile(`registry$|^--reg$|userconfig$|^--tag$|index(-url)?$|find-links$|config-file$`)
-	registryVariables = map[Operand]*regexp.Regexp{
-		NPM:  regexp.MustCompile(`(?i)^(npm|bun|yarn)_.*(registry|registry_server|userconfig)$`),
-		PyPI: regexp.MustCompile(`^(UV|PIP)_.*(INDEX|INDEX_URL|FIND_LINKS|CONFIG_FILE)$`),
+	registryOption    = lazy.Regexp(`registry$|^--reg$|userconfig$|^--tag$|index(-url)?$|find-links$|config-file$`)
+	registryVariables = map[Operand]func() *regexp.Regexp{
+		NPM:  lazy.Regexp(`(?i)^(npm|bun|yarn)_.*(registry|registry_server|userconfig)$`),
+		PyPI: lazy.Regexp(`^(UV|PIP)_.*(INDEX|INDEX_URL|FIND_LINKS|CONFIG_FILE)$`),
 	}
 	// onlyRegistry holds the settings that name the one registry to ask.
 	onlyRegistry = words("--registry npm_config_registry -i --index-url --default-index uv_default_index uv_index_url")
-	plainAddress = regexp.MustCompile(`^https?://[^\s${}]+$`)
+	plainAddress = lazy.Regexp(`^https?://[^\s${}]+$`)
 )
 
 // OwnRegistry returns the option or variable by which an entry says where its package comes from, or "".
@@ -66,7 +68,7 @@ func (s *Server) OwnRegistry(pkg Package) (setting, address string) {
 	}
 	first := settings[0]
 	if len(settings) == 1 && slices.Contains(onlyRegistry, strings.ToLower(first.Name)) {
-		address = plainAddress.FindString(first.Value)
+		address = plainAddress().FindString(first.Value)
 	}
 	return first.Name, address
 }
@@ -75,7 +77,7 @@ func (s *Server) registrySettings(pkg Package) (settings []Option) {
 	for _, option := range pkg.Call.allOptions() {
 		isShort := pkg.Registry == PyPI && slices.Contains(words("-i -f"), option.Name)
 		isForPip := option.Name == "--pip-args" && strings.Contains(option.Value, "://")
-		if isShort || isForPip || registryOption.MatchString(option.Name) {
+		if isShort || isForPip || registryOption().MatchString(option.Name) {
 			settings = append(settings, option)
 		}
 	}
@@ -85,7 +87,7 @@ func (s *Server) registrySettings(pkg Package) (settings []Option) {
 			assignments = []string{value.Name + "=" + value.Text}
 		}
 		for _, assignment := range assignments {
-			if name, text, _ := strings.Cut(assignment, "="); registryVariables[pkg.Registry].MatchString(name) {
+			if name, text, _ := strings.Cut(assignment, "="); registryVariables[pkg.Registry]().MatchString(name) {
 				settings = append(settings, Option{Name: name, Value: text})
 			}
 		}
@@ -103,8 +105,8 @@ type AgeLimit struct {
 }
 
 var (
-	datePattern = regexp.MustCompile(`(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-][\d:]+))?`)
-	waitPattern = regexp.MustCompile(`(?i)^P?T?(\d+) ?(h|d|w|)[a-z]{0,4}$`)
+	datePattern = lazy.Regexp(`(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-][\d:]+))?`)
+	waitPattern = lazy.Regexp(`(?i)^P?T?(\d+) ?(h|d|w|)[a-z]{0,4}$`)
 	// waitUnits holds the unit of each option's bare number, and those that uv spells out.
 	waitUnits = map[string]time.Duration{
 		"--min-release-age": 24 * time.Hour, "--minimum-release-age": time.Second, "--config.minimum-release-age": time.Minute,
@@ -121,10 +123,10 @@ func (c *Call) AgeLimit(now time.Time) *AgeLimit {
 			continue
 		}
 		limit := &AgeLimit{Option: option}
-		if date := datePattern.FindStringSubmatch(option.Value); date != nil {
+		if date := datePattern().FindStringSubmatch(option.Value); date != nil {
 			limit.Date = date[0]
 			limit.Until, _ = time.Parse(time.RFC3339, date[1]+cmp.Or(date[2], "T00:00:00Z"))
-		} else if wait := waitPattern.FindStringSubmatch(option.Value); wait != nil {
+		} else if wait := waitPattern().FindStringSubmatch(option.Value); wait != nil {
 			count, _ := strconv.Atoi(wait[1])
 			limit.Until = now.Add(-time.Duration(count) * cmp.Or(waitUnits[strings.ToLower(wait[2])], waitUnits[option.Name]))
 		}

@@ -2,10 +2,11 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"mcpconf/analysis/lazy"
 )
 
 // Version is a release's number, in npm's spelling or in Python's.
@@ -16,13 +17,13 @@ type Version struct {
 }
 
 var (
-	versionPattern = regexp.MustCompile(`^v?(\d+(?:\.\d+)*)(-[\w.-]+|\.?(?:a|b|rc|dev|post)[\w.]*)?(?:\+[\w.-]+)?$`)
-	labelParts     = regexp.MustCompile(`\d+|[a-zA-Z]+`)
+	versionPattern = lazy.Regexp(`^v?(\d+(?:\.\d+)*)(-[\w.-]+|\.?(?:a|b|rc|dev|post)[\w.]*)?(?:\+[\w.-]+)?$`)
+	labelParts     = lazy.Regexp(`\d+|[a-zA-Z]+`)
 )
 
 // ParseVersion reports false for a range, a tag or any other text.
 func ParseVersion(text string) (Version, bool) {
-	match := versionPattern.FindStringSubmatch(text)
+	match := versionPattern().FindStringSubmatch(text)
 	if match == nil {
 		return Version{}, false
 	}
@@ -57,7 +58,7 @@ func CompareVersions(a, b string) int {
 	return cmp.Or(
 		slices.Compare(padded(first), padded(second)),
 		cmp.Compare(first.stage(), second.stage()),
-		slices.CompareFunc(labelParts.FindAllString(first.label, -1), labelParts.FindAllString(second.label, -1), compareLabelParts),
+		slices.CompareFunc(labelParts().FindAllString(first.label, -1), labelParts().FindAllString(second.label, -1), compareLabelParts),
 	)
 }
 

@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/secret"
 	"mcpconf/analysis/syntax"
@@ -207,5 +207,5 @@ func isRegistryName(word string) bool {
 }
 
 func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return lazy.Regexp(pattern)
 }

@@ -1,24 +1,21 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/mention"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/syntax"
 )
 
 // serverWords tell the settings that are about servers from those that only happen to use a server's name, such as "git".
-var serverWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)mcp|server|tool|permission|approv|allow|trust|timeout|enabled|disabled`)
-})
+var serverWords = lazy.Regexp(`(?i)mcp|server|tool|permission|approv|allow|trust|timeout|enabled|disabled`)
 
 // reportMentions adds a loss to each server that a setting outside the entries names, unless that setting is carried over.
 func reportMentions(d *project.Document, specs []codec.Spec) {

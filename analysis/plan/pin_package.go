@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/known"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/rule"
 	"mcpconf/analysis/secret"
@@ -197,7 +197,7 @@ func byHand(pkg model.Package) string {
 	return `end a Git URL in "@COMMIT" or "@TAG" yourself`
 }
 
-var pythonVersion = regexp.MustCompile(`3\.\d+`)
+var pythonVersion = lazy.Regexp(`3\.\d+`)
 
 func (run *pinner) query(line *launchLine, pkg model.Package, limit *model.AgeLimit) Query {
 	query := Query{Registry: pkg.Registry, Name: pkg.Canonical(), Range: pkg.Version}
@@ -225,7 +225,7 @@ func (run *pinner) query(line *launchLine, pkg model.Package, limit *model.AgeLi
 		query.Folder = cwd
 	}
 	if python := pkg.Call.Option("-p", "--python"); python != nil && pkg.Registry == model.PyPI {
-		query.Python = pythonVersion.FindString(python.Value)
+		query.Python = pythonVersion().FindString(python.Value)
 	} else if strings.HasPrefix(pkg.Call.Program, "uv") {
 		query.Python = "3.13" // uv fetches a newer Python where the machine's own is too old
 	}

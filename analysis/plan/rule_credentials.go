@@ -3,15 +3,14 @@ package plan
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mcpconf/analysis/codec"
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/mention"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
@@ -102,7 +101,7 @@ func programFile(spec codec.Spec) string {
 	return versionNumber().ReplaceAllString(strings.TrimSuffix(name, ".exe"), "")
 }
 
-var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)+`) })
+var versionNumber = lazy.Regexp(`\d+(\.\d+)+`)
 
 // credentialsOf returns what an entry trusts its server with: secrets, variables that may hold them, and approvals.
 func credentialsOf(spec codec.Spec) []*syntax.Node {

@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/codec"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -87,10 +87,12 @@ func TaskFile(line model.Line) string {
 // runners are the programs and packages that are no server themselves, and run the one that an argument names.
 var runners = strings.Fields("java dotnet go cargo make npm pnpm yarn tsx ts-node @smithery/cli")
 
-var versionSuffix = regexp.MustCompile(`(@|-v?\d+\.).*$`)
+var versionSuffix = lazy.Regexp(`(@|-v?\d+\.).*$`)
 
 // taskName is "db" for "lib/db-1.2.jar".
-func taskName(task string) string { return versionSuffix.ReplaceAllString(model.ProgramName(task), "") }
+func taskName(task string) string {
+	return versionSuffix().ReplaceAllString(model.ProgramName(task), "")
+}
 
 // taskOf returns the argument that says what a runner is to run.
 func taskOf(args []model.Value) string {

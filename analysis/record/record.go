@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/syntax"
 )
 
@@ -87,7 +88,7 @@ var (
 		const word = `("(?:[^"\\]|\\.)*"|[^\s"]+)`
 		return regexp.MustCompile(`^` + word + `\s+([a-z-]+)(?:\s+` + word + `)?$`)
 	})
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.*/@:-]+$`) })
+	plainWord = lazy.Regexp(`^[\w.*/@:-]+$`)
 )
 
 func (r Record) addLine(line string) (ok bool) {

@@ -2,10 +2,9 @@ package rule
 
 import (
 	"cmp"
-	"regexp"
-	"sync"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -73,7 +72,7 @@ func checkOperation(p *Pass, server *syntax.Node) {
 	}
 }
 
-var semver = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+\.\d+\.\d+([-+].+)?$`) })
+var semver = lazy.Regexp(`^\d+\.\d+\.\d+([-+].+)?$`)
 
 func checkOffers(p *Pass, server *syntax.Node) {
 	for _, tool := range server.Get("tools").Items() {

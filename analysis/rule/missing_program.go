@@ -2,11 +2,11 @@ package rule
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -84,7 +84,7 @@ func checkProgramPath(p *Pass, s *model.Server, command *model.Value) {
 }
 
 // shellOnly matches the folders that a shell's start-up files put on PATH: those of version managers, and of a user's own installs.
-var shellOnly = regexp.MustCompile(`/(\.local/bin|\.cargo/bin|go/bin|\.npm-global|\.(?:asdf|bun|deno|fnm|nodenv|nvm|pyenv|rbenv|sdkman|volta)|` +
+var shellOnly = lazy.Regexp(`/(\.local/bin|\.cargo/bin|go/bin|\.npm-global|\.(?:asdf|bun|deno|fnm|nodenv|nvm|pyenv|rbenv|sdkman|volta)|` +
 	`fnm|fnm_multishells|mise|nvm|pnpm|(?:ana|mini)conda3)/`)
 
 // shellOnlyFolder names the folder that a program is in, if a host that is started from the desktop lacks it. On Windows it has them all.
@@ -97,7 +97,7 @@ func (p *Pass) shellOnlyFolder(program string) string {
 	if len(folders) == 0 {
 		return ""
 	}
-	if match := shellOnly.FindStringSubmatch(folders[0] + "/"); match != nil {
+	if match := shellOnly().FindStringSubmatch(folders[0] + "/"); match != nil {
 		return match[1]
 	}
 	return ""

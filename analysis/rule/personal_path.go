@@ -1,12 +1,12 @@
 package rule
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
 	"mcpconf/analysis/host"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -18,7 +18,7 @@ var personalPath = &Rule{
 			return
 		}
 		for value := range p.values(s, model.Command|model.Args|model.Env|model.Cwd|model.EnvFile) {
-			if drive := ownDrive.FindString(value.Text); drive != "" && homeLength(value.Text) == 0 {
+			if drive := ownDrive().FindString(value.Text); drive != "" && homeLength(value.Text) == 0 {
 				p.Hint(value.Node, "%s is a drive of one machine, so this path will not work for others", diag.Quote(drive)).Within(0, len(drive))
 			}
 			length := homeLength(value.Text)
@@ -34,7 +34,7 @@ var personalPath = &Rule{
 }
 
 // ownDrive matches a drive as WSL, macOS, Linux and Windows show it. All of Windows has "C:", but not its users.
-var ownDrive = regexp.MustCompile(`^(/mnt/[abd-z]/|/mnt/c/Users/|/Volumes/[^/]+/|(/run)?/media/[^/]+/[^/]+/|[D-Zd-z]:[\\/])`)
+var ownDrive = lazy.Regexp(`^(/mnt/[abd-z]/|/mnt/c/Users/|/Volumes/[^/]+/|(/run)?/media/[^/]+/[^/]+/|[D-Zd-z]:[\\/])`)
 
 // homeLength measures the home folder that a path starts with.
 func homeLength(name string) int {

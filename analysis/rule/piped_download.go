@@ -1,10 +1,10 @@
 package rule
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -15,11 +15,11 @@ const (
 )
 
 var (
-	runsDownload = regexp.MustCompile(`(?i)` +
+	runsDownload = lazy.Regexp(`(?i)` +
 		download + pipedTo + interpreter + `(\s+-[eux]+)*(\s+-s?(\s|$)|\s*($|[;&)\n]|\d?>))` + // curl URL | sh, with no script of its own
 		`|(^|\bsh|\bbash|\bzsh|\bsource|\beval|\biex)(\s+-c)?\s*"?(<|\$|\b ?)\(\s*` + download + // sh <(curl URL), sh -c "$(curl URL)"
 		`|\b(iex|invoke-expression)\b[^;|]*\.downloadstring\(|\.downloadstring\([^;|]*\|\s*(iex|invoke-expression)\b`)
-	quotation = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	quotation = lazy.Regexp(`"[^"]*"|'[^']*'`)
 )
 
 var pipedDownload = &Rule{
@@ -37,7 +37,7 @@ var pipedDownload = &Rule{
 			at := slices.IndexFunc(words, func(word model.Value) bool {
 				return containsAny(strings.ToLower(word.Text), "curl", "wget", "irm", "iwr", "invoke-", "iex", "downloadstring")
 			})
-			if at >= 0 && runsDownload.MatchString(commandsOf(words[at:])) {
+			if at >= 0 && runsDownload().MatchString(commandsOf(words[at:])) {
 				p.Warn(words[at].Node, "this runs whatever the address sends, at each start").Advise("install a fixed version once, and start that")
 				return
 			}
@@ -51,7 +51,7 @@ func commandsOf(words []model.Value) string {
 	for _, word := range words {
 		texts = append(texts, word.Text)
 	}
-	return quotation.ReplaceAllStringFunc(strings.Join(texts, " "), func(quoted string) string {
+	return quotation().ReplaceAllStringFunc(strings.Join(texts, " "), func(quoted string) string {
 		if strings.HasPrefix(quoted, `"$(`) {
 			return quoted
 		}

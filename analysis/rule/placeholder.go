@@ -2,11 +2,11 @@ package rule
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/project"
 	"mcpconf/analysis/secret"
@@ -64,7 +64,7 @@ func (p *Pass) isAmongExamples() bool {
 	}
 	isTried := p.options.Local && project.Contains(p.Root, here)
 	below := strings.ToLower(path.Dir(project.Relative(root, p.Path)))
-	return !isTried && project.Contains(root, p.Path) && examplesFolder.MatchString(below)
+	return !isTried && project.Contains(root, p.Path) && examplesFolder().MatchString(below)
 }
 
-var examplesFolder = regexp.MustCompile(`(^|[/._-])(example|sample|template)s?($|[/._-])`)
+var examplesFolder = lazy.Regexp(`(^|[/._-])(example|sample|template)s?($|[/._-])`)

@@ -1,9 +1,9 @@
 package rule
 
 import (
-	"regexp"
 	"strings"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 )
 
@@ -27,8 +27,8 @@ var privilegedContainer = &Rule{
 }
 
 var (
-	mountsRoot   = regexp.MustCompile(`^(/|[A-Za-z]:[\\/]):|(^|,)(source|src)=(/|[A-Za-z]:[\\/])(,|$)`)
-	mountsEngine = regexp.MustCompile(`^[^:=]*/(docker|podman)\.sock:|(^|,)(source|src)=[^,]*/(docker|podman)\.sock(,|$)`)
+	mountsRoot   = lazy.Regexp(`^(/|[A-Za-z]:[\\/]):|(^|,)(source|src)=(/|[A-Za-z]:[\\/])(,|$)`)
+	mountsEngine = lazy.Regexp(`^[^:=]*/(docker|podman)\.sock:|(^|,)(source|src)=[^,]*/(docker|podman)\.sock(,|$)`)
 )
 
 func grantOf(c *model.Call, option model.Option) string {
@@ -40,9 +40,9 @@ func grantOf(c *model.Call, option model.Option) string {
 		return "every capability"
 	case option.Name == "--pid" && option.Value == "host":
 		return "every process of this machine"
-	case mounts && mountsRoot.MatchString(option.Value):
+	case mounts && mountsRoot().MatchString(option.Value):
 		return "every file of this machine"
-	case mounts && mountsEngine.MatchString(option.Value):
+	case mounts && mountsEngine().MatchString(option.Value):
 		return "control of the container engine"
 	}
 	return ""

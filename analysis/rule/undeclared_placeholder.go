@@ -3,9 +3,9 @@ package rule
 import (
 	"maps"
 	"regexp"
-	"sync"
 
 	"mcpconf/analysis/diag"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/syntax"
 )
@@ -29,8 +29,8 @@ var undeclaredPlaceholder = &Rule{
 }
 
 var (
-	promptPlaceholder   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*([\w-]+)\s*\}\}`) })
-	templatePlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([\w-]+)\}`) })
+	promptPlaceholder   = lazy.Regexp(`\{\{\s*([\w-]+)\s*\}\}`)
+	templatePlaceholder = lazy.Regexp(`\{([\w-]+)\}`)
 )
 
 func checkPlaceholders(p *Pass, texts []*syntax.Node, pattern *regexp.Regexp, list *syntax.Node, listKey string) {

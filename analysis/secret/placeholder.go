@@ -4,9 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"mcpconf/analysis/lazy"
 )
 
 const (
@@ -53,7 +54,7 @@ var placeholders = []struct {
 }
 
 func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return lazy.Regexp(pattern)
 }
 
 // Placeholder returns the part of text that stands in for a value still to be filled in, or "".

@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"mcpconf/analysis/lazy"
 )
 
 // followers holds, for each letter, those that often follow it in English and in identifiers.
@@ -39,12 +40,12 @@ func surprises(run string) (count, pairs int) {
 }
 
 // advisoryID matches the id of a published advisory, which is random and no secret.
-var advisoryID = regexp.MustCompile(`\bGHSA(-[2-9cfghjmpqrvwx]{4}){3}\b`)
+var advisoryID = lazy.Regexp(`\bGHSA(-[2-9cfghjmpqrvwx]{4}){3}\b`)
 
 // isRandom reports whether a text, or a good part of it, was made by chance and not of words.
 func isRandom(text string) bool {
 	if strings.Contains(text, "GHSA-") {
-		text = advisoryID.ReplaceAllString(text, "")
+		text = advisoryID().ReplaceAllString(text, "")
 	}
 	allCount, allPairs := 0, 0
 	for start := 0; start < len(text); start++ {

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/tidwall/gjson"
+
+	"mcpconf/analysis/lazy"
 )
 
 // compile panics on failure: the schemas are embedded, and a test compiles them all.
@@ -105,6 +105,4 @@ func isURL(value any) bool {
 	return err == nil && host != "" && !strings.ContainsAny(host, " <>^|")
 }
 
-var urlStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):[/\\]*(?:[^/\\?#]*@)?(\[[0-9A-Fa-f:.]+\]|[^/\\?#:]*):?([^/\\?#]*)`)
-})
+var urlStart = lazy.Regexp(`^([A-Za-z][A-Za-z0-9+.-]*):[/\\]*(?:[^/\\?#]*@)?(\[[0-9A-Fa-f:.]+\]|[^/\\?#:]*):?([^/\\?#]*)`)

@@ -93,7 +93,7 @@ func (p *jsonParser) brokenString(n *Node, body Span, closed, isKey bool) string
 			p.reportOnce(curlyQuotes(n, quote, Edit{quote, `"`}))
 			return p.decode(n, Span{body.Start, at})
 		}
-		if r == '"' && endsItem(p.text, at+1) && windowsPath.MatchString(raw[:min(i, lookahead)]) { // "C:\dir\"
+		if r == '"' && endsItem(p.text, at+1) && windowsPath().MatchString(raw[:min(i, lookahead)]) { // "C:\dir\"
 			p.pos = at + 1
 			return p.literalBackslashes(n, Span{body.Start, at})
 		}

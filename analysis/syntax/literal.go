@@ -2,12 +2,13 @@ package syntax
 
 import (
 	"fmt"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"mcpconf/analysis/lazy"
 )
 
 // Quote returns s as a string literal that both JSON and TOML read.
@@ -240,13 +241,13 @@ func unescape(body string, toml bool) (string, bool) {
 	return b.String() + body, valid
 }
 
-var windowsPath = regexp.MustCompile(`(^|[^A-Za-z0-9])[A-Za-z]:\\|^(\\\\\w|\.\.?\\|~\\|%\w+%\\|\$\{[^}]+\}\\)`)
+var windowsPath = lazy.Regexp(`(^|[^A-Za-z0-9])[A-Za-z]:\\|^(\\\\\w|\.\.?\\|~\\|%\w+%\\|\$\{[^}]+\}\\)`)
 
 // backslashProblem describes a string whose backslashes were meant literally, and
 // returns its content with them doubled. Those that are doubled already stay.
 func backslashProblem(n *Node, span Span, body string, toml bool) (Problem, string) {
 	var b strings.Builder
-	path, ambiguous := windowsPath.MatchString(body), false
+	path, ambiguous := windowsPath().MatchString(body), false
 	if path && strings.HasPrefix(body, `\\`) && !strings.Contains(body[2:], `\\`) {
 		b.WriteString(`\\`) // \\server\share
 	}

@@ -1,10 +1,10 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"mcpconf/analysis/lazy"
 )
 
 const (
@@ -12,9 +12,7 @@ const (
 	tomlKeyPath = tomlKey + `(?:[ \t]*\.[ \t]*` + tomlKey + `)*`
 )
 
-var startsStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ \t]*(?:` + tomlKeyPath + `[ \t]*=|\[\[?[ \t]*[A-Za-z_][^,\]]*\]\]?[ \t]*(?:#|$))`)
-})
+var startsStatement = lazy.Regexp(`^[ \t]*(?:` + tomlKeyPath + `[ \t]*=|\[\[?[ \t]*[A-Za-z_][^,\]]*\]\]?[ \t]*(?:#|$))`)
 
 // salvage keeps what it can of the statement that go-toml gave up on at failedAt, and passes over the rest.
 func (p *tomlParser) salvage(failedAt int, why string) {

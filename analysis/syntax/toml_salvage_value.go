@@ -29,7 +29,7 @@ func (p *tomlParser) stringEnd(start int) (end int, closed bool) {
 		case p.text[end+1] == '\\':
 			size++
 		case p.text[end+1] == '"':
-			if !endsItem(p.text, end+2) || !windowsPath.MatchString(p.text[start+1:min(end+1, start+lookahead)]) { // not "C:\dir\"
+			if !endsItem(p.text, end+2) || !windowsPath().MatchString(p.text[start+1:min(end+1, start+lookahead)]) { // not "C:\dir\"
 				size++
 			}
 		}

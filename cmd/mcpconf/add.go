@@ -103,13 +103,13 @@ func describeServer(server *plan.NewServer, args []string, dash int) error {
 	switch {
 	case dash >= 0 && dash <= last:
 		args, server.Words = args[:dash], args[dash:]
-		if server.Transport != "" && server.Transport != "stdio" && !urlStart.MatchString(server.Words[0]) {
+		if server.Transport != "" && server.Transport != "stdio" && !urlStart().MatchString(server.Words[0]) {
 			return errors.New("--transport goes with a URL, and not with a command")
 		}
 	case paste.IsLink(args[last]), paste.RegistryName(args[last]) != "" && !isFile(args[last]):
 		server.Text = args[last]
 		args = args[:last]
-	case urlStart.MatchString(args[last]):
+	case urlStart().MatchString(args[last]):
 		if scheme, rest, _ := strings.Cut(args[last], "://"); rest == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
 			return errors.New("a server's URL has the form https://HOST/PATH; " + commandAfterDashes)
 		}
@@ -123,7 +123,7 @@ func describeServer(server *plan.NewServer, args []string, dash int) error {
 		args = args[:last]
 	}
 	startsWithOption := len(server.Words) > 0 && strings.HasPrefix(server.Words[0], "-")
-	hasURLForName := len(args) == 1 && urlStart.MatchString(args[0])
+	hasURLForName := len(args) == 1 && urlStart().MatchString(args[0])
 	if len(args) > 1 || startsWithOption || hasURLForName {
 		return errors.New("add takes one name, and then one URL (with its http:// or https://) or a whole command; " + commandAfterDashes)
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"mcpconf/analysis/host"
 	"mcpconf/analysis/launch"
 	"mcpconf/analysis/layer"
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/live/probe"
 	"mcpconf/cmd/mcpconf/internal/report"
@@ -302,7 +302,7 @@ func (p *prober) declined() error {
 }
 
 // A scheme has two letters or more, unlike a drive.
-var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+var urlStart = lazy.Regexp(`^[A-Za-z][A-Za-z0-9+.-]+://`)
 
 // directServer returns the URL or the command that the arguments give, or nil if they name a config or nothing.
 // No error repeats an argument, which may hold a secret.
@@ -310,7 +310,7 @@ func (p *prober) directServer(command *cobra.Command, args []string) (*launch.La
 	dash := command.ArgsLenAtDash()
 	var server *launch.Launch
 	switch {
-	case len(args) == 1 && urlStart.MatchString(args[0]):
+	case len(args) == 1 && urlStart().MatchString(args[0]):
 		server = &launch.Launch{URL: args[0], Headers: map[string]string{}}
 	case dash == 0 && len(args) > 0 && !namesConfig(args):
 		server = &launch.Launch{Command: args[0], Args: args[1:]}

@@ -2,13 +2,14 @@ package probe
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"mcpconf/analysis/lazy"
 )
 
 var (
-	backslashesBeforeQuote = regexp.MustCompile(`(\\+)("|$)`)
-	plainWord              = regexp.MustCompile(`^[\w@:./+-]+$`)
+	backslashesBeforeQuote = lazy.Regexp(`(\\+)("|$)`)
+	plainWord              = lazy.Regexp(`^[\w@:./+-]+$`)
 	// cmd.exe has no escape for "%" in quotes, but an expansion to nothing after it keeps a name from being read.
 	batchEscapes = strings.NewReplacer(`"`, `""`, "%", "%%cd:~,%")
 )
@@ -21,8 +22,8 @@ func batchLine(program string, args []string) (string, error) {
 		if strings.ContainsAny(arg, "\r\n") {
 			return "", errors.New("an argument has a line break, which Windows cannot pass to a .cmd or .bat program")
 		}
-		if !plainWord.MatchString(arg) {
-			arg = `"` + batchEscapes.Replace(backslashesBeforeQuote.ReplaceAllString(arg, "$1$1$2")) + `"`
+		if !plainWord().MatchString(arg) {
+			arg = `"` + batchEscapes.Replace(backslashesBeforeQuote().ReplaceAllString(arg, "$1$1$2")) + `"`
 		}
 		words = append(words, arg)
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcpconf/analysis/lazy"
 )
 
 var errExited = errors.New("exited")
@@ -95,16 +96,16 @@ func isVerdict(err error) bool {
 	return serverError(err) != nil || isRejection(err) || errors.Is(err, errTimeout) || errors.Is(err, errFlood)
 }
 
-var listening = regexp.MustCompile(`(?i)\b(listen(s|ing)?|running|started|starting|serving|available)\b.*` +
+var listening = lazy.Regexp(`(?i)\b(listen(s|ing)?|running|started|starting|serving|available)\b.*` +
 	`(\bport\W{1,2}\d+|(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]| ):\d{2,5}\b)`)
 
 // saysItListens reports whether a server's output announces a port on this machine.
 func saysItListens(output string) bool {
-	return listening.MatchString(colors.ReplaceAllString(output, ""))
+	return listening().MatchString(colors().ReplaceAllString(output, ""))
 }
 
 // refusal matches plain text, or an error whose id is null.
-var refusal = regexp.MustCompile(`(?i)"error"|initialize\b|unsupported|not supported|protocol version|` + discoverVersion)
+var refusal = lazy.Regexp(`(?i)"error"|initialize\b|unsupported|not supported|protocol version|` + discoverVersion)
 
 // strayOutput is what a server writes to its standard output beside messages.
 type strayOutput struct {
@@ -127,7 +128,7 @@ func (s *strayOutput) sift(output io.Reader, messages io.Writer) {
 			_, _ = messages.Write(append(line, '\n')) // fails only once nobody listens
 		} else if !s.harmless.Load() {
 			_, _ = s.all.Write(append(line, '\n'))
-			if !s.refused && refusal.Match(line) {
+			if !s.refused && refusal().Match(line) {
 				s.refused = true
 				_, _ = io.WriteString(messages, `{"jsonrpc": "2.0", "method": "`+refusalNotice+`"}`+"\n")
 			}
@@ -141,12 +142,12 @@ func (s *strayOutput) sift(output io.Reader, messages io.Writer) {
 	}
 }
 
-var colors = regexp.MustCompile("\x1b\\[[0-9;]*m")
+var colors = lazy.Regexp("\x1b\\[[0-9;]*m")
 
 // quote adds the end of what a stopped process wrote to one of its streams.
 func (p *prober) quote(result *Result, stream string, output *tail) {
 	const mostBytes, mostLines = 2000, 20
-	text := strings.TrimSpace(colors.ReplaceAllString(output.String(), ""))
+	text := strings.TrimSpace(colors().ReplaceAllString(output.String(), ""))
 	if text == "" {
 		return
 	}

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
 )
@@ -52,8 +52,8 @@ func uvHasOwnLimit() bool {
 }
 
 var (
-	compiled = regexp.MustCompile(`(?m)^[\w.-]+==(\S+)`)
-	yanked   = regexp.MustCompile(`is yanked.*`)
+	compiled = lazy.Regexp(`(?m)^[\w.-]+==(\S+)`)
+	yanked   = lazy.Regexp(`is yanked.*`)
 )
 
 // resolve takes only wheels, since a source package may be built, which runs its code.
@@ -72,10 +72,10 @@ func (a *asker) resolve(query plan.Query, requirement string, until time.Time) (
 		env = append(env, "UV_DEFAULT_INDEX="+query.Address, "PIP_INDEX_URL="+query.Address)
 	}
 	out, err := a.run(command{folder: nowhere, input: requirement + "\n", words: uv, env: env})
-	if match := compiled.FindStringSubmatch(out.stdout); match != nil {
+	if match := compiled().FindStringSubmatch(out.stdout); match != nil {
 		release.Version = match[1]
 	}
-	reason := yanked.FindString(out.stderr)
+	reason := yanked().FindString(out.stderr)
 	for _, program := range []string{"pip", "pip3"} {
 		if !errors.Is(err, errNotInstalled) {
 			break

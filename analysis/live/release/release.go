@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
+	"mcpconf/analysis/lazy"
 	"mcpconf/analysis/live/disk"
 	"mcpconf/analysis/model"
 	"mcpconf/analysis/plan"
@@ -127,7 +127,7 @@ func (c command) run(ctx context.Context) (output, error) {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("%s gave no answer in %s", c.words[0], timeout)
 	case err != nil:
-		said := cmp.Or(gjson.Get(out.stdout, "error.summary").Str, noise.ReplaceAllString(out.stderr, ""), err.Error())
+		said := cmp.Or(gjson.Get(out.stdout, "error.summary").Str, noise().ReplaceAllString(out.stderr, ""), err.Error())
 		err = fmt.Errorf("%s: %s", c.words[0], said)
 	}
 	return out, err
@@ -137,9 +137,9 @@ var (
 	errNotInstalled = errors.New("is not installed")
 	errTooNew       = errors.New(`no release that fits is old enough; a lower --min-age takes a newer one`)
 	// noise matches the warnings before a failure, and crane's log.
-	noise         = regexp.MustCompile(`(?im)^((npm )?warn(ing)?\b|\d{4}/\d\d/\d\d ).*\n`)
-	lacksBuildx   = regexp.MustCompile(`unknown flag: --format|not a docker command|unknown command`)
-	digestPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+	noise         = lazy.Regexp(`(?im)^((npm )?warn(ing)?\b|\d{4}/\d\d/\d\d ).*\n`)
+	lacksBuildx   = lazy.Regexp(`unknown flag: --format|not a docker command|unknown command`)
+	digestPattern = lazy.Regexp(`^sha256:[0-9a-f]{64}$`)
 )
 
 // image finds the digest of the index, which serves every processor.
@@ -148,7 +148,7 @@ func (a *asker) image(query plan.Query) (plan.Release, error) {
 	out, err := a.run(command{folder: nowhere, words: []string{"docker", "buildx", "imagetools", "inspect", name, "--format", "{{json .Manifest}}"}})
 	digest := gjson.Get(out.stdout, "digest").Str
 	if err != nil {
-		hasBuildx := !errors.Is(err, errNotInstalled) && !lacksBuildx.MatchString(out.stderr)
+		hasBuildx := !errors.Is(err, errNotInstalled) && !lacksBuildx().MatchString(out.stderr)
 		out, craneErr := a.run(command{folder: nowhere, words: []string{"crane", "digest", name}})
 		switch {
 		case craneErr == nil:
@@ -161,7 +161,7 @@ func (a *asker) image(query plan.Query) (plan.Release, error) {
 			return plan.Release{}, craneErr
 		}
 	}
-	if !digestPattern.MatchString(digest) {
+	if !digestPattern().MatchString(digest) {
 		return plan.Release{}, errors.New("the answer holds no digest")
 	}
 	return plan.Release{Version: digest}, nil
