@@ -104,7 +104,8 @@ test("the demo", (t) => {
     }
     assert.equal(saw(opencode, "github").headers.authorization, "Bearer stand-in");
     // The oracle lists a variable only if it differs from the host's own, as an untranslated one would.
-    assert.deepEqual(saw(opencode, "orders-db").env, {});
+    // OpenCode has no ${LOG_LEVEL:-info}, so it is given the default.
+    assert.deepEqual(saw(opencode, "orders-db").env, { LOG_LEVEL: "info" });
   }
 });
 
