@@ -117,13 +117,18 @@ func Encode(spec Spec, h *host.Host, options EncodeOptions) Entry {
 }
 
 func (e *encoder) lose(kind LossKind, n *syntax.Node, format string, args ...any) *Loss {
-	// One string can hold any number of variables, and the first of them make the point.
-	const mostInOneValue = 100
-	if back := len(e.Losses) - mostInOneValue; back >= 0 && n != nil && e.Losses[back].Node == n && kind == Approximated {
+	if kind == Approximated && e.hasSaidEnough(n) {
 		return &Loss{}
 	}
 	e.Losses = append(e.Losses, NewLoss(kind, cmp.Or(n, e.spec.Node), format, args...))
 	return &e.Losses[len(e.Losses)-1]
+}
+
+// hasSaidEnough is for a string with very many variables, of which the first make the point.
+func (e *encoder) hasSaidEnough(n *syntax.Node) bool {
+	const mostInOneValue = 100
+	back := len(e.Losses) - mostInOneValue
+	return back >= 0 && n != nil && e.Losses[back].Node == n
 }
 
 func (e *encoder) skip(n *syntax.Node, format string, args ...any) {

@@ -207,10 +207,13 @@ func shown(part Part) string {
 // reportNuance covers a variable that has its counterpart, and still may not behave the same.
 func (e *encoder) reportNuance(item Item, part Part, role model.Role, text string) {
 	v := part.Var
-	label := e.spec.label(item.Node)
 	if v.Source == model.FromInput && !slices.Contains(e.Inputs, v.Name) {
 		e.Inputs = append(e.Inputs, v.Name)
 	}
+	if e.hasSaidEnough(item.Node) {
+		return
+	}
+	label := e.spec.label(item.Node)
 	switch {
 	case v.Foreign:
 		e.reportForeign(item, part, shown(Part{Text: text, Var: &model.Var{Name: v.Name, HasDefault: v.HasDefault}}))

@@ -92,7 +92,7 @@ func templateOf(server string, value *model.Value, secrets []secret.Match) Templ
 	if len(vars) == 0 && len(secrets) == 0 {
 		return Text(text)
 	}
-	var t Template
+	t := make(Template, 0, len(vars)+len(secrets)+1)
 	done := 0
 	cut := func(place syntax.Span, part Part) {
 		if place.Start < done { // a "$word" in a password, or a variable that is already cut for its secret
@@ -113,13 +113,15 @@ func templateOf(server string, value *model.Value, secrets []secret.Match) Templ
 			cut(place, part)
 		}
 	}
-	for _, v := range vars {
+	vars = slices.Clone(vars)
+	for i := range vars {
+		v := &vars[i]
 		secretsBefore(v.End)
 		// A name for the project folder means the same without its braces.
 		if v.Form == model.Bare && model.Scan("${" + v.Name + "}")[0].Source == model.ProjectFolder {
 			v.Source = model.ProjectFolder
 		}
-		cut(syntax.Span{Start: v.Start, End: v.End}, Part{Var: &v})
+		cut(syntax.Span{Start: v.Start, End: v.End}, Part{Var: v})
 	}
 	secretsBefore(len(text))
 	cut(syntax.Span{Start: len(text), End: len(text)}, Part{})

@@ -8,7 +8,8 @@ import (
 
 // Scan finds the variables in text, in the syntax of every host at once.
 func Scan(text string) []Var {
-	return slices.AppendSeq(slices.Grow([]Var(nil), strings.Count(text, "${")), Variables(text))
+	likely := min(strings.Count(text, "{"), len(text)/len("${A}"))
+	return slices.AppendSeq(slices.Grow([]Var(nil), likely), Variables(text))
 }
 
 // CountVariables is the length of what Scan returns, without the memory for it.

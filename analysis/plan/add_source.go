@@ -109,9 +109,15 @@ func joined(pairs map[string]string, separator string) (texts []string) {
 
 // variablesOf returns those that the servers need from the environment.
 func variablesOf(specs ...codec.Spec) (names []string) {
+	seen := map[string]bool{}
 	for _, spec := range specs {
 		for part := range spec.Parts() {
-			if v := part.Var; v != nil && v.Source == model.FromEnv && !v.HasDefault && !codec.IsSystemVariable(v.Name) {
+			v := part.Var
+			if v == nil || v.Source != model.FromEnv || v.HasDefault || seen[v.Name] {
+				continue
+			}
+			seen[v.Name] = true
+			if !codec.IsSystemVariable(v.Name) {
 				names = append(names, v.Name)
 			}
 		}

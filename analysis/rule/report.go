@@ -110,10 +110,37 @@ func (p *Pass) Keep(f *diag.Finding) *Report {
 	case p.IsFull():
 		p.omitted = diag.Worse(p.omitted, f.Severity)
 	default:
+		p.joinLastFixes()
 		p.findings = append(p.findings, f)
 		return &Report{f, p}
 	}
 	return &Report{finding: f}
+}
+
+// joinLastFixes makes one finding of the last two, if they are past those that are shown and mend items of one list alike.
+// A list may have a million wrong items, and a finding for each would fill the memory.
+func (p *Pass) joinLastFixes() {
+	count := len(p.findings)
+	if count <= MostFindings {
+		return
+	}
+	earlier := p.findings[count-2]
+	later := p.findings[count-1]
+	if earlier.Rule != later.Rule || !mendsItem(earlier) || !mendsItem(later) || earlier.Node.Parent != later.Node.Parent {
+		return
+	}
+	fix := &earlier.Fixes[0]
+	next := later.Fixes[0]
+	if fix.Safe == next.Safe && fix.Edits[len(fix.Edits)-1].Span.End < next.Edits[0].Span.Start {
+		fix.Edits = append(fix.Edits, next.Edits...)
+		p.findings = p.findings[:count-1]
+	}
+}
+
+// mendsItem reports whether a finding's one fix rewrites a list's item that is a number, and so holds no secret.
+func mendsItem(f *diag.Finding) bool {
+	isNumber := f.Node.Is(syntax.Number) && f.Node.Parent.Is(syntax.Array)
+	return isNumber && len(f.Fixes) == 1 && f.Fixes[0].Edits[0].Span == f.Node.Span
 }
 
 // IsFull reports whether further findings are only counted.

@@ -107,11 +107,11 @@ func (r *report) addMissing(object *syntax.Node, at failedKeyword) {
 
 func (r *report) sorted() []Fault {
 	// The validator's order varies, so the comparison leaves nothing to it.
-	slices.SortFunc(r.faults, func(a, b Fault) int {
-		return cmp.Or(
-			cmp.Compare(a.Node.Span.Start, b.Node.Span.Start), cmp.Compare(a.Node.KeySpan.Start, b.Node.KeySpan.Start),
-			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Kind, b.Kind),
-		)
+	slices.SortStableFunc(r.faults, func(a, b Fault) int {
+		if a.Node.Span.Start != b.Node.Span.Start {
+			return cmp.Compare(a.Node.Span.Start, b.Node.Span.Start)
+		}
+		return cmp.Or(cmp.Compare(a.Node.KeySpan.Start, b.Node.KeySpan.Start), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Kind, b.Kind))
 	})
 	return slices.CompactFunc(r.faults, func(a, b Fault) bool { return a.Node == b.Node && a.Key == b.Key })
 }
