@@ -82,7 +82,10 @@ func moveSecret(files *project.Project, d *project.Document, f diag.Finding) (ti
 	config, err := m.config.Edits()
 	label := project.Relative(d.Root, store.Path)
 	isLink := files.RealPath(store.Path) != path.Join(files.RealPath(d.Root), label)
-	if store.Path == "" || err != nil || len(config) == 0 || rule.LosesComment(d.Tree, config) || isLink || files.Tracked(store.Path) {
+	if err != nil || len(config) == 0 || rule.LosesComment(d.Tree, config) {
+		return "", nil
+	}
+	if store.Path == "" || isLink || files.Tracked(store.Path) {
 		return "", nil
 	}
 	store.Private = true

@@ -58,8 +58,8 @@ func reportUnset(p *pass, s *model.Server, value *model.Value) {
 	}
 	vars := p.Host.Vars
 	for _, v := range value.Vars {
-		isNeeded := v.Source == model.FromEnv && v.Expanded() && !v.HasDefault && !v.Doubtful && model.IsName(v.Name) &&
-			vars.Supplier(s, v, value.Role) == nil
+		isVariable := v.Source == model.FromEnv && !v.Doubtful && model.IsName(v.Name)
+		isNeeded := isVariable && v.Expanded() && !v.HasDefault && vars.Supplier(s, v, value.Role) == nil
 		if !isNeeded || vars.Fate(v, value.Role) == host.Withheld || !p.IsFirst(v.Name) || isSet(p, v.Name) {
 			continue
 		}

@@ -58,7 +58,10 @@ func (e *encoder) rebase(roles model.Role, base Template) {
 // startsWithName reports whether a path is relative, and has no dot to show it.
 func startsWithName(name Template) bool {
 	text := name.String()
-	return text != "" && name[0].Var == nil && !model.IsAbsolute(text) && !isDotted(text) && !strings.ContainsAny(text[:1], "~<")
+	if text == "" || name[0].Var != nil {
+		return false
+	}
+	return !model.IsAbsolute(text) && !isDotted(text) && !strings.ContainsAny(text[:1], "~<")
 }
 
 func (e *encoder) reportAbsolute(item Item) {

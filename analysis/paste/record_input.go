@@ -116,7 +116,8 @@ func (r *recordReader) value(input *syntax.Node, name string) string {
 func (r *recordReader) variable(input *syntax.Node, name string) string {
 	name = r.unshared(input, name)
 	fallback := r.plain(input, "default")
-	if fallback == "" || isSecret(input) || secret.IsName(name) || secret.Placeholder(fallback) != "" || strings.ContainsAny(fallback, "{}") {
+	isReal := fallback != "" && secret.Placeholder(fallback) == "" && !strings.ContainsAny(fallback, "{}")
+	if !isReal || isSecret(input) || secret.IsName(name) {
 		if description := textOf(input, "description"); description != "" {
 			r.note("The record says of %s%s", name, quotation(description))
 		}

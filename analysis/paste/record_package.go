@@ -59,7 +59,7 @@ func (r *recordReader) readPackage(n *syntax.Node) {
 	case transport != "stdio":
 		r.refuse("the package serves HTTP, and one entry cannot both start and reach it; start %s yourself, and add its URL%s",
 			diag.Quote(id), quotation(textOf(n.Get("transport"), "url")))
-	case isImage && !imageName().MatchString(id), !isImage && !packageName().MatchString(id), !isImage && strings.Contains(id, "/") && id[0] != '@':
+	case !isValidName(id, isImage):
 		r.refuse("%s is not the name of a package; ask the record's publisher to correct it", diag.Quote(secret.Redact(id)))
 	}
 	if r.err != nil {
@@ -243,4 +243,13 @@ func (r *recordReader) reference(l *packageLine, n *syntax.Node) string {
 		reference += l.joint + version
 	}
 	return reference
+}
+
+// isValidName reports whether a record's identifier names an image, or else a package, in which only a scope has a slash.
+func isValidName(id string, isImage bool) bool {
+	if isImage {
+		return imageName().MatchString(id)
+	}
+	isPath := strings.Contains(id, "/") && id[0] != '@'
+	return packageName().MatchString(id) && !isPath
 }

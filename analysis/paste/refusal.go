@@ -68,9 +68,9 @@ func installs(line model.Line) bool {
 		}
 	}
 	verbs = append(verbs, "", "")
-	isInstaller := slices.Contains([]string{"add-mcp", "install-mcp"}, line.Package().Name)
+	isInstaller := slices.Contains(verbs[:2], "install") || slices.Contains([]string{"add-mcp", "install-mcp"}, line.Package().Name)
 	managesServers := verbs[0] == "mcp" && slices.Contains(strings.Fields("list get remove enable disable login"), verbs[1])
 	managesPlugins := slices.Contains([]string{"plugin", "plugins", "extensions"}, verbs[0]) && slices.Contains(verbs, "add")
 	isSetUp := slices.Contains([]string{"cd", "curl", "wget"}, last.Program) || last.Word.Text == "/plugin"
-	return last.Starts == model.Nothing || slices.Contains(verbs[:2], "install") || managesPlugins || managesServers || isInstaller || isSetUp
+	return last.Starts == model.Nothing || isInstaller || managesPlugins || managesServers || isSetUp
 }

@@ -38,7 +38,7 @@ type adoptedServer struct {
 // Init plans a source with the servers of all a project's configs, and the settings that keep the others in step with it.
 func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	configs, plan, err := p.configsToAdopt(folder, options)
-	if err != nil || plan.isRefused() {
+	if err != nil || plan.IsRefused() {
 		return plan, err
 	}
 	root := plan.Root
@@ -58,7 +58,7 @@ func (p Planner) Init(folder string, options InitOptions) (Plan, error) {
 	err = m.planSteps()
 	// Judged alone, a server that would do harm in the source is skipped, and does not stop the others.
 	plan.Targets = p.preventHarm(Plan{Root: root, Targets: []Target{m.finish()}}).Targets
-	if err != nil || plan.isRefused() {
+	if err != nil || plan.IsRefused() {
 		return plan, err
 	}
 	result := m.result()

@@ -32,7 +32,7 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 		plan.Code = ""
 		plan.Refusal = "" // the targets that were chosen may have lost the entry
 	}
-	if plan.isRefused() {
+	if plan.IsRefused() {
 		return plan, nil
 	}
 	byEntry := map[string]bool{} // for each path that the record is to know of
@@ -46,11 +46,11 @@ func (p Planner) flip(name string, options Scope, on bool) (Plan, error) {
 			plan.Targets = append(plan.Targets, h.finishSwitch())
 		}
 	}
-	if !plan.isRefused() {
+	if !plan.IsRefused() {
 		err = p.switchByEntry(&plan, root, byEntry, on)
 	}
 	plan = p.judge(plan)
-	if !plan.isRefused() {
+	if !plan.IsRefused() {
 		after := p.after(plan.Changes())
 		after.noteUnswitched(&plan, found.scope, on)
 		after.noteOverruled(&plan, found.scope)

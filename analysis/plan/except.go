@@ -18,7 +18,7 @@ import (
 // It also takes out a name that no longer stands for any server, as a later server of that name would skip the host.
 func (p Planner) makeLast(plan Plan, s scope, servers ...string) Plan {
 	before, ok := p.syncIn(s.root)
-	if !ok || plan.isRefused() || len(plan.Changes()) == 0 {
+	if !ok || plan.IsRefused() || len(plan.Changes()) == 0 {
 		return plan
 	}
 	after := p.after(plan.Changes())
@@ -141,7 +141,7 @@ func withoutRepeats(names []string) (distinct []string) {
 // renameInSync keeps a renaming from listing a name twice, and from bringing back an entry that "disable" has taken out.
 func (p Planner) renameInSync(plan Plan, root, name, newName string) Plan {
 	sync, ok := p.after(plan.Changes()).syncIn(root)
-	if !ok || plan.isRefused() {
+	if !ok || plan.IsRefused() {
 		return plan
 	}
 	if slices.Contains(sync.names(), newName) {

@@ -39,7 +39,7 @@ func (p Planner) judge(plan Plan) Plan {
 // judgeChanges judges changes that are for no host's config, such as one to the settings. They must stay within a folder.
 func (p Planner) judgeChanges(folder string, changes ...Change) error {
 	plan := p.judge(Plan{Root: folder, Targets: []Target{{Destination: Destination{Path: folder}, Changes: changes}}})
-	if plan.isRefused() {
+	if plan.IsRefused() {
 		return errors.New("nothing was changed, because of " + cmp.Or(plan.Refusal, plan.Targets[0].Refusal))
 	}
 	return nil

@@ -53,7 +53,7 @@ func (p Planner) Pin(pinning Pinning, options Scope) (Plan, error) {
 	for {
 		run := &pinner{Planner: p, Pinning: pinning, blocked: blocked, lines: map[string][]*launchLine{}, told: map[PinResult]int{}}
 		plan, err := run.plan(options)
-		if err != nil || plan.isRefused() {
+		if err != nil || plan.IsRefused() {
 			return plan, err
 		}
 		if !run.blockFlipped(plan) {
@@ -109,7 +109,7 @@ type pinner struct {
 
 func (run *pinner) plan(options Scope) (Plan, error) {
 	holders, err := run.open(options)
-	if err != nil || run.result.isRefused() {
+	if err != nil || run.result.IsRefused() {
 		return run.result, err
 	}
 	var names []string

@@ -49,7 +49,7 @@ func (p Plan) PinLines() (lines []string) {
 		lines = append(lines, pin.lines()...)
 	}
 	switch {
-	case lines != nil, p.isRefused():
+	case lines != nil, p.IsRefused():
 		return lines
 	case len(p.Pins) == 0:
 		return []string{"No server here fetches a package or an image."}

@@ -12,7 +12,7 @@ import (
 // preventHarm takes out of a plan what would break a rule. A server that comes from a source is skipped; any other change is refused.
 func (p Planner) preventHarm(plan Plan) Plan {
 	plan.Targets = slices.Clone(plan.Targets)
-	for attempt := 0; !plan.isRefused(); attempt++ {
+	for attempt := 0; !plan.IsRefused(); attempt++ {
 		if !p.judgeSteps(&plan) && !p.judgeHosts(&plan, team) && !p.judgeHosts(&plan, person) {
 			break
 		}

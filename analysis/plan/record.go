@@ -121,7 +121,7 @@ func (p Planner) keepRecord(plan Plan, root string) Plan {
 			}
 		}
 	}
-	if len(states) == 0 || plan.isRefused() {
+	if len(states) == 0 || plan.IsRefused() {
 		return plan
 	}
 	sync := states[len(states)-1]

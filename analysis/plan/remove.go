@@ -13,7 +13,7 @@ import (
 // Remove plans the removal of a server's entries. The error is for wrong options and unreadable files.
 func (p Planner) Remove(name string, options Scope) (Plan, error) {
 	found, plan, err := p.findServer(name, options)
-	if err != nil || plan.isRefused() {
+	if err != nil || plan.IsRefused() {
 		return plan, err
 	}
 	plan = plan.refused(ServerRefused, found.leaveAdjustments())

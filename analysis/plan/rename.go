@@ -20,7 +20,7 @@ func (p Planner) Rename(name, newName string, options Scope) (Plan, error) {
 		return Plan{}, errors.New("the new name is empty")
 	}
 	found, plan, err := p.findServer(name, options)
-	if err != nil || plan.isRefused() {
+	if err != nil || plan.IsRefused() {
 		return plan, err
 	}
 	plan = plan.refused(ServerRefused, found.leaveAdjustments())

@@ -55,7 +55,8 @@ type Plan struct {
 	isQuickFix bool
 }
 
-func (p Plan) isRefused() bool {
+// IsRefused reports whether the plan, or one of its targets, is refused.
+func (p Plan) IsRefused() bool {
 	return p.Refusal != "" || slices.ContainsFunc(p.Targets, func(t Target) bool { return t.Refusal != "" })
 }
 

@@ -15,7 +15,7 @@ func (p Planner) nextRenaming(configs []config, servers []adoptedServer, root st
 				continue
 			}
 			renaming, err := p.Rename(c.Name, server.name, Scope{Folder: root, File: configs[i].Document.Path, Alone: true})
-			if err == nil && !renaming.isRefused() && len(renaming.Changes()) > 0 {
+			if err == nil && !renaming.IsRefused() && len(renaming.Changes()) > 0 {
 				return renaming.Targets
 			}
 		}

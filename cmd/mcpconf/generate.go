@@ -218,7 +218,7 @@ func (g *generator) failure() string {
 		}
 	}
 	switch {
-	case g.refused():
+	case g.plan.IsRefused():
 		return nothingWritten
 	case g.strict && losses > 0:
 		return fmt.Sprintf("Nothing was written: --strict allows no loss, and found %d.", losses)

@@ -58,7 +58,7 @@ func (i *initializer) run() (err error) {
 	if i.plan, err = i.planner().Init(from, i.InitOptions); err != nil {
 		return err
 	}
-	if !i.yes && !i.refused() {
+	if !i.yes && !i.plan.IsRefused() {
 		if err := i.askForWinners(newDialogue()); err != nil {
 			return err
 		}

@@ -39,13 +39,9 @@ func (r *planRun) changes() []plan.Change {
 	return changes
 }
 
-func (r *planRun) refused() bool {
-	return r.plan.Refusal != "" || slices.ContainsFunc(r.plan.Targets, func(t plan.Target) bool { return t.Action() == plan.ActionRefused })
-}
-
 // write carries out the plan, if it may, and says whether it did. The disk refuses a target that has changed since it was planned.
 func (r *planRun) write() (written bool, err error) {
-	if r.dryRun || r.refused() || len(r.changes()) == 0 {
+	if r.dryRun || r.plan.IsRefused() || len(r.changes()) == 0 {
 		return false, nil
 	}
 	changesUserFile := func(t plan.Target) bool { return t.User && len(t.Changes) > 0 }

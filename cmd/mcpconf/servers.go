@@ -63,7 +63,7 @@ func (r *planRun) carryOut(command, next string) error {
 		outcome.Next = next
 	}
 	failure := ""
-	if r.refused() {
+	if r.plan.IsRefused() {
 		failure = nothingWritten
 	}
 	if r.plan.Refusal != "" && r.format == "text" {

@@ -61,7 +61,7 @@ func (w *workspace) initWorks(options plan.InitOptions) bool {
 	run := planRun{}
 	var err error
 	run.plan, err = w.planner().Init(w.locate("."), options)
-	return err == nil && !run.refused()
+	return err == nil && !run.plan.IsRefused()
 }
 
 // some names the first few files.

@@ -125,7 +125,12 @@ func (s *step) overwrite() error {
 
 // finishOverwrite cuts off the end of the old text, if a kill came just before that.
 func (s *step) finishOverwrite() {
-	if !s.Delete && len(s.After) < len(s.Before) && hasOtherNames(s.File) && s.holds(s.After+s.Before[len(s.After):]) && !s.holds(s.Before) {
+	shrinksInPlace := !s.Delete && len(s.After) < len(s.Before) && hasOtherNames(s.File)
+	if !shrinksInPlace {
+		return
+	}
+	oldEnd := s.Before[len(s.After):]
+	if s.holds(s.After+oldEnd) && !s.holds(s.Before) {
 		_ = os.Truncate(s.File, int64(len(s.After)))
 	}
 }
